@@ -1,0 +1,37 @@
+package dev.lakespec.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.lakespec.runtime.internal.engine.LakeFailure;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code lakespec compile}. */
+@Command(name = "compile", description = "Check the spec, and write generated/<env>/.")
+final class CompileCommand extends ProjectCommand {
+  @Option(names = "--out", paramLabel = "DIR", description = "Write here in place of generated/.")
+  @Nullable Path out;
+
+  @Option(names = "--check", description = "Write nothing, and fail if a file is stale.")
+  boolean onlyCompare;
+
+  @Override
+  int execute() throws IOException {
+    GeneratedFolder generated =
+        new GeneratedFolder(
+            out == null ? folder.resolve("generated") : out,
+            requireValid(checkAll()),
+            environment == null);
+    if (onlyCompare && !generated.differences().isEmpty()) {
+      throw new LakeFailure(
+          generated.differences().stream()
+              .collect(joining("\n  ", "the generated files are stale:\n  ", "")),
+          "run `lakespec compile`, and commit the result");
+    }
+    terminal().out().println(generated.write());
+    return ExitStatus.DONE;
+  }
+}

@@ -1,0 +1,101 @@
+package dev.lakespec.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lakespec.compiler.internal.project.ProjectFiles;
+import dev.lakespec.runtime.internal.engine.LakeFailure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Reads a project's specs as they were at a git revision, without touching the work tree. */
+final class GitRevision {
+  private final Path folder;
+  private final String revision;
+
+  GitRevision(Path folder, String revision) {
+    this.folder = folder;
+    this.revision = revision;
+  }
+
+  /** Empty if the project did not exist then. */
+  Map<String, byte[]> specs() throws IOException {
+    String tree =
+        new String(
+                finish(
+                    start(
+                        "rev-parse",
+                        "--verify",
+                        "--quiet",
+                        "--end-of-options",
+                        revision + "^{tree}")),
+                UTF_8)
+            .strip();
+    // Run in the project folder, this lists what lies below it, by paths from there.
+    String listing = new String(finish(start("ls-tree", "-r", "-z", tree)), UTF_8);
+    Map<String, byte[]> specs = new TreeMap<>();
+    Process objects = start("cat-file", "--batch");
+    try (OutputStream requests = objects.getOutputStream();
+        InputStream answers = objects.getInputStream()) {
+      for (String entry : listing.split("\0", -1)) {
+        String[] fields = entry.split("[ \t]", 4);
+        if (fields.length == 4 && ProjectFiles.isSpec(fields[3])) {
+          if (fields[0].equals("120000")) {
+            throw new LakeFailure(
+                fields[3] + " is a symbolic link at `" + revision + "`",
+                "check that revision out, and give its folder to --from");
+          }
+          requests.write((fields[2] + "\n").getBytes(UTF_8));
+          requests.flush();
+          specs.put(fields[3], readObject(answers));
+        }
+      }
+    }
+    return specs;
+  }
+
+  private byte[] readObject(InputStream answers) throws IOException {
+    StringBuilder header = new StringBuilder();
+    for (int next = answers.read(); next >= 0 && next != '\n'; next = answers.read()) {
+      header.append((char) next);
+    }
+    String size = header.substring(header.lastIndexOf(" ") + 1);
+    if (!size.matches("\\d{1,9}")) {
+      throw new LakeFailure(
+          "git lacks a file of `" + revision + "`", "fetch that revision in full");
+    }
+    byte[] content = answers.readNBytes(Integer.parseInt(size));
+    answers.skipNBytes(1);
+    return content;
+  }
+
+  private Process start(String... arguments) {
+    try {
+      return new ProcessBuilder(Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
+          .directory(folder.toFile())
+          .start();
+    } catch (IOException noGit) {
+      throw new LakeFailure(
+          "`" + revision + "` is no folder, and git cannot be started to read it as a revision",
+          "install git, or give a folder to --from");
+    }
+  }
+
+  private byte[] finish(Process git) throws IOException {
+    byte[] output = git.getInputStream().readAllBytes();
+    String complaint = new String(git.getErrorStream().readAllBytes(), UTF_8).strip();
+    if (git.onExit().join().exitValue() != 0) {
+      throw new LakeFailure(
+          "`"
+              + revision
+              + "` is neither a folder nor a git revision here"
+              + (complaint.isEmpty() ? "" : " (" + complaint + ")"),
+          "check its spelling; in a shallow clone, fetch it first");
+    }
+    return output;
+  }
+}

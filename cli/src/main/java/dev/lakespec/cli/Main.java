@@ -1,0 +1,129 @@
+package dev.lakespec.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lakespec.cli.terminal.Terminal;
+import dev.lakespec.compiler.internal.diagnostic.Suggestions;
+import dev.lakespec.runtime.internal.engine.Engine;
+import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.spark.EmbeddedSpark;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.util.Set;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** Parses the command line, and turns what goes wrong into an exit status. */
+@Command(
+    name = "lakespec",
+    synopsisSubcommandLabel = "COMMAND",
+    description = "Checks a .lake spec offline, compiles it to SQL, and applies and loads it.",
+    subcommands = {
+      UpCommand.class,
+      CheckCommand.class,
+      CompileCommand.class,
+      PlanCommand.class,
+      ApplyCommand.class,
+      RunCommand.class,
+      AuditCommand.class,
+      SqlCommand.class,
+      ExplainCommand.class
+    })
+public final class Main {
+  private static final Set<String> LATER =
+      Set.of("init", "fmt", "docs", "bindings", "import", "maintain", "erase");
+
+  final Terminal terminal;
+  final Engine.Starter starter;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  public Main(Terminal terminal, Engine.Starter starter) {
+    this.terminal = terminal;
+    this.starter = starter;
+  }
+
+  public static void main(String[] arguments) {
+    Terminal terminal = Terminal.ofProcess();
+    // Spark's libraries print a little, which belongs in neither the results nor the messages.
+    PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
+    System.setOut(nowhere);
+    System.setErr(nowhere);
+    System.exit(
+        new Main(
+                terminal,
+                (project, environment) -> {
+                  EmbeddedSpark.logTo(project.resolve(environment.stateFolder()));
+                  return EmbeddedSpark.start(project, environment);
+                })
+            .run(arguments));
+  }
+
+  /** Runs one command, and returns its exit status. */
+  public int run(String... arguments) {
+    try {
+      if (arguments.length > 0 && LATER.contains(arguments[0])) {
+        terminal.error(
+            new LakeFailure(
+                "`lakespec " + arguments[0] + "` is not supported yet",
+                "see `lakespec --help` for what is"));
+        return ExitStatus.USAGE;
+      }
+      return new CommandLine(this)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .setExpandAtFiles(false)
+          .setOut(new PrintWriter(terminal.out(), true, UTF_8))
+          .setErr(new PrintWriter(terminal.err(), true, UTF_8))
+          .setColorScheme(
+              CommandLine.Help.defaultColorScheme(
+                  terminal.colourOut() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+          .setParameterExceptionHandler((wrong, ignored) -> wrongUsage(wrong))
+          .setExecutionExceptionHandler((thrown, command, parsed) -> unexpected(thrown))
+          .execute(arguments);
+    } catch (Error thrown) {
+      return unexpected(thrown);
+    }
+  }
+
+  private int wrongUsage(ParameterException wrong) {
+    CommandLine command = wrong.getCommandLine();
+    if (command.getParent() == null && command.getParseResult().originalArgs().isEmpty()) {
+      command.usage(command.getErr());
+      return ExitStatus.USAGE;
+    }
+    String hint = "see `" + command.getCommandSpec().qualifiedName() + " --help`";
+    if (wrong instanceof CommandLine.UnmatchedArgumentException unmatched
+        && !unmatched.getUnmatched().isEmpty()) {
+      String given = unmatched.getUnmatched().get(0);
+      hint =
+          Suggestions.didYouMean(
+              given,
+              given.startsWith("-")
+                  ? command.getCommandSpec().optionsMap().keySet()
+                  : command.getSubcommands().keySet(),
+              hint);
+    }
+    terminal.error(new LakeFailure(String.valueOf(wrong.getMessage()), hint));
+    return ExitStatus.USAGE;
+  }
+
+  private int unexpected(Throwable thrown) {
+    if (thrown instanceof OutOfMemoryError || thrown.getCause() instanceof OutOfMemoryError) {
+      terminal.error(
+          new LakeFailure("Java ran out of memory", "give it more, as in LAKESPEC_OPTS=-Xmx8g"));
+      return ExitStatus.PROBLEM;
+    }
+    terminal.error(
+        new LakeFailure("this is a bug in Lakespec; please report it with what follows", null));
+    thrown.printStackTrace(terminal.err());
+    return ExitStatus.BUG;
+  }
+}

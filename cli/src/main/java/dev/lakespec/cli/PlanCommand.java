@@ -1,0 +1,126 @@
+package dev.lakespec.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.cli.terminal.ProgressLine;
+import dev.lakespec.compiler.internal.catalog.Catalog;
+import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
+import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.compiler.internal.plan.Plan;
+import dev.lakespec.compiler.internal.plan.PlanPrinter;
+import dev.lakespec.compiler.internal.project.Deployment;
+import dev.lakespec.compiler.internal.project.Project;
+import dev.lakespec.compiler.internal.project.ProjectFiles;
+import dev.lakespec.compiler.internal.text.Json;
+import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.lake.OpenLake;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code lakespec plan}. */
+@Command(
+    name = "plan",
+    description = "Show the steps from the lake, or an earlier spec, to this spec.")
+final class PlanCommand extends ProjectCommand {
+  enum Format {
+    TEXT,
+    SQL,
+    JSON,
+    MARKDOWN
+  }
+
+  @Option(
+      names = "--from",
+      paramLabel = "REF|DIR",
+      description = "Plan offline, from the spec at a git revision or in a folder.")
+  @Nullable String from;
+
+  @Option(names = "--format", paramLabel = "text|sql|json", description = "Default: text.")
+  Format format = Format.TEXT;
+
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "Write the plan here in place of standard output.")
+  @Nullable Path out;
+
+  @Option(names = "--exit-code", description = "Exit with 3 if there are steps.")
+  boolean exitCode;
+
+  @Override
+  int execute() throws IOException {
+    if (format == Format.MARKDOWN) {
+      throw wrongUsage("`--format markdown` is not supported yet");
+    }
+    Deployment deployment = deployment();
+    Plan plan = from == null ? live(deployment) : offline(deployment, from);
+    String text =
+        switch (format) {
+          case SQL -> PlanPrinter.sql(plan);
+          case JSON -> Json.write(PlanPrinter.json(plan));
+          default -> PlanPrinter.text(plan, out == null && terminal().colourOut());
+        };
+    if (out == null) {
+      terminal().out().print(text);
+    } else {
+      Files.createDirectories(out.toAbsolutePath().resolveSibling("."));
+      Files.write(out, text.getBytes(UTF_8));
+    }
+    return exitCode && !plan.steps().isEmpty() ? ExitStatus.DIFFERENCES : ExitStatus.DONE;
+  }
+
+  private Plan live(Deployment deployment) {
+    try (ProgressLine progress = new ProgressLine(terminal(), false);
+        OpenLake lake = open(deployment.placement(), progress)) {
+      Plan plan = lake.plan(deployment);
+      lake.verify(plan);
+      return plan;
+    }
+  }
+
+  private Plan offline(Deployment deployment, String source) throws IOException {
+    String name = deployment.environment().name();
+    if (deployment.environment().target() != Environment.Target.SPARK) {
+      throw new LakeFailure(
+          "`plan --from` for the DLT environment `" + name + "` is not supported yet",
+          "review the changes to generated/" + name + "/ instead");
+    }
+    Map<String, byte[]> specs =
+        Files.isDirectory(Path.of(source))
+            ? ProjectFiles.read(Path.of(source))
+            : new GitRevision(folder, source).specs();
+    Project earlier = Project.check(specs, names -> List.of(name));
+    if (earlier.hasErrors()) {
+      terminal()
+          .err()
+          .print(new DiagnosticPrinter(terminal().colourErr()).print(earlier.diagnostics()));
+      throw new LakeFailure(
+          "the spec at `" + source + "` has the errors above",
+          "plan from a revision that passes `lakespec check`");
+    }
+    Optional<Deployment> before = earlier.deployment(name);
+    if (before.isPresent() && before.get().environment().target() != Environment.Target.SPARK) {
+      throw new LakeFailure(
+          "at `" + source + "` the environment `" + name + "` has another target",
+          "give the new target an environment of its own");
+    }
+    Plan plan = deployment.planFrom(before.map(Deployment::catalog).orElse(Catalog.EMPTY));
+    OpenLake.requireNoRefusals(plan);
+    return plan;
+  }
+
+  @Override
+  Optional<ObjectNode> emptyDocument() {
+    return format == Format.JSON
+        ? Optional.of(PlanPrinter.json(new Plan(List.of(), List.of())))
+        : Optional.empty();
+  }
+}

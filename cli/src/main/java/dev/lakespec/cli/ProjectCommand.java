@@ -1,0 +1,185 @@
+package dev.lakespec.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.cli.terminal.Terminal;
+import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
+import dev.lakespec.compiler.internal.diagnostic.Suggestions;
+import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.project.Deployment;
+import dev.lakespec.compiler.internal.project.Project;
+import dev.lakespec.compiler.internal.project.ProjectFiles;
+import dev.lakespec.compiler.internal.text.Json;
+import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Progress;
+import dev.lakespec.runtime.internal.lake.OpenLake;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** What all commands share: the project, the environment, and how a failure is reported. */
+abstract class ProjectCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Option(
+      names = {"-p", "--project"},
+      paramLabel = "DIR",
+      description = "The project folder. Default: the current one.")
+  Path folder = Path.of(".");
+
+  @Option(
+      names = {"-e", "--env"},
+      paramLabel = "NAME",
+      description = "The environment.")
+  @Nullable String environment;
+
+  /** The spec has errors. */
+  static final class InvalidSpec extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    private final transient List<Diagnostic> diagnostics;
+
+    InvalidSpec(List<Diagnostic> diagnostics) {
+      this.diagnostics = diagnostics;
+    }
+  }
+
+  abstract int execute() throws IOException;
+
+  /**
+   * With {@code --format json}, the document to print if the command fails before it has its own.
+   */
+  Optional<ObjectNode> emptyDocument() {
+    return Optional.empty();
+  }
+
+  @Override
+  public final Integer call() {
+    try {
+      return execute();
+    } catch (InvalidSpec invalid) {
+      emptyDocument()
+          .ifPresent(
+              document ->
+                  print(
+                      document
+                          .put("error", "the spec has errors")
+                          .<ObjectNode>setAll(CheckCommand.json(invalid.diagnostics))));
+      return ExitStatus.PROBLEM;
+    } catch (IOException failure) {
+      return fail(LakeFailure.of(failure));
+    } catch (UncheckedIOException failure) {
+      return fail(LakeFailure.of(requireNonNull(failure.getCause())));
+    } catch (LakeFailure failure) {
+      return fail(failure);
+    } catch (ParameterException wrong) {
+      emptyDocument().ifPresent(document -> print(document.put("error", wrong.getMessage())));
+      throw wrong;
+    }
+  }
+
+  private int fail(LakeFailure failure) {
+    terminal().error(failure);
+    emptyDocument().ifPresent(document -> print(document.put("error", failure.getMessage())));
+    return ExitStatus.PROBLEM;
+  }
+
+  Main main() {
+    return (Main) spec.root().userObject();
+  }
+
+  Terminal terminal() {
+    return main().terminal;
+  }
+
+  void print(JsonNode document) {
+    terminal().out().print(Json.write(document));
+  }
+
+  ParameterException wrongUsage(String message) {
+    return new ParameterException(spec.commandLine(), message);
+  }
+
+  /** Checks the project for the environment that {@code -e} names, or else for all. */
+  Project checkAll() throws IOException {
+    return check(names -> environment == null ? names : List.of(Name.key(environment)));
+  }
+
+  /** Checks the project for the one environment that a command works on. */
+  Project checkOne() throws IOException {
+    return check(names -> chosenOf(names).stream().toList());
+  }
+
+  private Project check(UnaryOperator<List<String>> choice) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      throw wrongUsage("there is no project folder " + folder);
+    }
+    SortedMap<String, byte[]> specs = ProjectFiles.read(folder);
+    if (specs.isEmpty()) {
+      throw new LakeFailure(
+          "there is no .lake file in " + folder.toAbsolutePath().normalize(),
+          "name the project's folder with -p");
+    }
+    Project project = Project.check(specs, choice);
+    if (environment != null && !project.hasErrors() && project.placements().isEmpty()) {
+      throw wrongUsage(
+          "there is no environment `"
+              + environment
+              + "`; use "
+              + Suggestions.oneOf(project.environments()));
+    }
+    return project;
+  }
+
+  private Optional<String> chosenOf(List<String> names) {
+    if (environment != null) {
+      return Optional.of(Name.key(environment));
+    }
+    return names.contains("local")
+        ? Optional.of("local")
+        : names.size() == 1 ? Optional.of(names.get(0)) : Optional.empty();
+  }
+
+  /** Prints a project's diagnostics, and ends the command if one is an error. */
+  Project requireValid(Project project) {
+    terminal()
+        .err()
+        .print(new DiagnosticPrinter(terminal().colourErr()).print(project.diagnostics()));
+    if (project.hasErrors()) {
+      throw new InvalidSpec(project.diagnostics());
+    }
+    return project;
+  }
+
+  /** The deployment to the one environment, of a project without errors. */
+  Deployment deploymentOf(Project project) {
+    return chosenOf(project.environments())
+        .flatMap(project::deployment)
+        .orElseThrow(
+            () ->
+                wrongUsage(
+                    "choose an environment with -e: " + Suggestions.oneOf(project.environments())));
+  }
+
+  Deployment deployment() throws IOException {
+    return deploymentOf(requireValid(checkOne()));
+  }
+
+  OpenLake open(Placement placement, Progress progress) {
+    return OpenLake.open(folder, placement, main().starter, spec.qualifiedName(), progress);
+  }
+}

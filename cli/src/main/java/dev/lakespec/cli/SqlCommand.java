@@ -1,0 +1,63 @@
+package dev.lakespec.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lakespec.cli.terminal.ProgressLine;
+import dev.lakespec.cli.terminal.ResultPrinter;
+import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.project.Project;
+import dev.lakespec.compiler.internal.sql.Scripts;
+import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.lake.OpenLake;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code lakespec sql}. */
+@Command(name = "sql", description = "Run SQL on the lake.")
+final class SqlCommand extends ProjectCommand {
+  @Parameters(
+      paramLabel = "STATEMENT",
+      description = "One statement each. With none, standard input is read and split at `;`.")
+  List<String> statements = new ArrayList<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "table|csv|json",
+      description = "Default: table. json prints one object a row.")
+  ResultPrinter.Format format = ResultPrinter.Format.TABLE;
+
+  @Override
+  int execute() throws IOException {
+    Project project = checkOne();
+    // Looking at the lake must stay possible while an entity is being mended.
+    Placement placement =
+        project.placements().isEmpty()
+            ? deploymentOf(requireValid(project)).placement()
+            : project.placements().get(0);
+    List<String> all =
+        statements.isEmpty()
+            ? Scripts.split(new String(terminal().in().readAllBytes(), UTF_8))
+            : statements;
+    if (all.isEmpty()) {
+      throw wrongUsage("give a statement as an argument, or on standard input");
+    }
+    try (ProgressLine progress = new ProgressLine(terminal(), false);
+        OpenLake lake = open(placement, progress)) {
+      for (int at = 0; at < all.size(); at++) {
+        progress.starting("running SQL", 0, 0);
+        ResultPrinter printer = new ResultPrinter(format, terminal(), progress::close);
+        try {
+          lake.engine().stream(all.get(at), printer);
+        } catch (LakeFailure failure) {
+          throw all.size() == 1 ? failure : failure.in("statement " + (at + 1));
+        }
+        printer.finish();
+      }
+    }
+    return ExitStatus.DONE;
+  }
+}

@@ -1,0 +1,37 @@
+package dev.lakespec.cli;
+
+import dev.lakespec.cli.terminal.ProgressLine;
+import dev.lakespec.compiler.internal.project.Deployment;
+import dev.lakespec.compiler.internal.project.Project;
+import dev.lakespec.runtime.internal.lake.OpenLake;
+import dev.lakespec.runtime.internal.run.Outcome;
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code lakespec up}. */
+@Command(name = "up", description = "Compile, apply and run, in one process.")
+final class UpCommand extends ProjectCommand {
+  @Mixin Consent consent;
+
+  @Override
+  int execute() throws IOException {
+    consent.requireNone(this);
+    Project project = requireValid(checkAll());
+    Deployment deployment = deploymentOf(project);
+    terminal()
+        .out()
+        .println(
+            new GeneratedFolder(folder.resolve("generated"), project, environment == null).write());
+    List<Outcome> outcomes;
+    try (ProgressLine progress = new ProgressLine(terminal(), true);
+        OpenLake lake = open(deployment.placement(), progress)) {
+      ApplyCommand.apply(lake, deployment, progress, terminal());
+      outcomes = lake.run(deployment.flows(), deployment.placement().model().entities().keySet());
+    }
+    terminal().out().println();
+    return OutcomeCommand.report(
+        outcomes, OutcomeCommand.Format.TEXT, RunCommand.NOTHING_TO_LOAD, terminal());
+  }
+}

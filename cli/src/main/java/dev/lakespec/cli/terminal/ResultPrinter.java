@@ -1,0 +1,80 @@
+package dev.lakespec.cli.terminal;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.compiler.internal.text.Json;
+import dev.lakespec.runtime.internal.engine.Statements;
+import java.util.List;
+
+/** Prints the result of {@code lakespec sql}. */
+public final class ResultPrinter implements Statements.Sink {
+  /** CSV and JSON are printed row by row; a table waits for all, to line them up. */
+  public enum Format {
+    TABLE,
+    CSV,
+    JSON
+  }
+
+  private final Format format;
+  private final Terminal terminal;
+  private final Runnable beforePrinting;
+  private List<String> names = List.of();
+  private TextTable table = new TextTable(List.of());
+
+  public ResultPrinter(Format format, Terminal terminal, Runnable beforePrinting) {
+    this.format = format;
+    this.terminal = terminal;
+    this.beforePrinting = beforePrinting;
+  }
+
+  @Override
+  public void columns(List<String> columns) {
+    beforePrinting.run();
+    names = columns;
+    table = new TextTable(columns);
+    if (format == Format.CSV && !columns.isEmpty()) {
+      terminal.out().println(columns.stream().map(ResultPrinter::csv).collect(joining(",")));
+    }
+  }
+
+  @Override
+  public void row(List<JsonNode> values) {
+    switch (format) {
+      case TABLE -> table.add(values.stream().map(TextTable.Cell::of).toList());
+      case CSV ->
+          terminal
+              .out()
+              .println(
+                  values.stream()
+                      .map(value -> value.isNull() ? "" : csv(Json.plain(value)))
+                      .collect(joining(",")));
+      case JSON -> terminal.out().println(Json.line(object(values)));
+    }
+  }
+
+  public void finish() {
+    if (format == Format.TABLE && !names.isEmpty()) {
+      terminal.out().print(table.render(terminal.colourOut()));
+    }
+  }
+
+  /** A repeated name gets underscores, so that no value is lost. */
+  private ObjectNode object(List<JsonNode> values) {
+    ObjectNode object = Json.object();
+    for (int at = 0; at < names.size(); at++) {
+      String name = names.get(at);
+      while (object.has(name)) {
+        name += "_";
+      }
+      object.set(name, values.get(at));
+    }
+    return object;
+  }
+
+  /** As in RFC 4180. Empty text is quoted, to tell it from NULL. */
+  private static String csv(String value) {
+    return value.matches("[^\",\r\n]+") ? value : "\"" + value.replace("\"", "\"\"") + "\"";
+  }
+}

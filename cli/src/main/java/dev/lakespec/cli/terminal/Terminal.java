@@ -1,0 +1,61 @@
+package dev.lakespec.cli.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.lakespec.compiler.internal.text.Display;
+import dev.lakespec.compiler.internal.text.Style;
+import dev.lakespec.runtime.internal.engine.LakeFailure;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.PrintStream;
+
+/** The three streams. Colour and progress bars go only to those that are a terminal. */
+public record Terminal(
+    InputStream in,
+    PrintStream out,
+    PrintStream err,
+    boolean outIsTerminal,
+    boolean errIsTerminal,
+    boolean allowsColour) {
+  /** Java 17 cannot tell of one stream whether it is a terminal, so the launcher says. */
+  public static Terminal ofProcess() {
+    boolean capable = !"dumb".equals(System.getenv("TERM"));
+    return new Terminal(
+        System.in,
+        stream(FileDescriptor.out),
+        stream(FileDescriptor.err),
+        capable && Boolean.getBoolean("lakespec.terminal.out"),
+        capable && Boolean.getBoolean("lakespec.terminal.err"),
+        System.getenv().getOrDefault("NO_COLOR", "").isEmpty());
+  }
+
+  private static PrintStream stream(FileDescriptor descriptor) {
+    return new PrintStream(new FileOutputStream(descriptor), true, UTF_8);
+  }
+
+  public boolean colourOut() {
+    return outIsTerminal && allowsColour;
+  }
+
+  public boolean colourErr() {
+    return errIsTerminal && allowsColour;
+  }
+
+  public void error(LakeFailure failure) {
+    err.println(
+        Style.RED.apply("error", colourErr())
+            + ": "
+            + failure.getMessage().lines().map(Display::printable).collect(joining("\n")));
+    if (!failure.rows().isEmpty()) {
+      err.print(TextTable.ofSample(failure.rows()).render(colourErr()).indent(4));
+    }
+    if (failure.hint() != null) {
+      failure
+          .hint()
+          .lines()
+          .forEach(line -> err.println(Style.BLUE.apply("  =", colourErr()) + " hint: " + line));
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package dev.lakespec.compiler.internal.analysis.typing;
+
+import dev.lakespec.compiler.internal.schema.Column;
+import java.util.List;
+
+/**
+ * Something that a query reads.
+ *
+ * @param name the name that its columns may be qualified with
+ * @param files whether it is a file set, which has the hidden column {@code _metadata}
+ */
+public record Input(List<String> name, List<Column> columns, boolean files) {}

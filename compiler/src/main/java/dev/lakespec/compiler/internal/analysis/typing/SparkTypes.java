@@ -1,0 +1,134 @@
+package dev.lakespec.compiler.internal.analysis.typing;
+
+import dev.lakespec.compiler.internal.analysis.Catalyst;
+import dev.lakespec.compiler.internal.analysis.SqlErrors;
+import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.diagnostic.Suggestions;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.SqlType;
+import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Span;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.spark.sql.catalyst.parser.CatalystSqlParser$;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Converts between Spark's types and ours. */
+public final class SparkTypes {
+  private static final Map<String, DataType> SIMPLE = new ConcurrentHashMap<>();
+
+  private SparkTypes() {}
+
+  /** Reads any spelling of a type that has no types inside. */
+  public static Optional<SqlType> parse(String text, Span span, Report report) {
+    try {
+      return Optional.of(fromSpark(simple(text)));
+    } catch (Exception refused) {
+      boolean unknown = SqlErrors.condition(refused).equals("UNSUPPORTED_DATATYPE");
+      List<String> types =
+          List.of(
+              "BOOLEAN",
+              "TINYINT",
+              "SMALLINT",
+              "INT",
+              "INTEGER",
+              "BIGINT",
+              "FLOAT",
+              "DOUBLE",
+              "DECIMAL",
+              "STRING",
+              "VARCHAR",
+              "BINARY",
+              "DATE",
+              "TIMESTAMP",
+              "TIMESTAMP_NTZ",
+              "VARIANT");
+      String meant =
+          Map.of(
+                  "text",
+                  "STRING",
+                  "datetime",
+                  "TIMESTAMP",
+                  "bool",
+                  "BOOLEAN",
+                  "json",
+                  "VARIANT",
+                  "number",
+                  "DECIMAL")
+              .getOrDefault(Name.key(text), text);
+      report.add(
+          unknown
+              ? Code.TYPE.at(
+                  span,
+                  "`" + span.text() + "` is not a type",
+                  Suggestions.didYouMean(
+                      meant,
+                      types,
+                      "use a type of Spark SQL, such as STRING, BIGINT, DECIMAL(12, 2) or TIMESTAMP"))
+              : Code.TYPE.at(span, SqlErrors.message(refused), null));
+      return Optional.empty();
+    }
+  }
+
+  private static DataType simple(String text) {
+    return SIMPLE.computeIfAbsent(
+        text, key -> Catalyst.run(() -> CatalystSqlParser$.MODULE$.parseDataType(key)));
+  }
+
+  public static SqlType fromSpark(DataType type) {
+    if (type instanceof DecimalType decimal) {
+      return new SqlType.Decimal(decimal.precision(), decimal.scale());
+    }
+    if (type instanceof ArrayType array) {
+      return new SqlType.ArrayOf(fromSpark(array.elementType()));
+    }
+    if (type instanceof MapType map) {
+      return new SqlType.MapOf(fromSpark(map.keyType()), fromSpark(map.valueType()));
+    }
+    if (type instanceof StructType struct) {
+      return new SqlType.StructOf(
+          Arrays.stream(struct.fields()).map(SparkTypes::fromSpark).toList());
+    }
+    return new SqlType.Simple(type.sql().replace(" COLLATE UTF8_BINARY", ""));
+  }
+
+  public static Column fromSpark(StructField field) {
+    String comment =
+        field.getComment().isDefined() && !field.getComment().get().isEmpty()
+            ? field.getComment().get()
+            : null;
+    return new Column(field.name(), fromSpark(field.dataType()), field.nullable(), comment, null);
+  }
+
+  /** The schema that a query sees of these columns. */
+  static StructType toSpark(List<Column> columns) {
+    return new StructType(
+        columns.stream()
+            .map(
+                column ->
+                    new StructField(column.name(), toSpark(column.type()), true, Metadata.empty()))
+            .toArray(StructField[]::new));
+  }
+
+  static DataType toSpark(SqlType type) {
+    if (type instanceof SqlType.ArrayOf array) {
+      return new ArrayType(toSpark(array.element()), true);
+    }
+    if (type instanceof SqlType.MapOf map) {
+      return new MapType(toSpark(map.key()), toSpark(map.value()), true);
+    }
+    return type instanceof SqlType.StructOf struct
+        ? toSpark(struct.fields())
+        : simple(type.bare().sql());
+  }
+}

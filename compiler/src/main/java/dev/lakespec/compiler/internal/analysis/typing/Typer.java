@@ -1,0 +1,204 @@
+package dev.lakespec.compiler.internal.analysis.typing;
+
+import dev.lakespec.compiler.internal.analysis.Catalyst;
+import dev.lakespec.compiler.internal.analysis.SqlErrors;
+import dev.lakespec.compiler.internal.analysis.references.ParsedQuery;
+import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Limits;
+import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.text.Span;
+import dev.lakespec.compiler.internal.text.Tokens;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
+import org.apache.spark.sql.catalyst.analysis.UnsupportedOperationChecker;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
+import org.apache.spark.sql.streaming.OutputMode;
+import org.jspecify.annotations.Nullable;
+
+/** Types queries and expressions, and reports what Spark would refuse. */
+public final class Typer {
+  /** How many unknown names of one query are looked for. Each costs another analysis. */
+  private static final int ATTEMPTS = 10;
+
+  private final Collection<String> macros;
+  private final Report report;
+  private @Nullable OfflineAnalyzer analyzer;
+
+  public Typer(Collection<String> macros, Report report) {
+    this.macros = macros;
+    this.report = report;
+  }
+
+  /**
+   * A column of a query's result.
+   *
+   * @param named false if Spark made the name up from the expression
+   */
+  public record Output(Column column, Span span, boolean named) {}
+
+  /** {@code inputs} has an entry for each of the query's references. */
+  public Optional<List<Output>> query(ParsedQuery query, Map<List<String>, Input> inputs) {
+    Tokens sql = query.sql();
+    return analyze(
+            query.plan(),
+            sql,
+            inputs,
+            inputs.values(),
+            patched -> Catalyst.parseQuery(patched, new Report()))
+        .filter(plan -> !plan.isStreaming() || canStream(plan, query))
+        .map(plan -> outputs(plan, sql));
+  }
+
+  /** An expression over one row of {@code columns}. */
+  public Optional<TypedExpression> expression(Tokens sql, List<Column> columns, String what) {
+    Optional<Expression> parsed = Catalyst.parseExpression(sql, report);
+    if (parsed.isEmpty()) {
+      return Optional.empty();
+    }
+    if (Catalyst.everythingIn(parsed.get()).stream()
+        .anyMatch(SubqueryExpression.class::isInstance)) {
+      report.add(
+          Code.EXPRESSION.at(
+              sql.span(),
+              what + " may not hold a subquery",
+              "compute the value in the entity's query, and use that column here"));
+      return Optional.empty();
+    }
+    Input row = new Input(List.of(" row"), columns, false);
+    Function<Expression, LogicalPlan> select =
+        expression ->
+            new Project(
+                Catalyst.seq(List.of(new UnresolvedAlias(expression, scala.Option.empty()))),
+                OfflineAnalyzer.relation(row, false));
+    return analyze(
+            select.apply(parsed.get()),
+            sql,
+            Map.of(),
+            List.of(row),
+            patched -> Catalyst.parseExpression(patched, new Report()).map(select))
+        .flatMap(
+            plan -> {
+              if (plan instanceof Project project
+                  && project.child() instanceof SubqueryAlias
+                  && project.projectList().size() == 1) {
+                return Optional.of(new TypedExpression((Expression) project.projectList().head()));
+              }
+              report.add(
+                  Code.EXPRESSION.at(
+                      sql.span(),
+                      what
+                          + " sees one row, so it may not hold an aggregate, a window or a generator",
+                      "compute the value in the entity's query, and use that column here"));
+              return Optional.empty();
+            });
+  }
+
+  private Optional<LogicalPlan> analyze(
+      LogicalPlan parsed,
+      Tokens original,
+      Map<List<String>, Input> tables,
+      Collection<Input> inputs,
+      Function<Tokens, Optional<LogicalPlan>> parser) {
+    if (analyzer == null) {
+      analyzer = Catalyst.run(OfflineAnalyzer::new);
+    }
+    UnknownNames unknown = new UnknownNames(macros, inputs, report);
+    Optional<LogicalPlan> plan = Optional.of(parsed);
+    Tokens sql = original;
+    for (int attempt = 0; attempt < ATTEMPTS && plan.isPresent(); attempt++) {
+      Optional<Tokens> patched = unknown.reportCall(plan.get(), sql);
+      try {
+        if (patched.isEmpty()) {
+          LogicalPlan analyzed = analyzer.analyze(plan.get(), tables);
+          return attempt == 0 ? Optional.of(analyzed) : Optional.empty();
+        }
+      } catch (StackOverflowError tooDeep) {
+        throw Limits.nesting(original.span());
+      } catch (Exception | AssertionError refused) {
+        patched = unknown.report(refused, sql);
+        // After a patch, any other error may be the patch's doing.
+        if (patched.isEmpty() && attempt == 0) {
+          report.add(SqlErrors.describe(refused, sql));
+        }
+      }
+      sql = patched.orElse(sql);
+      plan = patched.flatMap(parser);
+    }
+    return Optional.empty();
+  }
+
+  private boolean canStream(LogicalPlan plan, ParsedQuery query) {
+    try {
+      return Catalyst.run(
+          () -> {
+            UnsupportedOperationChecker.checkForStreaming(plan, OutputMode.Append());
+            return true;
+          });
+    } catch (Exception refused) {
+      Span span =
+          query.references().stream()
+              .filter(ParsedQuery.Reference::stream)
+              .findFirst()
+              .map(table -> query.sql().span(table.first(), table.last()))
+              .orElse(query.sql().span());
+      report.add(
+          Code.STREAM.at(
+              span,
+              "Spark cannot run this query on a stream: " + SqlErrors.message(refused),
+              "remove STREAM, so that the entity is recomputed whole"));
+      return false;
+    }
+  }
+
+  private static List<Output> outputs(LogicalPlan plan, Tokens sql) {
+    if (plan.output().size() > Limits.COLUMNS) {
+      throw Limits.columns(sql.span());
+    }
+    Map<ExprId, TreeNode<?>> sources = new HashMap<>();
+    plan.foreach(
+        node -> {
+          for (Expression expression : Catalyst.list(node.expressions())) {
+            if (expression instanceof NamedExpression named) {
+              sources.putIfAbsent(named.exprId(), expression);
+            }
+          }
+          return scala.runtime.BoxedUnit.UNIT;
+        });
+    List<Output> outputs = new ArrayList<>();
+    for (Attribute attribute : Catalyst.list(plan.output())) {
+      Optional<TreeNode<?>> source = Optional.ofNullable(sources.get(attribute.exprId()));
+      boolean named = !attribute.metadata().contains("__autoGeneratedAlias");
+      // An alias that Spark made up has the place of the whole SELECT; its expression has its own.
+      Span span =
+          source
+              .flatMap(
+                  node ->
+                      SqlErrors.rangeOf(
+                          !named && node instanceof Alias alias ? alias.child() : node, sql))
+              .map(range -> sql.span(range.first(), range.last()))
+              .orElseGet(sql::span);
+      outputs.add(
+          new Output(
+              Column.of(attribute.name(), SparkTypes.fromSpark(attribute.dataType())).bare(),
+              span,
+              named));
+    }
+    return outputs;
+  }
+}

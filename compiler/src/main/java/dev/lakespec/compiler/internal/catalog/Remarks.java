@@ -1,0 +1,21 @@
+package dev.lakespec.compiler.internal.catalog;
+
+import dev.lakespec.compiler.internal.schema.Column;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The author's SQL comments on a table, its columns and its checks. They are never a difference.
+ */
+public record Remarks(
+    List<String> table, Map<String, List<String>> columns, Map<String, List<String>> checks) {
+  public static final Remarks NONE = new Remarks(List.of(), Map.of(), Map.of());
+
+  public List<String> on(Column column) {
+    return columns.getOrDefault(column.key(), List.of());
+  }
+
+  public List<String> onCheck(String name) {
+    return checks.getOrDefault(name, List.of());
+  }
+}

@@ -1,0 +1,21 @@
+package dev.lakespec.compiler.internal.check;
+
+import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.model.Model;
+import java.util.List;
+
+/** One rule. It reads the model, and keeps no state. */
+public interface Check {
+  List<Diagnostic> run(Model model);
+
+  static List<Check> all() {
+    return List.of(
+        new LayerReadsCheck(),
+        new ReadKindsCheck(),
+        new StorableColumnsCheck(),
+        new WorkingColumnsCheck(),
+        new ArrangementCheck(),
+        new PropertiesCheck(),
+        new FileSetCheck());
+  }
+}

@@ -1,0 +1,102 @@
+package dev.lakespec.compiler.internal.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakespec.compiler.internal.delta.DeltaColumns;
+import dev.lakespec.compiler.internal.delta.DeltaProperty;
+import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.SqlType;
+import dev.lakespec.compiler.internal.schema.Types;
+import dev.lakespec.compiler.internal.text.Span;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Delta must be able to store each column of a table, and of its error table. */
+final class StorableColumnsCheck implements Check {
+  private static final Set<String> CHANGE_FEED_COLUMNS =
+      Set.of("_change_type", "_commit_version", "_commit_timestamp");
+
+  @Override
+  public List<Diagnostic> run(Model model) {
+    List<Diagnostic> found = new ArrayList<>();
+    for (Entity entity : model.entities().values()) {
+      if (!entity.kind().isTable()) {
+        continue;
+      }
+      Map<String, String> properties = entity.storage().propertyValues();
+      Set<String> refused = new HashSet<>();
+      for (Entity.Field field : entity.fields()) {
+        check(field.column(), field.span(), properties)
+            .filter(problem -> refused.add(field.column().key()))
+            .ifPresent(found::add);
+      }
+      for (Column column : entity.quarantines() ? entity.errorColumns() : List.<Column>of()) {
+        check(column, requireNonNull(entity.query()).span(), properties)
+            .filter(problem -> refused.add(column.key()))
+            .ifPresent(found::add);
+      }
+    }
+    return found;
+  }
+
+  private static Optional<Diagnostic> check(
+      Column column, Span span, Map<String, String> properties) {
+    if (CHANGE_FEED_COLUMNS.contains(column.key())
+        && DeltaProperty.isOn(properties, DeltaProperty.CHANGE_FEED)) {
+      return Optional.of(
+          Code.COLUMN.at(
+              span, "the change feed takes the name `" + column.name() + "`", "rename the column"));
+    }
+    return DeltaColumns.unstorablePart(column.type())
+        .map(
+            type ->
+                Code.COLUMN.at(
+                    span,
+                    "Delta cannot store the " + type.sql() + " of `" + column.name() + "`",
+                    type.equals(Types.VOID)
+                        ? "give the NULL a type, as in CAST(NULL AS STRING)"
+                        : "use another type, such as a number or plain STRING"))
+        .or(
+            () ->
+                DeltaColumns.nameNeedingMapping(column)
+                    .filter(name -> !DeltaProperty.mapsColumns(properties))
+                    .map(
+                        name ->
+                            Code.COLUMN.at(
+                                span,
+                                "Delta needs column mapping for the name `" + name + "`",
+                                "rename it, or add TBLPROPERTIES ('"
+                                    + DeltaProperty.COLUMN_MAPPING
+                                    + "' = 'name')")))
+        .or(
+            () ->
+                repeatedField(column)
+                    .map(
+                        name ->
+                            Code.DUPLICATE.at(
+                                span,
+                                "`" + column.name() + "` has two fields named `" + name + "`",
+                                "rename one")));
+  }
+
+  private static Optional<String> repeatedField(Column column) {
+    return column.type().withAllParts().stream()
+        .filter(SqlType.StructOf.class::isInstance)
+        .flatMap(
+            type -> {
+              Set<String> seen = new HashSet<>();
+              return ((SqlType.StructOf) type)
+                  .fields().stream().filter(field -> !seen.add(field.key()));
+            })
+        .map(Column::name)
+        .findFirst();
+  }
+}

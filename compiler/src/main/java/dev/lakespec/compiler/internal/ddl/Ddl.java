@@ -1,0 +1,121 @@
+package dev.lakespec.compiler.internal.ddl;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.lakespec.compiler.internal.catalog.Schema;
+import dev.lakespec.compiler.internal.catalog.Table;
+import dev.lakespec.compiler.internal.catalog.View;
+import dev.lakespec.compiler.internal.sql.Layout;
+import dev.lakespec.compiler.internal.text.Display;
+import dev.lakespec.compiler.internal.text.Quote;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code CREATE} statements, and the parts that other statements share with them. */
+public final class Ddl {
+  private Ddl() {}
+
+  public static String createSchema(Schema schema) {
+    return "CREATE SCHEMA IF NOT EXISTS "
+        + schema.name().sql()
+        + comment(schema.comment())
+        + "\nWITH DBPROPERTIES "
+        + Layout.block(Layout.settings(schema.properties()));
+  }
+
+  /** Delta takes no {@code CHECK} inside {@code CREATE}, so each follows as an {@code ALTER}. */
+  public static List<String> createTable(Table table) {
+    List<String> statements = new ArrayList<>();
+    statements.add(
+        Layout.noted(
+            table.remarks().table(),
+            "CREATE TABLE "
+                + table.name().sql()
+                + " "
+                + Layout.block(columns(table))
+                + "\nUSING DELTA"
+                + clauses(table)));
+    table.checks().keySet().forEach(name -> statements.add(addCheck(table, name)));
+    return statements;
+  }
+
+  public static String addCheck(Table table, String name) {
+
+    return Layout.noted(
+        table.remarks().onCheck(name),
+        "ALTER TABLE "
+            + table.name().sql()
+            + " ADD CONSTRAINT "
+            + Quote.name(name)
+            + " CHECK ("
+            + table.checks().get(name)
+            + ")");
+  }
+
+  public static String createView(View view, boolean replace) {
+    List<String> columns =
+        view.columns().stream()
+            .map(column -> Quote.name(column.name()) + column.optionsSql())
+            .toList();
+    return Layout.noted(
+        view.notes(),
+        "CREATE "
+            + (replace ? "OR REPLACE " : "")
+            + "VIEW "
+            + view.name().sql()
+            + (view.listsColumns() ? " " + Layout.block(columns) : "")
+            + comment(view.comment())
+            + properties(view.properties())
+            + "\nAS\n"
+            + view.query());
+  }
+
+  /** The definitions of the columns, with their types lined up. */
+  public static List<String> columns(Table table) {
+    int width =
+        table.columns().stream()
+            .mapToInt(column -> Display.width(Quote.name(column.name())))
+            .filter(each -> each <= 32)
+            .max()
+            .orElse(0);
+    return table.columns().stream()
+        .map(
+            column -> {
+              String name = Quote.name(column.name());
+              return Layout.noted(
+                  table.remarks().on(column),
+                  name
+                      + " ".repeat(Math.max(0, width - Display.width(name)) + 1)
+                      + column.type().sql()
+                      + column.optionsSql());
+            })
+        .toList();
+  }
+
+  /** What follows the columns, each clause on a new line. */
+  public static String clauses(Table table) {
+    return (table.partitionedBy().isEmpty()
+            ? ""
+            : "\nPARTITIONED BY (" + Quote.names(table.partitionedBy()) + ")")
+        + (table.clusterBy().isEmpty() ? "" : "\nCLUSTER BY (" + paths(table.clusterBy()) + ")")
+        + (table.location() == null ? "" : "\nLOCATION " + Quote.path(table.location()))
+        + comment(table.comment())
+        + properties(table.properties());
+  }
+
+  public static String paths(List<List<String>> paths) {
+    return paths.stream().map(Quote::dottedName).collect(joining(", "));
+  }
+
+  private static String comment(@Nullable String comment) {
+    return comment == null ? "" : "\nCOMMENT " + Quote.string(comment);
+  }
+
+  private static String properties(Map<String, String> properties) {
+    return properties.isEmpty()
+        ? ""
+        : "\nTBLPROPERTIES " + Layout.block(Layout.settings(properties));
+  }
+}

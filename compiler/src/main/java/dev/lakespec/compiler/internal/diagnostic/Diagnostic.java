@@ -1,0 +1,41 @@
+package dev.lakespec.compiler.internal.diagnostic;
+
+import dev.lakespec.compiler.internal.text.Span;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One problem in a spec. */
+public record Diagnostic(Code code, Span span, String message, @Nullable String hint) {
+  public boolean isError() {
+    return !code.isWarning();
+  }
+
+  public String severity() {
+    return isError() ? "error" : "warning";
+  }
+
+  public static Diagnostic notSupported(Span span, String what) {
+    return notSupported(span, what, "remove it for now");
+  }
+
+  public static Diagnostic notSupported(Span span, String what, String hint) {
+    return Code.NOT_SUPPORTED.at(span, what + " is not supported yet", hint);
+  }
+
+  /** Points at whichever of two declarations comes later. */
+  public static Diagnostic duplicate(String what, Span one, Span other) {
+    boolean inOrder = one.compareTo(other) < 0;
+    return Code.DUPLICATE.at(
+        inOrder ? other : one,
+        what + " is declared twice",
+        "rename or remove one; the other is at " + (inOrder ? one : other));
+  }
+
+  /** For a word that must be one of a few. */
+  public static Diagnostic notOneOf(Span span, String what, String given, List<String> allowed) {
+    return Code.INVALID_VALUE.at(
+        span,
+        "`" + given + "` is not " + what,
+        Suggestions.didYouMean(given, allowed, "use " + Suggestions.oneOf(allowed)));
+  }
+}

@@ -1,0 +1,38 @@
+package dev.lakespec.compiler.internal.environment;
+
+import dev.lakespec.compiler.internal.text.Literal;
+import dev.lakespec.compiler.internal.text.Span;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One place where the lake lives.
+ *
+ * @param root where layer paths start, if the spec says so
+ * @param settings Spark's, without the {@code conf.}
+ * @param variables without the {@code var.}, in lower case
+ */
+public record Environment(
+    String name,
+    Target target,
+    @Nullable Literal root,
+    @Nullable String catalog,
+    String schemaPrefix,
+    Map<String, String> settings,
+    Map<String, String> variables,
+    @Nullable Span span) {
+  /** The environment of a project that declares none. */
+  public static final Environment LOCAL =
+      new Environment("local", Target.SPARK, null, null, "", Map.of(), Map.of(), null);
+
+  /** Who stores and loads the tables. */
+  public enum Target {
+    SPARK,
+    DLT
+  }
+
+  /** The folder, from the project folder, for what embedded Spark keeps of this environment. */
+  public String stateFolder() {
+    return ".lakespec/" + name;
+  }
+}

@@ -1,0 +1,185 @@
+package dev.lakespec.compiler.internal.environment;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakespec.compiler.internal.analysis.Catalyst;
+import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.diagnostic.Suggestions;
+import dev.lakespec.compiler.internal.model.PathVariables;
+import dev.lakespec.compiler.internal.syntax.Statement;
+import dev.lakespec.compiler.internal.text.Literal;
+import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.compiler.internal.text.Setting;
+import dev.lakespec.compiler.internal.text.Span;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Checks the keys of an {@code ENVIRONMENT} statement. */
+public final class EnvironmentReader {
+  private static final List<String> KEYS =
+      List.of("target", "root", "catalog", "schema_prefix", "master", "connection");
+
+  /** Settings under which a query would not mean, or have the types, that the compiler checked. */
+  private static final Pattern CHANGES_MEANING =
+      Pattern.compile(
+          "(?i)spark\\.sql\\.(ansi\\..*|legacy\\.(?!javaCharsets).*|session\\..*|parser\\..*|function\\..*|variable\\..*"
+              + "|caseSensitive|timestampType|storeAssignmentPolicy|decimalOperations\\..*|(group|order)By(Ordinal|Aliases)|mapKeyDedupPolicy|charAsVarchar|preserveCharVarcharTypeInfo"
+              + "|binaryOutputStyle|lateralColumnAlias\\..*|defaultCatalog|sources\\.partitionOverwriteMode|files\\.ignore(Corrupt|Missing)Files|parquet\\.binaryAsString|timeType\\..*|geospatial\\..*)");
+
+  /** Settings that the runtime makes itself, to have Delta and to write each batch once. */
+  private static final Pattern TAKEN =
+      Pattern.compile(
+          "(?i)spark\\.(master|sql\\.(extensions|catalogImplementation|catalog\\.spark_catalog)|databricks\\.delta\\.write\\.txn.*)");
+
+  private static final Pattern SECRET =
+      Pattern.compile(
+          "(?i).*(password|secret(\\.key)?|\\.token|\\.access\\.key|\\.account\\.key(\\..*)?|\\.private\\.key)");
+  private static final Pattern SECRET_IN_VALUE =
+      Pattern.compile("(?is).*(://[^/@:]*:[^/@]+@|[;?&](password|pwd|sig)=).*");
+
+  private final Report report;
+  private final Map<String, Literal> given = new HashMap<>();
+  private final Map<String, String> settings = new TreeMap<>();
+  private final Map<String, String> variables = new TreeMap<>();
+
+  private EnvironmentReader(Report report) {
+    this.report = report;
+  }
+
+  /** The environment, unless it has an error. */
+  public static Optional<Environment> read(Statement.Environment statement, Report report) {
+    int errors = report.errorCount();
+    EnvironmentReader reader = new EnvironmentReader(report);
+    statement.settings().forEach(reader::read);
+    Environment environment = reader.build(statement.name());
+    return report.errorCount() == errors ? Optional.of(environment) : Optional.empty();
+  }
+
+  private void read(Setting setting) {
+    String key = Name.key(setting.key().value());
+    Span span = setting.key().span();
+    if (SECRET_IN_VALUE.matcher(setting.value().value()).matches()
+        || (key.startsWith("conf.") && SECRET.matcher(key).matches())) {
+      // Not the value's place: that would be underlined, in a log that others read.
+      report.add(
+          Code.ENVIRONMENT.at(
+              span,
+              "`" + setting.key().value() + "` holds a secret, which may not stand in a spec",
+              "let the platform's own credentials provide it, such as environment variables or an instance role"));
+    } else if (key.startsWith("conf.")) {
+      readSparkSetting(setting.key().value().substring("conf.".length()), setting);
+    } else if (key.startsWith("var.")) {
+      readVariable(key.substring("var.".length()), setting);
+    } else if (key.equals("master") || key.equals("connection") || key.startsWith("group.")) {
+      report.add(
+          Diagnostic.notSupported(
+              span, "the key `" + key + "`", "remove it for now; lakes run on embedded Spark"));
+    } else if (KEYS.contains(key)) {
+      given.put(key, setting.value());
+    } else {
+      report.add(
+          Code.ENVIRONMENT.at(
+              span,
+              "an environment has no key `" + setting.key().value() + "`",
+              Suggestions.didYouMean(
+                  key,
+                  KEYS,
+                  key.startsWith("spark.")
+                      ? "write `conf." + setting.key().value() + "`"
+                      : "use `target`, `root`, `catalog`, `schema_prefix`, `conf.<key>` or `var.<name>`")));
+    }
+  }
+
+  private void readSparkSetting(String key, Setting setting) {
+    if (CHANGES_MEANING.matcher(key).matches()) {
+      report.add(
+          Code.ENVIRONMENT.at(
+              setting.key().span(),
+              "`" + key + "` would change what queries mean",
+              "remove it; queries run as they were checked, in UTC with ANSI mode on"));
+    } else if (TAKEN.matcher(key).matches()) {
+      report.add(
+          Code.ENVIRONMENT.at(
+              setting.key().span(), "Lakespec sets `" + key + "` itself", "remove it"));
+    } else {
+      Catalyst.refusalOfSetting(key, setting.value().value())
+          .ifPresent(why -> report.add(Code.INVALID_VALUE.at(setting.value().span(), why, null)));
+      settings.put(key, setting.value().value());
+    }
+  }
+
+  private void readVariable(String name, Setting setting) {
+    if (!Quote.isPlain(name) || PathVariables.NAMES.contains(name)) {
+      report.add(
+          Code.ENVIRONMENT.at(
+              setting.key().span(),
+              "a variable may not be named `" + name + "`",
+              "use letters, digits and `_`, and none of "
+                  + Suggestions.oneOf(PathVariables.NAMES)));
+    }
+    variables.put(name, setting.value().value());
+  }
+
+  private Environment build(Name name) {
+    Environment.Target target = Environment.Target.SPARK;
+    Literal chosen = given.get("target");
+    switch (chosen == null ? "spark" : Name.key(chosen.value())) {
+      case "spark" -> {}
+      case "dlt" -> target = Environment.Target.DLT;
+      case "databricks" ->
+          report.add(
+              Diagnostic.notSupported(
+                  requireNonNull(chosen).span(),
+                  "the target `databricks`",
+                  "use `dlt` for Databricks"));
+      default ->
+          report.add(
+              Diagnostic.notOneOf(
+                  requireNonNull(chosen).span(),
+                  "a target",
+                  chosen.value(),
+                  List.of("spark", "databricks", "dlt")));
+    }
+    Literal prefix = given.get("schema_prefix");
+    if (prefix != null && !prefix.value().isEmpty() && !Quote.isPlain(prefix.value())) {
+      report.add(
+          Code.INVALID_VALUE.at(
+              prefix.span(),
+              "`" + prefix.value() + "` cannot start a schema's name",
+              "use ASCII letters, digits and `_`, such as `dev_`"));
+    }
+    Literal catalog = given.get("catalog");
+    if (catalog != null && !catalog.value().matches("[\\w-]+")) {
+      report.add(
+          Code.INVALID_VALUE.at(
+              catalog.span(),
+              "`" + catalog.value() + "` is not the name of a catalog",
+              "use ASCII letters, digits, `_` and `-`"));
+    } else if (catalog != null
+        && !catalog.value().equalsIgnoreCase("spark_catalog")
+        && (chosen == null || chosen.value().equalsIgnoreCase("spark"))) {
+      report.add(
+          Code.TARGET.at(
+              catalog.span(),
+              "embedded Spark has no catalog `" + catalog.value() + "`",
+              "remove `catalog`, and use `schema_prefix` to set environments apart"));
+    }
+    return new Environment(
+        name.key(),
+        target,
+        given.get("root"),
+        catalog == null ? null : Name.key(catalog.value()),
+        prefix == null ? "" : Name.key(prefix.value()),
+        Collections.unmodifiableMap(settings),
+        Collections.unmodifiableMap(variables),
+        name.span());
+  }
+}

@@ -1,0 +1,57 @@
+package dev.lakespec.compiler.internal.flow;
+
+import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.model.Constraint;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.sql.Layout;
+import dev.lakespec.compiler.internal.text.Quote;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The query that counts how the stored rows meet the expectations. Its one row holds the number of
+ * rows, and then the passed, failed and NULL counts of each of {@code checked}.
+ *
+ * @param unchecked the expectations that use a column which the table does not store
+ */
+public record Audit(String sql, List<Constraint> checked, List<Constraint> unchecked) {
+  static @Nullable Audit of(Entity entity, ObjectName table) {
+    if (entity.expectations().isEmpty()) {
+      return null;
+    }
+    Set<String> stored = Column.index(entity.columns()).keySet();
+    List<Constraint> checked =
+        entity.expectations().stream().filter(each -> stored.containsAll(each.columns())).toList();
+    List<Constraint> unchecked =
+        entity.expectations().stream().filter(each -> !checked.contains(each)).toList();
+    List<String> counts = new ArrayList<>(List.of("count(*) AS total_rows"));
+    checked.forEach(each -> counts.addAll(CheckedRows.counts(each, Quote.name(each.name()))));
+    String sql =
+        Layout.clause("SELECT", counts) + "\nFROM " + (checked.isEmpty() ? table.sql() : "checked");
+    if (!checked.isEmpty()) {
+      sql =
+          "WITH checked AS "
+              + Layout.block(
+                  List.of(
+                      Layout.clause("SELECT", checked.stream().map(CheckedRows::outcome).toList())
+                          + "\nFROM "
+                          + table.sql()))
+              + "\n"
+              + sql;
+    }
+    return new Audit(
+        Layout.noted(
+            unchecked.stream()
+                .map(
+                    each ->
+                        each.name()
+                            + " uses a column that is not stored, so only a load checks it.")
+                .toList(),
+            sql),
+        checked,
+        unchecked);
+  }
+}

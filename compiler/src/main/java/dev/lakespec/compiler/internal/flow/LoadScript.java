@@ -1,0 +1,63 @@
+package dev.lakespec.compiler.internal.flow;
+
+import dev.lakespec.compiler.internal.text.Quote;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code run} executes for one entity.
+ *
+ * @param batch the query whose rows are evaluated once and kept as the view {@link #BATCH}, if any
+ * @param checkpoint set if that query is a stream; the statements then run once for each batch
+ */
+public record LoadScript(
+    List<FileSource> files, @Nullable String batch, @Nullable String checkpoint, List<Part> parts) {
+  public static final String BATCH = "batch";
+
+  /** What the runtime does with a statement beyond running it. */
+  public enum Role {
+    /** Its one row holds the counts: all, good and quarantined rows, then three an expectation. */
+    COUNT("count"),
+    /** Any row that it gives fails the load, before anything is written. */
+    GUARD("fail on any row, for the expectation"),
+    /** Its rows are shown to the user. */
+    SAMPLE("show"),
+    /** It is one commit. Of a stream's batch, it happens once however often the batch is tried. */
+    WRITE("write once");
+
+    private final String directive;
+
+    Role(String directive) {
+      this.directive = directive;
+    }
+  }
+
+  /** One statement. Only a guard has an {@code expectation}. */
+  public record Part(Role role, String sql, @Nullable String expectation) {
+    Part(Role role, String sql) {
+      this(role, sql, null);
+    }
+  }
+
+  /** The statements, each under the {@code -- lakespec:} line that says what SQL cannot. */
+  public List<String> statements() {
+    List<String> statements = new ArrayList<>(files.stream().map(FileSource::sql).toList());
+    if (batch != null) {
+      statements.add(
+          "-- lakespec: batch"
+              + (checkpoint == null ? "" : ", as a stream, checkpoint " + Quote.path(checkpoint))
+              + "\n"
+              + batch);
+    }
+    for (Part part : parts) {
+      statements.add(
+          "-- lakespec: "
+              + part.role().directive
+              + (part.expectation() == null ? "" : " " + Quote.string(part.expectation()))
+              + "\n"
+              + part.sql());
+    }
+    return statements;
+  }
+}

@@ -1,0 +1,268 @@
+package dev.lakespec.compiler.internal.layout;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Layer;
+import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.internal.model.PathVariables;
+import dev.lakespec.compiler.internal.text.Literal;
+import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.compiler.internal.text.Span;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds where each table and file set of an environment lies, and that no two overlap. */
+final class Locations {
+  private static final Pattern URI_START =
+      Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:(//[^/]*|(?=/))");
+  private static final Map<String, String> GIVEN_BY =
+      Map.of("source", "SOURCE name", "source_type", "SOURCE name", "group", "GROUP name");
+
+  private final Environment environment;
+  private final Report report;
+  private final Map<EntityName, String> locations = new HashMap<>();
+  private final List<Place> places = new ArrayList<>();
+  private final String root;
+
+  private record Place(String location, String what, Span span) {}
+
+  Locations(Model model, Environment environment, Report report) {
+    this.environment = environment;
+    this.report = report;
+    Literal given = environment.root();
+    this.root = absolute(given == null ? environment.stateFolder() + "/data" : given.value());
+    if (given != null) {
+      isUsable(given.value(), given.span(), true);
+    }
+    for (Entity entity : model.entities().values()) {
+      if (entity.kind() != Entity.Kind.VIEW && !Placement.isInPipeline(entity, environment)) {
+        place(entity);
+      }
+    }
+    checkOverlaps();
+  }
+
+  @Nullable String of(EntityName name) {
+    return locations.get(name);
+  }
+
+  /** Where checkpoints lie. */
+  String stateFolder() {
+    return join(root, "_lakespec");
+  }
+
+  private void place(Entity entity) {
+    Layer layer = entity.layer();
+    Literal location = entity.storage().location();
+    if (location != null) {
+      put(entity.name(), entity, location, entity.name(), true);
+    } else if (layer.path() != null) {
+      put(entity.name(), entity, layer.path(), entity.name(), false);
+    } else if (layer.files()) {
+      report.add(
+          Code.INVALID_PATH.at(
+              entity.span(),
+              "the file set `" + entity.name() + "` lies nowhere",
+              "give it a LOCATION, or the layer `" + layer.name() + "` a PATH"));
+    }
+    EntityName errors = entity.name().errorTable();
+    if (entity.quarantines() && layer.errorPath() != null) {
+      put(errors, entity, layer.errorPath(), entity.name(), false);
+    } else if (entity.quarantines() && layer.path() != null) {
+      put(errors, entity, layer.path(), errors, false);
+    }
+  }
+
+  private void put(
+      EntityName table,
+      Entity entity,
+      Literal template,
+      EntityName nameInPath,
+      boolean isLocation) {
+    Map<String, String> values = new TreeMap<>(environment.variables());
+    values.putAll(entity.storage().variables().of(nameInPath));
+    if (!hasValues(template, values, entity)) {
+      return;
+    }
+    String filled = Template.fill(template.value(), values);
+    if (!isUsable(filled, template.span(), isLocation)) {
+      return;
+    }
+    if (!isLocation
+        && environment.root() == null
+        && environment.target() != Environment.Target.SPARK) {
+      report.add(
+          Code.ENVIRONMENT.at(
+              requireNonNull(environment.span()),
+              "the environment `"
+                  + environment.name()
+                  + "` has no `root` for the paths of its layers",
+              "add one, such as `root = 's3://bucket/lake'`"));
+      return;
+    }
+    String location = isLocation ? absolute(filled) : join(root, filled);
+    locations.put(table, location);
+    places.add(
+        new Place(location, "`" + table + "`", isLocation ? template.span() : entity.span()));
+  }
+
+  private boolean hasValues(Literal template, Map<String, String> values, Entity entity) {
+    List<String> lacking =
+        Template.variables(template.value()).stream()
+            .filter(name -> !values.containsKey(name))
+            .toList();
+    for (String variable : lacking) {
+      String clause = GIVEN_BY.get(variable);
+      if (clause == null) {
+        report.add(
+            Template.unknown(
+                variable,
+                template.span(),
+                environment,
+                Stream.concat(PathVariables.NAMES.stream(), values.keySet().stream()).toList()));
+      } else if (entity.storage().variables().complete() || variable.equals("group")) {
+        boolean inherits = entity.query() != null && !variable.equals("group");
+        report.add(
+            Code.PATH_VARIABLE.at(
+                entity.span(),
+                "the path of `" + entity.name() + "` needs a " + variable.replace("_type", ""),
+                "add `"
+                    + clause
+                    + "`"
+                    + (inherits
+                        ? "; it is inherited only if what the query reads agrees on one"
+                        : "")));
+      }
+    }
+    return lacking.isEmpty();
+  }
+
+  private boolean isUsable(String path, Span span, boolean mayBeAbsolute) {
+    Diagnostic problem = null;
+    if (path.isBlank()) {
+      problem = Code.INVALID_PATH.at(span, "this path is empty", "name a folder");
+    } else if (path.replaceAll("\\$\\{[^}]*}", "").matches("(?s).*[*?{}\\\\\\p{Cc}].*")) {
+      problem =
+          Code.INVALID_PATH.at(
+              span,
+              "a path names one folder, so it may hold no wildcard, brace or backslash",
+              "write variables as `{name}` and folders with `/`; to choose files, use `OPTIONS (pathGlobFilter = '*.csv')`");
+    } else if (!mayBeAbsolute
+        && (isAbsolute(path) || List.of(path.split("/", -1)).contains(".."))) {
+      problem =
+          Code.INVALID_PATH.at(
+              span,
+              "a PATH starts at the environment's root, and stays below it",
+              "set `root` in the environment, or give the entity a LOCATION");
+    } else if (mayBeAbsolute
+        && !isAbsolute(path)
+        && environment.target() != Environment.Target.SPARK) {
+      problem =
+          Code.TARGET.at(
+              span,
+              "the environment `"
+                  + environment.name()
+                  + "` runs on Databricks, which has no project folder for `"
+                  + path
+                  + "`",
+              "use a URI there, through a variable such as `{inbox}` if environments differ");
+    }
+    if (problem != null) {
+      report.add(problem);
+    }
+    return problem == null;
+  }
+
+  private void checkOverlaps() {
+    // With the slash, a folder sorts directly before everything inside it.
+    places.sort(comparing((Place place) -> folder(place.location())).thenComparing(Place::span));
+    Place outer = null;
+    for (Place place : places) {
+      if (contains(place.location(), stateFolder())
+          || contains(stateFolder(), place.location())
+          || contains(place.location(), absolute(environment.stateFolder()))) {
+        report.add(
+            Code.PATH_CLASH.at(
+                place.span(),
+                place.what()
+                    + " at `"
+                    + shown(place.location())
+                    + "` overlaps the lake's own state",
+                "give it a folder of its own"));
+      } else if (outer != null && contains(outer.location(), place.location())) {
+        String relation =
+            outer.location().equals(place.location())
+                ? "at the same location as "
+                : "inside the folder of ";
+        report.add(
+            Code.PATH_CLASH.at(
+                place.span(),
+                place.what()
+                    + " lies "
+                    + relation
+                    + outer.what()
+                    + ", `"
+                    + shown(outer.location())
+                    + "`",
+                "give each a folder of its own; a layer's PATH needs `{entity}` for that"));
+      } else {
+        outer = place;
+      }
+    }
+  }
+
+  private static boolean contains(String outer, String inner) {
+    return folder(inner).startsWith(folder(outer));
+  }
+
+  private static String folder(String location) {
+    return location.replaceFirst("^file:(//(?=/))?", "").replaceFirst("/?\\z", "/");
+  }
+
+  private static String shown(String location) {
+    return location.equals(Quote.PROJECT_FOLDER)
+        ? "."
+        : location.replace(Quote.PROJECT_FOLDER + "/", "");
+  }
+
+  static boolean isAbsolute(String path) {
+    return path.startsWith("/") || URI_START.matcher(path).lookingAt();
+  }
+
+  /** A URI, or a path from the machine's root or the project folder, in one spelling. */
+  static String absolute(String path) {
+    Matcher uri = URI_START.matcher(path);
+    if (uri.lookingAt()) {
+      return join(uri.group(), path.substring(uri.end()));
+    }
+    return join(path.startsWith("/") ? "" : Quote.PROJECT_FOLDER, path);
+  }
+
+  private static String join(String start, String path) {
+    Deque<String> folders = new ArrayDeque<>();
+    for (String folder : path.split("/", -1)) {
+      if (folder.equals("..") && !folders.isEmpty() && !folders.getLast().equals("..")) {
+        folders.removeLast();
+      } else if (!folder.isEmpty() && !folder.equals(".")) {
+        folders.addLast(folder);
+      }
+    }
+    return folders.isEmpty() ? start : start + "/" + String.join("/", folders);
+  }
+}

@@ -1,0 +1,154 @@
+package dev.lakespec.compiler.internal.macro;
+
+import dev.lakespec.compiler.internal.analysis.Catalyst;
+import dev.lakespec.compiler.internal.analysis.references.ReferenceFinder;
+import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.diagnostic.Limits;
+import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.sql.AuthoredSql;
+import dev.lakespec.compiler.internal.syntax.Statement;
+import dev.lakespec.compiler.internal.text.Display;
+import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.compiler.internal.text.Span;
+import dev.lakespec.compiler.internal.text.Tokens;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * The macros of a project. A mistake in one is reported at the macro, and not again at its calls.
+ */
+public final class Macros {
+  private final Map<String, Macro> macros = new LinkedHashMap<>();
+  private final Set<String> names = new TreeSet<>();
+  private final Set<String> broken = new HashSet<>();
+  private final Map<String, Integer> depths = new HashMap<>();
+  private final Report report;
+
+  /** {@code unparsed} names the macros whose statements had a syntax error. */
+  public Macros(Collection<Statement.Macro> declared, Set<String> unparsed, Report report) {
+    this.report = report;
+    names.addAll(unparsed);
+    broken.addAll(unparsed);
+    for (Statement.Macro macro : declared) {
+      String name = macro.name().key();
+      if (Catalyst.functions().contains(name) || !Quote.name(name).equals(name)) {
+        report.add(
+            Code.MACRO.at(
+                macro.name().span(),
+                "a macro may not be named `" + name + "`",
+                "choose a plain name that is no built-in function or keyword of Spark"));
+        continue;
+      }
+      names.add(name);
+      macros.put(
+          name,
+          new Macro(
+              name,
+              macro.parameters().stream().map(Name::key).toList(),
+              AuthoredSql.oneLine(macro.body())));
+      Map<String, Name> parameters = new HashMap<>();
+      for (Name parameter : macro.parameters()) {
+        Name other = parameters.putIfAbsent(parameter.key(), parameter);
+        if (other != null) {
+          report.add(
+              Diagnostic.duplicate(
+                  "the parameter `" + parameter.text() + "`", other.span(), parameter.span()));
+          broken.add(name);
+        }
+      }
+    }
+    macros.keySet().forEach(name -> check(name, new ArrayList<>()));
+  }
+
+  public Set<String> names() {
+    return Collections.unmodifiableSet(names);
+  }
+
+  /** The SQL with every call inlined, or nothing if a call or a macro is wrong. */
+  public Optional<Tokens> expand(Tokens sql) {
+    List<Call> calls = Call.allIn(sql, names);
+    if (calls.isEmpty()) {
+      return Optional.of(sql);
+    }
+    boolean sound =
+        calls.stream()
+            .filter(call -> !fits(call, sql) || broken.contains(call.name()))
+            .toList()
+            .isEmpty();
+    return sound ? Optional.of(new Expansion(macros).of(sql)) : Optional.empty();
+  }
+
+  /** Checks a macro once, after those that it calls, and returns how deep its calls go. */
+  private int check(String name, List<String> callers) {
+    Macro macro = macros.get(name);
+    if (macro == null || depths.containsKey(name)) {
+      return depths.getOrDefault(name, 0);
+    }
+    int errors = report.errorCount();
+    int depth = 1;
+    callers.add(name);
+    ReferenceFinder.checkCalls(macro.body(), names, report);
+    for (Call call : Call.allIn(macro.body(), names)) {
+      Span span = macro.body().get(call.first()).span();
+      if (callers.contains(call.name())) {
+        String cycle =
+            String.join(" → ", callers.subList(callers.indexOf(call.name()), callers.size()))
+                + " → "
+                + call.name();
+        report.add(
+            Code.MACRO.at(
+                span,
+                "the macro `" + call.name() + "` calls itself: " + cycle,
+                "macros are inlined, so they cannot recurse"));
+      } else {
+        if (callers.size() < Limits.NESTING) {
+          depth = Math.max(depth, 1 + check(call.name(), callers));
+        }
+        if (callers.size() >= Limits.NESTING || depth > Limits.NESTING) {
+          throw Limits.nesting(span);
+        }
+        if (!fits(call, macro.body()) || broken.contains(call.name())) {
+          broken.add(name);
+        }
+      }
+    }
+    callers.remove(name);
+    if (report.errorCount() > errors) {
+      broken.add(name);
+    }
+    depths.put(name, depth);
+    return depth;
+  }
+
+  private boolean fits(Call call, Tokens sql) {
+    Macro macro = macros.get(call.name());
+    long given = call.arguments().stream().filter(argument -> !argument.code().isEmpty()).count();
+    if (macro == null || (given == macro.parameters().size() && given == call.arguments().size())) {
+      return true;
+    }
+    report.add(
+        Code.MACRO.at(
+            sql.span(call.first(), call.last()),
+            given == macro.parameters().size()
+                ? "an argument of `" + macro.name() + "` is empty"
+                : "`"
+                    + macro.name()
+                    + "` takes "
+                    + Display.count(macro.parameters().size(), "argument")
+                    + ", not "
+                    + given,
+            "call it as `" + macro.signature() + "`"));
+    return false;
+  }
+}

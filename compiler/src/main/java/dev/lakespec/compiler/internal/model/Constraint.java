@@ -1,0 +1,21 @@
+package dev.lakespec.compiler.internal.model;
+
+import dev.lakespec.compiler.internal.syntax.Action;
+import dev.lakespec.compiler.internal.text.Span;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@code CHECK}, which has no action, or an expectation.
+ *
+ * @param condition SQL with its macros inlined
+ * @param columns those that the condition uses, in lower case
+ */
+public record Constraint(
+    String name,
+    Span span,
+    String condition,
+    @Nullable Action action,
+    Set<String> columns,
+    List<String> notes) {}

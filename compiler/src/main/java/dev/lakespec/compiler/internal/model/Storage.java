@@ -1,0 +1,41 @@
+package dev.lakespec.compiler.internal.model;
+
+import dev.lakespec.compiler.internal.delta.DeltaProperty;
+import dev.lakespec.compiler.internal.text.DottedName;
+import dev.lakespec.compiler.internal.text.Literal;
+import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Setting;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How and where an entity is stored.
+ *
+ * @param properties the layer's, then the entity's own
+ * @param format of a file set
+ */
+public record Storage(
+    @Nullable Literal location,
+    PathVariables variables,
+    List<Name> partitionedBy,
+    List<DottedName> clusterBy,
+    List<Setting> properties,
+    @Nullable String format,
+    List<Setting> options) {
+  /** The properties in force, under the keys that Delta stores. */
+  public SortedMap<String, String> propertyValues() {
+    SortedMap<String, String> values = new TreeMap<>();
+    properties.forEach(
+        each -> values.put(DeltaProperty.canonical(each.key().value()), each.value().value()));
+    return values;
+  }
+
+  public Optional<Setting> property(String key) {
+    return properties.stream()
+        .filter(each -> each.key().value().equalsIgnoreCase(key))
+        .reduce((layers, own) -> own);
+  }
+}

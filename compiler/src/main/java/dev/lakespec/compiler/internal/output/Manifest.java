@@ -1,0 +1,76 @@
+package dev.lakespec.compiler.internal.output;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.text.Json;
+import dev.lakespec.compiler.internal.text.Name;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Describes an environment's objects to other programs. */
+final class Manifest {
+  static final String FILE = "manifest.json";
+
+  private Manifest() {}
+
+  static boolean isOne(String content) {
+    return Json.read(content)
+        .filter(document -> document.path("generator").asText().equals("lakespec"))
+        .isPresent();
+  }
+
+  static String of(Placement placement) {
+    ObjectNode document =
+        Json.object()
+            .put("format", 1)
+            .put("generator", "lakespec")
+            .put("lake", placement.model().lake())
+            .put("environment", placement.environment().name())
+            .put("target", Name.key(placement.environment().target().name()));
+    Map<EntityName, ObjectNode> objects = new TreeMap<>();
+    for (Entity entity : placement.model().entities().values()) {
+      objects.put(entity.name(), object(entity.name(), entity, entity.columns(), placement));
+      if (entity.quarantines()) {
+        objects.put(
+            entity.name().errorTable(),
+            object(entity.name().errorTable(), entity, entity.errorColumns(), placement));
+      }
+    }
+    document.putArray("objects").addAll(objects.values());
+    return Json.write(document);
+  }
+
+  private static ObjectNode object(
+      EntityName name, Entity entity, List<Column> columns, Placement placement) {
+    boolean files = entity.kind() == Entity.Kind.FILES;
+    ObjectNode node =
+        Json.object()
+            .put("name", name.toString())
+            .put("kind", files ? "files" : entity.kind().isTable() ? "table" : "view")
+            .put("identifier", files ? null : placement.nameOf(name).sql())
+            .put("location", placement.locationOf(name))
+            .put("tier", entity.layer().tier());
+    entity.reads().stream()
+        .map(read -> read.relation().toString())
+        .distinct()
+        .sorted()
+        .forEach(node.putArray("reads")::add);
+    ArrayNode list = node.putArray("columns");
+    for (Column column : columns) {
+      ObjectNode each =
+          list.addObject()
+              .put("name", column.name())
+              .put("type", column.type().sql())
+              .put("nullable", column.nullable());
+      if (column.comment() != null) {
+        each.put("comment", column.comment());
+      }
+    }
+    return node;
+  }
+}

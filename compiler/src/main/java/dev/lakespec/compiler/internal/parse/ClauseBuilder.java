@@ -1,0 +1,251 @@
+package dev.lakespec.compiler.internal.parse;
+
+import static dev.lakespec.compiler.internal.parse.Leaves.inside;
+import static dev.lakespec.compiler.internal.parse.Leaves.keywords;
+import static dev.lakespec.compiler.internal.parse.Leaves.name;
+import static dev.lakespec.compiler.internal.parse.Leaves.names;
+import static dev.lakespec.compiler.internal.parse.Leaves.settings;
+import static dev.lakespec.compiler.internal.parse.Leaves.span;
+import static dev.lakespec.compiler.internal.parse.Leaves.string;
+import static dev.lakespec.compiler.internal.parse.Leaves.verbatim;
+
+import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.syntax.Clause;
+import dev.lakespec.compiler.internal.syntax.Clauses;
+import dev.lakespec.compiler.internal.text.Literal;
+import dev.lakespec.grammar.LakeParser;
+import dev.lakespec.grammar.LakeParserBaseVisitor;
+import java.util.Locale;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/**
+ * Turns clauses and column options into {@link Clauses}, and refuses those that do not work yet.
+ */
+final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
+  private final Report report;
+
+  private final Clauses.Builder clauses;
+
+  ClauseBuilder(Report report) {
+    this.report = report;
+    this.clauses = new Clauses.Builder(report);
+  }
+
+  Clauses build() {
+    return clauses.build();
+  }
+
+  private <T> Clauses.Builder put(Clause<T> clause, T value, ParserRuleContext tree) {
+    clauses.put(clause, value, keywords(tree));
+    return clauses;
+  }
+
+  private Clauses.Builder refuse(String words, ParserRuleContext tree) {
+    clauses.refuse(words, keywords(tree));
+    return clauses;
+  }
+
+  @Override
+  public Clauses.Builder visitFiles(LakeParser.FilesContext tree) {
+    return put(Clause.FILES, true, tree);
+  }
+
+  @Override
+  public Clauses.Builder visitTier(LakeParser.TierContext tree) {
+    return put(Clause.TIER, name(tree.name()), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitReads(LakeParser.ReadsContext tree) {
+    return put(Clause.READS, names(tree.name()), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitPath(LakeParser.PathContext tree) {
+    return put(Clause.PATH, string(tree.string()), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitErrorPath(LakeParser.ErrorPathContext tree) {
+    return put(Clause.ERROR_PATH, string(tree.string()), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitComment(LakeParser.CommentContext tree) {
+    return put(Clause.COMMENT, string(tree.string()), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitTableProperties(LakeParser.TablePropertiesContext tree) {
+    return put(Clause.TBLPROPERTIES, settings(tree.properties(), report), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitLocation(LakeParser.LocationContext tree) {
+    return put(Clause.LOCATION, string(tree.string()), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitFromSource(LakeParser.FromSourceContext tree) {
+    if (tree.APPLICATION() != null) {
+      clauses.put(Clause.APPLICATION, name(tree.name(1)), span(tree.APPLICATION()));
+    }
+    return put(Clause.SOURCE, name(tree.name(0)), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitLoading(LakeParser.LoadingContext tree) {
+    return put(Clause.LOADING, name(tree.name()), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitVersion(LakeParser.VersionContext tree) {
+    return put(Clause.VERSION, new Literal(tree.NUMBER().getText(), span(tree.NUMBER())), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitGroup(LakeParser.GroupContext tree) {
+    return put(Clause.GROUP, name(tree.name()), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitConfidentiality(LakeParser.ConfidentialityContext tree) {
+    return put(Clause.CONFIDENTIALITY, name(tree.name()), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitPartitionedBy(LakeParser.PartitionedByContext tree) {
+    return put(Clause.PARTITIONED_BY, names(tree.names().name()), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitClusterBy(LakeParser.ClusterByContext tree) {
+    return put(
+        Clause.CLUSTER_BY,
+        tree.dottedNames().dottedName().stream().map(Leaves::dottedName).toList(),
+        tree);
+  }
+
+  @Override
+  public Clauses.Builder visitFileFormat(LakeParser.FileFormatContext tree) {
+    if (tree.OPTIONS() != null) {
+      clauses.put(Clause.OPTIONS, settings(tree.properties(), report), span(tree.OPTIONS()));
+    }
+    return put(Clause.FORMAT, name(tree.name()), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitQuarantineTo(LakeParser.QuarantineToContext tree) {
+    if (tree.TABLE() == null) {
+      return refuse("QUARANTINE TO " + tree.layout.getText().toUpperCase(Locale.ROOT), tree);
+    }
+    return put(Clause.QUARANTINE_TO, true, tree);
+  }
+
+  @Override
+  public Clauses.Builder visitNotNull(LakeParser.NotNullContext tree) {
+    return put(Clause.NOT_NULL, true, tree);
+  }
+
+  @Override
+  public Clauses.Builder visitDefaultOption(LakeParser.DefaultOptionContext tree) {
+    return put(Clause.DEFAULT, span(tree.defaultValue()), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitGenerated(LakeParser.GeneratedContext tree) {
+    return put(Clause.GENERATED, inside(tree.expression()), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitIdentity(LakeParser.IdentityContext tree) {
+    Literal start = tree.first == null ? null : verbatim(tree.first);
+    Literal step = tree.step == null ? null : verbatim(tree.step);
+    return put(Clause.IDENTITY, new Clause.Identity(tree.ALWAYS() != null, start, step), tree);
+  }
+
+  @Override
+  public Clauses.Builder visitPartitionedByPattern(LakeParser.PartitionedByPatternContext tree) {
+    return refuse("PARTITIONED BY PATTERN", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitZorderBy(LakeParser.ZorderByContext tree) {
+    return refuse("ZORDER BY", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitBloomFilter(LakeParser.BloomFilterContext tree) {
+    return refuse("BLOOMFILTER", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitCopyFrom(LakeParser.CopyFromContext tree) {
+    return refuse("COPY FROM", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitConform(LakeParser.ConformContext tree) {
+    return refuse("CONFORM", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitUncheckedReads(LakeParser.UncheckedReadsContext tree) {
+    return refuse("UNCHECKED READS", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitMergeBy(LakeParser.MergeByContext tree) {
+    return refuse("MERGE BY", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitRowFilter(LakeParser.RowFilterContext tree) {
+    return refuse("ROW FILTER", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitTags(LakeParser.TagsContext tree) {
+    return refuse("TAGS", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitRenamedFrom(LakeParser.RenamedFromContext tree) {
+    return refuse("RENAMED FROM", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitGrant(LakeParser.GrantContext tree) {
+    return refuse("GRANT", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitValueFormat(LakeParser.ValueFormatContext tree) {
+    return refuse("FORMAT", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitBackfill(LakeParser.BackfillContext tree) {
+    return refuse("BACKFILL", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitSensitive(LakeParser.SensitiveContext tree) {
+    return refuse("SENSITIVE", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitDeclassified(LakeParser.DeclassifiedContext tree) {
+    return refuse("DECLASSIFIED", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitSubject(LakeParser.SubjectContext tree) {
+    return refuse("SUBJECT", tree);
+  }
+
+  @Override
+  public Clauses.Builder visitMask(LakeParser.MaskContext tree) {
+    return refuse("MASK", tree);
+  }
+}

@@ -1,0 +1,163 @@
+package dev.lakespec.compiler.internal.resolve;
+
+import dev.lakespec.compiler.internal.analysis.typing.Typer;
+import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.diagnostic.Suggestions;
+import dev.lakespec.compiler.internal.model.Constraint;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.Generation;
+import dev.lakespec.compiler.internal.schema.SqlType;
+import dev.lakespec.compiler.internal.schema.Widening;
+import dev.lakespec.compiler.internal.syntax.ColumnSyntax;
+import dev.lakespec.compiler.internal.text.Display;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Holds the columns of a query to those that its entity lists. */
+final class Contract {
+  private final EntityName entity;
+  private final List<Typer.Output> outputs;
+  private final Report report;
+
+  Contract(EntityName entity, List<Typer.Output> outputs, Report report) {
+    this.entity = entity;
+    this.outputs = outputs;
+    this.report = report;
+  }
+
+  /** Whether each of the query's columns has a name, and, if that matters, one of its own. */
+  boolean checkNames(boolean distinct) {
+    int errors = report.errorCount();
+    Set<String> seen = new HashSet<>();
+    for (Typer.Output output : outputs) {
+      if (!output.named()) {
+        report.add(
+            Code.COLUMN.at(output.span(), "this column has no name", "add `AS name` after it"));
+      } else if (!seen.add(output.column().key()) && distinct) {
+        report.add(
+            Code.DUPLICATE.at(
+                output.span(),
+                "the query gives two columns named `" + output.column().name() + "`",
+                "rename one with AS, or leave it out with `* EXCEPT (...)`"));
+      }
+    }
+    return report.errorCount() == errors;
+  }
+
+  /** A view's list names the query's columns by position, as in SQL. */
+  List<Entity.Field> renamed(List<ColumnSyntax> listed) {
+    if (!ColumnResolver.checkDistinct(listed, report) || outputs.isEmpty()) {
+      return List.of();
+    }
+    if (listed.size() != outputs.size()) {
+      report.add(
+          Code.CONTRACT.at(
+              listed.get(0).name().span().through(listed.get(listed.size() - 1).name().span()),
+              "`"
+                  + entity
+                  + "` lists "
+                  + Display.count(listed.size(), "column")
+                  + ", and its query gives "
+                  + outputs.size(),
+              "list one name for each column of the query, in its order"));
+      return List.of();
+    }
+    return IntStream.range(0, listed.size())
+        .mapToObj(
+            at -> {
+              ColumnSyntax column = listed.get(at);
+              return new Entity.Field(
+                  Column.of(column.name().text(), outputs.get(at).column().type())
+                      .withComment(column.options().comment()),
+                  column.name().span(),
+                  List.of());
+            })
+        .toList();
+  }
+
+  /** The query's columns that are not among {@code stored}. */
+  List<Column> leftOver(List<Column> stored) {
+    Set<String> keys = Column.index(stored).keySet();
+    return outputs.stream()
+        .map(Typer.Output::column)
+        .filter(column -> !keys.contains(column.key()))
+        .toList();
+  }
+
+  /** {@code allTyped} is false if an expectation has an error, and so may use any column. */
+  void check(List<Entity.Field> fields, List<Constraint> constraints, boolean allTyped) {
+    Map<String, Typer.Output> unmatched = new LinkedHashMap<>();
+    outputs.forEach(output -> unmatched.put(output.column().key(), output));
+    List<Entity.Field> missing = new ArrayList<>();
+    for (Entity.Field field : fields) {
+      Typer.Output output = unmatched.remove(field.column().key());
+      if (output != null) {
+        checkFits(output, field);
+      } else if (field.column().generation() == null) {
+        missing.add(field);
+      }
+    }
+    constraints.forEach(constraint -> unmatched.keySet().removeAll(constraint.columns()));
+    for (Entity.Field field : missing) {
+      String name = field.column().name();
+      Optional<String> near = Suggestions.nearest(name, unmatched.keySet());
+      near.ifPresent(unmatched::remove);
+      report.add(
+          Code.CONTRACT.at(
+              field.span(),
+              "the query of `" + entity + "` gives no column `" + name + "`",
+              near.map(other -> "it gives `" + other + "`; use one spelling for both")
+                  .orElse("select it, give it a DEFAULT, or remove it from the list")));
+    }
+    if (allTyped) {
+      unmatched
+          .values()
+          .forEach(
+              output ->
+                  report.add(
+                      Code.CONTRACT.at(
+                          output.span(),
+                          "`"
+                              + entity
+                              + "` does not list the query's column `"
+                              + output.column().name()
+                              + "`",
+                          "add `"
+                              + output.column().sql()
+                              + "` to the list, or leave it out of the query")));
+    }
+  }
+
+  private void checkFits(Typer.Output output, Entity.Field field) {
+    Column column = field.column();
+    SqlType given = output.column().type();
+    if (column.generation() instanceof Generation.Identity identity && identity.always()) {
+      report.add(
+          Code.CONTRACT.at(
+              output.span(),
+              "`" + column.name() + "` is always generated, so the query may not give it",
+              "leave it out of the query, or write GENERATED BY DEFAULT"));
+    } else if (!Widening.isLossless(given, column.type())) {
+      report.add(
+          Code.CONTRACT.at(
+              field.span(),
+              "`"
+                  + column.name()
+                  + "` is "
+                  + column.type().bare().sql()
+                  + ", and the query's "
+                  + given.sql()
+                  + " does not widen to that",
+              "CAST it in the query, or declare it as " + given.sql()));
+    }
+  }
+}

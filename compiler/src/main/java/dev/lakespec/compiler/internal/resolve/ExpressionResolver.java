@@ -1,0 +1,224 @@
+package dev.lakespec.compiler.internal.resolve;
+
+import dev.lakespec.compiler.internal.analysis.SqlErrors;
+import dev.lakespec.compiler.internal.analysis.typing.TypedExpression;
+import dev.lakespec.compiler.internal.analysis.typing.Typer;
+import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.macro.Macros;
+import dev.lakespec.compiler.internal.model.Constraint;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.Generation;
+import dev.lakespec.compiler.internal.schema.SqlType;
+import dev.lakespec.compiler.internal.schema.Types;
+import dev.lakespec.compiler.internal.schema.Widening;
+import dev.lakespec.compiler.internal.sql.AuthoredSql;
+import dev.lakespec.compiler.internal.syntax.ConstraintSyntax;
+import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Span;
+import dev.lakespec.compiler.internal.text.Token;
+import dev.lakespec.compiler.internal.text.Tokens;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Types conditions, defaults and generated columns, and holds each to the rules of its place. */
+final class ExpressionResolver {
+  /** Delta stores a CHECK with a space between its tokens, and does not know these as one. */
+  private static final Map<String, String> TORN_APART =
+      Map.of(
+          "->",
+          "use an expectation with ON VIOLATION FAIL UPDATE",
+          "::",
+          "write CAST(value AS type)",
+          "=>",
+          "pass the arguments by position",
+          "<<",
+          "use shiftleft()",
+          ">>",
+          "use shiftright()");
+
+  private final Macros macros;
+  private final Typer typer;
+  private final Report report;
+
+  ExpressionResolver(Macros macros, Typer typer, Report report) {
+    this.macros = macros;
+    this.typer = typer;
+    this.report = report;
+  }
+
+  private record Typed(Tokens sql, TypedExpression expression) {}
+
+  /**
+   * The constraints that have no error.
+   *
+   * @param queryOnly the query's columns that are not stored, or null if an error hides them
+   */
+  List<Constraint> constraints(
+      List<ConstraintSyntax> listed, List<Column> stored, @Nullable List<Column> queryOnly) {
+    Map<String, Name> names = new HashMap<>();
+    List<Constraint> constraints = new ArrayList<>();
+    for (ConstraintSyntax syntax : listed) {
+      Name other = names.putIfAbsent(syntax.name().key(), syntax.name());
+      if (other != null) {
+        report.add(
+            Diagnostic.duplicate(
+                "the constraint `" + other.text() + "`", other.span(), syntax.name().span()));
+      }
+      boolean check = syntax.action() == null;
+      if (check || queryOnly != null) {
+        List<Column> scope =
+            check || queryOnly == null
+                ? stored
+                : Stream.concat(stored.stream(), queryOnly.stream()).toList();
+        type(syntax.condition(), scope, "a condition")
+            .filter(this::isCondition)
+            .filter(typed -> !check || isStorable(typed.sql()))
+            .ifPresent(
+                typed ->
+                    constraints.add(
+                        new Constraint(
+                            syntax.name().text(),
+                            syntax.name().span(),
+                            (check ? AuthoredSql.withPlainStrings(typed.sql()) : typed.sql())
+                                .text(),
+                            syntax.action(),
+                            typed.expression().columns(),
+                            syntax.notes())));
+      }
+    }
+    return List.copyOf(constraints);
+  }
+
+  Generation defaultValue(Span text, SqlType type, List<Column> columns) {
+    Optional<Typed> typed = type(text, columns, "a default");
+    typed.ifPresent(
+        value -> {
+          if (!value.expression().columns().isEmpty()) {
+            report.add(
+                Code.EXPRESSION.at(
+                    text,
+                    "a default cannot use other columns",
+                    "write GENERATED ALWAYS AS (...) in place of DEFAULT"));
+          } else if (!value.expression().fitsAsDefault(type)) {
+            report.add(
+                Code.EXPRESSION.at(
+                    text,
+                    "this "
+                        + value.expression().type().sql()
+                        + " does not fit a column of type "
+                        + type.sql(),
+                    "give a value of that type"));
+          }
+        });
+    return new Generation.Default(typed.map(value -> value.sql().text()).orElse("NULL"));
+  }
+
+  /** Delta wants exactly the column's type, so a narrower value is cast. */
+  Generation computed(Span text, SqlType type, List<Column> columns, Set<String> computed) {
+    Typed typed = type(text, columns, "a generated column").orElse(null);
+    if (typed == null) {
+      return new Generation.Computed("NULL");
+    }
+    Span span = typed.sql().span();
+    SqlType given = typed.expression().type();
+    typed.expression().columns().stream()
+        .filter(computed::contains)
+        .findFirst()
+        .ifPresent(
+            other ->
+                report.add(
+                    Code.EXPRESSION.at(
+                        span,
+                        "a generated column cannot use the generated column `" + other + "`",
+                        "repeat that column's expression here, or share it as a macro")));
+    typed
+        .expression()
+        .notGeneratable()
+        .ifPresent(
+            function ->
+                report.add(
+                    Code.EXPRESSION.at(
+                        span,
+                        "Delta does not allow `" + function + "` in a generated column",
+                        "compute the column in the entity's query instead")));
+    if (!Widening.isLossless(given, type) || (type.isText() && !type.equals(Types.STRING))) {
+      report.add(
+          Code.EXPRESSION.at(
+              span,
+              "this is " + given.sql() + ", and the column is " + type.sql(),
+              "declare the column as "
+                  + given.sql()
+                  + (type.isText() ? "" : ", or CAST the expression")));
+    }
+    return new Generation.Computed(
+        given.equals(type.bare())
+            ? typed.sql().text()
+            : "CAST(" + typed.sql().text() + " AS " + type.bare().sql() + ")");
+  }
+
+  private Optional<Typed> type(Span text, List<Column> scope, String what) {
+    Optional<Typed> typed =
+        macros
+            .expand(AuthoredSql.expression(text))
+            .flatMap(
+                sql ->
+                    typer
+                        .expression(sql, scope, what)
+                        .map(expression -> new Typed(sql, expression)));
+    if (typed.isPresent() && !typed.get().expression().isDeterministic()) {
+      report.add(
+          Code.EXPRESSION.at(
+              typed.get().sql().span(),
+              what + " may not be random",
+              "compute the value in the entity's query instead"));
+      return Optional.empty();
+    }
+    return typed;
+  }
+
+  private boolean isCondition(Typed typed) {
+    SqlType type = typed.expression().type();
+    if (!type.equals(Types.BOOLEAN)) {
+      report.add(
+          Code.EXPRESSION.at(
+              typed.sql().span(),
+              "a condition is a BOOLEAN, and this is " + type.sql(),
+              "compare it with something, or test it with IS NOT NULL"));
+    }
+    return type.equals(Types.BOOLEAN);
+  }
+
+  private boolean isStorable(Tokens sql) {
+    int openTypes = 0;
+    for (int at = 0; at + 1 < sql.size(); at++) {
+      int before = sql.previous(at);
+      if (sql.is(at, "<")
+          && Stream.of("array", "map", "struct").anyMatch(type -> sql.is(before, type))) {
+        openTypes++;
+      } else if (sql.is(at, ">") && openTypes > 0) {
+        openTypes--;
+      } else if (sql.get(at).kind() == Token.Kind.SYMBOL) {
+        String pair = sql.get(at).text() + sql.get(at + 1).text();
+        if (TORN_APART.containsKey(pair)) {
+          report.add(
+              SqlErrors.at(
+                  Code.EXPRESSION,
+                  sql,
+                  new SqlErrors.Range(at, at + 1),
+                  "Delta cannot store `" + pair + "` in a CHECK",
+                  TORN_APART.get(pair)));
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,137 @@
+package dev.lakespec.compiler.internal.resolve;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.macro.Macros;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.internal.model.Relation;
+import dev.lakespec.compiler.internal.model.TableRead;
+import dev.lakespec.compiler.internal.syntax.Statement;
+import dev.lakespec.compiler.internal.text.Span;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves each entity after those that it reads, and finds the cycles. */
+public final class ModelBuilder {
+  private final Declarations declared;
+  private final Report report;
+  private final ReadResolver reads;
+  private final EntityResolver resolver;
+  private final Map<EntityName, Entity> resolved = new HashMap<>();
+  private final Map<EntityName, Integer> depths = new HashMap<>();
+
+  private ModelBuilder(Declarations declared, Report report) {
+    this.declared = declared;
+    this.report = report;
+    Macros macros =
+        new Macros(declared.macros.values(), declared.brokenOf("macro").collect(toSet()), report);
+    this.reads = new ReadResolver(declared, macros, report);
+    this.resolver =
+        new EntityResolver(declared, macros, Collections.unmodifiableMap(resolved), report);
+  }
+
+  public static Model build(Declarations declared, Report report) {
+    ModelBuilder builder = new ModelBuilder(declared, report);
+    declared.entities.keySet().forEach(builder::resolveWithInputs);
+    Map<EntityName, Entity> ordered = new LinkedHashMap<>();
+    declared.entities.keySet().stream()
+        .sorted(comparingInt(name -> builder.depths.getOrDefault(name, 0)))
+        .forEach(name -> ordered.put(name, builder.resolved.get(name)));
+    return new Model(
+        declared.lake(),
+        List.copyOf(declared.layers.values()),
+        Collections.unmodifiableMap(ordered),
+        declared.externals.values().stream()
+            .map(external -> new Relation.External(external.name()))
+            .toList());
+  }
+
+  /** An entity whose query is parsed, and waits for what it reads. */
+  private record Waiting(
+      EntityName name,
+      Statement.Entity syntax,
+      ReadResolver.@Nullable Reads reads,
+      Iterator<TableRead> inputs) {}
+
+  /** Depth first, with a stack of its own: a chain of entities may be very long. */
+  private void resolveWithInputs(EntityName start) {
+    if (resolved.containsKey(start)) {
+      return;
+    }
+    Deque<Waiting> path = new ArrayDeque<>(List.of(parse(start)));
+    Set<EntityName> onPath = new HashSet<>(Set.of(start));
+    while (!path.isEmpty()) {
+      Waiting top = path.getLast();
+      if (!top.inputs().hasNext()) {
+        path.removeLast();
+        onPath.remove(top.name());
+        finish(top);
+        continue;
+      }
+      TableRead read = top.inputs().next();
+      if (read.relation() instanceof Relation.Own input && !resolved.containsKey(input.entity())) {
+        if (onPath.add(input.entity())) {
+          path.addLast(parse(input.entity()));
+        } else {
+          reportCycle(path, input.entity(), read);
+        }
+      }
+    }
+  }
+
+  private Waiting parse(EntityName name) {
+    Statement.Entity syntax = requireNonNull(declared.entities.get(name));
+    Span query = syntax.query();
+    ReadResolver.Reads found =
+        query == null || syntax.clauses().refusedAny("UNCHECKED READS")
+            ? null
+            : reads.resolve(query, name.layer()).orElse(null);
+    return new Waiting(
+        name,
+        syntax,
+        found,
+        found == null ? Collections.emptyIterator() : found.query().reads().iterator());
+  }
+
+  private void finish(Waiting waiting) {
+    Entity entity = resolver.resolve(waiting.name(), waiting.syntax(), waiting.reads());
+    resolved.put(entity.name(), entity);
+    depths.put(
+        entity.name(),
+        entity.inputs().stream()
+            .mapToInt(input -> depths.getOrDefault(input, 0) + 1)
+            .max()
+            .orElse(0));
+  }
+
+  private void reportCycle(Deque<Waiting> path, EntityName start, TableRead read) {
+    EntityName last = path.getLast().name();
+    String cycle =
+        path.stream()
+            .map(Waiting::name)
+            .dropWhile(name -> !name.equals(start))
+            .map(EntityName::toString)
+            .collect(joining(" → "));
+    report.add(
+        Code.CYCLE.at(
+            read.span(),
+            "`" + last + "` reads itself" + (last.equals(start) ? "" : ": " + last + " → " + cycle),
+            "remove one of these reads; an entity is loaded after all that it reads"));
+  }
+}

@@ -1,0 +1,80 @@
+package dev.lakespec.compiler.internal.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.lakespec.compiler.internal.parse.Scanner;
+import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.compiler.internal.text.Tokens;
+import java.util.List;
+import java.util.Map;
+
+/** Lays generated SQL out for a reviewer. */
+public final class Layout {
+  private static final int WIDTH = 100;
+
+  private Layout() {}
+
+  /** Two spaces before every line but those inside a literal or a name. */
+  public static String indent(String sql) {
+    if (!sql.contains("\n")) {
+      return "  " + sql;
+    }
+    return Scanner.tokens(sql).all().stream()
+        .map(token -> token.isCode() ? token.text() : token.text().replaceAll("\n(?!\n)", "\n  "))
+        .collect(joining("", "  ", ""));
+  }
+
+  /** One item a line, in parentheses. */
+  public static String block(List<String> items) {
+    return "(\n" + indent(String.join(",\n", items)) + "\n)";
+  }
+
+  /** {@code head (items)} on one line if that is short, else one item a line. */
+  public static String list(String head, List<String> items) {
+    String line = head + "(" + String.join(", ", items) + ")";
+    return fits(line) ? line : head + block(items);
+  }
+
+  /** {@code keyword items} on one line if that is short, else one item a line. */
+  public static String clause(String keyword, List<String> items) {
+    String line = keyword + " " + String.join(", ", items);
+    return fits(line) ? line : keyword + "\n" + indent(String.join(",\n", items));
+  }
+
+  /** {@code keyword a AND b}, broken before each operator if it is long. */
+  public static String condition(String keyword, String operator, List<String> terms) {
+    String line = keyword + " " + String.join(" " + operator + " ", terms);
+    return fits(line) ? line : keyword + " " + String.join("\n  " + operator + " ", terms);
+  }
+
+  /** The author's comments above some SQL. */
+  public static String noted(List<String> notes, String sql) {
+    return notes.isEmpty() ? sql : Quote.comment(String.join("\n", notes) + "\n") + "\n" + sql;
+  }
+
+  /** {@code 'key' = 'value'} for each entry. */
+  public static List<String> settings(Map<String, String> settings) {
+    return settings.entrySet().stream()
+        .map(each -> Quote.string(each.getKey()) + " = " + Quote.string(each.getValue()))
+        .toList();
+  }
+
+  /** Statements, each ended by {@code ;}, with an empty line between them. */
+  public static String script(List<String> statements) {
+    return statements.stream().map(Layout::terminated).collect(joining("\n\n", "", "\n"));
+  }
+
+  private static String terminated(String statement) {
+    if (!statement.substring(statement.lastIndexOf('\n') + 1).contains("--")
+        && !statement.contains("\\\n")) {
+      return statement + ";";
+    }
+    Tokens tokens = Scanner.tokens(statement);
+    int end = tokens.offsetOf(tokens.previous(tokens.size()) + 1);
+    return statement.substring(0, end) + ";" + statement.substring(end);
+  }
+
+  private static boolean fits(String line) {
+    return line.length() <= WIDTH && !line.contains("\n");
+  }
+}

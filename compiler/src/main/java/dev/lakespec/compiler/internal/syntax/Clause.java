@@ -1,0 +1,44 @@
+package dev.lakespec.compiler.internal.syntax;
+
+import dev.lakespec.compiler.internal.text.DottedName;
+import dev.lakespec.compiler.internal.text.Literal;
+import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Setting;
+import dev.lakespec.compiler.internal.text.Span;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kind of clause or column option.
+ *
+ * @param <T> what such a clause holds
+ */
+@SuppressWarnings("UnusedTypeParameter") // It types the look-ups of Clauses.
+public record Clause<T>(String keywords) {
+  public static final Clause<Boolean> FILES = new Clause<>("FILES");
+  public static final Clause<Name> TIER = new Clause<>("TIER");
+  public static final Clause<List<Name>> READS = new Clause<>("READS");
+  public static final Clause<Literal> PATH = new Clause<>("PATH");
+  public static final Clause<Literal> ERROR_PATH = new Clause<>("ERROR PATH");
+  public static final Clause<Literal> COMMENT = new Clause<>("COMMENT");
+  public static final Clause<List<Setting>> TBLPROPERTIES = new Clause<>("TBLPROPERTIES");
+  public static final Clause<Literal> LOCATION = new Clause<>("LOCATION");
+  public static final Clause<Name> SOURCE = new Clause<>("SOURCE");
+  public static final Clause<Name> APPLICATION = new Clause<>("APPLICATION");
+  public static final Clause<Name> LOADING = new Clause<>("LOADING");
+  public static final Clause<Literal> VERSION = new Clause<>("VERSION");
+  public static final Clause<Name> GROUP = new Clause<>("GROUP");
+  public static final Clause<Name> CONFIDENTIALITY = new Clause<>("CONFIDENTIALITY");
+  public static final Clause<List<Name>> PARTITIONED_BY = new Clause<>("PARTITIONED BY");
+  public static final Clause<List<DottedName>> CLUSTER_BY = new Clause<>("CLUSTER BY");
+  public static final Clause<Name> FORMAT = new Clause<>("FORMAT");
+  public static final Clause<List<Setting>> OPTIONS = new Clause<>("OPTIONS");
+  public static final Clause<Boolean> QUARANTINE_TO = new Clause<>("QUARANTINE TO");
+  public static final Clause<Boolean> NOT_NULL = new Clause<>("NOT NULL");
+  public static final Clause<Span> DEFAULT = new Clause<>("DEFAULT");
+  public static final Clause<Span> GENERATED = new Clause<>("GENERATED ALWAYS AS");
+  public static final Clause<Identity> IDENTITY = new Clause<>("AS IDENTITY");
+
+  /** The settings of an identity column. */
+  public record Identity(boolean always, @Nullable Literal start, @Nullable Literal step) {}
+}

@@ -1,0 +1,70 @@
+package dev.lakespec.compiler.internal.text;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+
+/** JSON documents, laid out the same on every machine. */
+public final class Json {
+  private static final ObjectMapper MAPPER =
+      com.fasterxml.jackson.databind.json.JsonMapper.builder()
+          .enable(com.fasterxml.jackson.core.StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+          .enable(com.fasterxml.jackson.databind.DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .build();
+
+  private Json() {}
+
+  public static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  public static String write(JsonNode document) {
+    DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
+    Separators separators =
+        Separators.createDefaultInstance()
+            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+            .withArrayEmptySeparator("")
+            .withObjectEmptySeparator("");
+    return write(
+            document,
+            MAPPER.writer(
+                new DefaultPrettyPrinter(separators)
+                    .withArrayIndenter(indenter)
+                    .withObjectIndenter(indenter)))
+        + "\n";
+  }
+
+  /** On one line, without a line break. */
+  public static String line(JsonNode document) {
+    return write(document, MAPPER.writer());
+  }
+
+  /** A value as a cell shows it: text without its quotes. */
+  public static String plain(JsonNode value) {
+    return value.isContainerNode() || value.isBigDecimal() ? line(value) : value.asText();
+  }
+
+  private static String write(
+      JsonNode document, com.fasterxml.jackson.databind.ObjectWriter writer) {
+    try {
+      return writer.writeValueAsString(document);
+    } catch (JsonProcessingException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+
+  /** Nothing if the text is not JSON. */
+  public static Optional<JsonNode> read(String text) {
+    try {
+      return Optional.of(MAPPER.readTree(text));
+    } catch (JsonProcessingException malformed) {
+      return Optional.empty();
+    }
+  }
+}

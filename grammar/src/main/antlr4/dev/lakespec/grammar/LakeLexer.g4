@@ -1,0 +1,138 @@
+// The words of a spec and of the SQL inside it. Strings and comments follow Spark's rules.
+// Every character ends up in a token, so that SQL can be cut out and put together again exactly.
+lexer grammar LakeLexer;
+
+options { caseInsensitive = true; }
+
+// None of these is reserved: see `keyword` in LakeParser.g4.
+ALWAYS: 'ALWAYS';
+APPLICATION: 'APPLICATION';
+ARRAY: 'ARRAY';
+AS: 'AS';
+ASSERTION: 'ASSERTION';
+BACKFILL: 'BACKFILL';
+BLOOMFILTER: 'BLOOMFILTER';
+BY: 'BY';
+CASE: 'CASE';
+CHECK: 'CHECK';
+CLUSTER: 'CLUSTER';
+COLLATE: 'COLLATE';
+COMMENT: 'COMMENT';
+CONFIDENTIALITY: 'CONFIDENTIALITY';
+CONFORM: 'CONFORM';
+CONSTRAINT: 'CONSTRAINT';
+COPY: 'COPY';
+DECLASSIFIED: 'DECLASSIFIED';
+DEFAULT: 'DEFAULT';
+DELETE: 'DELETE';
+DROP: 'DROP';
+END: 'END';
+ENTITY: 'ENTITY';
+ENVIRONMENT: 'ENVIRONMENT';
+ERROR: 'ERROR';
+EXPECT: 'EXPECT';
+EXTERNAL: 'EXTERNAL';
+FAIL: 'FAIL';
+FILES: 'FILES';
+FILTER: 'FILTER';
+FLAG: 'FLAG';
+FOREIGN: 'FOREIGN';
+FORMAT: 'FORMAT';
+FROM: 'FROM';
+FUNCTION: 'FUNCTION';
+GENERATED: 'GENERATED';
+GRANT: 'GRANT';
+GROUP: 'GROUP';
+HISTORY: 'HISTORY';
+IDENTITY: 'IDENTITY';
+IMPORT: 'IMPORT';
+INCREMENT: 'INCREMENT';
+INTERVAL: 'INTERVAL';
+IS: 'IS';
+KEY: 'KEY';
+LAKE: 'LAKE';
+LAYER: 'LAYER';
+LOADING: 'LOADING';
+LOCATION: 'LOCATION';
+MACRO: 'MACRO';
+MAP: 'MAP';
+MASK: 'MASK';
+MERGE: 'MERGE';
+NOT: 'NOT';
+NULL: 'NULL';
+ON: 'ON';
+OPTIONS: 'OPTIONS';
+PARTITIONED: 'PARTITIONED';
+PATH: 'PATH';
+PATTERN: 'PATTERN';
+PRIMARY: 'PRIMARY';
+QUARANTINE: 'QUARANTINE';
+READS: 'READS';
+REFERENCES: 'REFERENCES';
+RENAMED: 'RENAMED';
+RETURNS: 'RETURNS';
+ROW: 'ROW';
+SENSITIVE: 'SENSITIVE';
+SEQUENCE: 'SEQUENCE';
+SOURCE: 'SOURCE';
+SPLIT: 'SPLIT';
+START: 'START';
+STRUCT: 'STRUCT';
+SUBJECT: 'SUBJECT';
+TABLE: 'TABLE';
+TAGS: 'TAGS';
+TBLPROPERTIES: 'TBLPROPERTIES';
+TIER: 'TIER';
+TIME: 'TIME';
+TO: 'TO';
+TYPE: 'TYPE';
+UNCHECKED: 'UNCHECKED';
+UNIQUE: 'UNIQUE';
+UPDATE: 'UPDATE';
+VERSION: 'VERSION';
+VIEW: 'VIEW';
+VIOLATION: 'VIOLATION';
+WHEN: 'WHEN';
+WITH: 'WITH';
+WITHOUT: 'WITHOUT';
+ZONE: 'ZONE';
+ZORDER: 'ZORDER';
+
+LEFT_PAREN: '(';
+RIGHT_PAREN: ')';
+LESS: '<';
+GREATER: '>';
+COMMA: ',';
+DOT: '.';
+COLON: ':';
+SEMICOLON: ';';
+EQUALS: '=';
+MINUS: '-';
+
+STRING
+  : '\'' (~['\\] | '\\' . | '\'\'')* '\''
+  | '"' (~["\\] | '\\' . | '""')* '"'
+  | 'R\'' ~'\''* '\''
+  | 'R"' ~'"'* '"'
+  ;
+BACKQUOTED: '`' (~'`' | '``')* '`';
+NUMBER: [0-9]+;
+WORD options { caseInsensitive = false; }: [\p{L}\p{N}\p{M}_]+;
+
+SPACE: [\p{White_Space}]+ -> channel(HIDDEN);
+LINE_COMMENT: '--' ('\\\n' | ~[\r\n])* -> channel(HIDDEN);
+COMMENT_START: '/*' -> more, pushMode(IN_COMMENT);
+
+// Operators are single characters here; Spark's parser puts them together. A quote that reaches
+// this rule was never closed.
+SYMBOL: .;
+
+mode IN_COMMENT;
+BLOCK_COMMENT: '*/' -> channel(HIDDEN), popMode;
+NESTED_START: '/*' -> more, pushMode(IN_NESTED_COMMENT);
+COMMENT_TEXT: . -> more;
+
+mode IN_NESTED_COMMENT;
+NESTED_END: '*/' -> more, popMode;
+DEEPER_START: '/*' -> more, pushMode(IN_NESTED_COMMENT);
+NESTED_TEXT: . -> more;

@@ -1,0 +1,134 @@
+// One statement of a spec. Files are cut at `;` first, so that a mistake spoils one statement only.
+// Expressions and queries are balanced runs of tokens here: Spark's own parser reads them.
+parser grammar LakeParser;
+
+options { tokenVocab = LakeLexer; }
+
+singleStatement: statement EOF;
+
+statement
+  : LAKE name                                                                         #lake
+  | IMPORT dottedName                                                                 #importLibrary
+  | ENVIRONMENT name properties?                                                      #environment
+  | LAYER name layerClause*                                                           #layer
+  | SOURCE name TYPE name                                                             #source
+  | MACRO name '(' (name (',' name)* ','?)? ')' AS expression                         #macro
+  | ENTITY dottedName ('(' item (',' item)* ','? ')')? entityClause* (AS sql)?        #entity
+  | VIEW dottedName ('(' viewColumn (',' viewColumn)* ','? ')')? viewClause* AS sql   #view
+  | EXTERNAL FUNCTION dottedName '(' (type (',' type)* ','?)? ')' RETURNS type        #externalFunction
+  | EXTERNAL dottedName '(' column (',' column)* ','? ')'                             #external
+  | ASSERTION name CHECK expression (ON VIOLATION FAIL UPDATE)?                       #assertion
+  ;
+
+layerClause
+  : FILES                                                                             #files
+  | TIER name                                                                         #tier
+  | READS '(' (name (',' name)* ','?)? ')'                                            #reads
+  | PATH string                                                                       #path
+  | ERROR PATH string                                                                 #errorPath
+  | (comment | tableProperties | grant)                                               #sharedLayerClause
+  ;
+
+viewClause: comment | confidentiality | grant;
+viewColumn: name comment?;
+
+entityClause
+  : LOCATION string                                                                   #location
+  | SOURCE name (APPLICATION name)?                                                   #fromSource
+  | LOADING name                                                                      #loading
+  | VERSION NUMBER                                                                    #version
+  | GROUP name                                                                        #group
+  | PARTITIONED BY names                                                              #partitionedBy
+  | PARTITIONED BY PATTERN string                                                     #partitionedByPattern
+  | CLUSTER BY dottedNames                                                            #clusterBy
+  | ZORDER BY dottedNames                                                             #zorderBy
+  | BLOOMFILTER names                                                                 #bloomFilter
+  | FORMAT name (OPTIONS properties)?                                                 #fileFormat
+  | COPY FROM dottedName                                                              #copyFrom
+  | CONFORM action?                                                                   #conform
+  | QUARANTINE TO layout=(TABLE | FLAG | SPLIT)                                       #quarantineTo
+  | UNCHECKED READS dottedNames                                                       #uncheckedReads
+  | MERGE BY names (SEQUENCE BY names (DELETE WHEN expression)? (HISTORY (ON names)?)?)?  #mergeBy
+  | ROW FILTER expression                                                             #rowFilter
+  | (comment | tableProperties | tags | renamedFrom | confidentiality | grant)        #sharedEntityClause
+  ;
+
+item
+  : CONSTRAINT name CHECK expression                                                  #check
+  | CONSTRAINT name EXPECT expression action?                                         #expectation
+  | (CONSTRAINT name)? key                                                            #keyItem
+  | column                                                                            #columnItem
+  ;
+
+key
+  : PRIMARY KEY names
+  | UNIQUE names
+  | FOREIGN KEY names REFERENCES dottedName names
+  ;
+
+action: ON VIOLATION (DROP ROW | FAIL UPDATE | QUARANTINE);
+
+column: name type columnOption*;
+
+columnOption
+  : DEFAULT defaultValue                                                              #defaultOption
+  | GENERATED ALWAYS AS expression                                                    #generated
+  | GENERATED (ALWAYS | BY DEFAULT) AS IDENTITY
+    ('(' (START WITH first=integer)? (INCREMENT BY step=integer)? ')')?               #identity
+  | FORMAT string                                                                     #valueFormat
+  | BACKFILL (FROM type)? expression                                                  #backfill
+  | SENSITIVE                                                                         #sensitive
+  | DECLASSIFIED                                                                      #declassified
+  | SUBJECT name                                                                      #subject
+  | MASK expression                                                                   #mask
+  | (notNull | comment | tags | renamedFrom)                                          #sharedColumnOption
+  ;
+
+// As short as it can be: it ends where the rest reads as column options.
+defaultValue: (IS NOT NULL | '(' sql? ')' | ~('(' | ')' | ','))+?;
+
+type
+  : ARRAY '<' type '>'                                                                #arrayType
+  | MAP '<' type ',' type '>'                                                         #mapType
+  | STRUCT '<' (field (',' field)* ','?)? '>'                                         #structType
+  | (INTERVAL (WORD (TO WORD)?)?
+    | (WORD | TIME) ('(' NUMBER (',' NUMBER)? ')')? (WITHOUT TIME ZONE)? (COLLATE name)?)  #simpleType
+  ;
+
+field: name ':'? type (notNull | comment | renamedFrom)*;
+
+notNull: NOT NULL;
+comment: COMMENT string;
+renamedFrom: RENAMED FROM dottedName;
+confidentiality: CONFIDENTIALITY name;
+tableProperties: TBLPROPERTIES properties;
+tags: TAGS properties;
+grant: GRANT privilege (',' privilege)* ','? TO string;
+privilege: name+?;
+
+properties: '(' (property (',' property)* ','?)? ')';
+property: (dottedName | string) '=' value;
+value: string | integer ('.' NUMBER)? | name;
+
+expression: '(' sql ')';
+sql: ('(' sql? ')' | ~('(' | ')'))+;
+
+names: '(' name (',' name)* ','? ')';
+dottedNames: '(' dottedName (',' dottedName)* ','? ')';
+dottedName: name ('.' name)*;
+name: WORD | BACKQUOTED | keyword;
+string: STRING+;
+integer: '-'? NUMBER;
+
+keyword
+  : ALWAYS | APPLICATION | ARRAY | AS | ASSERTION | BACKFILL | BLOOMFILTER | BY | CASE | CHECK
+  | CLUSTER | COLLATE | COMMENT | CONFIDENTIALITY | CONFORM | CONSTRAINT | COPY | DECLASSIFIED
+  | DEFAULT | DELETE | DROP | END | ENTITY | ENVIRONMENT | ERROR | EXPECT | EXTERNAL | FAIL
+  | FILES | FILTER | FLAG | FOREIGN | FORMAT | FROM | FUNCTION | GENERATED | GRANT | GROUP
+  | HISTORY | IDENTITY | IMPORT | INCREMENT | INTERVAL | IS | KEY | LAKE | LAYER | LOADING
+  | LOCATION | MACRO | MAP | MASK | MERGE | NOT | NULL | ON | OPTIONS | PARTITIONED | PATH
+  | PATTERN | PRIMARY | QUARANTINE | READS | REFERENCES | RENAMED | RETURNS | ROW | SENSITIVE
+  | SEQUENCE | SOURCE | SPLIT | START | STRUCT | SUBJECT | TABLE | TAGS | TBLPROPERTIES | TIER
+  | TIME | TO | TYPE | UNCHECKED | UNIQUE | UPDATE | VERSION | VIEW | VIOLATION | WHEN | WITH
+  | WITHOUT | ZONE | ZORDER
+  ;

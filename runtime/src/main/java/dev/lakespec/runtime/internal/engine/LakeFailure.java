@@ -1,0 +1,58 @@
+package dev.lakespec.runtime.internal.engine;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
+
+/** A problem in the lake or its data, which is the user's to mend. */
+public final class LakeFailure extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final String message;
+  private final @Nullable String hint;
+  private final transient Rows rows;
+
+  /** {@code rows} are a few of those at fault. */
+  public LakeFailure(String message, @Nullable String hint, Rows rows) {
+    this.message = message;
+    this.hint = hint;
+    this.rows = rows;
+  }
+
+  public LakeFailure(String message, @Nullable String hint) {
+    this(message, hint, Rows.NONE);
+  }
+
+  /** Says what could not be done to which file, in the system's words. */
+  public static LakeFailure of(IOException failure) {
+    String reason =
+        failure instanceof NoSuchFileException
+            ? "no such file or folder"
+            : failure instanceof AccessDeniedException
+                ? "permission denied"
+                : failure instanceof FileAlreadyExistsException ? "a file is in the way" : null;
+    return new LakeFailure(
+        failure.getMessage() + (reason == null ? "" : ": " + reason),
+        "check the path, its permissions and the free space");
+  }
+
+  @Override
+  public String getMessage() {
+    return message;
+  }
+
+  public @Nullable String hint() {
+    return hint;
+  }
+
+  public Rows rows() {
+    return rows;
+  }
+
+  /** The same failure, with what was being done before its message. */
+  public LakeFailure in(String context) {
+    return new LakeFailure(context + ": " + message, hint, rows);
+  }
+}

@@ -1,0 +1,172 @@
+package dev.lakespec.runtime.internal.lake;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.lakespec.compiler.internal.diff.Refusal;
+import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.compiler.internal.flow.Flow;
+import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.plan.Plan;
+import dev.lakespec.compiler.internal.plan.Step;
+import dev.lakespec.compiler.internal.project.Deployment;
+import dev.lakespec.compiler.internal.text.Display;
+import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.runtime.internal.engine.Engine;
+import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Progress;
+import dev.lakespec.runtime.internal.engine.Rows;
+import dev.lakespec.runtime.internal.run.Auditor;
+import dev.lakespec.runtime.internal.run.Outcome;
+import dev.lakespec.runtime.internal.run.Runner;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** One environment's lake, locked and with its engine running. */
+public final class OpenLake implements AutoCloseable {
+  private final List<LakeLock> locks;
+  private final Engine engine;
+  private final Progress progress;
+
+  private OpenLake(List<LakeLock> locks, Engine engine, Progress progress) {
+    this.locks = locks;
+    this.engine = engine;
+    this.progress = progress;
+  }
+
+  /** {@code purpose} is what another process is told that this one does. */
+  public static OpenLake open(
+      Path projectFolder,
+      Placement placement,
+      Engine.Starter starter,
+      String purpose,
+      Progress progress) {
+    Environment environment = placement.environment();
+    if (environment.target() != Environment.Target.SPARK) {
+      throw new LakeFailure(
+          "the environment `"
+              + environment.name()
+              + "` is on Databricks, and connecting to it is not supported yet",
+          "run `lakespec compile`, and deploy the files in generated/" + environment.name() + "/");
+    }
+    List<LakeLock> locks = new ArrayList<>();
+    boolean opened = false;
+    try {
+      Path project = projectFolder.toRealPath();
+      Path state = project.resolve(environment.stateFolder());
+      locks.add(LakeLock.take(state, purpose));
+      Files.writeString(state.resolveSibling(".gitignore"), "*\n");
+      // Two projects or clones may share a root of their own choosing.
+      String shared =
+          placement
+              .stateFolder()
+              .replace(Quote.PROJECT_FOLDER, project.toString())
+              .replaceFirst("^file:(//(?=/))?", "");
+      if (environment.root() != null && !shared.contains("://")) {
+        locks.add(LakeLock.take(Path.of(shared), purpose));
+      }
+      progress.starting("starting Spark", 0, 0);
+      OpenLake lake = new OpenLake(locks, starter.start(project, environment), progress);
+      opened = true;
+      return lake;
+    } catch (IOException failure) {
+      throw LakeFailure.of(failure);
+    } finally {
+      if (!opened) {
+        locks.forEach(LakeLock::close);
+      }
+    }
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  /** The steps from the lake as it is to the spec. */
+  public Plan plan(Deployment deployment) {
+    progress.starting("reading the lake", 0, 0);
+    return deployment.planFrom(engine.read(deployment));
+  }
+
+  /** Fails if the plan is refused, or stored rows would stop one of its steps. Changes nothing. */
+  public void verify(Plan plan) {
+    requireNoRefusals(plan);
+    for (Step step : plan.steps()) {
+      for (Step.Probe probe : step.probes()) {
+        progress.starting("checking the rows of " + step.object(), 0, 0);
+        Rows offenders = engine.execute(probe.sql());
+        if (!offenders.isEmpty()) {
+          throw new LakeFailure(
+              step.object() + ": " + probe.problem() + "; nothing was changed",
+              probe.hint(),
+              offenders);
+        }
+      }
+    }
+  }
+
+  public static void requireNoRefusals(Plan plan) {
+    if (!plan.refusals().isEmpty()) {
+      throw new LakeFailure(
+          plan.refusals().stream()
+              .map(each -> each.object() + ": " + each.message())
+              .collect(joining("\n  ", "the plan is refused, and nothing was changed:\n  ", "")),
+          plan.refusals().stream().map(Refusal::hint).distinct().collect(joining("\n")));
+    }
+  }
+
+  /** A plan that stops half way is finished by planning and applying again. */
+  public void apply(Plan plan) {
+    verify(plan);
+    int done = 0;
+    for (Step step : plan.steps()) {
+      progress.starting(step.action().id() + " " + step.object(), done, plan.steps().size());
+      try {
+        step.sql().forEach(engine::execute);
+      } catch (LakeFailure failure) {
+        throw failure.in(
+            "after "
+                + done
+                + " of "
+                + Display.count(plan.steps().size(), "step")
+                + ", could not "
+                + step.action().id()
+                + " "
+                + step.object());
+      }
+      done++;
+    }
+  }
+
+  /** Fails unless the lake is as the spec says: a load must never meet a table of another shape. */
+  public void requireApplied(Deployment deployment) {
+    Plan plan = plan(deployment);
+    requireNoRefusals(plan);
+    if (!plan.steps().isEmpty()) {
+      throw new LakeFailure(
+          "the lake is " + Display.count(plan.steps().size(), "step") + " behind the spec",
+          "run `lakespec apply` first, or `lakespec up` for both");
+    }
+  }
+
+  public List<Outcome> run(List<Flow> all, Set<EntityName> selected) {
+    return new Runner(engine, progress).run(all, selected);
+  }
+
+  public List<Outcome> audit(List<Flow> flows) {
+    return new Auditor(engine, progress).audit(flows);
+  }
+
+  @Override
+  public void close() {
+    try {
+      engine.close();
+    } finally {
+      locks.forEach(LakeLock::close);
+    }
+  }
+}

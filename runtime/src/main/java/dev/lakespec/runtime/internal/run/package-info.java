@@ -1,0 +1,5 @@
+/** Loads and audits entities, and counts what happened. */
+@NullMarked
+package dev.lakespec.runtime.internal.run;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,107 @@
+package dev.lakespec.runtime.internal.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.lakespec.compiler.internal.analysis.SqlErrors;
+import dev.lakespec.compiler.internal.text.Display;
+import dev.lakespec.runtime.internal.engine.LakeFailure;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.AnalysisException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Turns what Spark throws into one message for the user. The stack trace goes to the log. */
+final class SparkErrors {
+  private static final int LONGEST = 800;
+
+  private SparkErrors() {}
+
+  static <T> T guard(Callable<T> work) {
+    try {
+      return work.call();
+    } catch (LakeFailure failure) {
+      throw failure;
+    } catch (Exception | StackOverflowError thrown) {
+      LoggerFactory.getLogger(SparkErrors.class).error("Spark failed", thrown);
+      throw describe(thrown);
+    }
+  }
+
+  private static LakeFailure describe(Throwable thrown) {
+    List<Throwable> chain =
+        Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(50).toList();
+    String file = null;
+    Throwable telling = chain.get(chain.size() - 1);
+    for (Throwable cause : chain) {
+      if (cause instanceof LakeFailure ours) {
+        return ours;
+      }
+      if (cause instanceof SparkThrowable spark && spark.getCondition() != null) {
+        if (spark.getCondition().startsWith("FAILED_READ_FILE")) {
+          file = spark.getMessageParameters().get("path");
+        } else if (!spark
+            .getCondition()
+            .matches(
+                "STREAM_FAILED|TASK_WRITE_FAILED|FOREACH_BATCH_USER_FUNCTION_ERROR|INTERNAL_ERROR")) {
+          telling = cause;
+        }
+      }
+    }
+    String message = message(telling);
+    if (file != null) {
+      String path =
+          java.net.URLDecoder.decode(file.replace("+", "%2B"), UTF_8).replaceFirst("^file:/+", "/");
+      return new LakeFailure(
+          "cannot read " + path + ": " + message,
+          "mend the file, or the columns and OPTIONS of its file set, and run again");
+    }
+    return new LakeFailure(
+        message,
+        hint(
+            telling instanceof SparkThrowable spark
+                ? requireNonNullElse(spark.getCondition(), "")
+                : ""));
+  }
+
+  private static String message(Throwable cause) {
+    if (cause instanceof SparkThrowable spark
+        && spark.getMessageParameters().containsKey("badRecord")) {
+      return "a row does not fit the columns: "
+          + Display.shortened(spark.getMessageParameters().get("badRecord"), 200);
+    }
+    String text = cause.getMessage() != null ? SqlErrors.message(cause) : cause.toString();
+    String place =
+        cause instanceof AnalysisException analysis
+                && analysis.line().isDefined()
+                && analysis.startPosition().isDefined()
+            ? " (line "
+                + analysis.line().get()
+                + ", column "
+                + ((Integer) analysis.startPosition().get() + 1)
+                + " of the SQL)"
+            : "";
+    return Display.shortened(text.replaceFirst("(?s)\\.? Verify the spelling.*", ""), LONGEST)
+        + place;
+  }
+
+  private static @Nullable String hint(String condition) {
+    if (condition.equals("DELTA_NOT_NULL_CONSTRAINT_VIOLATED")
+        || condition.startsWith("DELTA_VIOLATE_CONSTRAINT")) {
+      return "mend the row, or set such rows aside with an expectation and ON VIOLATION QUARANTINE";
+    }
+    if (condition.matches("CAST_(INVALID_INPUT|OVERFLOW).*|CANNOT_PARSE_TIMESTAMP")) {
+      return "convert with try_cast or try_to_timestamp, and quarantine the NULLs with an expectation";
+    }
+    if (condition.equals("TABLE_OR_VIEW_NOT_FOUND")) {
+      return "check the name; `lakespec apply` creates the spec's tables, but not EXTERNAL ones";
+    }
+    return condition.isEmpty()
+        ? "spark.log, in the environment's folder under .lakespec/, has the details"
+        : null;
+  }
+}

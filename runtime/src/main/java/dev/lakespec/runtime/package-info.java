@@ -1,0 +1,8 @@
+/**
+ * The runtime's public API: {@link dev.lakespec.runtime.Lake}. Everything under {@code internal}
+ * may change in any release.
+ */
+@NullMarked
+package dev.lakespec.runtime;
+
+import org.jspecify.annotations.NullMarked;
