@@ -116,6 +116,13 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>"@${maven.multiModuleProjectDirectory}/cli/src/main/launcher/jvm.options" -Xmx3g -XX:TieredStopAtLevel=1</argLine>
+            <systemPropertyVariables>
+              <log4j2.configurationFile>${maven.multiModuleProjectDirectory}/cli/src/main/resources/log4j2.properties</log4j2.configurationFile>
+            </systemPropertyVariables>
+            <environmentVariables>
+              <!-- Tests name folders in Japanese. -->
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environmentVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>

@@ -27,13 +27,13 @@ SELECT
 FROM batch;
 
 -- lakespec: write once
-INSERT INTO enriched.customers (customer_id, email, city, country)
+INSERT INTO enriched.customers BY NAME
 SELECT customer_id, email, city, country
 FROM batch
 WHERE _checks.valid_email;
 
 -- lakespec: write once
-INSERT INTO enriched.customers_error (customer_id, email, city, country, _violations, _rejected_at)
+INSERT INTO enriched.customers_error BY NAME
 SELECT
   customer_id,
   email,

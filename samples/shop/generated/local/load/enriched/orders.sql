@@ -59,22 +59,13 @@ WHERE _checks.has_id IS NOT TRUE
 LIMIT 5;
 
 -- lakespec: write once
-INSERT INTO enriched.orders (order_id, customer_id, sku, quantity, amount, ordered_at)
+INSERT INTO enriched.orders BY NAME
 SELECT order_id, customer_id, sku, quantity, amount, ordered_at
 FROM batch
 WHERE _checks.positive_amount AND _checks.has_time AND _checks.not_a_test;
 
 -- lakespec: write once
-INSERT INTO enriched.orders_error (
-  order_id,
-  customer_id,
-  sku,
-  quantity,
-  amount,
-  ordered_at,
-  _violations,
-  _rejected_at
-)
+INSERT INTO enriched.orders_error BY NAME
 SELECT
   order_id,
   customer_id,

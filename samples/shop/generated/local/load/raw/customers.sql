@@ -21,6 +21,6 @@ SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
 FROM batch;
 
 -- lakespec: write once
-INSERT INTO raw.customers (id, email, address)
+INSERT INTO raw.customers BY NAME
 SELECT id, email, address
 FROM batch;

@@ -28,6 +28,6 @@ SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
 FROM batch;
 
 -- lakespec: write once
-INSERT INTO raw.orders (order_id, customer_id, sku, quantity, amount, ordered_at, ingest_date)
+INSERT INTO raw.orders BY NAME
 SELECT order_id, customer_id, sku, quantity, amount, ordered_at, ingest_date
 FROM batch;

@@ -28,6 +28,9 @@ public final class Marks {
   /** On a schema: the environment that made it, so that it is searched for tables that are gone. */
   public static final String ENVIRONMENT = PREFIX + "environment";
 
+  /** On a schema: its comment, once changed. Hive 2.3 takes a new one and keeps the old. */
+  public static final String COMMENT = PREFIX + "comment";
+
   /** The properties that the spec set, which alone may be removed again. */
   public static final String PROPERTIES = PREFIX + "properties";
 

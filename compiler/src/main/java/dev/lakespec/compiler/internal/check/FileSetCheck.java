@@ -81,7 +81,7 @@ final class FileSetCheck implements Check {
               format + " has no option `" + key + "`",
               Suggestions.didYouMean(
                   key,
-                  FileOptions.names(format),
+                  FileOptions.namesAndSynonyms(format),
                   "use " + Suggestions.oneOf(FileOptions.names(format)))));
     }
     return FileOptions.refusal(format, key, option.value().value())

@@ -13,6 +13,7 @@ import dev.lakespec.compiler.internal.text.Literal;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Setting;
+import dev.lakespec.compiler.internal.text.SourceFile;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.Collections;
 import java.util.HashMap;
@@ -68,10 +69,9 @@ public final class EnvironmentReader {
     Span span = setting.key().span();
     if (SECRET_IN_VALUE.matcher(setting.value().value()).matches()
         || (key.startsWith("conf.") && SECRET.matcher(key).matches())) {
-      // Not the value's place: that would be underlined, in a log that others read.
       report.add(
           Code.ENVIRONMENT.at(
-              span,
+              masked(setting.value().span()),
               "`" + setting.key().value() + "` holds a secret, which may not stand in a spec",
               "let the platform's own credentials provide it, such as environment variables or an instance role"));
     } else if (key.startsWith("conf.")) {
@@ -181,5 +181,17 @@ public final class EnvironmentReader {
         Collections.unmodifiableMap(settings),
         Collections.unmodifiableMap(variables),
         name.span());
+  }
+
+  /** The same place in a copy of the file without the secret: the line is printed to a log. */
+  private static Span masked(Span secret) {
+    String text =
+        new StringBuilder(secret.file().text())
+            .replace(secret.start(), secret.end(), "'***'")
+            .toString();
+    return new Span(
+        new SourceFile(secret.file().path(), text),
+        secret.start(),
+        secret.start() + "'***'".length());
   }
 }

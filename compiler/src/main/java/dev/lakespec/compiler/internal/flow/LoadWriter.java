@@ -10,8 +10,6 @@ import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Query;
 import dev.lakespec.compiler.internal.model.TableRead;
-import dev.lakespec.compiler.internal.schema.Column;
-import dev.lakespec.compiler.internal.sql.Layout;
 import dev.lakespec.compiler.internal.syntax.Action;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
@@ -38,7 +36,7 @@ final class LoadWriter {
     CheckedRows rows = new CheckedRows(entity);
     boolean streamed = entity.kind() == Entity.Kind.STREAMED;
     if (!streamed && entity.expectations().isEmpty()) {
-      Part write = write(entity.name(), query.columns(), authored);
+      Part write = write(entity.name(), authored);
       return new LoadScript(
           sources,
           null,
@@ -56,13 +54,9 @@ final class LoadWriter {
     }
     // The good rows go first. Delta may refuse them, and then the error table must not hold a part
     // of the batch: the next try, under a mended spec, may have more rows for it.
-    parts.add(write(entity.name(), rows.written(), rows.goodRows(LoadScript.BATCH)));
+    parts.add(write(entity.name(), rows.goodRows(LoadScript.BATCH)));
     if (entity.quarantines()) {
-      parts.add(
-          write(
-              entity.name().errorTable(),
-              entity.errorColumns(),
-              rows.quarantinedRows(LoadScript.BATCH)));
+      parts.add(write(entity.name().errorTable(), rows.quarantinedRows(LoadScript.BATCH)));
       parts.add(new Part(Role.SAMPLE, rows.quarantinedSample(LoadScript.BATCH)));
     }
     return new LoadScript(
@@ -72,14 +66,20 @@ final class LoadWriter {
         List.copyOf(parts));
   }
 
-  private Part write(EntityName table, List<Column> columns, String rows) {
+  /** By name: the order of a `*` over an EXTERNAL table is known only when it runs. */
+  private Part write(EntityName table, String rows) {
     String verb = entity.kind() == Entity.Kind.STREAMED ? "INSERT INTO " : "INSERT OVERWRITE ";
+    // A plain overwrite makes Delta forget the clustering columns; replacing every row does not.
+    boolean keepsClustering =
+        entity.kind() == Entity.Kind.RECOMPUTED
+            && table.equals(entity.name())
+            && !entity.storage().clusterBy().isEmpty();
     return new Part(
         Role.WRITE,
-        Layout.list(
-                verb + placement.nameOf(table).sql() + " ",
-                columns.stream().map(column -> Quote.name(column.name())).toList())
-            + "\n"
+        verb
+            + placement.nameOf(table).sql()
+            + (keepsClustering ? " WITH (replaceWhere = 'true')" : "")
+            + " BY NAME\n"
             + rows);
   }
 

@@ -74,6 +74,13 @@ public final class FileOptions {
         .toList();
   }
 
+  public static List<String> namesAndSynonyms(String format) {
+    return Stream.concat(
+            names(format).stream(),
+            SYNONYMS.keySet().stream().filter(synonym -> canonical(format, synonym).isPresent()))
+        .toList();
+  }
+
   /** The one spelling of an option, if the format has it. */
   public static Optional<String> canonical(String format, String key) {
     return names(format).stream()

@@ -3,6 +3,7 @@ package dev.lakespec.compiler.internal.plan;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Schema;
 import dev.lakespec.compiler.internal.catalog.Table;
@@ -15,6 +16,7 @@ import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -42,12 +44,10 @@ final class Planner implements Change.Visitor<List<Step>> {
               Step.Kind.ALTER,
               "mark the schema",
               List.of(),
-              List.of(
-                  Layout.list(
-                      "ALTER SCHEMA " + to.name().sql() + " SET DBPROPERTIES ",
-                      Layout.settings(to.properties())))));
+              List.of(setProperties(to, to.properties()))));
     }
     if (!Objects.equals(change.from().comment(), to.comment())) {
+      String comment = requireNonNullElse(to.comment(), "");
       steps.add(
           new Step(
               to.name(),
@@ -55,10 +55,8 @@ final class Planner implements Change.Visitor<List<Step>> {
               "comment: " + fromTo(change.from().comment(), to.comment()),
               List.of(),
               List.of(
-                  "COMMENT ON SCHEMA "
-                      + to.name().sql()
-                      + " IS "
-                      + Quote.string(requireNonNullElse(to.comment(), "")))));
+                  "COMMENT ON SCHEMA " + to.name().sql() + " IS " + Quote.string(comment),
+                  setProperties(to, Map.of(Marks.COMMENT, comment)))));
     }
     return steps;
   }
@@ -127,5 +125,10 @@ final class Planner implements Change.Visitor<List<Step>> {
 
   private static String shown(@Nullable String text) {
     return text == null ? "none" : Quote.string(text);
+  }
+
+  private static String setProperties(Schema schema, Map<String, String> properties) {
+    return Layout.list(
+        "ALTER SCHEMA " + schema.name().sql() + " SET DBPROPERTIES ", Layout.settings(properties));
   }
 }

@@ -1,5 +1,6 @@
 package dev.lakespec.runtime.internal.spark;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.internal.analysis.typing.SparkTypes;
@@ -66,8 +67,8 @@ final class CatalogReader {
       if (wantedSchemas.contains(name)
           || (deployment.lake().equals(marks.get(Marks.LAKE))
               && environment.name().equals(marks.get(Marks.ENVIRONMENT)))) {
-        schemas.add(
-            new Schema(name, stored.description().isEmpty() ? null : stored.description(), marks));
+        String comment = requireNonNullElse(marks.remove(Marks.COMMENT), stored.description());
+        schemas.add(new Schema(name, comment.isEmpty() ? null : comment, marks));
         for (CatalogTable object :
             CollectionConverters.asJava(
                 metastore.getTablesByName(database, metastore.listTables(database)))) {

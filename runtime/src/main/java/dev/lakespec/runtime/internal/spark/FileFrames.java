@@ -45,6 +45,8 @@ final class FileFrames {
                 .options(files.options())
                 // By default a file is skipped if it is a week older than the newest.
                 .option("maxFileAge", "36500d")
+                // Under a pattern, a stream finds the partition folders only from here.
+                .option("basePath", folder.toString())
                 // Only a pattern may match nothing.
                 .load(exists ? pattern : pattern + "/*")
             : spark

@@ -1,0 +1,98 @@
+package dev.lakespec.compiler;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
+import dev.lakespec.compiler.internal.plan.Plan;
+import dev.lakespec.compiler.internal.plan.PlanPrinter;
+import dev.lakespec.compiler.internal.project.Deployment;
+import dev.lakespec.compiler.internal.project.Project;
+import dev.lakespec.compiler.internal.project.ProjectFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/**
+ * Each folder under {@code cases/} is a test. {@code -Dgolden.update=true} rewrites {@code
+ * expected/}.
+ */
+class GoldenCasesTest {
+  static final Path CASES = Path.of("src/test/resources/cases");
+
+  @TestFactory
+  List<DynamicTest> cases() throws IOException {
+    try (Stream<Path> folders = Files.walk(CASES, 2)) {
+      return folders
+          .filter(folder -> CASES.relativize(folder).getNameCount() == 2)
+          .sorted()
+          .map(
+              folder ->
+                  dynamicTest(
+                      CASES.relativize(folder).toString(),
+                      () -> compare(folder.resolve("expected"), actual(folder))))
+          .toList();
+    }
+  }
+
+  private static Map<String, String> actual(Path folder) throws IOException {
+    String kind = folder.getParent().getFileName().toString();
+    Project project =
+        Specs.check(ProjectFiles.read(folder.resolve(kind.equals("plan") ? "after" : "spec")));
+    Map<String, String> files = new TreeMap<>();
+    files.put("diagnostics.txt", new DiagnosticPrinter(false).print(project.diagnostics()));
+    if (kind.equals("compile")) {
+      files.putAll(project.files());
+    } else if (kind.equals("plan") && !project.hasErrors()) {
+      Deployment before =
+          Specs.check(ProjectFiles.read(folder.resolve("before")))
+              .deployment("local")
+              .orElseThrow();
+      Plan plan = project.deployment("local").orElseThrow().planFrom(before.catalog());
+      files.put(
+          "refusals.txt",
+          plan.refusals().stream()
+              .map(each -> each.object() + ": " + each.message() + "\n")
+              .collect(joining()));
+      if (plan.refusals().isEmpty()) {
+        files.put("plan.txt", PlanPrinter.text(plan, false));
+        files.put("plan.sql", PlanPrinter.sql(plan));
+      }
+    }
+    files.values().removeIf(String::isEmpty);
+    return files;
+  }
+
+  private static void compare(Path expected, Map<String, String> actual) throws IOException {
+    if (Boolean.getBoolean("golden.update")) {
+      for (String name : read(expected).keySet()) {
+        Files.delete(expected.resolve(name));
+      }
+      for (Map.Entry<String, String> file : actual.entrySet()) {
+        Files.createDirectories(expected.resolve(file.getKey()).getParent());
+        Files.writeString(expected.resolve(file.getKey()), file.getValue());
+      }
+    }
+    Map<String, String> stored = read(expected);
+    assertThat(actual.keySet()).isNotEmpty().isEqualTo(stored.keySet());
+    stored.forEach(
+        (name, text) -> assertThat(actual.get(name)).as(expected + "/" + name).isEqualTo(text));
+  }
+
+  private static Map<String, String> read(Path folder) throws IOException {
+    Map<String, String> files = new TreeMap<>();
+    try (Stream<Path> paths = Files.walk(Files.createDirectories(folder))) {
+      for (Path file : paths.filter(Files::isRegularFile).toList()) {
+        files.put(folder.relativize(file).toString().replace('\\', '/'), Files.readString(file));
+      }
+    }
+    return files;
+  }
+}

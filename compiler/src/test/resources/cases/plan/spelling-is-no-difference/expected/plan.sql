@@ -1,0 +1,2 @@
+-- lakespec: plan, format 1
+-- No changes.

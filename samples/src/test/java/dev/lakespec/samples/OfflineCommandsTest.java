@@ -1,0 +1,159 @@
+package dev.lakespec.samples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakespec.compiler.internal.diagnostic.Code;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The commands that need no lake. None of them may start an engine. */
+class OfflineCommandsTest {
+  private static final String SPEC = "LAYER r; ENTITY r.a (x INT); ENTITY r.b AS SELECT x FROM a;";
+
+  private TestProject project;
+
+  @BeforeEach
+  void makeProject(@TempDir Path folder) throws IOException {
+    project = TestProject.offline(folder).spec(SPEC);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"shop", "tpch"})
+  void aSamplesGeneratedFilesAreCurrent(String sample) throws IOException {
+    project.copy(sample);
+    assertThat(project.run("compile", "--check").ok().out()).contains("is up to date");
+  }
+
+  @Test
+  void checkGivesJsonWithLinesAndColumns() throws IOException {
+    project.write("sub/more.lake", "VIEW r.v AS\nSELECT '😀' AS e, y FROM a");
+    JsonNode problem =
+        project.run("check", "--format", "json").failed(1, "").json().at("/diagnostics/0");
+    assertThat(
+            Stream.of("severity", "code", "file", "line", "column")
+                .map(key -> problem.get(key).asText()))
+        .containsExactly("error", "LS0402", "sub/more.lake", "2", "18");
+    project.run("compile").failed(1, "error[LS0402]");
+    assertThat(project.folder.resolve("generated")).doesNotExist();
+    assertThat(project.run("plan", "--format", "json").failed(1, "LS0402").json().get("steps"))
+        .isEmpty();
+  }
+
+  @Test
+  void aWarningFailsOnlyAStrictCheck() throws IOException {
+    project.spec(
+        "LAKE l; ENVIRONMENT prod (target = 'dlt'); LAYER r; ENTITY r.a LOCATION 's3://b/a' AS SELECT 1 AS x");
+    assertThat(project.run("check").ok().err()).contains("warning[LS0605]");
+    project.run("check", "--strict").failed(1, "warning[LS0605]");
+  }
+
+  @Test
+  void compileRemovesOnlyItsOwnStaleFiles() throws IOException {
+    project.spec("LAKE l; ENVIRONMENT local; ENVIRONMENT old;" + SPEC).run("compile").ok();
+    Path generated = project.folder.resolve("generated");
+    project
+        .write(
+            "generated/local/ddl/r/mine.sql",
+            Files.readString(generated.resolve("local/ddl/r/b.sql")))
+        .write("generated/notes.md", "mine");
+    project.spec("LAKE l; LAYER r; ENTITY r.a (x BIGINT);");
+
+    project
+        .run("compile", "--check")
+        .failed(1, "local/ddl/r/a.sql differs", "local/load/r/b.sql is left over");
+    assertThat(generated.resolve("local/load/r/b.sql")).exists();
+    project.run("compile").ok();
+    try (Stream<Path> files = Files.walk(generated)) {
+      assertThat(
+              files.filter(Files::isRegularFile).map(file -> generated.relativize(file).toString()))
+          .containsExactlyInAnyOrder(
+              "notes.md",
+              "local/manifest.json",
+              "local/ddl/r/_schema.sql",
+              "local/ddl/r/a.sql",
+              "local/ddl/r/mine.sql");
+    }
+    project.run("compile", "--check").ok();
+  }
+
+  @Test
+  void anEnvironmentIsChosenOrAskedFor(@TempDir Path out) throws IOException {
+    project.spec("LAKE l; ENVIRONMENT one; ENVIRONMENT two (target = 'dlt');" + SPEC);
+    project.run("plan").failed(2, "-e", "`one` or `two`");
+    project.run("check", "-e", "three").failed(2, "no environment `three`");
+    project.run("apply", "-e", "two").failed(1, "not supported yet");
+    project.run("compile", "-e", "two", "--out", out.toString()).ok();
+    assertThat(out.toFile().list()).containsExactly("two");
+  }
+
+  @Test
+  void planFromReadsAGitRevision() throws Exception {
+    git("init", "-q", "..");
+    git("commit", "-q", "--allow-empty", "-m", "nothing");
+    git("add", ".");
+    git("commit", "-q", "-m", "spec");
+    project.run("plan", "--from", "HEAD", "--exit-code").ok();
+    assertThat(project.run("plan", "--from", "HEAD~1").ok().out()).contains("Plan: 3 to create.");
+
+    project.spec(SPEC.replace("x INT", "x INT, y DATE"));
+    JsonNode step =
+        project
+            .run("plan", "--from", "HEAD", "--format", "json", "--exit-code")
+            .failed(3, "")
+            .json()
+            .at("/steps/0");
+    assertThat(Stream.of("/object", "/action", "/sql/0").map(key -> step.at(key).asText()))
+        .containsExactly("r.a", "alter", "ALTER TABLE r.a ADD COLUMNS (y DATE)");
+    project
+        .run("plan", "--from", "no-such-branch")
+        .failed(1, "neither a folder nor a git revision");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "docs, , not supported yet",
+    "check, --format=sarif, not supported yet",
+    "plan, --format=markdown, not supported yet",
+    "chekc, , did you mean `check`?",
+    "check, --strcit, did you mean `--strict`?",
+    "run, r.c, no entity matches",
+    "explain, LS9999, no code"
+  })
+  void wrongUsageSaysWhatIsWrong(String command, String argument, String said) {
+    project.run(command, Stream.ofNullable(argument).toArray(String[]::new)).failed(2, said);
+  }
+
+  @Test
+  void everyCodeIsExplained() {
+    for (Code code : Code.values()) {
+      assertThat(project.run("explain", code.id()).ok().out()).startsWith(code.id() + ": ");
+    }
+  }
+
+  private void git(String... arguments) throws Exception {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "git",
+                "-c",
+                "user.name=test",
+                "-c",
+                "user.email=test@example.com",
+                "-c",
+                "commit.gpgsign=false"));
+    command.addAll(List.of(arguments));
+    assertThat(new ProcessBuilder(command).directory(project.folder.toFile()).start().waitFor())
+        .isZero();
+  }
+}

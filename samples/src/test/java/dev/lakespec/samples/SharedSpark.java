@@ -1,0 +1,49 @@
+package dev.lakespec.samples;
+
+import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.runtime.internal.engine.Engine;
+import dev.lakespec.runtime.internal.spark.EmbeddedSpark;
+import dev.lakespec.runtime.internal.spark.SparkEngine;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.spark.sql.SparkSession;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** The one Spark session of all tests. A session and its metastore take many seconds to start. */
+public final class SharedSpark {
+  private static SparkSession session;
+
+  private SharedSpark() {}
+
+  public static synchronized SparkSession session() {
+    if (session == null) {
+      try {
+        Path state =
+            Files.createTempDirectory(
+                Files.createDirectories(Path.of("target")).toRealPath(), "spark");
+        EmbeddedSpark.logTo(state);
+        session = EmbeddedSpark.session(state, Map.of());
+      } catch (IOException failure) {
+        throw new UncheckedIOException(failure);
+      }
+    }
+    return session;
+  }
+
+  public static Engine engine(Path project, Environment environment) {
+    return new SparkEngine(session(), project, () -> {});
+  }
+
+  static void reset() {
+    for (String schema :
+        CollectionConverters.asJava(session().sharedState().externalCatalog().listDatabases())) {
+      if (!schema.equals("default")) {
+        session().sql("DROP SCHEMA `" + schema + "` CASCADE");
+      }
+    }
+    org.apache.spark.sql.delta.DeltaLog.clearCache();
+  }
+}
