@@ -9,9 +9,12 @@ CREATE TABLE enriched.customers (
 USING DELTA
 LOCATION '${lakespec.project}/.lakespec/local/data/enriched/master_and_reference/crm/customers/0'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/enriched/customers',
   'lakespec.format' = '1',
   'lakespec.lake' = 'shop',
-  'lakespec.load' = 'streamed from raw.customers'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = '8aed7d865c220dad',
+  'lakespec.streams' = 'raw.customers'
 );
 
 CREATE TABLE enriched.customers_error (
@@ -28,5 +31,5 @@ COMMENT 'Rows quarantined from enriched.customers'
 TBLPROPERTIES (
   'lakespec.format' = '1',
   'lakespec.lake' = 'shop',
-  'lakespec.load' = 'streamed from raw.customers'
+  'lakespec.load' = 'streamed'
 );

@@ -14,9 +14,12 @@ CLUSTER BY (ordered_on)
 LOCATION '${lakespec.project}/.lakespec/local/data/enriched/transactional/erp/orders/0'
 COMMENT 'Typed and checked order lines'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/enriched/orders',
   'lakespec.format' = '1',
   'lakespec.lake' = 'shop',
-  'lakespec.load' = 'streamed from raw.orders'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = '19c5e030bc6d172c',
+  'lakespec.streams' = 'raw.orders'
 );
 
 CREATE TABLE enriched.orders_error (
@@ -35,5 +38,5 @@ COMMENT 'Rows quarantined from enriched.orders'
 TBLPROPERTIES (
   'lakespec.format' = '1',
   'lakespec.lake' = 'shop',
-  'lakespec.load' = 'streamed from raw.orders'
+  'lakespec.load' = 'streamed'
 );

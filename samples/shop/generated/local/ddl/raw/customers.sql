@@ -9,7 +9,10 @@ USING DELTA
 LOCATION '${lakespec.project}/.lakespec/local/data/raw/master_and_reference/crm/customers/0/delta/all'
 COMMENT 'Every sign-up, as it arrived'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/raw/customers',
   'lakespec.format' = '1',
   'lakespec.lake' = 'shop',
-  'lakespec.load' = 'streamed from landing.customers'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = 'c7a18196d9ade264',
+  'lakespec.streams' = 'data/customers'
 );

@@ -14,7 +14,10 @@ PARTITIONED BY (ingest_date)
 LOCATION '${lakespec.project}/.lakespec/local/data/raw/transactional/erp/orders/0/delta/all'
 COMMENT 'Every order line, as it arrived'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/raw/orders',
   'lakespec.format' = '1',
   'lakespec.lake' = 'shop',
-  'lakespec.load' = 'streamed from landing.orders'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = '26e0bcba868863d2',
+  'lakespec.streams' = 'data/orders'
 );

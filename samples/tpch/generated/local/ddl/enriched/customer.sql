@@ -12,7 +12,10 @@ CREATE TABLE enriched.customer (
 USING DELTA
 LOCATION '${lakespec.project}/.lakespec/local/data/enriched/transactional/dbgen/customer/0'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/enriched/customer',
   'lakespec.format' = '1',
   'lakespec.lake' = 'tpch',
-  'lakespec.load' = 'streamed from raw.customer'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = 'bd7b8094c83578cd',
+  'lakespec.streams' = 'raw.customer'
 );

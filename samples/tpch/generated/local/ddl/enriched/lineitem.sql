@@ -22,9 +22,12 @@ USING DELTA
 CLUSTER BY (l_shipdate)
 LOCATION '${lakespec.project}/.lakespec/local/data/enriched/transactional/dbgen/lineitem/0'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/enriched/lineitem',
   'lakespec.format' = '1',
   'lakespec.lake' = 'tpch',
-  'lakespec.load' = 'streamed from raw.lineitem'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = '6691dfa9594ead9e',
+  'lakespec.streams' = 'raw.lineitem'
 );
 
 CREATE TABLE enriched.lineitem_error (
@@ -53,5 +56,5 @@ COMMENT 'Rows quarantined from enriched.lineitem'
 TBLPROPERTIES (
   'lakespec.format' = '1',
   'lakespec.lake' = 'tpch',
-  'lakespec.load' = 'streamed from raw.lineitem'
+  'lakespec.load' = 'streamed'
 );

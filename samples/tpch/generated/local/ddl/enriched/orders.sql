@@ -14,7 +14,10 @@ CREATE TABLE enriched.orders (
 USING DELTA
 LOCATION '${lakespec.project}/.lakespec/local/data/enriched/transactional/dbgen/orders/0'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/enriched/orders',
   'lakespec.format' = '1',
   'lakespec.lake' = 'tpch',
-  'lakespec.load' = 'streamed from raw.orders'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = 'c7a18196d9ade264',
+  'lakespec.streams' = 'raw.orders'
 );

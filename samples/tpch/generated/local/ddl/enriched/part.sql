@@ -13,7 +13,10 @@ CREATE TABLE enriched.part (
 USING DELTA
 LOCATION '${lakespec.project}/.lakespec/local/data/enriched/transactional/dbgen/part/0'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/enriched/part',
   'lakespec.format' = '1',
   'lakespec.lake' = 'tpch',
-  'lakespec.load' = 'streamed from raw.part'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = 'ffb1e7977a83fcee',
+  'lakespec.streams' = 'raw.part'
 );

@@ -9,7 +9,10 @@ CREATE TABLE enriched.partsupp (
 USING DELTA
 LOCATION '${lakespec.project}/.lakespec/local/data/enriched/transactional/dbgen/partsupp/0'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/enriched/partsupp',
   'lakespec.format' = '1',
   'lakespec.lake' = 'tpch',
-  'lakespec.load' = 'streamed from raw.partsupp'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = 'c31de4464397c546',
+  'lakespec.streams' = 'raw.partsupp'
 );

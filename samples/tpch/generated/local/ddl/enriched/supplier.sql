@@ -11,7 +11,10 @@ CREATE TABLE enriched.supplier (
 USING DELTA
 LOCATION '${lakespec.project}/.lakespec/local/data/enriched/transactional/dbgen/supplier/0'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/enriched/supplier',
   'lakespec.format' = '1',
   'lakespec.lake' = 'tpch',
-  'lakespec.load' = 'streamed from raw.supplier'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = '6ab1357725ac37ad',
+  'lakespec.streams' = 'raw.supplier'
 );

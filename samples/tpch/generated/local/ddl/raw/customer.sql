@@ -13,7 +13,10 @@ CREATE TABLE raw.customer (
 USING DELTA
 LOCATION '${lakespec.project}/.lakespec/local/data/raw/transactional/dbgen/customer/0/full/all'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/raw/customer',
   'lakespec.format' = '1',
   'lakespec.lake' = 'tpch',
-  'lakespec.load' = 'streamed from landing.customer'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = 'c7a18196d9ade264',
+  'lakespec.streams' = 'data/customer'
 );

@@ -21,7 +21,10 @@ CREATE TABLE raw.lineitem (
 USING DELTA
 LOCATION '${lakespec.project}/.lakespec/local/data/raw/transactional/dbgen/lineitem/0/full/all'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/raw/lineitem',
   'lakespec.format' = '1',
   'lakespec.lake' = 'tpch',
-  'lakespec.load' = 'streamed from landing.lineitem'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = 'c7a18196d9ade264',
+  'lakespec.streams' = 'data/lineitem'
 );

@@ -9,7 +9,10 @@ CREATE TABLE raw.nation (
 USING DELTA
 LOCATION '${lakespec.project}/.lakespec/local/data/raw/transactional/dbgen/nation/0/full/all'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/raw/nation',
   'lakespec.format' = '1',
   'lakespec.lake' = 'tpch',
-  'lakespec.load' = 'streamed from landing.nation'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = 'c7a18196d9ade264',
+  'lakespec.streams' = 'data/nation'
 );

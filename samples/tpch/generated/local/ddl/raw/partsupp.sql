@@ -10,7 +10,10 @@ CREATE TABLE raw.partsupp (
 USING DELTA
 LOCATION '${lakespec.project}/.lakespec/local/data/raw/transactional/dbgen/partsupp/0/full/all'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/raw/partsupp',
   'lakespec.format' = '1',
   'lakespec.lake' = 'tpch',
-  'lakespec.load' = 'streamed from landing.partsupp'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = 'c7a18196d9ade264',
+  'lakespec.streams' = 'data/partsupp'
 );

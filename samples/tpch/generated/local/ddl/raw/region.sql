@@ -8,7 +8,10 @@ CREATE TABLE raw.region (
 USING DELTA
 LOCATION '${lakespec.project}/.lakespec/local/data/raw/transactional/dbgen/region/0/full/all'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/raw/region',
   'lakespec.format' = '1',
   'lakespec.lake' = 'tpch',
-  'lakespec.load' = 'streamed from landing.region'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = 'c7a18196d9ade264',
+  'lakespec.streams' = 'data/region'
 );

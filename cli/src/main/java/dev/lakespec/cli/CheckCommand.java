@@ -44,9 +44,7 @@ final class CheckCommand extends ProjectCommand {
       terminal()
           .out()
           .println(
-              "No problems in "
-                  + Display.count(project.placements().get(0).model().entities().size(), "entity")
-                  + ".");
+              "No problems in " + Display.count(project.model().entities().size(), "entity") + ".");
     } else {
       terminal().err().print(new DiagnosticPrinter(terminal().colourErr()).print(diagnostics));
       terminal()

@@ -10,6 +10,7 @@ import dev.lakespec.runtime.internal.spark.EmbeddedSpark;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.util.Arrays;
 import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -30,11 +31,12 @@ import picocli.CommandLine.ParameterException;
       RunCommand.class,
       AuditCommand.class,
       SqlCommand.class,
+      ImportCommand.class,
       ExplainCommand.class
     })
 public final class Main {
   private static final Set<String> LATER =
-      Set.of("init", "fmt", "docs", "bindings", "import", "maintain", "erase");
+      Set.of("init", "fmt", "docs", "bindings", "maintain", "erase");
 
   final Terminal terminal;
   final Engine.Starter starter;
@@ -87,7 +89,11 @@ public final class Main {
                   terminal.colourOut() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
           .setParameterExceptionHandler((wrong, ignored) -> wrongUsage(wrong))
           .setExecutionExceptionHandler((thrown, command, parsed) -> unexpected(thrown))
-          .execute(arguments);
+          // SQL that starts with a comment would pass for an option.
+          .execute(
+              Arrays.stream(arguments)
+                  .map(each -> each.matches("(?s)--[^=\n]*\\s.*") ? " " + each : each)
+                  .toArray(String[]::new));
     } catch (Error thrown) {
       return unexpected(thrown);
     }

@@ -7,13 +7,16 @@ import dev.lakespec.cli.terminal.ProgressLine;
 import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
 import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.compiler.internal.plan.Consent;
 import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.plan.PlanPrinter;
+import dev.lakespec.compiler.internal.plan.PlanScript;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.compiler.internal.project.ProjectFiles;
 import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.lake.Applier;
 import dev.lakespec.runtime.internal.lake.OpenLake;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,9 +67,13 @@ final class PlanCommand extends ProjectCommand {
     Plan plan = from == null ? live(deployment) : offline(deployment, from);
     String text =
         switch (format) {
-          case SQL -> PlanPrinter.sql(plan);
+          case SQL -> PlanScript.write(plan, deployment.lake());
           case JSON -> Json.write(PlanPrinter.json(plan));
-          default -> PlanPrinter.text(plan, out == null && terminal().colourOut());
+          default ->
+              PlanPrinter.text(
+                  plan,
+                  new Consent(List.of(), deployment.placement()).lacking(plan.needs()),
+                  out == null && terminal().colourOut());
         };
     if (out == null) {
       terminal().out().print(text);
@@ -81,7 +88,7 @@ final class PlanCommand extends ProjectCommand {
     try (ProgressLine progress = new ProgressLine(terminal(), false);
         OpenLake lake = open(deployment.placement(), progress)) {
       Plan plan = lake.plan(deployment);
-      lake.verify(plan);
+      lake.applier().verify(plan);
       return plan;
     }
   }
@@ -112,15 +119,15 @@ final class PlanCommand extends ProjectCommand {
           "at `" + source + "` the environment `" + name + "` has another target",
           "give the new target an environment of its own");
     }
-    Plan plan = deployment.planFrom(before.map(Deployment::catalog).orElse(Catalog.EMPTY));
-    OpenLake.requireNoRefusals(plan);
+    Plan plan =
+        deployment.planFrom(
+            before.map(Deployment::catalog).orElse(Catalog.EMPTY), Plan.Facts.OFFLINE);
+    Applier.requireNoRefusals(plan);
     return plan;
   }
 
   @Override
   Optional<ObjectNode> emptyDocument() {
-    return format == Format.JSON
-        ? Optional.of(PlanPrinter.json(new Plan(List.of(), List.of())))
-        : Optional.empty();
+    return format == Format.JSON ? Optional.of(PlanPrinter.json(Plan.EMPTY)) : Optional.empty();
   }
 }

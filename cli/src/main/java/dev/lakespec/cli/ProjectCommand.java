@@ -121,7 +121,11 @@ abstract class ProjectCommand implements Callable<Integer> {
 
   /** Checks the project for the one environment that a command works on. */
   Project checkOne() throws IOException {
-    return check(names -> chosenOf(names).stream().toList());
+    return check(this::chosenAmong);
+  }
+
+  List<String> chosenAmong(List<String> names) {
+    return chosenOf(names).stream().toList();
   }
 
   private Project check(UnaryOperator<List<String>> choice) throws IOException {
@@ -156,13 +160,24 @@ abstract class ProjectCommand implements Callable<Integer> {
 
   /** Prints a project's diagnostics, and ends the command if one is an error. */
   Project requireValid(Project project) {
-    terminal()
-        .err()
-        .print(new DiagnosticPrinter(terminal().colourErr()).print(project.diagnostics()));
-    if (project.hasErrors()) {
-      throw new InvalidSpec(project.diagnostics());
-    }
+    requireNoErrors(project.diagnostics());
     return project;
+  }
+
+  void requireNoErrors(List<Diagnostic> diagnostics) {
+    terminal().err().print(new DiagnosticPrinter(terminal().colourErr()).print(diagnostics));
+    if (diagnostics.stream().anyMatch(Diagnostic::isError)) {
+      throw new InvalidSpec(diagnostics);
+    }
+  }
+
+  /**
+   * The one environment's, even while an entity has errors: the lake can be looked at meanwhile.
+   */
+  Placement placementOf(Project project) {
+    return project.placements().isEmpty()
+        ? deploymentOf(requireValid(project)).placement()
+        : project.placements().get(0);
   }
 
   /** The deployment to the one environment, of a project without errors. */

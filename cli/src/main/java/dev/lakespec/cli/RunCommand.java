@@ -2,9 +2,11 @@ package dev.lakespec.cli;
 
 import dev.lakespec.cli.terminal.ProgressLine;
 import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.plan.Consent;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.runtime.internal.lake.OpenLake;
 import dev.lakespec.runtime.internal.run.Outcome;
+import dev.lakespec.runtime.internal.run.Runner;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -17,24 +19,26 @@ import picocli.CommandLine.Option;
 final class RunCommand extends OutcomeCommand {
   static final String NOTHING_TO_LOAD = "No entity with a query to load.";
 
-  @Mixin Consent consent;
+  @Mixin AllowOption allow;
 
-  @Option(names = "--full-refresh", hidden = true)
+  @Option(
+      names = "--full-refresh",
+      description = "Load streamed entities again from the start. Needs --allow data-loss.")
   boolean fullRefresh;
 
   @Override
   int execute() throws IOException {
-    consent.requireNone(this);
-    if (fullRefresh) {
-      throw wrongUsage("`--full-refresh` is not supported yet");
-    }
     Deployment deployment = deployment();
+    Consent consent = allow.consent(this, deployment);
     Set<EntityName> selected = selected(deployment);
+    if (fullRefresh) {
+      Runner.requireRefreshable(deployment, selected, consent);
+    }
     List<Outcome> outcomes;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
         OpenLake lake = open(deployment.placement(), progress)) {
-      lake.requireApplied(deployment);
-      outcomes = lake.run(deployment.flows(), selected);
+      outcomes =
+          lake.runner(deployment, lake.requireApplied(deployment)).run(selected, fullRefresh);
     }
     return report(outcomes, format, NOTHING_TO_LOAD, terminal());
   }

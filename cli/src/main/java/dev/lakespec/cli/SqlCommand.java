@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.lakespec.cli.terminal.ProgressLine;
 import dev.lakespec.cli.terminal.ResultPrinter;
 import dev.lakespec.compiler.internal.layout.Placement;
-import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.compiler.internal.sql.Scripts;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.lake.OpenLake;
@@ -32,12 +31,7 @@ final class SqlCommand extends ProjectCommand {
 
   @Override
   int execute() throws IOException {
-    Project project = checkOne();
-    // Looking at the lake must stay possible while an entity is being mended.
-    Placement placement =
-        project.placements().isEmpty()
-            ? deploymentOf(requireValid(project)).placement()
-            : project.placements().get(0);
+    Placement placement = placementOf(checkOne());
     List<String> all =
         statements.isEmpty()
             ? Scripts.split(new String(terminal().in().readAllBytes(), UTF_8))

@@ -1,6 +1,8 @@
 package dev.lakespec.cli;
 
 import dev.lakespec.cli.terminal.ProgressLine;
+import dev.lakespec.compiler.internal.plan.Consent;
+import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.runtime.internal.lake.OpenLake;
@@ -13,13 +15,14 @@ import picocli.CommandLine.Mixin;
 /** {@code lakespec up}. */
 @Command(name = "up", description = "Compile, apply and run, in one process.")
 final class UpCommand extends ProjectCommand {
-  @Mixin Consent consent;
+  @Mixin AllowOption allow;
 
   @Override
   int execute() throws IOException {
-    consent.requireNone(this);
+
     Project project = requireValid(checkAll());
     Deployment deployment = deploymentOf(project);
+    Consent consent = allow.consent(this, deployment);
     terminal()
         .out()
         .println(
@@ -27,8 +30,8 @@ final class UpCommand extends ProjectCommand {
     List<Outcome> outcomes;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
         OpenLake lake = open(deployment.placement(), progress)) {
-      ApplyCommand.apply(lake, deployment, progress, terminal());
-      outcomes = lake.run(deployment.flows(), deployment.placement().model().entities().keySet());
+      Plan applied = ApplyCommand.apply(lake, deployment, consent, progress, terminal());
+      outcomes = lake.runner(deployment, applied).run(project.model().entities().keySet(), false);
     }
     terminal().out().println();
     return OutcomeCommand.report(

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
+import dev.lakespec.compiler.internal.plan.Consent;
 import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.plan.PlanPrinter;
+import dev.lakespec.compiler.internal.plan.PlanScript;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.compiler.internal.project.ProjectFiles;
@@ -55,15 +57,19 @@ class GoldenCasesTest {
           Specs.check(ProjectFiles.read(folder.resolve("before")))
               .deployment("local")
               .orElseThrow();
-      Plan plan = project.deployment("local").orElseThrow().planFrom(before.catalog());
+      Deployment after = project.deployment("local").orElseThrow();
+      Plan plan = after.planFrom(before.catalog(), Plan.Facts.OFFLINE);
       files.put(
           "refusals.txt",
           plan.refusals().stream()
               .map(each -> each.object() + ": " + each.message() + "\n")
               .collect(joining()));
       if (plan.refusals().isEmpty()) {
-        files.put("plan.txt", PlanPrinter.text(plan, false));
-        files.put("plan.sql", PlanPrinter.sql(plan));
+        files.put(
+            "plan.txt",
+            PlanPrinter.text(
+                plan, new Consent(List.of(), after.placement()).lacking(plan.needs()), false));
+        files.put("plan.sql", PlanScript.write(plan, after.lake()));
       }
     }
     files.values().removeIf(String::isEmpty);

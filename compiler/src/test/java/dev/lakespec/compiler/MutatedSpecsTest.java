@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
 import dev.lakespec.compiler.internal.parse.Scanner;
+import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.compiler.internal.project.ProjectFiles;
 import dev.lakespec.compiler.internal.text.Token;
@@ -86,7 +87,9 @@ class MutatedSpecsTest {
     for (String environment : project.environments()) {
       project
           .deployment(environment)
-          .ifPresent(each -> assertThat(each.planFrom(each.catalog()).steps()).isEmpty());
+          .ifPresent(
+              each ->
+                  assertThat(each.planFrom(each.catalog(), Plan.Facts.OFFLINE).steps()).isEmpty());
     }
   }
 

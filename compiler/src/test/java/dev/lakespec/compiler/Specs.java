@@ -29,6 +29,6 @@ final class Specs {
   }
 
   static Entity entity(Project project, String layer, String name) {
-    return project.placements().get(0).model().entities().get(new EntityName(layer, name));
+    return project.model().entities().get(new EntityName(layer, name));
   }
 }

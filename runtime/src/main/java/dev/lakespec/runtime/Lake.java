@@ -1,6 +1,7 @@
 package dev.lakespec.runtime;
 
 import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
+import dev.lakespec.compiler.internal.plan.Consent;
 import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.project.Project;
@@ -11,6 +12,7 @@ import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Progress;
 import dev.lakespec.runtime.internal.lake.OpenLake;
 import dev.lakespec.runtime.internal.run.Outcome;
+import dev.lakespec.runtime.internal.run.Runner;
 import dev.lakespec.runtime.internal.spark.EmbeddedSpark;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -75,12 +77,16 @@ public final class Lake implements AutoCloseable {
                     Progress.SILENT)));
   }
 
-  /** Makes the lake's tables and views what the spec says, and returns the number of steps. */
-  public int apply() throws Failure {
+  /**
+   * Makes the lake's tables and views what the spec says, and returns the number of steps.
+   *
+   * @param allow consent, as {@code --allow} takes it, such as {@code rewrite:raw.*}
+   */
+  public int apply(String... allow) throws Failure {
     return call(
         () -> {
           Plan plan = lake.plan(deployment);
-          lake.apply(plan);
+          lake.applier().apply(plan, new Consent(List.of(allow), deployment.placement()));
           return plan.steps().size();
         });
   }
@@ -93,10 +99,10 @@ public final class Lake implements AutoCloseable {
   public Map<String, Long> run() throws Failure {
     return call(
         () -> {
-          lake.requireApplied(deployment);
+          Runner runner = lake.runner(deployment, lake.requireApplied(deployment));
           Map<String, Long> rows = new LinkedHashMap<>();
           for (Outcome outcome :
-              lake.run(deployment.flows(), deployment.placement().model().entities().keySet())) {
+              runner.run(deployment.placement().model().entities().keySet(), false)) {
             if (outcome.failure() != null) {
               throw outcome.failure().in(outcome.flow().entity().toString());
             }

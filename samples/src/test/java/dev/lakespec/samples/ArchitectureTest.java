@@ -43,7 +43,14 @@ class ArchitectureTest {
         .doNotHaveSimpleName("DeltaLogs")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("io.delta.kernel.internal..", "org.apache.spark.sql.delta..")
+        .resideInAPackage("io.delta.kernel..")
+        .check(MAIN);
+    noClasses()
+        .that()
+        .doNotHaveSimpleName("DeltaInternals")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.spark.sql.delta..")
         .check(MAIN);
   }
 

@@ -28,7 +28,7 @@ class DocsTest {
    * A block named {@code file=...} is written, and a console block is run and its output compared.
    */
   @ParameterizedTest
-  @ValueSource(strings = {"tutorial.md"})
+  @ValueSource(strings = {"tutorial.md", "migrations.md"})
   void aPageRunsFromTopToBottom(String page, @TempDir Path folder) throws IOException {
     TestProject project = TestProject.onSpark(folder);
     int commands = 0;
@@ -49,7 +49,8 @@ class DocsTest {
           String shown =
               (result.err().replaceAll("(?m)^\\d+/\\d+ .*\n", "") + result.out())
                   .replace(project.folder + "/", "");
-          assertThat(shown).isEqualTo(session.substring(session.indexOf('\n') + 1));
+          assertThat(withoutSizes(shown))
+              .isEqualTo(withoutSizes(session.substring(session.indexOf('\n') + 1)));
           commands++;
         }
       }
@@ -80,5 +81,10 @@ class DocsTest {
         .forEach(
             sql ->
                 assertThat(String.join("\n", compilation.files().values())).contains(sql.strip()));
+  }
+
+  /** The size of a Parquet file depends on the platform. */
+  private static String withoutSizes(String output) {
+    return output.replaceAll("[\\d.]+ (kB|bytes)", "some bytes");
   }
 }

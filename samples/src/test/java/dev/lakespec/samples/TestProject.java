@@ -40,6 +40,11 @@ public final class TestProject {
     }
   }
 
+  /** The same project, on another engine. */
+  public TestProject with(Engine.Starter other) throws IOException {
+    return new TestProject(folder.getParent(), other);
+  }
+
   private TestProject(Path parent, Engine.Starter starter) throws IOException {
     this.folder = Files.createDirectories(parent.toRealPath().resolve("my lake's [湖]"));
     this.starter = starter;
@@ -117,6 +122,11 @@ public final class TestProject {
   /** A query's rows, as lines of CSV without the header. */
   public List<String> rows(String query) {
     return run("sql", "--format", "csv", query).ok().out().lines().skip(1).toList();
+  }
+
+  /** A query's rows as JSON objects, in single quotes. */
+  public List<String> json(String query) {
+    return run("sql", "--format=json", query).ok().out().replace('"', '\'').lines().toList();
   }
 
   public void assertNothingToPlan() {

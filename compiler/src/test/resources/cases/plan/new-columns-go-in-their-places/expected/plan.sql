@@ -1,4 +1,6 @@
--- lakespec: plan, format 1
+-- lakespec: plan, format '1'
+-- lakespec: expects 'r.t' to be '43e6507cc9ebf9f5'
+-- lakespec: others of the lake are 'e3b0c44298fc1c14'
 
 -- r.t: add column a INT
 ALTER TABLE r.t ADD COLUMNS (a INT FIRST);

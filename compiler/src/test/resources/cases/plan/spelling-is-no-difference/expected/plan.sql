@@ -1,2 +1,3 @@
--- lakespec: plan, format 1
+-- lakespec: plan, format '1'
+-- lakespec: others of the lake are '726c46aefe3d4156'
 -- No changes.

@@ -51,6 +51,10 @@ public final class Catalyst {
     return parse(sql, report, CatalystSqlParser$.MODULE$::parseQuery);
   }
 
+  public static Optional<LogicalPlan> parseStatement(Tokens sql, Report report) {
+    return parse(sql, report, CatalystSqlParser$.MODULE$::parsePlan);
+  }
+
   public static Optional<Expression> parseExpression(Tokens sql, Report report) {
     Optional<Expression> parsed = parse(sql, report, CatalystSqlParser$.MODULE$::parseExpression);
     // Spark's entry point takes a select item, which may have an alias.

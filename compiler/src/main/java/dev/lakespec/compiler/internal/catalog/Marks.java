@@ -1,10 +1,14 @@
 package dev.lakespec.compiler.internal.catalog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -31,17 +35,43 @@ public final class Marks {
   /** On a schema: its comment, once changed. Hive 2.3 takes a new one and keeps the old. */
   public static final String COMMENT = PREFIX + "comment";
 
+  /** On a view: the columns with a comment of their own. The others show their table's. */
+  public static final String COMMENTED = PREFIX + "commented";
+
   /** The properties that the spec set, which alone may be removed again. */
   public static final String PROPERTIES = PREFIX + "properties";
 
-  /** How a table is filled: {@link #RECOMPUTED}, or {@link #STREAMED} and its sources in order. */
+  /** How a table is filled. One that others write has no such mark. */
   public static final String LOAD = PREFIX + "load";
 
   public static final String RECOMPUTED = "recomputed";
-  public static final String STREAMED = "streamed from ";
+  public static final String STREAMED = "streamed";
 
-  /** On a view: the columns with a comment of their own. The others show their table's. */
-  public static final String COMMENTED = PREFIX + "commented";
+  /** The tables and folders that a streamed entity reads, in the order of its checkpoint. */
+  public static final String STREAMS = PREFIX + "streams";
+
+  /** A digest of a streamed entity's query, after {@link #STATEFUL} if it keeps state. */
+  public static final String QUERY = PREFIX + "query";
+
+  public static final String STATEFUL = "stateful ";
+
+  /** Where a streamed entity's checkpoint lies. */
+  public static final String CHECKPOINT = PREFIX + "checkpoint";
+
+  /** Why the checkpoint cannot go on. A full refresh removes it. */
+  public static final String REFRESH = PREFIX + "refresh";
+
+  /** The columns that the files were last Z-ordered by. */
+  public static final String ZORDER = PREFIX + "zorder";
+
+  /** On the working table of a rewrite or a relocation: the table that it is a copy of. */
+  public static final String COPY_OF = PREFIX + "copyOf";
+
+  /** On a table that a SQL client has emptied: the working table that holds its rows. */
+  public static final String PENDING = PREFIX + "pending";
+
+  /** On a folder that a relocation has closed to writers: the version of the commit that did. */
+  public static final String CLOSED = PREFIX + "closed";
 
   private Marks() {}
 
@@ -67,5 +97,15 @@ public final class Marks {
         : Arrays.stream(value.split(",", -1))
             .map(name -> name.replace("%2C", ",").replace("%25", "%"))
             .toList();
+  }
+
+  /** Short enough to read, and long enough that two texts never share one by chance. */
+  public static String digest(String text) {
+    try {
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, 8);
+    } catch (NoSuchAlgorithmException impossible) {
+      throw new IllegalStateException(impossible);
+    }
   }
 }

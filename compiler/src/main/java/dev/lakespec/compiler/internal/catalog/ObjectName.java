@@ -1,17 +1,37 @@
 package dev.lakespec.compiler.internal.catalog;
 
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The name of a schema, table or view in the engine: the parts are in lower case. */
 public record ObjectName(List<String> parts) {
+  private static final String WORKING = "__lakespec";
+
+  /** The inverse of {@link #toString}: no part holds a dot. */
+  public static ObjectName parse(String dotted) {
+    return new ObjectName(List.of(dotted.split("\\.", -1)));
+  }
+
   public ObjectName child(String name) {
-    return new ObjectName(Stream.concat(parts.stream(), Stream.of(name)).toList());
+    return new ObjectName(Lists.plus(parts, name));
+  }
+
+  public ObjectName parent() {
+    return new ObjectName(parts.subList(0, parts.size() - 1));
   }
 
   public String last() {
-    return parts.get(parts.size() - 1);
+    return Lists.last(parts);
+  }
+
+  /** The table that a rewrite or a relocation of this one makes, and drops again. */
+  public ObjectName workingTable() {
+    return parent().child(last() + WORKING);
+  }
+
+  public boolean isWorkingTable() {
+    return last().endsWith(WORKING);
   }
 
   public String sql() {

@@ -4,6 +4,7 @@ import dev.lakespec.compiler.internal.delta.DeltaColumns;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.diagnostic.Limits;
 import dev.lakespec.compiler.internal.diagnostic.Suggestions;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.Model;
@@ -20,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Holds PARTITIONED BY and CLUSTER BY to what Delta can do. */
+/** Holds the clauses that arrange a table's files to what Delta can do. */
 final class ArrangementCheck implements Check {
   private static final int CLUSTERING_COLUMNS = 4;
 
@@ -30,7 +31,14 @@ final class ArrangementCheck implements Check {
     for (Entity entity : model.entities().values()) {
       if (!entity.fields().isEmpty()) {
         checkPartitions(entity, found);
-        checkClustering(entity, found);
+        checkOrdering(entity, entity.storage().clusterBy(), CLUSTERING_COLUMNS, found);
+        checkOrdering(entity, entity.storage().zorderBy(), Limits.COLUMNS, found);
+        entity.storage().bloomFilter().stream()
+            .filter(name -> Column.find(entity.columns(), name.text()).isEmpty())
+            .forEach(
+                name ->
+                    found.add(
+                        unknown(entity, name.text(), name.span(), Column.names(entity.columns()))));
       }
     }
     return found;
@@ -70,14 +78,15 @@ final class ArrangementCheck implements Check {
     }
   }
 
-  private static void checkClustering(Entity entity, List<Diagnostic> found) {
-    if (entity.storage().clusterBy().isEmpty()) {
+  private static void checkOrdering(
+      Entity entity, List<DottedName> names, int most, List<Diagnostic> found) {
+    if (names.isEmpty()) {
       return;
     }
     Map<List<String>, SqlType> leaves = DeltaColumns.leaves(entity.columns());
     List<List<String>> paths = List.copyOf(leaves.keySet());
     Set<List<String>> seen = new HashSet<>();
-    for (DottedName name : entity.storage().clusterBy()) {
+    for (DottedName name : names) {
       SqlType type = leaves.get(name.keys());
       if (paths.stream().noneMatch(path -> Collections.indexOfSubList(path, name.keys()) == 0)) {
         found.add(
@@ -88,7 +97,15 @@ final class ArrangementCheck implements Check {
                 paths.stream().map(path -> String.join(".", path)).toList()));
       } else if (!seen.add(name.keys())) {
         found.add(repeated(name.toString(), name.span()));
-      } else if (seen.size() == CLUSTERING_COLUMNS + 1) {
+      } else if (entity.storage().clusterBy().isEmpty()
+          && entity.storage().partitionedBy().stream()
+              .anyMatch(each -> name.keys().equals(List.of(each.key())))) {
+        found.add(
+            Code.ARRANGEMENT.at(
+                name.span(),
+                "Delta cannot Z-order by the partition column `" + name + "`",
+                "remove it from one of the two clauses"));
+      } else if (seen.size() == most + 1) {
         found.add(
             Code.ARRANGEMENT.at(
                 name.span(),

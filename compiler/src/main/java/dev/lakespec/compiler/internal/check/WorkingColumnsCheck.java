@@ -6,9 +6,9 @@ import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.model.Query;
-import dev.lakespec.compiler.internal.parse.Scanner;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.Generation;
+import dev.lakespec.compiler.internal.sql.NormalSql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -63,9 +63,9 @@ final class WorkingColumnsCheck implements Check {
 
   private static boolean needsIdentity(Column column, Entity entity, Set<String> given) {
     if (column.generation() instanceof Generation.Computed computed) {
-      return Scanner.tokens(computed.expression()).all().stream()
-          .filter(token -> token.isName() && !given.contains(token.key()))
-          .flatMap(token -> Column.find(entity.columns(), token.key()).stream())
+      return NormalSql.namesIn(computed.expression()).stream()
+          .filter(name -> !given.contains(name))
+          .flatMap(name -> Column.find(entity.columns(), name).stream())
           .anyMatch(used -> used.generation() instanceof Generation.Identity);
     }
     return column.generation() instanceof Generation.Identity;

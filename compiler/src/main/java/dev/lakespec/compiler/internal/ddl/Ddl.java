@@ -2,6 +2,7 @@ package dev.lakespec.compiler.internal.ddl;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Schema;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
@@ -27,11 +28,40 @@ public final class Ddl {
 
   /** Delta takes no {@code CHECK} inside {@code CREATE}, so each follows as an {@code ALTER}. */
   public static List<String> createTable(Table table) {
+    return define("CREATE TABLE ", table);
+  }
+
+  /** Leaves the table empty. */
+  public static List<String> replaceTable(Table table) {
+    return define("CREATE OR REPLACE TABLE ", table);
+  }
+
+  /**
+   * Removal comes first: after the second statement the marks may forget that the spec set those
+   * keys.
+   */
+  public static List<String> changeProperties(
+      ObjectName table, Map<String, String> set, List<String> removed) {
+    List<String> sql = new ArrayList<>();
+    if (!removed.isEmpty()) {
+      sql.add(
+          Layout.list(
+              "ALTER TABLE " + table.sql() + " UNSET TBLPROPERTIES IF EXISTS ",
+              removed.stream().map(Quote::string).toList()));
+    }
+    if (!set.isEmpty()) {
+      sql.add(
+          Layout.list("ALTER TABLE " + table.sql() + " SET TBLPROPERTIES ", Layout.settings(set)));
+    }
+    return sql;
+  }
+
+  private static List<String> define(String verb, Table table) {
     List<String> statements = new ArrayList<>();
     statements.add(
         Layout.noted(
             table.remarks().table(),
-            "CREATE TABLE "
+            verb
                 + table.name().sql()
                 + " "
                 + Layout.block(columns(table))

@@ -2,6 +2,8 @@ package dev.lakespec.compiler.internal.delta;
 
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.SqlType;
+import dev.lakespec.compiler.internal.schema.Types;
+import dev.lakespec.compiler.internal.schema.Widening;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,5 +89,19 @@ public final class DeltaColumns {
         .map(SqlType::sql)
         .filter(Set.of("TIMESTAMP_NTZ", "VARIANT")::contains)
         .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Whether Delta's type widening covers a change, with no file rewritten. */
+  public static boolean widensInPlace(SqlType from, SqlType to) {
+    if (from instanceof SqlType.Simple && to instanceof SqlType.Decimal decimal) {
+      return Widening.isLossless(from, to)
+          && decimal.precision() - decimal.scale() >= (from.equals(Types.BIGINT) ? 20 : 10);
+    }
+    return from.parts().isEmpty()
+        && !from.isText()
+        && !from.equals(Types.VOID)
+        && !to.sql().equals("FLOAT")
+        && !to.equals(Types.TIMESTAMP)
+        && Widening.isLossless(from, to);
   }
 }

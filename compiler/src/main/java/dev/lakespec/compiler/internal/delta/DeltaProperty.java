@@ -20,6 +20,7 @@ public record DeltaProperty(String key, String values, boolean databricksOnly) {
   public static final String APPEND_ONLY = "delta.appendOnly";
   public static final String CHANGE_FEED = "delta.enableChangeDataFeed";
   public static final String COLUMN_MAPPING = "delta.columnMapping.mode";
+  public static final String TYPE_WIDENING = "delta.enableTypeWidening";
   public static final String INDEXED_COLUMNS = "delta.dataSkippingNumIndexedCols";
   public static final String STATISTICS_COLUMNS = "delta.dataSkippingStatsColumns";
   public static final String CONSTRAINT_PREFIX = "delta.constraints.";

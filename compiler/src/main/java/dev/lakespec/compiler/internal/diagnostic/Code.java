@@ -89,6 +89,10 @@ public enum Code {
       506,
       "The table property or file option is unknown, reserved, or has a value that the engine would refuse."),
 
+  HINT(
+      507,
+      "RENAMED FROM names what no longer exists in the spec, and only one thing may claim that name. BACKFILL FROM names the type that the column had before."),
+
   PATH_VARIABLE(
       601,
       "A path template uses a variable that has no value here. Variables come from the entity's clauses, from what it reads, and from the `var.` keys of the environment."),

@@ -1,9 +1,12 @@
 package dev.lakespec.compiler.internal.diff;
 
+import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Schema;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One difference between two catalogs. The planner turns it into steps. */
 public sealed interface Change {
@@ -17,7 +20,23 @@ public sealed interface Change {
 
     R createTable(CreateTable change);
 
-    R alterTable(AlterTable change);
+    R adoptTable(AdoptTable change);
+
+    R renameTable(RenameTable change);
+
+    R relocate(Relocate change);
+
+    R reopen(Reopen change);
+
+    R changeLoad(ChangeLoad change);
+
+    R reshape(Reshape change);
+
+    R zorder(Zorder change);
+
+    R refill(Refill change);
+
+    R dropTable(DropTable change);
 
     R createView(CreateView change);
 
@@ -47,10 +66,76 @@ public sealed interface Change {
     }
   }
 
-  record AlterTable(Table from, Table to, List<TableChange> changes) implements Change {
+  record AdoptTable(Table table, Map<String, String> marks) implements Change {
     @Override
     public <R> R accept(Visitor<R> visitor) {
-      return visitor.alterTable(this);
+      return visitor.adoptTable(this);
+    }
+  }
+
+  record RenameTable(Table table, ObjectName to) implements Change {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.renameTable(this);
+    }
+  }
+
+  /** With no {@code location}, into the catalog's care. */
+  record Relocate(Table table, ObjectName name, @Nullable String location) implements Change {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.relocate(this);
+    }
+  }
+
+  /** A relocation closed the table to writers, and is no longer wanted. */
+  record Reopen(Table table) implements Change {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.reopen(this);
+    }
+  }
+
+  /** The marks that say how the table is filled differ. */
+  record ChangeLoad(Table table, Map<String, String> set, List<String> removed) implements Change {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.changeLoad(this);
+    }
+  }
+
+  /** {@code source} is what a query reads the table by before the plan. */
+  record Reshape(Table from, Table to, List<TableChange> changes, String source) implements Change {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.reshape(this);
+    }
+  }
+
+  record Zorder(Table table) implements Change {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.zorder(this);
+    }
+  }
+
+  /** A SQL client stopped in a rewrite, with the rows in its working table. */
+  record Refill(Table table, Table copy) implements Change {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.refill(this);
+    }
+  }
+
+  /**
+   * {@code harmless} says why no row is lost, if none is; {@code lookalike} is a new table with its
+   * columns.
+   */
+  record DropTable(Table table, @Nullable String harmless, @Nullable ObjectName lookalike)
+      implements Change {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.dropTable(this);
     }
   }
 

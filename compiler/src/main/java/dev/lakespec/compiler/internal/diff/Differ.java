@@ -1,6 +1,7 @@
 package dev.lakespec.compiler.internal.diff;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.catalog.Marks;
@@ -8,56 +9,72 @@ import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Schema;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
-import dev.lakespec.compiler.internal.sql.NormalSql;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.text.Location;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the changes from one catalog to another, in an order that works. */
 public final class Differ {
+  private static final List<String> LOAD_MARKS = List.of(Marks.LOAD, Marks.QUERY, Marks.STREAMS);
+
   private final String lake;
+  private final Map<ObjectName, Table> tables;
+  private final Map<ObjectName, View> views;
   private final List<Change> changes = new ArrayList<>();
   private final List<Refusal> refusals = new ArrayList<>();
 
-  private Differ(String lake) {
+  /** The table that each wanted one is now, under whichever name. */
+  private final Map<ObjectName, Table> earlier = new LinkedHashMap<>();
+
+  /** The name that each renamed table has now, by its earlier one. */
+  private final Map<String, String> renames = new HashMap<>();
+
+  private Differ(Catalog from, String lake) {
     this.lake = lake;
+    this.tables = index(from.tables(), Table::name);
+    this.views = index(from.views(), View::name);
   }
 
-  /** What differs. */
-  public record Diff(List<Change> changes, List<Refusal> refusals) {}
+  /** {@code earlier} gives, for each wanted table that exists, the table as it is. */
+  public record Diff(
+      List<Change> changes, List<Refusal> refusals, Map<ObjectName, Table> earlier) {}
 
   /** {@code lake} is the name that {@code to} marks its objects with. */
   public static Diff diff(Catalog from, Catalog to, String lake) {
-    Differ differ = new Differ(lake);
-    Map<ObjectName, Table> tables = index(from.tables(), Table::name);
-    Map<ObjectName, View> views = index(from.views(), View::name);
-    Set<ObjectName> wantedTables = index(to.tables(), Table::name).keySet();
-    Set<ObjectName> wantedViews = index(to.views(), View::name).keySet();
-    for (View view : views.values()) {
-      boolean goes =
-          wantedTables.contains(view.name())
-              ? differ.mayChange(view.name(), view.properties())
-              : !wantedViews.contains(view.name()) && differ.owns(view.properties());
-      if (goes) {
-        differ.changes.add(new Change.DropView(view));
-      }
-    }
-    for (Table table : tables.values()) {
-      if (wantedViews.contains(table.name())
-          || (!wantedTables.contains(table.name()) && differ.owns(table.properties()))) {
-        differ.refusals.add(Refusal.notSupported(table.name(), "the table would be dropped"));
-      }
-    }
+    Differ differ = new Differ(from, lake);
+    differ.finishInterrupted();
+    to.tables().forEach(differ::match);
+    differ.dropViews(to);
     Map<ObjectName, Schema> schemas = index(from.schemas(), Schema::name);
     to.schemas().forEach(schema -> differ.schema(schemas.get(schema.name()), schema));
-    to.tables().forEach(table -> differ.table(tables.get(table.name()), table));
-    to.views().forEach(view -> differ.view(views.get(view.name()), view));
-    return new Diff(List.copyOf(differ.changes), List.copyOf(differ.refusals));
+    to.tables().forEach(differ::table);
+    // A table goes last, when no view reads it any more, unless a view needs its name.
+    Set<ObjectName> wantedViews = index(to.views(), View::name).keySet();
+    differ.tables.values().stream()
+        .filter(
+            table ->
+                wantedViews.contains(table.name())
+                    && differ.mayReplace(table.name(), table.properties()))
+        .forEach(table -> differ.drop(table, to));
+    to.views().forEach(differ::view);
+    differ.tables.values().stream()
+        .filter(
+            table ->
+                !wantedViews.contains(table.name())
+                    && table.registered()
+                    && differ.owns(table.properties()))
+        .forEach(table -> differ.drop(table, to));
+    return new Diff(List.copyOf(differ.changes), List.copyOf(differ.refusals), differ.earlier);
   }
 
   private static <T> Map<ObjectName, T> index(List<T> objects, Function<T, ObjectName> name) {
@@ -66,14 +83,73 @@ public final class Differ {
     return index;
   }
 
+  /** Clears away the working tables of a step that was cut short, once their rows are safe. */
+  private void finishInterrupted() {
+    for (Table copy : List.copyOf(tables.values())) {
+      String of = copy.mark(Marks.COPY_OF);
+      if (of == null || !owns(copy.properties()) || !copy.name().isWorkingTable()) {
+        continue;
+      }
+      tables.remove(copy.name());
+      Table original =
+          tables.values().stream()
+              .filter(table -> table.registered() && table.name().toString().equals(of))
+              .findFirst()
+              .orElse(null);
+      if (original == null) {
+        refusals.add(
+            new Refusal(
+                copy.name(),
+                "it may hold the only copy of the rows of " + of,
+                "run the rest of the script that made it, or drop it with `lakespec sql`"));
+        continue;
+      }
+      if (original.mark(Marks.PENDING) != null) {
+        changes.add(new Change.Refill(original, copy));
+        tables.put(original.name(), original.with(Map.of(), List.of(Marks.PENDING)));
+      }
+      changes.add(new Change.DropTable(copy, "left by an interrupted step", null));
+    }
+  }
+
+  private void match(Table wanted) {
+    Table named = tables.remove(wanted.name());
+    ObjectName oldName = wanted.hints().renamedFrom();
+    // A folder at the new place may be the copy that an interrupted relocation began.
+    Table found =
+        (named == null || !named.registered()) && oldName != null && tables.containsKey(oldName)
+            ? tables.remove(oldName)
+            : named;
+    if (found != null) {
+      earlier.put(wanted.name(), found);
+      if (oldName != null) {
+        renames.put(oldName.toString(), wanted.name().toString());
+      }
+    }
+  }
+
+  private void dropViews(Catalog to) {
+    Set<ObjectName> wantedTables = index(to.tables(), Table::name).keySet();
+    Set<ObjectName> wantedViews = index(to.views(), View::name).keySet();
+    for (View view : views.values()) {
+      if (wantedTables.contains(view.name())
+          ? mayReplace(view.name(), view.properties())
+          : !wantedViews.contains(view.name()) && owns(view.properties())) {
+        changes.add(new Change.DropView(view));
+      }
+    }
+  }
+
   /** A schema may be shared, so of one that others made only a comment in the spec is set. */
   private void schema(@Nullable Schema from, Schema to) {
     if (from == null) {
       changes.add(new Change.CreateSchema(to));
       return;
     }
+    boolean ours =
+        owns(from.properties()) || Marks.UNNAMED.equals(from.properties().get(Marks.LAKE));
     Schema wanted =
-        owns(from.properties())
+        ours
             ? to
             : new Schema(
                 to.name(), to.comment() == null ? from.comment() : to.comment(), from.properties());
@@ -82,29 +158,175 @@ public final class Differ {
     }
   }
 
-  private void table(@Nullable Table from, Table to) {
-    if (from == null) {
+  private void table(Table to) {
+    Table found = earlier.get(to.name());
+    if (found == null) {
       changes.add(new Change.CreateTable(to));
-    } else if (mayChange(to.name(), from.properties())) {
-      List<TableChange> found = new TableDiffer(from, to, refusals).changes();
-      if (!found.isEmpty()) {
-        changes.add(new Change.AlterTable(from, to, found));
+    } else if (mayChange(found.name(), found.properties()) && isWhole(found)) {
+      Table table = load(place(adopt(found, to), to), to);
+      List<TableChange> shape = TableDiffer.changes(table, to);
+      if (!shape.isEmpty()) {
+        changes.add(new Change.Reshape(table, to, shape, found.source()));
+      }
+      if (!Objects.equals(table.mark(Marks.ZORDER), to.mark(Marks.ZORDER))) {
+        changes.add(new Change.Zorder(to));
       }
     }
   }
 
-  private void view(@Nullable View from, View to) {
+  private boolean isWhole(Table table) {
+    if (table.mark(Marks.PENDING) != null) {
+      refusals.add(
+          new Refusal(
+              table.name(),
+              "a script emptied it, and "
+                  + table.mark(Marks.PENDING)
+                  + ", which held its rows, is gone",
+              "RESTORE the version before that, with `lakespec sql`"));
+    } else if (!table.registered() && table.mark(Marks.CLOSED) != null) {
+      refusals.add(
+          new Refusal(
+              table.name(),
+              "its folder, "
+                  + Location.written(requireNonNull(table.location()))
+                  + ", is what a relocation left behind",
+              "delete that folder, or give the entity another location"));
+    } else {
+      return true;
+    }
+    return false;
+  }
+
+  private Table adopt(Table table, Table to) {
+    if (table.registered() && owns(table.properties())) {
+      return table;
+    }
+    Map<String, String> marks = Marks.of(lake);
+    if (table.mark(Marks.PROPERTIES) == null && to.mark(Marks.PROPERTIES) != null) {
+      marks.put(Marks.PROPERTIES, to.mark(Marks.PROPERTIES));
+    }
+    changes.add(new Change.AdoptTable(table, marks));
+    return table.at(table.name(), table.location()).with(marks, List.of());
+  }
+
+  private Table place(Table table, Table to) {
+    Table moved = table;
+    // The catalog cannot take a managed table's folder to another schema.
+    if (!table.name().equals(to.name())
+        && (table.location() != null || table.name().parent().equals(to.name().parent()))) {
+      changes.add(new Change.RenameTable(table, to.name()));
+      moved = table.at(to.name(), table.location());
+    }
+    String before = moved.location();
+    String after = to.location();
+    if (moved.name().equals(to.name()) && Objects.equals(before, after)) {
+      if (moved.mark(Marks.CLOSED) != null) {
+        changes.add(new Change.Reopen(moved));
+      }
+    } else if (before != null
+        && after != null
+        && (Location.contains(before, after) || Location.contains(after, before))) {
+      refusals.add(
+          new Refusal(
+              to.name(),
+              "one of its old and new folders lies inside the other",
+              "move it to a folder apart first, and delete the old one"));
+    } else {
+      changes.add(
+          new Change.Relocate(moved.with(Map.of(), List.of(Marks.CLOSED)), to.name(), after));
+    }
+    return moved.at(to.name(), after).with(Map.of(), List.of(Marks.CLOSED));
+  }
+
+  /** Compares how the table is filled, and returns it with the wanted marks for that. */
+  private Table load(Table table, Table to) {
+    Map<String, String> set = new TreeMap<>();
+    List<String> removed = new ArrayList<>();
+    for (String key :
+        Stream.concat(LOAD_MARKS.stream(), Stream.of(Marks.CHECKPOINT, Marks.COPY_OF)).toList()) {
+      String wanted = to.mark(key);
+      if (wanted == null && table.mark(key) != null) {
+        removed.add(key);
+      } else if (wanted != null && !wanted.equals(table.mark(key))) {
+        set.put(key, wanted);
+      }
+    }
+    if (to.mark(Marks.STREAMS) == null && table.mark(Marks.REFRESH) != null) {
+      removed.add(Marks.REFRESH);
+    }
+    String refresh = table.mark(Marks.REFRESH) == null ? whyRefresh(table, to) : null;
+    if (refresh != null) {
+      set.put(Marks.REFRESH, refresh);
+    }
+    if (!set.isEmpty() || !removed.isEmpty()) {
+      changes.add(new Change.ChangeLoad(table, set, List.copyOf(removed)));
+    }
+    // Its rows are only the query's once it has been recomputed, so until then they count as
+    // stored.
+    return table
+        .with(set, removed)
+        .with(
+            Map.of(), table.isRecomputed() || !to.isRecomputed() ? List.of() : List.of(Marks.LOAD));
+  }
+
+  private @Nullable String whyRefresh(Table table, Table to) {
+    String query = to.mark(Marks.QUERY);
+    String oldQuery = table.mark(Marks.QUERY);
+    if (query == null) {
+      return null;
+    }
+    if (oldQuery == null) {
+      return "its rows were not loaded by this stream";
+    }
+    List<String> sources = Marks.split(to.mark(Marks.STREAMS));
+    List<String> oldSources =
+        Marks.split(table.mark(Marks.STREAMS)).stream()
+            .map(source -> renames.getOrDefault(source, source))
+            .toList();
+    if (!sources.equals(oldSources)) {
+      return "it streamed from "
+          + String.join(", ", oldSources)
+          + ", and now streams from "
+          + String.join(", ", sources);
+    }
+    return !query.equals(oldQuery)
+            && (query.startsWith(Marks.STATEFUL) || oldQuery.startsWith(Marks.STATEFUL))
+        ? "its query changed, and keeps state between batches"
+        : null;
+  }
+
+  private void drop(Table table, Catalog to) {
+    // A rename or a relocation that was cut short leaves the old name beside the new.
+    boolean leftover =
+        earlier.values().stream()
+                .anyMatch(
+                    other ->
+                        other.registered()
+                            && table.location() != null
+                            && table.location().equals(other.location()))
+            || (table.mark(Marks.CLOSED) != null && renames.containsKey(table.name().toString()));
+    ObjectName lookalike =
+        to.tables().stream()
+            .filter(
+                other ->
+                    !earlier.containsKey(other.name())
+                        && !other.name().last().endsWith("_error")
+                        && Column.names(other.columns()).equals(Column.names(table.columns())))
+            .map(Table::name)
+            .findFirst()
+            .orElse(null);
+    changes.add(
+        new Change.DropTable(
+            table, leftover ? "its rows stay under the new name" : null, lookalike));
+  }
+
+  private void view(View to) {
+    View from = views.get(to.name());
     if (from == null) {
       changes.add(new Change.CreateView(to));
-    } else if (mayChange(to.name(), from.properties())) {
-      boolean same =
-          NormalSql.of(from.query()).equals(NormalSql.of(to.query()))
-              && from.columns().equals(to.columns())
-              && Objects.equals(from.comment(), to.comment())
-              && from.properties().equals(to.properties());
-      if (!same) {
-        changes.add(new Change.ReplaceView(from, to));
-      }
+    } else if (mayChange(to.name(), from.properties())
+        && !Fingerprint.of(from).equals(Fingerprint.of(to))) {
+      changes.add(new Change.ReplaceView(from, to));
     }
   }
 
@@ -112,11 +334,22 @@ public final class Differ {
     return lake.equals(properties.get(Marks.LAKE));
   }
 
+  /** Only what a lake has marked is ever dropped. */
+  private boolean mayReplace(ObjectName name, Map<String, String> properties) {
+    if (properties.get(Marks.LAKE) == null) {
+      refusals.add(
+          new Refusal(
+              name,
+              "it would be dropped to make room for another kind of object, and no lake has marked it",
+              "drop it yourself, or give the entity another name"));
+      return false;
+    }
+    return mayChange(name, properties);
+  }
+
   private boolean mayChange(ObjectName name, Map<String, String> properties) {
-    String owner = properties.get(Marks.LAKE);
-    if (owner == null) {
-      refusals.add(Refusal.notSupported(name, "no lake has marked it, so it would be adopted"));
-    } else if (!owner.equals(lake) && !owner.equals(Marks.UNNAMED)) {
+    String owner = properties.getOrDefault(Marks.LAKE, Marks.UNNAMED);
+    if (!owner.equals(lake) && !owner.equals(Marks.UNNAMED)) {
       refusals.add(
           new Refusal(
               name,

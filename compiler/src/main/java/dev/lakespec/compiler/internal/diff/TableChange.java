@@ -1,11 +1,16 @@
 package dev.lakespec.compiler.internal.diff;
 
 import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.Generation;
+import dev.lakespec.compiler.internal.schema.SqlType;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One difference between two definitions of a table. */
+/**
+ * One difference between two shapes of a table. A path has the wanted names of its parents, and
+ * {@code element}, {@code key} or {@code value} for a step into an array or a map.
+ */
 public sealed interface TableChange {
   <R> R accept(Visitor<R> visitor);
 
@@ -17,7 +22,23 @@ public sealed interface TableChange {
 
     R addColumn(AddColumn change);
 
+    R dropColumn(DropColumn change);
+
+    R renameColumn(RenameColumn change);
+
+    R retype(Retype change);
+
+    R setNullable(SetNullable change);
+
+    R moveColumn(MoveColumn change);
+
+    R setGeneration(SetGeneration change);
+
     R commentColumn(CommentColumn change);
+
+    R partition(Partition change);
+
+    R cluster(Cluster change);
 
     R dropCheck(DropCheck change);
 
@@ -39,10 +60,56 @@ public sealed interface TableChange {
   }
 
   /** {@code after} is null for the first column. */
-  record AddColumn(Column column, @Nullable String after) implements TableChange {
+  record AddColumn(List<String> parent, Column column, @Nullable String after, boolean last)
+      implements TableChange {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.addColumn(this);
+    }
+  }
+
+  /** {@code lookalike} is a new column of its type. */
+  record DropColumn(List<String> path, @Nullable String lookalike) implements TableChange {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.dropColumn(this);
+    }
+  }
+
+  record RenameColumn(List<String> path, String to) implements TableChange {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.renameColumn(this);
+    }
+  }
+
+  record Retype(List<String> path, SqlType from, SqlType to, boolean byBackfill)
+      implements TableChange {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.retype(this);
+    }
+  }
+
+  record SetNullable(List<String> path, boolean nullable) implements TableChange {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.setNullable(this);
+    }
+  }
+
+  record MoveColumn(List<String> path, @Nullable String after) implements TableChange {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.moveColumn(this);
+    }
+  }
+
+  record SetGeneration(String column, @Nullable Generation from, @Nullable Generation to)
+      implements TableChange {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.setGeneration(this);
     }
   }
 
@@ -54,7 +121,21 @@ public sealed interface TableChange {
     }
   }
 
-  record DropCheck(String name) implements TableChange {
+  record Partition(List<String> from, List<String> to) implements TableChange {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.partition(this);
+    }
+  }
+
+  record Cluster(List<List<String>> from, List<List<String>> to) implements TableChange {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.cluster(this);
+    }
+  }
+
+  record DropCheck(String name, boolean comesBack) implements TableChange {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.dropCheck(this);

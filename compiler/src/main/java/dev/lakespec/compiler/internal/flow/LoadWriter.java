@@ -24,7 +24,11 @@ final class LoadWriter {
   private final Placement placement;
   private final Map<String, FileSource> files = new LinkedHashMap<>();
 
-  LoadWriter(Entity entity, Placement placement) {
+  private final boolean overwrites;
+
+  /** {@code overwrites} is for a recomputed entity, and for the first batch of a full refresh. */
+  LoadWriter(Entity entity, Placement placement, boolean overwrites) {
+    this.overwrites = overwrites;
     this.entity = entity;
     this.query = requireNonNull(entity.query());
     this.placement = placement;
@@ -68,12 +72,10 @@ final class LoadWriter {
 
   /** By name: the order of a `*` over an EXTERNAL table is known only when it runs. */
   private Part write(EntityName table, String rows) {
-    String verb = entity.kind() == Entity.Kind.STREAMED ? "INSERT INTO " : "INSERT OVERWRITE ";
+    String verb = overwrites ? "INSERT OVERWRITE " : "INSERT INTO ";
     // A plain overwrite makes Delta forget the clustering columns; replacing every row does not.
     boolean keepsClustering =
-        entity.kind() == Entity.Kind.RECOMPUTED
-            && table.equals(entity.name())
-            && !entity.storage().clusterBy().isEmpty();
+        overwrites && table.equals(entity.name()) && !entity.storage().clusterBy().isEmpty();
     return new Part(
         Role.WRITE,
         verb

@@ -3,22 +3,29 @@ package dev.lakespec.compiler.internal.layout;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.internal.catalog.Catalog;
+import dev.lakespec.compiler.internal.catalog.Hints;
 import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.Remarks;
 import dev.lakespec.compiler.internal.catalog.Schema;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
+import dev.lakespec.compiler.internal.ddl.Ddl;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Layer;
 import dev.lakespec.compiler.internal.model.Query;
+import dev.lakespec.compiler.internal.model.Relation;
 import dev.lakespec.compiler.internal.model.TableRead;
 import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.ColumnHints;
 import dev.lakespec.compiler.internal.schema.Generation;
 import dev.lakespec.compiler.internal.schema.SqlType;
+import dev.lakespec.compiler.internal.sql.NormalSql;
+import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -89,6 +96,13 @@ public final class CatalogLayout {
       checkNotes.put(Name.key(check.name()), check.notes());
     }
     List<Column> columns = entity.columns();
+    List<List<String>> zorder =
+        entity.storage().zorderBy().stream()
+            .map(path -> spelledAsIn(columns, path.texts()))
+            .toList();
+    if (!zorder.isEmpty() && Placement.isInPipeline(entity, placement.environment())) {
+      properties.put("pipelines.autoOptimize.zOrderCols", Ddl.paths(zorder));
+    }
     return new Table(
         placement.nameOf(entity.name()),
         columns,
@@ -100,9 +114,13 @@ public final class CatalogLayout {
             .toList(),
         placement.locationOf(entity.name()),
         entity.comment(),
-        marked(properties, entity),
+        marked(properties, entity, ownMarks(entity, zorder)),
         checks,
-        new Remarks(entity.notes(), columnNotes, checkNotes));
+        new Remarks(entity.notes(), columnNotes, checkNotes),
+        new Hints(
+            entity.renamedFrom() == null ? null : placement.nameOf(entity.renamedFrom()),
+            entity.hints()),
+        true);
   }
 
   private static List<String> spelledAsIn(List<Column> columns, List<String> path) {
@@ -135,12 +153,60 @@ public final class CatalogLayout {
         List.of(),
         placement.locationOf(name),
         "Rows quarantined from " + entity.name(),
-        marked(properties, entity),
+        marked(properties, entity, Map.of()),
         Map.of(),
-        Remarks.NONE);
+        Remarks.NONE,
+        new Hints(
+            entity.renamedFrom() == null
+                ? null
+                : placement.nameOf(entity.renamedFrom().errorTable()),
+            new ColumnHints(entity.hints().renames(), conversions(entity))),
+        true);
   }
 
-  private Map<String, String> marked(Map<String, String> properties, Entity entity) {
+  /**
+   * The backfills that convert a column from its own earlier value, which the error table has too.
+   */
+  private static Map<String, ColumnHints.Backfill> conversions(Entity entity) {
+    Map<String, ColumnHints.Backfill> conversions = new HashMap<>(entity.hints().backfills());
+    conversions.values().removeIf(backfill -> backfill.from() == null);
+    return conversions;
+  }
+
+  /** The marks that an entity's table has, and its error table has not. */
+  private Map<String, String> ownMarks(Entity entity, List<List<String>> zorder) {
+    Map<String, String> marks = new HashMap<>();
+    if (!zorder.isEmpty()) {
+      marks.put(Marks.ZORDER, Ddl.paths(zorder));
+    }
+    if (entity.kind() == Entity.Kind.STREAMED
+        && !Placement.isInPipeline(entity, placement.environment())) {
+      Query query = requireNonNull(entity.query());
+      marks.put(
+          Marks.STREAMS,
+          Marks.join(
+              entity.reads().stream().filter(TableRead::stream).map(this::streamSource).toList()));
+      marks.put(
+          Marks.QUERY,
+          (query.keepsState() ? Marks.STATEFUL : "")
+              + Marks.digest(NormalSql.of(query.withoutStreamNames())));
+      marks.put(Marks.CHECKPOINT, Location.written(placement.checkpointOf(entity.name())));
+    }
+    return marks;
+  }
+
+  /** A checkpoint knows a file set by its folder, so that is what must stay the same. */
+  private String streamSource(TableRead read) {
+    if (read.relation() instanceof Relation.Own own) {
+      return placement.fileSet(read).isPresent()
+          ? Location.written(requireNonNull(placement.locationOf(own.table())))
+          : placement.nameOf(own.table()).toString();
+    }
+    return placement.sqlOf(read.relation()).replace(Quote.PROJECT_FOLDER + "/", "");
+  }
+
+  private Map<String, String> marked(
+      Map<String, String> properties, Entity entity, Map<String, String> more) {
     if (Placement.isInPipeline(entity, placement.environment())) {
       return properties;
     }
@@ -148,18 +214,11 @@ public final class CatalogLayout {
     if (!properties.isEmpty()) {
       marks.put(Marks.PROPERTIES, Marks.join(properties.keySet()));
     }
-    if (entity.kind() == Entity.Kind.RECOMPUTED) {
-      marks.put(Marks.LOAD, Marks.RECOMPUTED);
-    } else if (entity.kind() == Entity.Kind.STREAMED) {
+    if (entity.kind().isLoaded()) {
       marks.put(
-          Marks.LOAD,
-          Marks.STREAMED
-              + Marks.join(
-                  entity.reads().stream()
-                      .filter(TableRead::stream)
-                      .map(read -> read.relation().toString())
-                      .toList()));
+          Marks.LOAD, entity.kind() == Entity.Kind.RECOMPUTED ? Marks.RECOMPUTED : Marks.STREAMED);
     }
+    marks.putAll(more);
     Map<String, String> all = new LinkedHashMap<>(properties);
     all.putAll(marks);
     return all;

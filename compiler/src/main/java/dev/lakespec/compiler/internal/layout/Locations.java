@@ -13,24 +13,18 @@ import dev.lakespec.compiler.internal.model.Layer;
 import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.model.PathVariables;
 import dev.lakespec.compiler.internal.text.Literal;
-import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.compiler.internal.text.Span;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds where each table and file set of an environment lies, and that no two overlap. */
 final class Locations {
-  private static final Pattern URI_START =
-      Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:(//[^/]*|(?=/))");
   private static final Map<String, String> GIVEN_BY =
       Map.of("source", "SOURCE name", "source_type", "SOURCE name", "group", "GROUP name");
 
@@ -46,7 +40,7 @@ final class Locations {
     this.environment = environment;
     this.report = report;
     Literal given = environment.root();
-    this.root = absolute(given == null ? environment.stateFolder() + "/data" : given.value());
+    this.root = Location.of(given == null ? environment.stateFolder() + "/data" : given.value());
     if (given != null) {
       isUsable(given.value(), given.span(), true);
     }
@@ -64,7 +58,7 @@ final class Locations {
 
   /** Where checkpoints lie. */
   String stateFolder() {
-    return join(root, "_lakespec");
+    return Location.join(root, "_lakespec");
   }
 
   private void place(Entity entity) {
@@ -116,7 +110,7 @@ final class Locations {
               "add one, such as `root = 's3://bucket/lake'`"));
       return;
     }
-    String location = isLocation ? absolute(filled) : join(root, filled);
+    String location = isLocation ? Location.of(filled) : Location.join(root, filled);
     locations.put(table, location);
     places.add(
         new Place(location, "`" + table + "`", isLocation ? template.span() : entity.span()));
@@ -164,14 +158,14 @@ final class Locations {
               "a path names one folder, so it may hold no wildcard, brace or backslash",
               "write variables as `{name}` and folders with `/`; to choose files, use `OPTIONS (pathGlobFilter = '*.csv')`");
     } else if (!mayBeAbsolute
-        && (isAbsolute(path) || List.of(path.split("/", -1)).contains(".."))) {
+        && (Location.isAbsolute(path) || List.of(path.split("/", -1)).contains(".."))) {
       problem =
           Code.INVALID_PATH.at(
               span,
               "a PATH starts at the environment's root, and stays below it",
               "set `root` in the environment, or give the entity a LOCATION");
     } else if (mayBeAbsolute
-        && !isAbsolute(path)
+        && !Location.isAbsolute(path)
         && environment.target() != Environment.Target.SPARK) {
       problem =
           Code.TARGET.at(
@@ -190,22 +184,22 @@ final class Locations {
   }
 
   private void checkOverlaps() {
-    // With the slash, a folder sorts directly before everything inside it.
-    places.sort(comparing((Place place) -> folder(place.location())).thenComparing(Place::span));
+    places.sort(
+        comparing((Place place) -> Location.folder(place.location())).thenComparing(Place::span));
     Place outer = null;
     for (Place place : places) {
-      if (contains(place.location(), stateFolder())
-          || contains(stateFolder(), place.location())
-          || contains(place.location(), absolute(environment.stateFolder()))) {
+      if (Location.contains(place.location(), stateFolder())
+          || Location.contains(stateFolder(), place.location())
+          || Location.contains(place.location(), Location.of(environment.stateFolder()))) {
         report.add(
             Code.PATH_CLASH.at(
                 place.span(),
                 place.what()
                     + " at `"
-                    + shown(place.location())
+                    + Location.written(place.location())
                     + "` overlaps the lake's own state",
                 "give it a folder of its own"));
-      } else if (outer != null && contains(outer.location(), place.location())) {
+      } else if (outer != null && Location.contains(outer.location(), place.location())) {
         String relation =
             outer.location().equals(place.location())
                 ? "at the same location as "
@@ -218,51 +212,12 @@ final class Locations {
                     + relation
                     + outer.what()
                     + ", `"
-                    + shown(outer.location())
+                    + Location.written(outer.location())
                     + "`",
                 "give each a folder of its own; a layer's PATH needs `{entity}` for that"));
       } else {
         outer = place;
       }
     }
-  }
-
-  private static boolean contains(String outer, String inner) {
-    return folder(inner).startsWith(folder(outer));
-  }
-
-  private static String folder(String location) {
-    return location.replaceFirst("^file:(//(?=/))?", "").replaceFirst("/?\\z", "/");
-  }
-
-  private static String shown(String location) {
-    return location.equals(Quote.PROJECT_FOLDER)
-        ? "."
-        : location.replace(Quote.PROJECT_FOLDER + "/", "");
-  }
-
-  static boolean isAbsolute(String path) {
-    return path.startsWith("/") || URI_START.matcher(path).lookingAt();
-  }
-
-  /** A URI, or a path from the machine's root or the project folder, in one spelling. */
-  static String absolute(String path) {
-    Matcher uri = URI_START.matcher(path);
-    if (uri.lookingAt()) {
-      return join(uri.group(), path.substring(uri.end()));
-    }
-    return join(path.startsWith("/") ? "" : Quote.PROJECT_FOLDER, path);
-  }
-
-  private static String join(String start, String path) {
-    Deque<String> folders = new ArrayDeque<>();
-    for (String folder : path.split("/", -1)) {
-      if (folder.equals("..") && !folders.isEmpty() && !folders.getLast().equals("..")) {
-        folders.removeLast();
-      } else if (!folder.isEmpty() && !folder.equals(".")) {
-        folders.addLast(folder);
-      }
-    }
-    return folders.isEmpty() ? start : start + "/" + String.join("/", folders);
   }
 }

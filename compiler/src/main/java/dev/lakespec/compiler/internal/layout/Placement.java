@@ -12,6 +12,7 @@ import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.model.Query;
 import dev.lakespec.compiler.internal.model.Relation;
 import dev.lakespec.compiler.internal.model.TableRead;
+import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Setting;
 import java.util.ArrayList;
@@ -60,6 +61,16 @@ public final class Placement {
 
   public ObjectName nameOf(EntityName name) {
     return schemaOf(name.layer()).child(name.name());
+  }
+
+  /** The inverse of {@link #nameOf}, also for an entity that is gone. */
+  public EntityName entityNameOf(ObjectName table) {
+    String schema = table.parent().last();
+    return new EntityName(
+        schema.startsWith(environment.schemaPrefix())
+            ? schema.substring(environment.schemaPrefix().length())
+            : schema,
+        table.last());
   }
 
   /** Null if the catalog or a pipeline manages the storage. */
@@ -138,7 +149,7 @@ public final class Placement {
         : Optional.empty();
   }
 
-  private String sqlOf(Relation relation) {
+  String sqlOf(Relation relation) {
     if (relation instanceof Relation.Own own) {
       return nameOf(own.table()).sql();
     }
@@ -149,6 +160,6 @@ public final class Placement {
                 .toList();
     boolean isPath =
         parts.size() == 2 && parts.get(0).equalsIgnoreCase("delta") && parts.get(1).contains("/");
-    return Quote.dottedName(isPath ? List.of("delta", Locations.absolute(parts.get(1))) : parts);
+    return Quote.dottedName(isPath ? List.of("delta", Location.of(parts.get(1))) : parts);
   }
 }

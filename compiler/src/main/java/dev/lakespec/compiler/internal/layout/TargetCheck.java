@@ -42,13 +42,13 @@ public final class TargetCheck {
       if (Placement.isInPipeline(entity, environment) && entity.kind() == Entity.Kind.RECOMPUTED) {
         check.checkMaterializedView(entity);
       }
-      if (entity.name().name().equals("_schema")
+      if (entity.name().name().matches("_schema|.*__lakespec")
           || (environment.schemaPrefix() + entity.name().layer()).equals("global_temp")) {
         check.found.add(
             Code.INVALID_NAME.at(
                 entity.span(),
                 "the name `" + entity.name() + "` is reserved",
-                "call no entity `_schema`, and no layer `global_temp`"));
+                "call no entity `_schema` or `...__lakespec`, and no layer `global_temp`"));
       }
     }
     return check.found;
@@ -58,6 +58,15 @@ public final class TargetCheck {
   public static List<Diagnostic> ignoredEverywhere(Model model, List<Environment> environments) {
     List<Diagnostic> found = new ArrayList<>();
     for (Entity entity : model.entities().values()) {
+      entity.storage().bloomFilter().stream()
+          .findFirst()
+          .ifPresent(
+              column ->
+                  found.add(
+                      Code.IGNORED.at(
+                          column.span(),
+                          "every environment ignores this BLOOMFILTER",
+                          "remove it; only plain Databricks tables have such indexes")));
       Literal location = entity.storage().location();
       if (location != null
           && !environments.isEmpty()

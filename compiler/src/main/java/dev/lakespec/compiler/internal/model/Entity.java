@@ -1,6 +1,7 @@
 package dev.lakespec.compiler.internal.model;
 
 import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.ColumnHints;
 import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.schema.Types;
 import dev.lakespec.compiler.internal.syntax.Action;
@@ -24,7 +25,9 @@ public record Entity(
     List<Field> fields,
     List<Constraint> constraints,
     @Nullable Query query,
-    Storage storage) {
+    Storage storage,
+    @Nullable EntityName renamedFrom,
+    ColumnHints hints) {
   /** The columns that an error table has beyond the query's. */
   public static final List<Column> ERROR_COLUMNS =
       List.of(

@@ -21,12 +21,14 @@ public record Query(
     List<TableRead> reads,
     List<TableRead> qualifiers,
     boolean usesMetadata,
-    List<Edit> metadataExclusions) {
+    List<Edit> metadataExclusions,
+    boolean keepsState) {
   /** New text for a range of the query. */
   public record Edit(int start, int end, String text) {}
 
-  public Query withColumns(List<Column> typed) {
-    return new Query(text, span, typed, reads, qualifiers, usesMetadata, metadataExclusions);
+  public Query typed(List<Column> found, boolean stateful) {
+    return new Query(
+        text, span, found, reads, qualifiers, usesMetadata, metadataExclusions, stateful);
   }
 
   public String edited(List<Edit> edits) {
@@ -37,5 +39,14 @@ public record Query(
       copied = edit.end();
     }
     return edited.append(text, copied, text.length()).toString();
+  }
+
+  /** The text with a {@code ?} for each streamed table, whose renaming changes nothing. */
+  public String withoutStreamNames() {
+    return edited(
+        reads.stream()
+            .filter(TableRead::stream)
+            .map(read -> new Edit(read.start(), read.end(), "?"))
+            .toList());
   }
 }

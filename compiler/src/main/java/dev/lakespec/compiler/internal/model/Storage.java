@@ -22,6 +22,8 @@ public record Storage(
     PathVariables variables,
     List<Name> partitionedBy,
     List<DottedName> clusterBy,
+    List<DottedName> zorderBy,
+    List<Name> bloomFilter,
     List<Setting> properties,
     @Nullable String format,
     List<Setting> options) {

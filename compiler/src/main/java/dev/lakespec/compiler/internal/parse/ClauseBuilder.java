@@ -12,10 +12,12 @@ import static dev.lakespec.compiler.internal.parse.Leaves.verbatim;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.syntax.Clause;
 import dev.lakespec.compiler.internal.syntax.Clauses;
+import dev.lakespec.compiler.internal.syntax.TypeSyntax;
 import dev.lakespec.compiler.internal.text.Literal;
 import dev.lakespec.grammar.LakeParser;
 import dev.lakespec.grammar.LakeParserBaseVisitor;
 import java.util.Locale;
+import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
 
 /**
@@ -26,7 +28,10 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   private final Clauses.Builder clauses;
 
-  ClauseBuilder(Report report) {
+  private final Function<LakeParser.TypeContext, TypeSyntax> types;
+
+  ClauseBuilder(Report report, Function<LakeParser.TypeContext, TypeSyntax> types) {
+    this.types = types;
     this.report = report;
     this.clauses = new Clauses.Builder(report);
   }
@@ -171,12 +176,15 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   @Override
   public Clauses.Builder visitZorderBy(LakeParser.ZorderByContext tree) {
-    return refuse("ZORDER BY", tree);
+    return put(
+        Clause.ZORDER_BY,
+        tree.dottedNames().dottedName().stream().map(Leaves::dottedName).toList(),
+        tree);
   }
 
   @Override
   public Clauses.Builder visitBloomFilter(LakeParser.BloomFilterContext tree) {
-    return refuse("BLOOMFILTER", tree);
+    return put(Clause.BLOOMFILTER, names(tree.names().name()), tree);
   }
 
   @Override
@@ -211,7 +219,7 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   @Override
   public Clauses.Builder visitRenamedFrom(LakeParser.RenamedFromContext tree) {
-    return refuse("RENAMED FROM", tree);
+    return put(Clause.RENAMED_FROM, Leaves.dottedName(tree.dottedName()), tree);
   }
 
   @Override
@@ -226,7 +234,11 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   @Override
   public Clauses.Builder visitBackfill(LakeParser.BackfillContext tree) {
-    return refuse("BACKFILL", tree);
+    return put(
+        Clause.BACKFILL,
+        new Clause.Backfill(
+            tree.type() == null ? null : types.apply(tree.type()), inside(tree.expression())),
+        tree);
   }
 
   @Override

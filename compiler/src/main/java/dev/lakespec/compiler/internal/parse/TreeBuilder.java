@@ -187,7 +187,7 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
   }
 
   private Clauses clauses(List<? extends ParserRuleContext> trees) {
-    ClauseBuilder builder = new ClauseBuilder(report);
+    ClauseBuilder builder = new ClauseBuilder(report, this::type);
     trees.forEach(builder::visit);
     return builder.build();
   }

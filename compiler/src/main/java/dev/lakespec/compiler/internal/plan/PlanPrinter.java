@@ -4,78 +4,81 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lakespec.compiler.internal.sql.Layout;
+import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Json;
-import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Style;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** A plan for people, for SQL clients and for programs. */
+/** A plan for people and for programs. */
 public final class PlanPrinter {
   private PlanPrinter() {}
 
-  public static String text(Plan plan, boolean colour) {
-    if (plan.steps().isEmpty()) {
-      return "No changes.\n";
-    }
+  /** {@code flag} grants the consent that the plan needs. */
+  public static String text(Plan plan, Optional<String> flag, boolean colour) {
     Map<Step.Kind, Long> counts =
         plan.steps().stream()
             .collect(Collectors.groupingBy(Step::action, TreeMap::new, Collectors.counting()));
-    return steps(plan, colour)
-        + counts.entrySet().stream()
+    String total =
+        counts.entrySet().stream()
             .map(each -> each.getValue() + " to " + each.getKey().id())
             .collect(joining(", ", "\nPlan: ", ".\n"));
+    return (plan.steps().isEmpty() ? "No changes.\n" : steps(plan.steps(), colour) + total)
+        + flag.map(words -> "Applying it needs " + Style.BOLD.apply(words, colour) + "\n")
+            .orElse("")
+        + refresh(plan);
   }
 
-  /** A line a step. */
-  public static String steps(Plan plan, boolean colour) {
+  /** A line a step, and its details below. */
+  public static String steps(List<Step> steps, boolean colour) {
     StringBuilder text = new StringBuilder();
-    int width =
-        plan.steps().stream().mapToInt(step -> step.object().toString().length()).max().orElse(0);
-    for (Step step : plan.steps()) {
+    int width = steps.stream().mapToInt(step -> step.object().toString().length()).max().orElse(0);
+    for (Step step : steps) {
       String sign =
           switch (step.action()) {
             case CREATE -> Style.GREEN.apply("+", colour);
-            case ADOPT, ALTER -> Style.YELLOW.apply("~", colour);
+            case ADOPT, ALTER, OPTIMIZE -> Style.YELLOW.apply("~", colour);
+            case REWRITE, RELOCATE -> Style.RED.apply("±", colour);
             case DROP -> Style.RED.apply("-", colour);
           };
       String name = step.object().toString();
-      text.append("  ")
-          .append(sign)
-          .append(' ')
-          .append(Style.BOLD.apply(name, colour))
-          .append(" ".repeat(width - name.length() + 2))
-          .append(Display.printable(step.summary()))
+      text.append(
+              "  "
+                  + sign
+                  + " "
+                  + Style.BOLD.apply(name, colour)
+                  + " ".repeat(width - name.length() + 2)
+                  + Display.printable(step.summary()))
           .append(
               step.risks().isEmpty()
                   ? ""
-                  : "  " + Style.YELLOW.apply("[" + risks(step) + "]", colour))
+                  : "  "
+                      + (step.risks().contains(Risk.DATA_LOSS) ? Style.RED : Style.YELLOW)
+                          .apply(risks(step), colour))
           .append('\n');
+      step.details()
+          .forEach(
+              line ->
+                  text.append(" ".repeat(width + 8)).append(Display.printable(line)).append('\n'));
     }
     return text.toString();
   }
 
-  public static String sql(Plan plan) {
-    String header = "-- lakespec: plan, format 1\n";
-    if (plan.steps().isEmpty()) {
-      return header + "-- No changes.\n";
-    }
-    return header
-        + plan.steps().stream()
-            .map(
-                step ->
-                    "\n"
-                        + Quote.comment(
-                            step.object()
-                                + ": "
-                                + step.summary()
-                                + (step.risks().isEmpty() ? "" : " [" + risks(step) + "]"))
-                        + "\n"
-                        + Layout.script(step.sql()))
-            .collect(joining());
+  public static String refresh(Plan plan) {
+    return plan.refresh().isEmpty()
+        ? ""
+        : plan.refresh().entrySet().stream()
+            .map(each -> "  " + each.getKey() + ": " + Display.printable(each.getValue()) + "\n")
+            .collect(
+                joining(
+                    "",
+                    "\nThese must be loaded again from the start, with `lakespec run --full-refresh`:\n",
+                    ""));
   }
 
   public static ObjectNode json(Plan plan) {
@@ -87,16 +90,21 @@ public final class PlanPrinter {
               .addObject()
               .put("object", step.object().toString())
               .put("action", step.action().id())
-              .put("summary", step.summary());
-      ArrayNode risks = node.putArray("risks");
-      step.risks().forEach(risk -> risks.add(risk.id()));
+              .put(
+                  "summary",
+                  Stream.concat(Stream.of(step.summary()), step.details().stream())
+                      .collect(joining("; ")));
+      step.risks().stream().map(Risk::id).forEach(node.putArray("risks")::add);
+      step.needs().stream().map(Consent.Need::kind).forEach(node.putArray("consent")::add);
       step.sql().forEach(node.putArray("sql")::add);
     }
-    document.putArray("refresh");
+    plan.refresh().keySet().stream()
+        .map(ObjectName::toString)
+        .forEach(document.putArray("refresh")::add);
     return document;
   }
 
-  private static String risks(Step step) {
-    return step.risks().stream().map(Risk::id).collect(joining(", "));
+  static String risks(Step step) {
+    return step.risks().stream().map(Risk::id).collect(joining(", ", "[", "]"));
   }
 }

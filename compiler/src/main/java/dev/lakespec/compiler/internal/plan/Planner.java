@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.plan;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
@@ -9,12 +10,16 @@ import dev.lakespec.compiler.internal.catalog.Schema;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
 import dev.lakespec.compiler.internal.ddl.Ddl;
+import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.diff.Change;
+import dev.lakespec.compiler.internal.diff.Refusal;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.sql.Layout;
 import dev.lakespec.compiler.internal.text.Display;
+import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,10 +27,28 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps for each change to a catalog. */
 final class Planner implements Change.Visitor<List<Step>> {
+  private final Map<ObjectName, Table> earlier;
+  private final Plan.Facts facts;
+  private final List<Refusal> refusals = new ArrayList<>();
+  private final Map<ObjectName, Refreshes.Disruption> disruptions = new LinkedHashMap<>();
+
+  Planner(Map<ObjectName, Table> earlier, Plan.Facts facts) {
+    this.earlier = earlier;
+    this.facts = facts;
+  }
+
+  List<Refusal> refusals() {
+    return refusals;
+  }
+
+  Map<ObjectName, Refreshes.Disruption> disruptions() {
+    return disruptions;
+  }
+
   @Override
   public List<Step> createSchema(Change.CreateSchema change) {
     return List.of(
-        new Step(
+        Step.of(
             change.schema().name(),
             Step.Kind.CREATE,
             "create schema",
@@ -39,7 +62,7 @@ final class Planner implements Change.Visitor<List<Step>> {
     List<Step> steps = new ArrayList<>();
     if (!change.from().properties().equals(to.properties())) {
       steps.add(
-          new Step(
+          Step.of(
               to.name(),
               Step.Kind.ALTER,
               "mark the schema",
@@ -49,7 +72,7 @@ final class Planner implements Change.Visitor<List<Step>> {
     if (!Objects.equals(change.from().comment(), to.comment())) {
       String comment = requireNonNullElse(to.comment(), "");
       steps.add(
-          new Step(
+          Step.of(
               to.name(),
               Step.Kind.ALTER,
               "comment: " + fromTo(change.from().comment(), to.comment()),
@@ -61,11 +84,16 @@ final class Planner implements Change.Visitor<List<Step>> {
     return steps;
   }
 
+  private static String setProperties(Schema schema, Map<String, String> properties) {
+    return Layout.list(
+        "ALTER SCHEMA " + schema.name().sql() + " SET DBPROPERTIES ", Layout.settings(properties));
+  }
+
   @Override
   public List<Step> createTable(Change.CreateTable change) {
     Table table = change.table();
     return List.of(
-        new Step(
+        Step.of(
             table.name(),
             Step.Kind.CREATE,
             "create table with " + Display.count(table.columns().size(), "column"),
@@ -74,15 +102,233 @@ final class Planner implements Change.Visitor<List<Step>> {
   }
 
   @Override
-  public List<Step> alterTable(Change.AlterTable change) {
-    AlterPlanner planner = new AlterPlanner(change.from(), change.to());
-    return change.changes().stream().map(each -> each.accept(planner)).toList();
+  public List<Step> adoptTable(Change.AdoptTable change) {
+    Table table = change.table();
+    List<String> sql =
+        new ArrayList<>(table.registered() ? List.of() : List.of(register(table.name(), table)));
+    sql.addAll(Ddl.changeProperties(table.name(), change.marks(), List.of()));
+    return List.of(
+        Step.of(
+            table.name(),
+            Step.Kind.ADOPT,
+            "adopt the table"
+                + (table.registered() ? "" : " at " + place(table.location()))
+                + ", with its rows",
+            List.of(),
+            sql));
+  }
+
+  private static String register(ObjectName name, Table table) {
+    return "CREATE TABLE "
+        + name.sql()
+        + " USING DELTA LOCATION "
+        + Quote.path(requireNonNull(table.location()));
+  }
+
+  @Override
+  public List<Step> renameTable(Change.RenameTable change) {
+    ObjectName old = change.table().name();
+    // Spark renames within a schema only. Dropping a table at a path leaves its files.
+    List<String> sql =
+        old.parent().equals(change.to().parent())
+            ? List.of("ALTER TABLE " + old.sql() + " RENAME TO " + change.to().sql())
+            : List.of(register(change.to(), change.table()), "DROP TABLE " + old.sql());
+    return List.of(
+        Step.of(
+            change.to(), Step.Kind.ALTER, "rename from " + old, List.of(Risk.BREAKS_READERS), sql));
+  }
+
+  @Override
+  public List<Step> relocate(Change.Relocate change) {
+    Table table = change.table();
+    String old =
+        table.location() == null ? "the folder that the catalog managed" : place(table.location());
+    List<String> details =
+        new ArrayList<>(
+            List.of(
+                "copy, verify, switch" + size(change.name()), old + " stays, closed to writers"));
+    return List.of(
+        Step.of(
+                change.name(),
+                Step.Kind.RELOCATE,
+                (table.name().equals(change.name()) ? "" : "rename from " + table.name() + "; ")
+                    + "location: "
+                    + place(table.location())
+                    + " → "
+                    + place(change.location()),
+                List.of(Risk.BREAKS_READERS),
+                CopySql.relocate(table, change.name(), change.location()))
+            .withDetails(details));
+  }
+
+  @Override
+  public List<Step> reopen(Change.Reopen change) {
+    Table table = change.table();
+    List<String> sql =
+        new ArrayList<>(
+            List.of(
+                "ALTER TABLE "
+                    + table.name().sql()
+                    + " DROP CONSTRAINT IF EXISTS "
+                    + Directive.CLOSING_CHECK));
+    String appendOnly = table.mark(DeltaProperty.APPEND_ONLY);
+    sql.addAll(
+        Ddl.changeProperties(
+            table.name(),
+            Map.of(),
+            appendOnly == null
+                ? List.of(DeltaProperty.APPEND_ONLY, Marks.CLOSED)
+                : List.of(Marks.CLOSED)));
+    if (appendOnly != null) {
+      sql.addAll(
+          1,
+          Ddl.changeProperties(
+              table.name(), Map.of(DeltaProperty.APPEND_ONLY, appendOnly), List.of()));
+    }
+    return List.of(
+        Step.of(
+            table.name(),
+            Step.Kind.ALTER,
+            "open it to writers again, after a relocation that was cut short",
+            List.of(),
+            sql));
+  }
+
+  @Override
+  public List<Step> changeLoad(Change.ChangeLoad change) {
+    Table table = change.table();
+    Table after = table.with(change.set(), change.removed());
+    List<String> sql =
+        new ArrayList<>(Ddl.changeProperties(table.name(), change.set(), change.removed()));
+    List<String> summary = new ArrayList<>();
+    boolean overwrites = after.isRecomputed() && !table.isRecomputed();
+    if (!Objects.equals(table.mark(Marks.LOAD), after.mark(Marks.LOAD))) {
+      summary.add(
+          "load: "
+              + load(table)
+              + " → "
+              + load(after)
+              + (overwrites ? "; the next run replaces its rows" : ""));
+    } else if (change.set().containsKey(Marks.QUERY) && after.mark(Marks.REFRESH) == null) {
+      summary.add("the query changed, which affects new rows only");
+    }
+    String checkpoint = table.mark(Marks.CHECKPOINT);
+    String newCheckpoint = change.set().get(Marks.CHECKPOINT);
+    if (checkpoint != null && newCheckpoint != null) {
+      summary.add("move the checkpoint");
+      sql.set(
+          0,
+          Directive.moveCheckpoint(Location.of(checkpoint), Location.of(newCheckpoint))
+              + "\n"
+              + sql.get(0));
+    }
+    if (change.set().containsKey(Marks.REFRESH)) {
+      summary.add("note that it needs a full refresh");
+    }
+    return List.of(
+        Step.of(
+            table.name(),
+            Step.Kind.ALTER,
+            summary.isEmpty() ? "update the marks" : String.join("; ", summary),
+            Risk.DATA_LOSS.when(overwrites),
+            sql));
+  }
+
+  private static String load(Table table) {
+    return requireNonNullElse(table.mark(Marks.LOAD), "written by others");
+  }
+
+  @Override
+  public List<Step> reshape(Change.Reshape change) {
+    ReshapePlanner planner = new ReshapePlanner(change, refusals);
+    List<Step> steps = planner.steps(() -> size(change.to().name()));
+    planner.disruption().ifPresent(disruption -> disruptions.put(change.to().name(), disruption));
+    return steps;
+  }
+
+  private String size(ObjectName table) {
+    return facts.sizeOf(requireNonNull(earlier.get(table))).map(size -> ": " + size).orElse("");
+  }
+
+  @Override
+  public List<Step> zorder(Change.Zorder change) {
+    ObjectName name = change.table().name();
+    String columns = change.table().mark(Marks.ZORDER);
+    if (columns == null) {
+      return List.of(
+          Step.of(
+              name,
+              Step.Kind.ALTER,
+              "no longer Z-order",
+              List.of(),
+              Ddl.changeProperties(name, Map.of(), List.of(Marks.ZORDER))));
+    }
+    List<String> sql =
+        new ArrayList<>(List.of("OPTIMIZE " + name.sql() + " ZORDER BY (" + columns + ")"));
+    sql.addAll(Ddl.changeProperties(name, Map.of(Marks.ZORDER, columns), List.of()));
+    return List.of(Step.of(name, Step.Kind.OPTIMIZE, "Z-order by " + columns, List.of(), sql));
+  }
+
+  @Override
+  public List<Step> refill(Change.Refill change) {
+    ObjectName name = change.table().name();
+    String count = "(SELECT count(*) FROM " + name.sql() + ")";
+    Step.Probe probe =
+        new Step.Probe(
+            "SELECT "
+                + count
+                + " AS rows_now, count(*) AS rows_copied FROM "
+                + change.copy().name().sql()
+                + " HAVING "
+                + count
+                + " BETWEEN 1 AND count(*) - 1",
+            "others wrote to it while a script had it empty; insert the rows of "
+                + change.copy().name()
+                + " yourself");
+    return List.of(
+        Step.of(
+                name,
+                Step.Kind.ALTER,
+                "finish the rewrite that a script began",
+                List.of(Risk.DATA_DEPENDENT),
+                CopySql.refill(name, change.copy().name()))
+            .withProbes(List.of(probe)));
+  }
+
+  @Override
+  public List<Step> dropTable(Change.DropTable change) {
+    Table table = change.table();
+    List<String> sql = List.of("DROP TABLE " + table.name().sql());
+    if (change.harmless() != null) {
+      return List.of(
+          Step.of(
+              table.name(), Step.Kind.DROP, "drop table; " + change.harmless(), List.of(), sql));
+    }
+    List<String> details = new ArrayList<>();
+    if (table.location() != null) {
+      details.add("its files stay at " + place(table.location()));
+    }
+    if (change.lookalike() != null) {
+      details.add(
+          "if "
+              + change.lookalike()
+              + " is this table renamed, give it RENAMED FROM "
+              + table.name());
+    }
+    return List.of(
+        Step.of(
+                table.name(),
+                Step.Kind.DROP,
+                "drop table",
+                List.of(Risk.DATA_LOSS, Risk.BREAKS_READERS),
+                sql)
+            .withDetails(details));
   }
 
   @Override
   public List<Step> createView(Change.CreateView change) {
     return List.of(
-        new Step(
+        Step.of(
             change.view().name(),
             Step.Kind.CREATE,
             "create view",
@@ -98,12 +344,15 @@ final class Planner implements Change.Visitor<List<Step>> {
             .map(Column::bare)
             .collect(toSet())
             .containsAll(change.from().columns().stream().map(Column::bare).toList());
+    boolean adopts =
+        !Objects.equals(
+            change.from().properties().get(Marks.LAKE), to.properties().get(Marks.LAKE));
     return List.of(
-        new Step(
+        Step.of(
             to.name(),
-            Step.Kind.ALTER,
-            "replace view",
-            Risk.breaksReadersIf(!keepsColumns),
+            adopts ? Step.Kind.ADOPT : Step.Kind.ALTER,
+            adopts ? "adopt and replace view" : "replace view",
+            Risk.BREAKS_READERS.when(!keepsColumns),
             List.of(Ddl.createView(to, true))));
   }
 
@@ -111,12 +360,16 @@ final class Planner implements Change.Visitor<List<Step>> {
   public List<Step> dropView(Change.DropView change) {
     ObjectName name = change.view().name();
     return List.of(
-        new Step(
+        Step.of(
             name,
             Step.Kind.DROP,
             "drop view",
             List.of(Risk.BREAKS_READERS),
             List.of("DROP VIEW " + name.sql())));
+  }
+
+  private static String place(@Nullable String location) {
+    return location == null ? "managed" : Location.written(location);
   }
 
   static String fromTo(@Nullable String from, @Nullable String to) {
@@ -125,10 +378,5 @@ final class Planner implements Change.Visitor<List<Step>> {
 
   private static String shown(@Nullable String text) {
     return text == null ? "none" : Quote.string(text);
-  }
-
-  private static String setProperties(Schema schema, Map<String, String> properties) {
-    return Layout.list(
-        "ALTER SCHEMA " + schema.name().sql() + " SET DBPROPERTIES ", Layout.settings(properties));
   }
 }

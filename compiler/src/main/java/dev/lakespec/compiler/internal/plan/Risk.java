@@ -5,8 +5,12 @@ import java.util.List;
 
 /** What a reviewer must weigh about a step. */
 public enum Risk {
+  /** Stored values go. */
+  DATA_LOSS,
   /** Existing rows may not fit. */
   DATA_DEPENDENT,
+  /** The table lacks rows for a while. */
+  DOWNTIME,
   /** A name, type or path that others use changes, or the table needs a newer reader. */
   BREAKS_READERS;
 
@@ -14,7 +18,7 @@ public enum Risk {
     return Name.key(name()).replace('_', '-');
   }
 
-  static List<Risk> breaksReadersIf(boolean breaks) {
-    return breaks ? List.of(BREAKS_READERS) : List.of();
+  List<Risk> when(boolean applies) {
+    return applies ? List.of(this) : List.of();
   }
 }

@@ -1,14 +1,17 @@
 package dev.lakespec.compiler.internal.project;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.flow.Flow;
+import dev.lakespec.compiler.internal.flow.FullRefresh;
 import dev.lakespec.compiler.internal.layout.CatalogLayout;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.output.GeneratedFiles;
 import dev.lakespec.compiler.internal.plan.Plan;
 import java.util.List;
@@ -54,7 +57,11 @@ public final class Deployment {
     return GeneratedFiles.of(placement, flows);
   }
 
-  public Plan planFrom(Catalog existing) {
-    return Plan.between(existing, catalog(), lake());
+  public Plan planFrom(Catalog existing, Plan.Facts facts) {
+    return Plan.between(existing, catalog(), lake(), facts);
+  }
+
+  public FullRefresh fullRefreshOf(EntityName entity) {
+    return FullRefresh.of(requireNonNull(placement.model().entities().get(entity)), placement);
   }
 }

@@ -39,7 +39,10 @@ import java.util.stream.Collectors;
  * @param placements of the environments that were asked for
  */
 public record Project(
-    List<Diagnostic> diagnostics, List<String> environments, List<Placement> placements) {
+    List<Diagnostic> diagnostics,
+    List<String> environments,
+    Model model,
+    List<Placement> placements) {
   /** Catalyst recurses once for each level of a tree, with large frames. */
   private static final long STACK_BYTES = 64 << 20;
 
@@ -60,7 +63,11 @@ public record Project(
       throw new IllegalStateException(interrupted);
     } catch (ExecutionException failure) {
       if (failure.getCause() instanceof Limits.Exceeded exceeded) {
-        return new Project(List.of(exceeded.diagnostic()), List.of(), List.of());
+        return new Project(
+            List.of(exceeded.diagnostic()),
+            List.of(),
+            new Model(null, List.of(), Map.of(), List.of()),
+            List.of());
       }
       throw new IllegalStateException(failure.getCause());
     }
@@ -121,7 +128,7 @@ public record Project(
                                 allowed.code().equals(each.code().id())
                                     && allowed.statement().contains(each.span())))
             .toList();
-    return new Project(diagnostics, names, List.copyOf(placements));
+    return new Project(diagnostics, names, model, List.copyOf(placements));
   }
 
   public boolean hasErrors() {

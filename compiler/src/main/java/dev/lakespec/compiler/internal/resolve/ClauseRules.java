@@ -72,12 +72,23 @@ final class ClauseRules {
     String hint = "put it on an entity that reads these files";
     refuse(
         clauses,
-        List.of(Clause.TBLPROPERTIES, Clause.CLUSTER_BY, Clause.QUARANTINE_TO),
+        List.of(
+            Clause.TBLPROPERTIES,
+            Clause.CLUSTER_BY,
+            Clause.ZORDER_BY,
+            Clause.BLOOMFILTER,
+            Clause.QUARANTINE_TO,
+            Clause.RENAMED_FROM),
         "a file set",
         hint,
         report);
     for (ColumnSyntax column : entity.columns()) {
-      refuse(column.options(), List.of(Clause.NOT_NULL), "a file set", hint, report);
+      refuse(
+          column.options(),
+          List.of(Clause.NOT_NULL, Clause.RENAMED_FROM, Clause.BACKFILL),
+          "a file set",
+          hint,
+          report);
       refuse(column.options(), GENERATIONS, "a file set", hint, report);
     }
     entity
@@ -102,6 +113,13 @@ final class ClauseRules {
               clauses.spanOf(Clause.CLUSTER_BY),
               "a table is partitioned or clustered, not both",
               "remove PARTITIONED BY or CLUSTER BY"));
+    }
+    if (clauses.has(Clause.ZORDER_BY) && clauses.has(Clause.CLUSTER_BY)) {
+      report.add(
+          Code.CLAUSES.at(
+              clauses.spanOf(Clause.ZORDER_BY),
+              "a table is Z-ordered or clustered, not both",
+              "remove ZORDER BY; clustering does its work"));
     }
     if (clauses.has(Clause.QUARANTINE_TO) && !Declarations.quarantines(entity)) {
       report.add(
@@ -134,7 +152,12 @@ final class ClauseRules {
             column ->
                 refuse(
                     column.options(),
-                    GENERATIONS,
+                    List.of(
+                        Clause.DEFAULT,
+                        Clause.GENERATED,
+                        Clause.IDENTITY,
+                        Clause.RENAMED_FROM,
+                        Clause.BACKFILL),
                     "an EXTERNAL table",
                     "remove it; only names and types are needed to read the table",
                     report));

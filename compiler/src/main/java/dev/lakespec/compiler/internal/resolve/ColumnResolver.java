@@ -96,7 +96,7 @@ final class ColumnResolver {
     return List.copyOf(columns);
   }
 
-  private SqlType type(TypeSyntax syntax, boolean inCollection) {
+  SqlType type(TypeSyntax syntax, boolean inCollection) {
     if (syntax instanceof TypeSyntax.ArrayOf array) {
       return new SqlType.ArrayOf(type(array.element(), true));
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lakespec.compiler.internal.analysis.references.ParsedQuery;
 import dev.lakespec.compiler.internal.analysis.typing.Input;
 import dev.lakespec.compiler.internal.analysis.typing.Typer;
+import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.macro.Macros;
 import dev.lakespec.compiler.internal.model.Constraint;
@@ -18,11 +19,16 @@ import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.syntax.Clause;
 import dev.lakespec.compiler.internal.syntax.Clauses;
 import dev.lakespec.compiler.internal.syntax.Statement;
+import dev.lakespec.compiler.internal.text.DottedName;
 import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Setting;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +37,8 @@ final class EntityResolver {
   private final Declarations declared;
   private final Map<EntityName, Entity> resolved;
   private final Report report;
+  private final Macros macros;
+  private final Set<EntityName> earlierNames = new HashSet<>();
   private final Typer typer;
   private final ExpressionResolver expressions;
   private final ColumnResolver columns;
@@ -41,6 +49,7 @@ final class EntityResolver {
     this.declared = declared;
     this.resolved = resolved;
     this.report = report;
+    this.macros = macros;
     this.typer = new Typer(macros.names(), report);
     this.expressions = new ExpressionResolver(macros, typer, report);
     this.columns = new ColumnResolver(expressions, report);
@@ -58,11 +67,14 @@ final class EntityResolver {
     Entity.Kind kind = kindOf(syntax, layer, reads);
     boolean fitsItsKind = ClauseRules.check(syntax, kind, layer, report);
 
-    List<Typer.Output> outputs = reads == null || !fitsItsKind ? List.of() : outputs(reads);
+    Typer.Result typed = reads == null || !fitsItsKind ? Typer.Result.UNKNOWN : type(reads);
+    List<Typer.Output> outputs = typed.outputs();
     Query query =
         reads == null || !fitsItsKind
             ? null
-            : reads.query().withColumns(outputs.stream().map(Typer.Output::column).toList());
+            : reads
+                .query()
+                .typed(outputs.stream().map(Typer.Output::column).toList(), typed.keepsState());
     Contract contract = new Contract(name, outputs, report);
     boolean sound = contract.checkNames(!syntax.isView() || syntax.columns().isEmpty());
     List<Entity.Field> fields;
@@ -105,7 +117,37 @@ final class EntityResolver {
         fields,
         constraints,
         query,
-        storage(syntax, layer, reads));
+        storage(syntax, layer, reads),
+        syntax
+            .clauses()
+            .get(Clause.RENAMED_FROM)
+            .flatMap(old -> earlierName(old, name))
+            .orElse(null),
+        new HintResolver(macros, columns, report).resolve(syntax.columns(), fields));
+  }
+
+  private Optional<EntityName> earlierName(DottedName old, EntityName entity) {
+    List<String> parts =
+        old.parts().size() == 1 ? List.of(entity.layer(), old.last().key()) : old.keys();
+    if (parts.size() != 2 || !parts.stream().allMatch(Quote::isPlain)) {
+      report.add(
+          Code.HINT.at(
+              old.span(),
+              "`" + old + "` cannot have been the name of an entity",
+              "write `layer.name`"));
+      return Optional.empty();
+    }
+    EntityName name = new EntityName(parts.get(0), parts.get(1));
+    if (declared.entities.containsKey(name) || !earlierNames.add(name)) {
+      report.add(
+          Code.HINT.at(
+              old.span(),
+              "`"
+                  + name
+                  + "` is still in use, so a lake could not tell whether this rename has happened",
+              "apply the rename first, then remove the hint and use the name again"));
+    }
+    return Optional.of(name);
   }
 
   private static Entity.Kind kindOf(
@@ -128,12 +170,12 @@ final class EntityResolver {
   }
 
   /** The query's columns, or none if it or something that it reads has an error. */
-  private List<Typer.Output> outputs(ReadResolver.Reads reads) {
+  private Typer.Result type(ReadResolver.Reads reads) {
     Map<List<String>, Input> inputs = new HashMap<>();
     reads.relations().forEach((name, relation) -> inputs.put(name, input(relation)));
     return reads.sound() && inputs.values().stream().noneMatch(input -> input.columns().isEmpty())
-        ? typer.query(reads.parsed(), inputs).orElse(List.of())
-        : List.of();
+        ? typer.query(reads.parsed(), inputs).orElse(Typer.Result.UNKNOWN)
+        : Typer.Result.UNKNOWN;
   }
 
   private Input input(Relation relation) {
@@ -164,6 +206,8 @@ final class EntityResolver {
         new VariableResolver(declared, resolved, report).resolve(syntax, reads),
         clauses.list(Clause.PARTITIONED_BY),
         clauses.list(Clause.CLUSTER_BY),
+        clauses.list(Clause.ZORDER_BY),
+        clauses.list(Clause.BLOOMFILTER),
         properties,
         clauses.get(Clause.FORMAT).map(Name::key).orElse(null),
         clauses.list(Clause.OPTIONS));

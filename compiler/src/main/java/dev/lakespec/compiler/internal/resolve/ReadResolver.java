@@ -95,7 +95,8 @@ final class ReadResolver {
             List.copyOf(reads),
             qualifiers(parsed, relations),
             usesMetadata,
-            usesMetadata ? metadataExclusions(parsed, relations) : List.of());
+            usesMetadata ? metadataExclusions(parsed, relations) : List.of(),
+            false);
     return new Reads(parsed, query, relations, sound);
   }
 

@@ -102,4 +102,8 @@ public sealed interface SqlType {
                 .toList())
         : this;
   }
+
+  default SqlType withoutComments() {
+    return withFields(field -> field.withComment(null));
+  }
 }

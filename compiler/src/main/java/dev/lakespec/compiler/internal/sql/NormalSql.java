@@ -1,6 +1,7 @@
 package dev.lakespec.compiler.internal.sql;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.internal.parse.Scanner;
 import dev.lakespec.compiler.internal.schema.Generation;
@@ -8,6 +9,7 @@ import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Token;
 import dev.lakespec.compiler.internal.text.Tokens;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One spelling for SQL that differs only in spacing, comments, letter case and quoting. */
@@ -39,5 +41,13 @@ public final class NormalSql {
       return "generated " + of(value.expression());
     }
     return generation == null ? "" : generation.sql();
+  }
+
+  /** Every word and backquoted name in some SQL, in lower case: its columns, and more. */
+  public static Set<String> namesIn(String sql) {
+    return Scanner.tokens(sql).all().stream()
+        .filter(Token::isName)
+        .map(Token::key)
+        .collect(toSet());
   }
 }

@@ -39,6 +39,14 @@ public record Clause<T>(String keywords) {
   public static final Clause<Span> GENERATED = new Clause<>("GENERATED ALWAYS AS");
   public static final Clause<Identity> IDENTITY = new Clause<>("AS IDENTITY");
 
+  public static final Clause<DottedName> RENAMED_FROM = new Clause<>("RENAMED FROM");
+  public static final Clause<Backfill> BACKFILL = new Clause<>("BACKFILL");
+  public static final Clause<List<DottedName>> ZORDER_BY = new Clause<>("ZORDER BY");
+  public static final Clause<List<Name>> BLOOMFILTER = new Clause<>("BLOOMFILTER");
+
+  /** {@code BACKFILL [FROM type] (expression)}. */
+  public record Backfill(@Nullable TypeSyntax from, Span expression) {}
+
   /** The settings of an identity column. */
   public record Identity(boolean always, @Nullable Literal start, @Nullable Literal step) {}
 }

@@ -47,4 +47,16 @@ public final class Display {
     String plural = noun.endsWith("y") ? noun.substring(0, noun.length() - 1) + "ies" : noun + "s";
     return String.format(Locale.ROOT, "%,d %s", number, number == 1 ? noun : plural);
   }
+
+  /** Such as {@code 3.4 MB}. */
+  public static String bytes(long count) {
+    int unit = count < 1000 ? 0 : (int) (Math.log10((double) count) / 3);
+    return unit == 0
+        ? count(count, "byte")
+        : String.format(
+            Locale.ROOT,
+            "%.1f %cB",
+            (double) count / Math.pow(1000, unit),
+            "kMGTPE".charAt(unit - 1));
+  }
 }

@@ -1,16 +1,21 @@
 package dev.lakespec.runtime.internal.engine;
 
 import dev.lakespec.compiler.internal.catalog.Catalog;
+import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.flow.Flow;
+import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.project.Deployment;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a lake's state, and executes the compiler's statements. Failures are {@link LakeFailure}s.
  */
-public interface Engine extends Statements, AutoCloseable {
+public interface Engine extends Statements, Plan.Facts, AutoCloseable {
   /** Starts an engine for one environment of a project. */
   interface Starter {
     Engine start(Path projectFolder, Environment environment);
@@ -19,12 +24,32 @@ public interface Engine extends Statements, AutoCloseable {
   /** The objects that a deployment names, and all others in the schemas that its lake made. */
   Catalog read(Deployment deployment);
 
+  /** The Delta tables of one schema. {@code skipped} takes a line about each other object. */
+  List<Table> readSchema(ObjectName schema, Consumer<String> skipped);
+
+  boolean isSameLocation(String one, String other);
+
+  /**
+   * Removes the empty folder that a killed {@code CREATE} of this managed table left, if one did.
+   */
+  void clearStillborn(ObjectName table);
+
+  /** Gives a table the definition of an empty one and the rows of a query, in one commit. */
+  void rewrite(ObjectName table, ObjectName definition, String rows);
+
+  /** The phases of a relocation, to be run in order. After a crash they may all be run again. */
+  List<Runnable> relocation(ObjectName table, ObjectName newName, @Nullable String location);
+
+  /** Does nothing if {@code from} is gone already. */
+  void moveFolder(String from, String to);
+
   /**
    * Reads what a flow's load reads, and calls {@code eachBatch} once for each batch of new rows.
    *
+   * @param fromStart whether a stream forgets what it has loaded
    * @param notes takes what the user should know, such as a folder being empty
    */
-  void load(Flow flow, Consumer<Statements> eachBatch, Consumer<String> notes);
+  void load(Flow flow, boolean fromStart, Consumer<Statements> eachBatch, Consumer<String> notes);
 
   @Override
   void close();

@@ -1,5 +1,6 @@
 package dev.lakespec.runtime.internal.engine;
 
+import dev.lakespec.compiler.internal.model.EntityName;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -23,6 +24,15 @@ public final class LakeFailure extends RuntimeException {
 
   public LakeFailure(String message, @Nullable String hint) {
     this(message, hint, Rows.NONE);
+  }
+
+  /** For a stream that cannot go on without doubling or missing rows. */
+  public static LakeFailure needsRefresh(EntityName entity, String reason) {
+    return new LakeFailure(
+        "it must be loaded again from the start: " + reason,
+        "run `lakespec run "
+            + entity
+            + "+ --full-refresh --allow data-loss`; rows that its sources no longer have will be gone");
   }
 
   /** Says what could not be done to which file, in the system's words. */

@@ -1,21 +1,15 @@
 package dev.lakespec.runtime.internal.lake;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.lakespec.compiler.internal.diff.Refusal;
 import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.layout.Placement;
-import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.plan.Plan;
-import dev.lakespec.compiler.internal.plan.Step;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Progress;
-import dev.lakespec.runtime.internal.engine.Rows;
 import dev.lakespec.runtime.internal.run.Auditor;
 import dev.lakespec.runtime.internal.run.Outcome;
 import dev.lakespec.runtime.internal.run.Runner;
@@ -24,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** One environment's lake, locked and with its engine running. */
 public final class OpenLake implements AutoCloseable {
@@ -89,72 +82,28 @@ public final class OpenLake implements AutoCloseable {
   /** The steps from the lake as it is to the spec. */
   public Plan plan(Deployment deployment) {
     progress.starting("reading the lake", 0, 0);
-    return deployment.planFrom(engine.read(deployment));
+    return deployment.planFrom(engine.read(deployment), engine);
   }
 
-  /** Fails if the plan is refused, or stored rows would stop one of its steps. Changes nothing. */
-  public void verify(Plan plan) {
-    requireNoRefusals(plan);
-    for (Step step : plan.steps()) {
-      for (Step.Probe probe : step.probes()) {
-        progress.starting("checking the rows of " + step.object(), 0, 0);
-        Rows offenders = engine.execute(probe.sql());
-        if (!offenders.isEmpty()) {
-          throw new LakeFailure(
-              step.object() + ": " + probe.problem() + "; nothing was changed",
-              probe.hint(),
-              offenders);
-        }
-      }
-    }
-  }
-
-  public static void requireNoRefusals(Plan plan) {
-    if (!plan.refusals().isEmpty()) {
-      throw new LakeFailure(
-          plan.refusals().stream()
-              .map(each -> each.object() + ": " + each.message())
-              .collect(joining("\n  ", "the plan is refused, and nothing was changed:\n  ", "")),
-          plan.refusals().stream().map(Refusal::hint).distinct().collect(joining("\n")));
-    }
-  }
-
-  /** A plan that stops half way is finished by planning and applying again. */
-  public void apply(Plan plan) {
-    verify(plan);
-    int done = 0;
-    for (Step step : plan.steps()) {
-      progress.starting(step.action().id() + " " + step.object(), done, plan.steps().size());
-      try {
-        step.sql().forEach(engine::execute);
-      } catch (LakeFailure failure) {
-        throw failure.in(
-            "after "
-                + done
-                + " of "
-                + Display.count(plan.steps().size(), "step")
-                + ", could not "
-                + step.action().id()
-                + " "
-                + step.object());
-      }
-      done++;
-    }
+  public Applier applier() {
+    return new Applier(engine, progress);
   }
 
   /** Fails unless the lake is as the spec says: a load must never meet a table of another shape. */
-  public void requireApplied(Deployment deployment) {
+  public Plan requireApplied(Deployment deployment) {
     Plan plan = plan(deployment);
-    requireNoRefusals(plan);
+    Applier.requireNoRefusals(plan);
     if (!plan.steps().isEmpty()) {
       throw new LakeFailure(
           "the lake is " + Display.count(plan.steps().size(), "step") + " behind the spec",
           "run `lakespec apply` first, or `lakespec up` for both");
     }
+    return plan;
   }
 
-  public List<Outcome> run(List<Flow> all, Set<EntityName> selected) {
-    return new Runner(engine, progress).run(all, selected);
+  /** {@code applied} says which entities wait for a full refresh. */
+  public Runner runner(Deployment deployment, Plan applied) {
+    return new Runner(engine, deployment, applied.refresh(), progress);
   }
 
   public List<Outcome> audit(List<Flow> flows) {

@@ -3,6 +3,7 @@ package dev.lakespec.runtime.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.internal.flow.Flow;
+import dev.lakespec.compiler.internal.flow.FullRefresh;
 import dev.lakespec.compiler.internal.flow.LoadScript;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.runtime.internal.engine.Engine;
@@ -12,6 +13,7 @@ import dev.lakespec.runtime.internal.engine.Statements;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one entity's statements on each of its batches, and adds up the counts. */
 final class EntityLoad {
@@ -26,7 +28,11 @@ final class EntityLoad {
   private final List<String> notes = new ArrayList<>();
   private Rows sample = Rows.NONE;
 
-  EntityLoad(Flow flow, LoadScript script) {
+  private final @Nullable FullRefresh refresh;
+  private boolean hadBatch;
+
+  EntityLoad(Flow flow, LoadScript script, @Nullable FullRefresh refresh) {
+    this.refresh = refresh;
     this.flow = flow;
     this.script = script;
     this.totals = new long[EXPECTATIONS + 3 * flow.expectations().size()];
@@ -35,7 +41,16 @@ final class EntityLoad {
   Outcome on(Engine engine) {
     LakeFailure failure = null;
     try {
-      engine.load(flow, this::runBatch, notes::add);
+      if (refresh != null) {
+        refresh.before().forEach(engine::execute);
+      }
+      engine.load(flow, refresh != null, this::runBatch, notes::add);
+      if (refresh != null) {
+        if (!hadBatch) {
+          refresh.withoutBatch().forEach(engine::execute);
+        }
+        refresh.after().forEach(engine::execute);
+      }
     } catch (LakeFailure failed) {
       failure = failed;
     }
@@ -53,7 +68,10 @@ final class EntityLoad {
 
   private void runBatch(Statements batch) {
     long[] counts = new long[totals.length];
-    for (LoadScript.Part part : script.parts()) {
+    List<LoadScript.Part> parts =
+        refresh == null || hadBatch ? script.parts() : refresh.firstBatch();
+    hadBatch = true;
+    for (LoadScript.Part part : parts) {
       Rows result = batch.execute(part.sql());
       switch (part.role()) {
         case COUNT -> {

@@ -10,112 +10,171 @@ import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Schema;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
+import dev.lakespec.compiler.internal.diagnostic.Suggestions;
 import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.schema.Column;
-import dev.lakespec.compiler.internal.sql.NormalSql;
+import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.catalog.CatalogDatabase;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
-import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
-import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Reads a lake as it is: names and views from the metastore, and tables from their logs. */
 final class CatalogReader {
   private final SparkStatements spark;
-  private final Deployment deployment;
-  private final ExternalCatalog metastore;
+  private final Catalog wanted;
   private final DeltaLogs logs;
+  private final Folders folders;
   private final Map<ObjectName, Table> wantedTables = new HashMap<>();
-  private final Map<ObjectName, View> wantedViews = new HashMap<>();
-  private final List<Table> tables = new ArrayList<>();
-  private final List<View> views = new ArrayList<>();
 
-  CatalogReader(SparkStatements spark, Deployment deployment) {
+  CatalogReader(SparkStatements spark, Catalog wanted) {
     this.spark = spark;
-    this.deployment = deployment;
-    this.metastore = spark.session().sharedState().externalCatalog();
-    this.logs = new DeltaLogs(spark.session());
+    this.wanted = wanted;
+    this.logs = spark.logs();
+    this.folders = new Folders(spark);
+    for (Table table : wanted.tables()) {
+      wantedTables.put(table.name(), table);
+      if (table.hints().renamedFrom() != null) {
+        wantedTables.put(table.hints().renamedFrom(), table);
+      }
+    }
   }
 
-  Catalog read() throws IOException {
-    Catalog wanted = deployment.catalog();
-    wanted.tables().forEach(table -> wantedTables.put(table.name(), table));
-    wanted.views().forEach(view -> wantedViews.put(view.name(), view));
-    Set<ObjectName> wantedSchemas = wanted.schemas().stream().map(Schema::name).collect(toSet());
+  Catalog readLake(Deployment deployment) throws IOException {
+    Set<ObjectName> named =
+        Stream.concat(wantedTables.keySet().stream(), wanted.views().stream().map(View::name))
+            .collect(toSet());
+    Set<ObjectName> namedSchemas = named.stream().map(ObjectName::parent).collect(toSet());
     Environment environment = deployment.environment();
     List<Schema> schemas = new ArrayList<>();
-    for (String database : CollectionConverters.asJava(metastore.listDatabases())) {
-      CatalogDatabase stored = metastore.getDatabase(database);
+    List<Table> tables = new ArrayList<>();
+    List<View> views = new ArrayList<>();
+    Set<ObjectName> seen = new HashSet<>();
+    for (String database : CollectionConverters.asJava(spark.metastore().listDatabases())) {
+      CatalogDatabase stored = spark.metastore().getDatabase(database);
       Map<String, String> marks = marks(stored.properties());
-      ObjectName name =
+      ObjectName schema =
           new ObjectName(
               Stream.concat(Stream.ofNullable(environment.catalog()), Stream.of(database))
                   .toList());
-      if (wantedSchemas.contains(name)
-          || (deployment.lake().equals(marks.get(Marks.LAKE))
+      if (!namedSchemas.contains(schema)
+          && !(deployment.lake().equals(marks.get(Marks.LAKE))
               && environment.name().equals(marks.get(Marks.ENVIRONMENT)))) {
-        String comment = requireNonNullElse(marks.remove(Marks.COMMENT), stored.description());
-        schemas.add(new Schema(name, comment.isEmpty() ? null : comment, marks));
-        for (CatalogTable object :
-            CollectionConverters.asJava(
-                metastore.getTablesByName(database, metastore.listTables(database)))) {
-          readObject(name.child(object.identifier().table()), object);
+        continue;
+      }
+      String comment = requireNonNullElse(marks.remove(Marks.COMMENT), stored.description());
+      schemas.add(new Schema(schema, comment.isEmpty() ? null : comment, marks));
+      for (CatalogTable entry : entriesOf(schema)) {
+        ObjectName name = schema.child(entry.identifier().table());
+        seen.add(name);
+        try {
+          if (entry.viewText().isDefined()) {
+            views.add(view(name, entry));
+          } else {
+            tables.add(table(name, entry));
+          }
+        } catch (LakeFailure unreadable) {
+          // Others may keep what they like beside the lake's own tables.
+          if (named.contains(name)) {
+            throw unreadable.in("cannot read " + name);
+          }
         }
+      }
+    }
+    for (Table table : wanted.tables()) {
+      if (!seen.contains(table.name()) && !seen.contains(table.hints().renamedFrom())) {
+        unregistered(table).ifPresent(tables::add);
       }
     }
     return new Catalog(List.copyOf(schemas), List.copyOf(tables), List.copyOf(views));
   }
 
-  private void readObject(ObjectName name, CatalogTable stored) throws IOException {
-    if (stored.viewText().isDefined()) {
-      views.add(view(name, stored));
-      return;
+  List<Table> readTables(ObjectName schema, Consumer<String> skipped) {
+    if (!spark.metastore().databaseExists(schema.last())) {
+      throw new LakeFailure(
+          "there is no schema `" + schema + "`",
+          Suggestions.didYouMean(
+              schema.last(),
+              CollectionConverters.asJava(spark.metastore().listDatabases()),
+              "see `lakespec sql 'SHOW SCHEMAS'`"));
     }
-    boolean wanted = wantedTables.containsKey(name) || wantedViews.containsKey(name);
-    try {
-      if (!stored.provider().contains("delta") && !stored.provider().contains("DELTA")) {
-        throw new LakeFailure(
-            "it is not a Delta table",
-            "give the entity another name, or declare the table as EXTERNAL to read it");
-      }
-      tables.add(SparkErrors.guard(() -> logs.read(name, pathOf(stored), location(name, stored))));
-    } catch (LakeFailure unreadable) {
-      // Others may keep what they like beside the lake's own tables.
-      if (wanted) {
-        throw unreadable.in("cannot read " + name);
+    List<Table> tables = new ArrayList<>();
+    for (CatalogTable entry : entriesOf(schema)) {
+      ObjectName name = schema.child(entry.identifier().table());
+      try {
+        tables.add(table(name, entry));
+      } catch (LakeFailure unreadable) {
+        skipped.accept(name + " is left out: " + unreadable.getMessage());
       }
     }
+    return tables;
   }
 
-  static String pathOf(CatalogTable table) {
-    return new org.apache.hadoop.fs.Path(table.location()).toString();
+  private List<CatalogTable> entriesOf(ObjectName schema) {
+    return CollectionConverters.asJava(
+        spark
+            .metastore()
+            .getTablesByName(schema.last(), spark.metastore().listTables(schema.last())));
+  }
+
+  private Table table(ObjectName name, CatalogTable entry) {
+    if (entry.provider().isEmpty() || !entry.provider().get().equalsIgnoreCase("delta")) {
+      throw new LakeFailure(
+          "it is not a Delta table",
+          "give the entity another name, or declare the table as EXTERNAL to read it");
+    }
+    String path = SparkStatements.pathOf(entry);
+    return SparkErrors.guard(
+        () ->
+            logs.read(
+                name,
+                path,
+                entry.tableType().equals(CatalogTableType.MANAGED())
+                    ? null
+                    : location(name, path)));
+  }
+
+  /** A Delta table that lies where the spec wants one, with no name in the catalog. */
+  private Optional<Table> unregistered(Table table) throws IOException {
+    if (table.location() == null) {
+      return Optional.empty();
+    }
+    org.apache.hadoop.fs.Path folder = spark.qualified(table.location());
+    if (folders.filesIn(new org.apache.hadoop.fs.Path(folder, "_delta_log")).keySet().stream()
+        .noneMatch(name -> name.matches("\\d{20}\\..*"))) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(
+          logs.read(table.name(), folder.toString(), table.location()).unregistered());
+    } catch (LakeFailure unreadable) {
+      throw unreadable.in("cannot read " + table.name());
+    }
   }
 
   /** In the spec's spelling if it is the spec's place. */
-  private @Nullable String location(ObjectName name, CatalogTable stored) throws IOException {
-    if (stored.tableType().equals(CatalogTableType.MANAGED())) {
-      return null;
-    }
-    Table wanted = wantedTables.get(name);
-    String path = pathOf(stored);
-    return wanted != null
-            && wanted.location() != null
-            && spark.qualified(wanted.location()).equals(spark.qualified(path))
-        ? wanted.location()
-        : path;
+  private String location(ObjectName name, String path) throws IOException {
+    Table table = wantedTables.get(name);
+    return table != null
+            && table.location() != null
+            && spark.qualified(table.location()).equals(spark.qualified(path))
+        ? table.location()
+        : Location.of(spark.shown(path));
   }
 
   private View view(ObjectName name, CatalogTable stored) {
@@ -130,17 +189,17 @@ final class CatalogReader {
                         .bare()
                         .withComment(commented.contains(column.name()) ? column.comment() : null))
             .toList();
-    String query = stored.viewText().get();
-    View wanted = wantedViews.get(name);
-    boolean asWanted =
-        wanted != null
-            && NormalSql.of(Quote.bindProjectFolder(wanted.query(), spark.projectFolder()))
-                .equals(NormalSql.of(query));
+    String unbound = "`" + Quote.PROJECT_FOLDER + "/";
+    String query =
+        stored
+            .viewText()
+            .get()
+            .replace(Quote.bindProjectFolder(unbound, spark.projectFolder()), unbound);
     return new View(
         name,
         columns,
         true,
-        asWanted && wanted != null ? wanted.query() : query,
+        query,
         stored.comment().isDefined() ? stored.comment().get() : null,
         marks,
         List.of());

@@ -1,11 +1,15 @@
 package dev.lakespec.runtime.internal.spark;
 
 import dev.lakespec.compiler.internal.analysis.typing.SparkTypes;
+import dev.lakespec.compiler.internal.catalog.Hints;
+import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Remarks;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
+import dev.lakespec.compiler.internal.plan.Directive;
 import dev.lakespec.compiler.internal.schema.Generation;
+import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import io.delta.kernel.defaults.engine.DefaultEngine;
@@ -16,22 +20,25 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads a table's definition from its log, with no Spark job. The one class on Delta's internal
- * API.
- */
-final class DeltaLogs {
+/** Reads a table's definition from its log, with no Spark job. The one class on Delta Kernel. */
+public final class DeltaLogs {
   private final io.delta.kernel.engine.Engine kernel;
 
-  DeltaLogs(SparkSession session) {
-    this.kernel = DefaultEngine.create(session.sessionState().newHadoopConf());
+  DeltaLogs(org.apache.hadoop.conf.Configuration settings) {
+    this.kernel = DefaultEngine.create(settings);
+  }
+
+  /** The table in a folder, named {@code imported.<folder name>}. It takes no Spark session. */
+  public static Table readFolder(String path, String location) {
+    ObjectName name =
+        new ObjectName(List.of("imported", new org.apache.hadoop.fs.Path(path).getName()));
+    return new DeltaLogs(new org.apache.hadoop.conf.Configuration()).read(name, path, location);
   }
 
   /** Changes when the table is dropped and made again. */
@@ -58,6 +65,14 @@ final class DeltaLogs {
                 properties.put(key, value);
               }
             });
+    String closed = properties.get(Marks.CLOSED);
+    if (closed != null) {
+      // How a relocation keeps writers out is no part of the definition.
+      checks.remove(Directive.CLOSING_CHECK);
+      properties.compute(
+          DeltaProperty.APPEND_ONLY,
+          (key, value) -> closed.contains(" ") ? closed.replaceFirst(".* ", "") : null);
+    }
     Protocol protocol = snapshot.getProtocol();
     properties.put(DeltaProperty.READER_VERSION, String.valueOf(protocol.getMinReaderVersion()));
     properties.put(DeltaProperty.WRITER_VERSION, String.valueOf(protocol.getMinWriterVersion()));
@@ -83,7 +98,9 @@ final class DeltaLogs {
         comment,
         properties,
         checks,
-        Remarks.NONE);
+        Remarks.NONE,
+        Hints.NONE,
+        true);
   }
 
   private static @Nullable Generation generation(Metadata column) {
@@ -107,7 +124,14 @@ final class DeltaLogs {
     } catch (TableNotFoundException missing) {
       throw new LakeFailure(
           "there is no Delta log at " + path,
-          "restore that folder, or have the catalog forget the table with `lakespec sql 'DROP TABLE ...'`");
+          "check the path; if a table's folder is gone, restore it, or have the catalog forget the table with `lakespec sql 'DROP TABLE ...'`");
+    } catch (RuntimeException unreadable) {
+      throw new LakeFailure(
+          "the Delta log at "
+              + path
+              + " is damaged, or too new: "
+              + Display.shortened(String.valueOf(unreadable.getMessage()), 400),
+          "restore the log from a backup, or leave this table out");
     }
   }
 }

@@ -67,7 +67,10 @@ public final class EmbeddedSpark {
             // Spark's defaults are sized for clusters, and make a small lake wait on empty tasks.
             .config("spark.sql.shuffle.partitions", cores)
             .config("spark.sql.sources.parallelPartitionDiscovery.parallelism", cores)
-            .config("spark.databricks.delta.snapshotPartitions", 1);
+            .config("spark.databricks.delta.snapshotPartitions", 1)
+            // Every commit runs the same generated code of Delta's, which a smaller cache keeps
+            // evicting.
+            .config("spark.sql.codegen.cache.maxEntries", 2000);
     settings.forEach(builder::config);
     return SparkErrors.guard(builder::getOrCreate);
   }

@@ -21,6 +21,19 @@ final class SparkErrors {
 
   private SparkErrors() {}
 
+  /** Work on Spark that has no result. */
+  interface Work {
+    void run() throws Exception;
+  }
+
+  static void run(Work work) {
+    guard(
+        () -> {
+          work.run();
+          return work;
+        });
+  }
+
   static <T> T guard(Callable<T> work) {
     try {
       return work.call();
@@ -96,6 +109,10 @@ final class SparkErrors {
     }
     if (condition.matches("CAST_(INVALID_INPUT|OVERFLOW).*|CANNOT_PARSE_TIMESTAMP")) {
       return "convert with try_cast or try_to_timestamp, and quarantine the NULLs with an expectation";
+    }
+    if (condition.matches(
+        "DELTA_(SOURCE_(TABLE_)?IGNORE_.*|SCHEMA_CHANGED.*|STREAMING_INCOMPATIBLE_SCHEMA.*|MISSING_FILES_UNEXPECTED_VERSION)|DIFFERENT_DELTA_TABLE_READ.*")) {
+      return "what it streams from was changed, not only appended to; load it again with `lakespec run --full-refresh --allow data-loss` and its name";
     }
     if (condition.equals("TABLE_OR_VIEW_NOT_FOUND")) {
       return "check the name; `lakespec apply` creates the spec's tables, but not EXTERNAL ones";

@@ -32,7 +32,7 @@ final class SparkLoad {
     this.notes = notes;
   }
 
-  void run(Consumer<Statements> eachBatch) throws Exception {
+  void run(boolean fromStart, Consumer<Statements> eachBatch) throws Exception {
     try {
       for (FileSource files : script.files()) {
         FileFrames.read(files, spark, notes).createOrReplaceTempView(Quote.name(files.view()));
@@ -44,7 +44,7 @@ final class SparkLoad {
       } else {
         stream(
             spark.frame(script.batch()),
-            new Checkpoint(spark, flow, script.checkpoint()).open(),
+            new Checkpoint(spark, flow, script.checkpoint()).open(fromStart),
             eachBatch);
       }
     } finally {

@@ -1,5 +1,6 @@
 package dev.lakespec.runtime.internal.spark;
 
+import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.runtime.internal.engine.Rows;
 import dev.lakespec.runtime.internal.engine.Statements;
@@ -10,6 +11,8 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 
 /** Runs SQL on one session, for one project folder. */
 record SparkStatements(SparkSession session, String projectFolder) implements Statements {
@@ -33,6 +36,41 @@ record SparkStatements(SparkSession session, String projectFolder) implements St
 
   FileSystem storageOf(org.apache.hadoop.fs.Path path) throws IOException {
     return path.getFileSystem(session.sessionState().newHadoopConf());
+  }
+
+  org.apache.spark.sql.catalyst.catalog.ExternalCatalog metastore() {
+    return session.sharedState().externalCatalog();
+  }
+
+  CatalogTable entryOf(ObjectName table) {
+    return metastore().getTable(table.parent().last(), table.last());
+  }
+
+  static TableIdentifier identifier(ObjectName table) {
+    return new TableIdentifier(table.last(), scala.Option.apply(table.parent().last()));
+  }
+
+  static String pathOf(CatalogTable table) {
+    return new org.apache.hadoop.fs.Path(table.location()).toString();
+  }
+
+  String pathOf(ObjectName table) {
+    return pathOf(entryOf(table));
+  }
+
+  /** Where the catalog would keep a managed table of this name. */
+  String managedPathOf(ObjectName table) {
+    return new org.apache.hadoop.fs.Path(
+            session.sessionState().catalog().defaultTablePath(identifier(table)))
+        .toString();
+  }
+
+  DeltaInternals delta(ObjectName table) {
+    return new DeltaInternals(session, pathOf(table));
+  }
+
+  DeltaLogs logs() {
+    return new DeltaLogs(session.sessionState().newHadoopConf());
   }
 
   /** A location as a message shows it: from the project folder, if it is below that. */

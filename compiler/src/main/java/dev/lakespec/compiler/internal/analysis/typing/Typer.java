@@ -24,6 +24,11 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
+import org.apache.spark.sql.catalyst.plans.logical.Distinct;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
@@ -52,8 +57,13 @@ public final class Typer {
    */
   public record Output(Column column, Span span, boolean named) {}
 
+  /** A query's columns, and whether it is a stream that remembers rows between batches. */
+  public record Result(List<Output> outputs, boolean keepsState) {
+    public static final Result UNKNOWN = new Result(List.of(), false);
+  }
+
   /** {@code inputs} has an entry for each of the query's references. */
-  public Optional<List<Output>> query(ParsedQuery query, Map<List<String>, Input> inputs) {
+  public Optional<Result> query(ParsedQuery query, Map<List<String>, Input> inputs) {
     Tokens sql = query.sql();
     return analyze(
             query.plan(),
@@ -62,7 +72,20 @@ public final class Typer {
             inputs.values(),
             patched -> Catalyst.parseQuery(patched, new Report()))
         .filter(plan -> !plan.isStreaming() || canStream(plan, query))
-        .map(plan -> outputs(plan, sql));
+        .map(
+            plan ->
+                new Result(
+                    outputs(plan, sql), plan.isStreaming() && plan.exists(Typer::keepsState)));
+  }
+
+  private static boolean keepsState(LogicalPlan node) {
+    return node instanceof Join join
+        ? join.left().isStreaming() && join.right().isStreaming()
+        : node.isStreaming()
+            && (node instanceof Aggregate
+                || node instanceof Distinct
+                || node instanceof Deduplicate
+                || node instanceof GlobalLimit);
   }
 
   /** An expression over one row of {@code columns}. */

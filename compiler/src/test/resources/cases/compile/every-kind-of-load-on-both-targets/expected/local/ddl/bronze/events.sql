@@ -9,7 +9,10 @@ CREATE TABLE bronze.events (
 USING DELTA
 LOCATION '${lakespec.project}/.lakespec/local/data/bronze/events'
 TBLPROPERTIES (
+  'lakespec.checkpoint' = '.lakespec/local/data/_lakespec/checkpoints/bronze/events',
   'lakespec.format' = '1',
   'lakespec.lake' = 'l',
-  'lakespec.load' = 'streamed from landing.events'
+  'lakespec.load' = 'streamed',
+  'lakespec.query' = 'e91db51d7675e1e8',
+  'lakespec.streams' = '.lakespec/local/data/landing/events'
 );

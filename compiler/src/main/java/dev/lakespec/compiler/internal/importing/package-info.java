@@ -1,0 +1,5 @@
+/** Writes specs for tables that exist. */
+@NullMarked
+package dev.lakespec.compiler.internal.importing;
+
+import org.jspecify.annotations.NullMarked;

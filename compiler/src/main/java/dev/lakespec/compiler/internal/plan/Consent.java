@@ -1,0 +1,67 @@
+package dev.lakespec.compiler.internal.plan;
+
+import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Selector;
+import dev.lakespec.compiler.internal.text.Name;
+import java.util.List;
+import java.util.Optional;
+
+/** What {@code --allow} has granted. */
+public final class Consent {
+  public static final String DATA_LOSS = "data-loss";
+  public static final List<String> KINDS = List.of("rewrite", "relocate", DATA_LOSS);
+
+  private final List<String> grants;
+  private final Placement placement;
+
+  /** A kind of consent, for one table. */
+  public record Need(String kind, ObjectName table) {}
+
+  /** Each grant is {@code KIND} or {@code KIND:SELECTOR}. */
+  public Consent(List<String> grants, Placement placement) {
+    this.grants = grants.stream().map(Name::key).toList();
+    this.placement = placement;
+  }
+
+  /** The flag that would grant those of the needs that are not granted, if there are any. */
+  public Optional<String> lacking(List<Need> needs) {
+    List<String> lacking =
+        needs.stream()
+            .filter(need -> !covers(need))
+            .map(need -> need.kind() + ":" + entityOf(need.table()))
+            .distinct()
+            .toList();
+    return lacking.isEmpty()
+        ? Optional.empty()
+        : Optional.of("--allow " + String.join(",", lacking));
+  }
+
+  private boolean covers(Need need) {
+    EntityName entity = entityOf(need.table());
+    return grants.contains(need.kind())
+        || grants.stream()
+            .filter(grant -> grant.startsWith(need.kind() + ":"))
+            .map(grant -> new Selector(grant.substring(need.kind().length() + 1)))
+            .anyMatch(
+                selector ->
+                    selector.matches(entity)
+                        || selector.matches(placement.entityNameOf(need.table()))
+                        || selector.select(placement.model()).contains(entity));
+  }
+
+  /** Consent for an entity covers its error table. */
+  private EntityName entityOf(ObjectName table) {
+    EntityName name = placement.entityNameOf(table);
+    Entity owner =
+        placement
+            .model()
+            .entities()
+            .get(
+                new EntityName(
+                    name.layer(), name.name().replaceFirst(EntityName.ERROR_SUFFIX + "$", "")));
+    return owner != null && owner.quarantines() ? owner.name() : name;
+  }
+}

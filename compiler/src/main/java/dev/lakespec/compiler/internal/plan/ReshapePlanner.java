@@ -1,0 +1,152 @@
+package dev.lakespec.compiler.internal.plan;
+
+import dev.lakespec.compiler.internal.catalog.Marks;
+import dev.lakespec.compiler.internal.catalog.Table;
+import dev.lakespec.compiler.internal.delta.DeltaProperty;
+import dev.lakespec.compiler.internal.diff.Change;
+import dev.lakespec.compiler.internal.diff.Refusal;
+import dev.lakespec.compiler.internal.diff.TableChange;
+import dev.lakespec.compiler.internal.text.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Takes the cheapest way to a table's new shape: {@code ALTER}s if they do it all, else one
+ * rewrite.
+ */
+final class ReshapePlanner {
+  private final Table from;
+  private final Table to;
+  private final List<TableChange> changes;
+  private final List<Refusal> refusals;
+  private final List<Alterations.Way> ways;
+  private final RowMapping rows;
+  private final boolean recomputed;
+
+  ReshapePlanner(Change.Reshape change, List<Refusal> refusals) {
+    this.from = change.from();
+    this.to = change.to();
+    this.changes = change.changes();
+    this.refusals = refusals;
+    this.recomputed = from.isRecomputed() && to.isRecomputed();
+    Alterations alterations = new Alterations(from, to, changes);
+    this.ways = changes.stream().map(each -> each.accept(alterations)).toList();
+    this.rows = new RowMapping(from, to, change.source(), recomputed, refusals);
+  }
+
+  private boolean rewrites() {
+    return ways.stream().anyMatch(way -> way.sql().isEmpty());
+  }
+
+  Optional<Refreshes.Disruption> disruption() {
+    if (changes.stream().anyMatch(TableChange.Retype.class::isInstance)) {
+      return Optional.of(Refreshes.Disruption.CHANGES_TYPES);
+    }
+    boolean cutsOff =
+        rewrites()
+            || changes.stream()
+                .anyMatch(
+                    each ->
+                        each instanceof TableChange.RenameColumn
+                            || each instanceof TableChange.DropColumn);
+    return cutsOff ? Optional.of(Refreshes.Disruption.CUTS_OFF_OLD_ROWS) : Optional.empty();
+  }
+
+  List<Step> steps(Supplier<String> size) {
+    if (rewrites()) {
+      return List.of(rewrite(size.get()));
+    }
+    List<Step> steps = new ArrayList<>();
+    for (int at = 0; at < ways.size(); at++) {
+      Alterations.Way way = ways.get(at);
+      Step step = Step.of(to.name(), Step.Kind.ALTER, way.summary(), risks(way), way.sql());
+      steps.add(
+          changes.get(at) instanceof TableChange.AddCheck check
+              ? step.withProbes(List.of(rows.probe(check)))
+              : step);
+    }
+    return steps;
+  }
+
+  /** What is recomputed loses nothing that its query does not give again. */
+  private List<Risk> risks(Alterations.Way way) {
+    return way.risks().stream().filter(risk -> !recomputed || risk != Risk.DATA_LOSS).toList();
+  }
+
+  private Step rewrite(String size) {
+    if (!to.partitionedBy().isEmpty()
+        && (!from.clusterBy().isEmpty()
+            || from.mark(DeltaProperty.FEATURE_PREFIX + "clustering") != null)) {
+      refusals.add(
+          new Refusal(
+              to.name(),
+              "Delta never partitions a table that has been clustered",
+              "keep CLUSTER BY, or copy the rows into a new entity"));
+    }
+    List<TableChange.AddCheck> checks =
+        changes.stream()
+            .filter(TableChange.AddCheck.class::isInstance)
+            .map(TableChange.AddCheck.class::cast)
+            .toList();
+    List<Step.Probe> probes =
+        Stream.concat(rows.probes().stream(), checks.stream().map(rows::probe)).toList();
+    List<Risk> risks =
+        ways.stream()
+            .flatMap(way -> risks(way).stream())
+            .filter(risk -> risk != Risk.DATA_DEPENDENT)
+            .collect(Collectors.toCollection(ArrayList::new));
+    List<String> details = new ArrayList<>();
+    for (int at = 0; at < ways.size(); at++) {
+      if (!isOnlyForAlter(changes.get(at))) {
+        details.add(ways.get(at).summary());
+      }
+    }
+    if (!probes.isEmpty()) {
+      risks.add(recomputed ? Risk.DOWNTIME : Risk.DATA_DEPENDENT);
+      if (recomputed) {
+        details.add("rows that do not fit are missing until the next run");
+      }
+    }
+    Step step =
+        Step.of(
+                to.name(),
+                Step.Kind.REWRITE,
+                "rewrite in one commit" + size,
+                risks,
+                CopySql.rewrite(target(), rows.select(recomputed ? checks : List.of())))
+            .withDetails(details);
+    return recomputed ? step.withoutConsent() : step.withProbes(probes);
+  }
+
+  private boolean isOnlyForAlter(TableChange change) {
+    return (change instanceof TableChange.DropCheck check && check.comesBack())
+        || (change instanceof TableChange.Cluster cluster
+            && cluster.to().isEmpty()
+            && !to.clusterBy().isEmpty())
+        || (change instanceof TableChange.SetProperties set
+            && set.set().keySet().stream().allMatch(Marks::isMark)
+            && set.removed().stream().allMatch(Marks::isMark));
+  }
+
+  /** The wanted table, with the properties that others set and the marks as they stand. */
+  private Table target() {
+    Map<String, String> properties = new TreeMap<>(from.declarableProperties());
+    properties
+        .keySet()
+        .removeAll(Lists.plus(Marks.split(from.mark(Marks.PROPERTIES)), Marks.PROPERTIES));
+    to.properties()
+        .forEach(
+            (key, value) -> {
+              if (!key.equals(Marks.ZORDER)) {
+                properties.put(key, value);
+              }
+            });
+    return to.withProperties(properties);
+  }
+}

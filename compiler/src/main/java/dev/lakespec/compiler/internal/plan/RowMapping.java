@@ -1,0 +1,219 @@
+package dev.lakespec.compiler.internal.plan;
+
+import dev.lakespec.compiler.internal.analysis.typing.TypedExpression;
+import dev.lakespec.compiler.internal.analysis.typing.Typer;
+import dev.lakespec.compiler.internal.catalog.Table;
+import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.diagnostic.Suggestions;
+import dev.lakespec.compiler.internal.diff.FieldMatch;
+import dev.lakespec.compiler.internal.diff.Refusal;
+import dev.lakespec.compiler.internal.diff.TableChange;
+import dev.lakespec.compiler.internal.parse.Scanner;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.ColumnHints;
+import dev.lakespec.compiler.internal.schema.Generation;
+import dev.lakespec.compiler.internal.schema.SqlType;
+import dev.lakespec.compiler.internal.sql.Layout;
+import dev.lakespec.compiler.internal.text.Quote;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queries that give a table's stored rows in its new shape, and find those that do not fit it.
+ */
+final class RowMapping {
+  private final Table from;
+  private final Table to;
+  private final String source;
+  private final boolean recomputed;
+  private final List<Refusal> refusals;
+  private final ColumnHints hints;
+
+  /** Without the columns that Delta fills in itself. */
+  private final Map<Column, Conversion> conversions = new LinkedHashMap<>();
+
+  /** {@code source} names the table as it is before the plan, for the probes. */
+  RowMapping(Table from, Table to, String source, boolean recomputed, List<Refusal> refusals) {
+    this.from = from;
+    this.to = to;
+    this.source = source;
+    this.recomputed = recomputed;
+    this.refusals = refusals;
+    this.hints = to.hints().columns();
+    FieldMatch match = new FieldMatch(List.of(), from.columns(), to.columns(), hints);
+    for (Column wanted : to.columns()) {
+      Column old = match.earlier(wanted);
+      if (!(wanted.generation() instanceof Generation.Computed)
+          && !(old == null && wanted.generation() instanceof Generation.Identity)) {
+        conversions.put(wanted, convert(old, wanted));
+      }
+    }
+  }
+
+  private Conversion convert(@Nullable Column old, Column wanted) {
+    List<String> path = List.of(wanted.name());
+    String backfill =
+        (old == null
+                ? FieldMatch.filling(wanted, hints)
+                : FieldMatch.conversion(old, wanted, hints))
+            .orElse(null);
+    Conversion conversion;
+    if (backfill != null) {
+      Optional<SqlType> type =
+          typeOf(
+              backfill,
+              "the BACKFILL of `" + wanted.name() + "` is wrong",
+              "it sees the row as it was: "
+                  + Suggestions.oneOf(Column.names(from.columns())).replace(" or ", " and "));
+      if (type.isEmpty()) {
+        return Conversion.missing(wanted);
+      }
+      conversion =
+          Conversion.ofColumn(
+              "(" + backfill + ")",
+              Column.of(wanted.name(), type.get()),
+              wanted,
+              path,
+              ColumnHints.NONE);
+    } else if (old == null) {
+      if (!wanted.nullable()) {
+        refuse(
+            "the new column `"
+                + wanted.name()
+                + "` is NOT NULL, and existing rows have no value for it",
+            "give it a BACKFILL (expression) or a DEFAULT");
+      }
+      return Conversion.missing(wanted);
+    } else {
+      conversion = Conversion.ofColumn(Quote.name(old.name()), old, wanted, path, hints);
+      if (conversion.misfit() == null && conversion.value().equals(Quote.name(old.name()))) {
+        return conversion;
+      }
+    }
+    String hint =
+        "convert it with BACKFILL "
+            + (old == null ? "" : "FROM " + old.type().withoutComments().sql() + " ")
+            + "(expression)";
+    String problem = "Spark cannot convert `" + wanted.name() + "` safely";
+    boolean sound =
+        typeOf(conversion.value(), problem, hint).isPresent()
+            && (conversion.misfit() == null
+                || typeOf(conversion.misfit(), problem, hint).isPresent());
+    return sound ? conversion : Conversion.missing(wanted);
+  }
+
+  private Optional<SqlType> typeOf(String sql, String problem, String hint) {
+    Report report = new Report();
+    Optional<SqlType> type =
+        new Typer(List.of(), report)
+            .expression(Scanner.tokens(sql), from.columns(), "a BACKFILL")
+            .map(TypedExpression::type);
+    report.sorted().stream()
+        .findFirst()
+        .ifPresent(found -> refuse(problem + ": " + found.message(), hint));
+    return type;
+  }
+
+  /** A recomputed table gets its values from its query again, so it goes without for now. */
+  private void refuse(String message, String hint) {
+    if (!recomputed) {
+      refusals.add(new Refusal(to.name(), message, hint));
+    }
+  }
+
+  /** The rows for a rewrite. Of a recomputed table, those that fit and meet {@code checks}. */
+  String select(List<TableChange.AddCheck> checks) {
+    List<String> fits =
+        conversions.values().stream()
+            .map(Conversion::misfit)
+            .filter(misfit -> recomputed && misfit != null)
+            .map(misfit -> "(" + misfit + ") IS NOT TRUE")
+            .toList();
+    String rows =
+        converted(to.name().sql())
+            + (fits.isEmpty() ? "" : "\n" + Layout.condition("WHERE", "AND", fits));
+    if (checks.isEmpty()) {
+      return rows;
+    }
+    return Layout.clause(
+            "SELECT",
+            conversions.keySet().stream().map(column -> Quote.name(column.name())).toList())
+        + "\nFROM "
+        + Layout.block(List.of(completed(rows)))
+        + "\n"
+        + Layout.condition(
+            "WHERE", "AND", checks.stream().map(check -> "(" + check.condition() + ")").toList());
+  }
+
+  private String converted(String table) {
+    List<String> items =
+        conversions.entrySet().stream()
+            .map(
+                each -> {
+                  String name = Quote.name(each.getKey().name());
+                  return each.getValue().value().equals(name)
+                      ? name
+                      : each.getValue().value() + " AS " + name;
+                })
+            .toList();
+    return Layout.clause("SELECT", items) + "\nFROM " + table;
+  }
+
+  /** With the values that Delta would fill in. */
+  private String completed(String rows) {
+    List<String> items = new ArrayList<>(List.of("*"));
+    for (Column column : to.columns()) {
+      if (column.generation() instanceof Generation.Identity identity
+          && !conversions.containsKey(column)) {
+        items.add(identity.start() + "L AS " + Quote.name(column.name()));
+      }
+    }
+    for (Column column : to.columns()) {
+      if (column.generation() instanceof Generation.Computed computed) {
+        items.add(computed.expression() + " AS " + Quote.name(column.name()));
+      }
+    }
+    return items.size() == 1
+        ? rows
+        : Layout.clause("SELECT", items) + "\nFROM " + Layout.block(List.of(rows));
+  }
+
+  List<Step.Probe> probes() {
+    List<Step.Probe> probes = new ArrayList<>();
+    conversions.forEach(
+        (column, conversion) -> {
+          if (conversion.misfit() != null) {
+            probes.add(
+                new Step.Probe(
+                    offenders(source, conversion.misfit()),
+                    "stored values do not fit `"
+                        + column.withComment(null).withGeneration(null).sql()
+                        + "` as they are"));
+          }
+        });
+    return probes;
+  }
+
+  Step.Probe probe(TableChange.AddCheck check) {
+    boolean sameColumns =
+        from.columns().stream()
+                .map(Column::bare)
+                .toList()
+                .equals(to.columns().stream().map(Column::bare).toList())
+            && to.columns().stream()
+                .noneMatch(column -> column.generation() instanceof Generation.Computed);
+    return new Step.Probe(
+        offenders(
+            sameColumns ? source : Layout.block(List.of(completed(converted(source)))),
+            "(" + check.condition() + ") IS NOT TRUE"),
+        "stored rows violate the check `" + check.name() + "`, as NULL does too");
+  }
+
+  private static String offenders(String rows, String condition) {
+    return "SELECT * FROM " + rows + "\nWHERE " + condition + "\nLIMIT 5";
+  }
+}

@@ -1,0 +1,17 @@
+package dev.lakespec.compiler.internal.text;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What {@link List} lacks. */
+public final class Lists {
+  private Lists() {}
+
+  public static <T> List<T> plus(List<T> list, T last) {
+    return Stream.concat(list.stream(), Stream.of(last)).toList();
+  }
+
+  public static <T> T last(List<T> list) {
+    return list.get(list.size() - 1);
+  }
+}

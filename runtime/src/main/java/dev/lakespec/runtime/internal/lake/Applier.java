@@ -1,0 +1,151 @@
+package dev.lakespec.runtime.internal.lake;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.lakespec.compiler.internal.catalog.Catalog;
+import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.diff.Refusal;
+import dev.lakespec.compiler.internal.plan.Consent;
+import dev.lakespec.compiler.internal.plan.Directive;
+import dev.lakespec.compiler.internal.plan.Plan;
+import dev.lakespec.compiler.internal.plan.PlanPrinter;
+import dev.lakespec.compiler.internal.plan.PlanScript;
+import dev.lakespec.compiler.internal.plan.Step;
+import dev.lakespec.compiler.internal.project.Deployment;
+import dev.lakespec.compiler.internal.text.Display;
+import dev.lakespec.runtime.internal.engine.Engine;
+import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Progress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Carries out plans and scripts, once they have consent and the stored rows allow them. */
+public final class Applier {
+  private final Engine engine;
+  private final ScriptRunner runner;
+  private final Progress progress;
+
+  Applier(Engine engine, Progress progress) {
+    this.engine = engine;
+    this.runner = new ScriptRunner(engine);
+    this.progress = progress;
+  }
+
+  public static void requireNoRefusals(Plan plan) {
+    if (!plan.refusals().isEmpty()) {
+      throw new LakeFailure(
+          plan.refusals().stream()
+              .map(each -> each.object() + ": " + each.message())
+              .collect(joining("\n  ", "the plan is refused, and nothing was changed:\n  ", "")),
+          plan.refusals().stream().map(Refusal::hint).distinct().collect(joining("\n")));
+    }
+  }
+
+  /** Fails if the plan is refused, or stored rows would stop one of its steps. Changes nothing. */
+  public void verify(Plan plan) {
+    requireNoRefusals(plan);
+    for (Step step : plan.steps()) {
+      for (Step.Probe probe : step.probes()) {
+        progress.starting("checking the rows of " + step.object(), 0, 0);
+        runner.probe(step.object().toString(), probe);
+      }
+    }
+  }
+
+  /** A plan that stops half way is finished by planning and applying again. */
+  public void apply(Plan plan, Consent consent) {
+    verify(plan);
+    List<Step> needy = plan.steps().stream().filter(step -> !step.needs().isEmpty()).toList();
+    consent
+        .lacking(plan.needs())
+        .ifPresent(
+            flag -> {
+              throw new LakeFailure(
+                  "the plan needs your consent, and nothing was changed:\n"
+                      + PlanPrinter.steps(needy, false),
+                  "if that is what you want, add " + flag);
+            });
+    int done = 0;
+    for (Step step : plan.steps()) {
+      progress.starting(step.action().id() + " " + step.object(), done, plan.steps().size());
+      try {
+        if (step.action() == Step.Kind.CREATE || step.action() == Step.Kind.REWRITE) {
+          clearStillborn(step.object());
+        }
+        runner.run(step.sql());
+      } catch (LakeFailure failure) {
+        throw failure.in(
+            "after "
+                + done
+                + " of "
+                + Display.count(plan.steps().size(), "step")
+                + ", could not "
+                + step.action().id()
+                + " "
+                + step.object());
+      }
+      done++;
+    }
+  }
+
+  /** A script from {@code plan} runs only against the state that it was written for. */
+  public void apply(PlanScript script, Deployment deployment, Consent consent) {
+    ScriptRunner.checkDirectives(script.statements());
+    if (script.format() != null) {
+      requireExpectedState(script, deployment);
+    }
+    consent
+        .lacking(script.needs())
+        .ifPresent(
+            flag -> {
+              throw new LakeFailure(
+                  "the script needs your consent, and nothing was changed",
+                  "if that is what you want, add " + flag);
+            });
+    script.expected().keySet().forEach(this::clearStillborn);
+    progress.starting("running the script", 0, 0);
+    runner.run(script.statements());
+  }
+
+  private void clearStillborn(ObjectName table) {
+    if (table.parts().size() > 1) {
+      List.of(table, table.workingTable()).forEach(engine::clearStillborn);
+    }
+  }
+
+  private void requireExpectedState(PlanScript script, Deployment deployment) {
+    if (!Directive.FORMAT.equals(script.format())) {
+      throw new LakeFailure(
+          "the script has the format `" + script.format() + "`, which this Lakespec does not know",
+          "use the version that wrote it, or a later one");
+    }
+    Catalog catalog = engine.read(deployment);
+    Map<ObjectName, PlanScript.State> states = PlanScript.states(catalog);
+    List<String> differing = new ArrayList<>();
+    script
+        .expected()
+        .forEach(
+            (name, expected) -> {
+              PlanScript.State found = states.getOrDefault(name, PlanScript.State.ABSENT);
+              boolean samePlace =
+                  expected.location() == null
+                      ? found.location() == null
+                      : found.location() != null
+                          && engine.isSameLocation(expected.location(), found.location());
+              if (!samePlace || !expected.fingerprint().equals(found.fingerprint())) {
+                differing.add(name.toString());
+              }
+            });
+    if (!PlanScript.digestOfOthers(catalog, script.expected().keySet(), deployment.lake())
+        .equals(script.others())) {
+      differing.add("objects that it does not touch");
+    }
+    if (!differing.isEmpty()) {
+      throw new LakeFailure(
+          "the lake is not in the state that the script expects, and nothing was changed; it differs in "
+              + String.join(", ", differing),
+          "see `lakespec plan`; if the script was cut short, `lakespec apply` finishes its work");
+    }
+  }
+}

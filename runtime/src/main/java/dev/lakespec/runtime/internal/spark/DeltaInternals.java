@@ -1,0 +1,225 @@
+package dev.lakespec.runtime.internal.spark;
+
+import dev.lakespec.compiler.internal.analysis.Catalyst;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.delta.DeltaConcurrentModificationException;
+import org.apache.spark.sql.delta.DeltaLog;
+import org.apache.spark.sql.delta.DeltaOperations;
+import org.apache.spark.sql.delta.OptimisticTransaction;
+import org.apache.spark.sql.delta.Snapshot;
+import org.apache.spark.sql.delta.actions.Action;
+import org.apache.spark.sql.delta.actions.AddFile;
+import org.apache.spark.sql.delta.actions.FileAction;
+import org.apache.spark.sql.delta.actions.Metadata;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** What SQL cannot do to a Delta table. The one class on delta-spark's internal API. */
+final class DeltaInternals {
+  private final DeltaLog log;
+
+  DeltaInternals(SparkSession session, String path) {
+    this.log = DeltaLog.forTable(session, new org.apache.hadoop.fs.Path(path));
+  }
+
+  /** For a folder whose log was written behind Delta's back. */
+  static void forget(SparkSession session, String path) {
+    DeltaLog.invalidateCache(session, new org.apache.hadoop.fs.Path(path));
+  }
+
+  /** A table's schema and properties. */
+  record Definition(StructType schema, Map<String, String> properties) {}
+
+  /**
+   * One version of a table.
+   *
+   * @param properties the table's, if this commit changed its definition
+   */
+  record Commit(
+      long version,
+      boolean changesRows,
+      boolean movesFiles,
+      @Nullable Map<String, String> properties) {}
+
+  private Snapshot latest() {
+    return log.update(false, Option.empty(), Option.empty());
+  }
+
+  Definition definition() {
+    return definitionOf(latest().metadata());
+  }
+
+  private static Definition definitionOf(Metadata metadata) {
+    return new Definition(
+        metadata.schema(), new HashMap<>(CollectionConverters.asJava(metadata.configuration())));
+  }
+
+  long version() {
+    return latest().version();
+  }
+
+  long files() {
+    return latest().numOfFiles();
+  }
+
+  long bytes() {
+    return latest().sizeInBytes();
+  }
+
+  List<org.apache.hadoop.fs.Path> dataFiles() {
+    return latest().allFiles().collectAsList().stream()
+        .map(file -> file.absolutePath(log))
+        .toList();
+  }
+
+  List<Commit> commitsFrom(long version) {
+    List<Commit> commits = new ArrayList<>();
+    CollectionConverters.asJava(log.getChanges(version, Option.empty(), false))
+        .forEachRemaining(
+            commit -> {
+              List<Action> actions = CollectionConverters.asJava(commit._2());
+              commits.add(
+                  new Commit(
+                      (Long) commit._1(),
+                      actions.stream()
+                          .anyMatch(
+                              action -> action instanceof FileAction file && file.dataChange()),
+                      actions.stream().anyMatch(FileAction.class::isInstance),
+                      actions.stream()
+                          .filter(Metadata.class::isInstance)
+                          .map(action -> definitionOf((Metadata) action).properties())
+                          .findFirst()
+                          .orElse(null)));
+            });
+    return commits;
+  }
+
+  /**
+   * Sets properties without the checks of {@code ALTER TABLE}. Writers that began earlier then
+   * fail.
+   */
+  void setProperties(Map<String, String> properties) {
+    OptimisticTransaction transaction =
+        log.startTransaction(Option.empty(), Option.apply(latest()));
+    Definition changed = definitionOf(transaction.metadata());
+    changed.properties().putAll(properties);
+    transaction.updateMetadata(
+        with(transaction.metadata(), transaction.metadata(), changed), false);
+    transaction.commit(
+        Catalyst.seq(List.of()),
+        new DeltaOperations.SetTableProperties(
+            scala.collection.immutable.Map.from(CollectionConverters.asScala(properties))));
+  }
+
+  /**
+   * Replaces the definition and every file in one commit, under the same table id. The files are
+   * marked as no change of data, so streams do not take the rows for new ones.
+   *
+   * @param rows asked for once the transaction has begun, so that any later commit is a conflict
+   * @return false, with nothing changed, if another writer committed meanwhile
+   */
+  boolean replace(
+      DeltaInternals template,
+      Supplier<Dataset<Row>> rows,
+      BiFunction<Definition, Dataset<Row>, Definition> wanted)
+      throws IOException {
+    OptimisticTransaction transaction =
+        log.startTransaction(Option.empty(), Option.apply(latest()));
+    List<AddFile> old = CollectionConverters.asJava(transaction.filterFiles());
+    transaction.readWholeTable();
+    Dataset<Row> data = rows.get();
+    Snapshot model = template.latest();
+    transaction.updateProtocol(
+        transaction.protocol().merge(Catalyst.seq(List.of(model.protocol()))));
+    transaction.updateMetadataForNewTable(
+        with(
+            transaction.metadata(),
+            model.metadata(),
+            wanted.apply(definitionOf(transaction.metadata()), data)));
+
+    List<AddFile> written =
+        CollectionConverters.asJava(transaction.writeFiles(data)).stream()
+            .map(AddFile.class::cast)
+            .toList();
+
+    List<Action> actions = new ArrayList<>();
+    written.forEach(
+        file ->
+            actions.add(
+                file.copy(
+                    file.path(),
+                    file.partitionValues(),
+                    file.size(),
+                    file.modificationTime(),
+                    false,
+                    file.stats(),
+                    file.tags(),
+                    file.deletionVector(),
+                    file.baseRowId(),
+                    file.defaultRowCommitVersion(),
+                    file.clusteringProvider(),
+                    file.copy$default$12(),
+                    file.copy$default$13())));
+    old.forEach(file -> actions.add(file.removeWithTimestamp(System.currentTimeMillis(), false)));
+    Stream.concat(
+            CollectionConverters.asJava(model.domainMetadata()).stream(),
+            CollectionConverters.asJava(transaction.snapshot().domainMetadata()).stream()
+                .map(
+                    domain ->
+                        domain.copy(
+                            domain.domain(),
+                            "{\"clusteringColumns\":[],\"domainName\":\"delta.clustering\"}",
+                            false)))
+        .filter(domain -> domain.domain().equals("delta.clustering"))
+        .findFirst()
+        .ifPresent(actions::add);
+    try {
+      transaction.commit(
+          Catalyst.seq(actions),
+          new DeltaOperations.ReplaceTable(
+              transaction.metadata(),
+              false,
+              false,
+              true,
+              Option.apply("lakespec rewrite"),
+              Option.empty(),
+              Option.empty(),
+              Option.empty(),
+              Option.empty(),
+              Option.empty(),
+              Option.empty()));
+      return true;
+    } catch (DeltaConcurrentModificationException lost) {
+      for (AddFile file : written) {
+        file.absolutePath(log)
+            .getFileSystem(log.newDeltaHadoopConf())
+            .delete(file.absolutePath(log), false);
+      }
+      return false;
+    }
+  }
+
+  private static Metadata with(Metadata identity, Metadata layout, Definition definition) {
+    return identity.copy(
+        identity.id(),
+        identity.name(),
+        layout.description(),
+        identity.format(),
+        definition.schema().json(),
+        layout.partitionColumns(),
+        scala.collection.immutable.Map.from(CollectionConverters.asScala(definition.properties())),
+        identity.createdTime());
+  }
+}

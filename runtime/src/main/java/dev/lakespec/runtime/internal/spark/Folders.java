@@ -1,0 +1,115 @@
+package dev.lakespec.runtime.internal.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Path;
+
+/** Files and folders on whichever storage a path names. */
+final class Folders {
+  private final org.apache.hadoop.conf.Configuration settings;
+
+  Folders(SparkStatements spark) {
+    this.settings = spark.session().sessionState().newHadoopConf();
+  }
+
+  private FileSystem storageOf(Path path) throws IOException {
+    return path.getFileSystem(settings);
+  }
+
+  boolean exists(Path path) throws IOException {
+    return storageOf(path).exists(path);
+  }
+
+  void delete(Path path) throws IOException {
+    storageOf(path).delete(path, true);
+  }
+
+  Optional<String> read(Path file) throws IOException {
+    if (!exists(file)) {
+      return Optional.empty();
+    }
+    try (InputStream content = storageOf(file).open(file)) {
+      return Optional.of(new String(content.readAllBytes(), UTF_8));
+    }
+  }
+
+  /** A crash leaves the old text or the new. */
+  void write(Path file, String text) throws IOException {
+    Path draft = new Path(file.getParent(), "." + file.getName() + ".draft");
+    try (OutputStream content = storageOf(draft).create(draft)) {
+      content.write(text.getBytes(UTF_8));
+    }
+    if (!storageOf(file).rename(draft, file)) {
+      delete(file);
+      rename(draft, file);
+    }
+  }
+
+  /** The files at any depth, by their paths from the folder. */
+  SortedMap<String, FileStatus> filesIn(Path folder) throws IOException {
+    SortedMap<String, FileStatus> files = new TreeMap<>();
+    for (FileStatus entry :
+        exists(folder) ? storageOf(folder).listStatus(folder) : new FileStatus[0]) {
+      String name = entry.getPath().getName();
+      if (entry.isFile()) {
+        files.put(name, entry);
+      } else {
+        filesIn(entry.getPath()).forEach((inner, file) -> files.put(name + "/" + inner, file));
+      }
+    }
+    return files;
+  }
+
+  /** Copies the chosen files that are not there yet in full, with their modification times. */
+  void copy(Path from, Path to, Predicate<String> chosen) throws IOException {
+    Map<String, FileStatus> present = filesIn(to);
+    for (Map.Entry<String, FileStatus> entry : filesIn(from).entrySet()) {
+      FileStatus file = entry.getValue();
+      FileStatus earlier = present.get(entry.getKey());
+      if (chosen.test(entry.getKey()) && (earlier == null || earlier.getLen() != file.getLen())) {
+        Path copy = new Path(to + "/" + entry.getKey());
+        try {
+          FileUtil.copy(
+              storageOf(from), file.getPath(), storageOf(to), copy, false, true, settings);
+          storageOf(to).setTimes(copy, file.getModificationTime(), -1);
+        } catch (FileNotFoundException | org.apache.hadoop.fs.ChecksumException inFlux) {
+          // A writer is still at work on it. The caller verifies that it has every file that
+          // counts.
+          delete(copy);
+        }
+      }
+    }
+  }
+
+  /** Once {@code from} is gone, {@code to} is whole. */
+  void move(Path from, Path to) throws IOException {
+    Path aside = from.suffix(".moved");
+    if (exists(from) && !from.equals(to)) {
+      delete(to);
+      copy(from, to, name -> true);
+      if (!filesIn(to).keySet().equals(filesIn(from).keySet())) {
+        throw new IOException("could not copy all of " + from);
+      }
+      rename(from, aside);
+    }
+    delete(aside);
+  }
+
+  private void rename(Path from, Path to) throws IOException {
+    if (!storageOf(from).rename(from, to)) {
+      throw new IOException("could not rename " + from);
+    }
+  }
+}
