@@ -1,6 +1,5 @@
 package dev.lakespec.runtime;
 
-import dev.lakespec.runtime.Lake;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

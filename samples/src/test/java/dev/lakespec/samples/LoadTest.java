@@ -197,4 +197,21 @@ class LoadTest {
     assertThat(project.rows("SELECT id FROM r.t")).isEmpty();
     project.assertNothingToPlan();
   }
+
+  @Test
+  void aWindowIsWrittenOnceItsWatermarkHasPassed() throws IOException {
+    project
+        .write("in/1.csv", "id,amount\n0,5\n60,6\n99999,7\n")
+        .spec(
+            FILES
+                + """
+        ENTITY r.t AS
+        SELECT window.start, sum(doc:amount::int) AS total
+        FROM (SELECT timestamp_seconds(id) AS at, to_variant_object(struct(amount)) AS doc FROM STREAM f.in) WATERMARK at DELAY OF INTERVAL 1 MINUTE
+        GROUP BY window(at, '1 hour');
+        """)
+        .run("up")
+        .ok();
+    assertThat(project.rows("SELECT * FROM r.t")).containsExactly("1970-01-01T00:00:00Z,11");
+  }
 }

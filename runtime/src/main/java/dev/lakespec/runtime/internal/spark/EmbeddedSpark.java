@@ -13,6 +13,7 @@ import org.apache.logging.log4j.core.LoggerContext;
 import org.apache.logging.log4j.core.appender.FileAppender;
 import org.apache.logging.log4j.core.layout.PatternLayout;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.ResolveEventTimeWatermark$;
 
 /** Starts Spark in this process, with a Derby metastore in the environment's state folder. */
 public final class EmbeddedSpark {
@@ -72,6 +73,12 @@ public final class EmbeddedSpark {
             // evicting.
             .config("spark.sql.codegen.cache.maxEntries", 2000);
     settings.forEach(builder::config);
+    // A session on a Hive metastore lacks the rule for WATERMARK that Spark's other sessions have.
+    builder.withExtensions(
+        extensions -> {
+          extensions.injectResolutionRule(session -> ResolveEventTimeWatermark$.MODULE$);
+          return scala.runtime.BoxedUnit.UNIT;
+        });
     return SparkErrors.guard(builder::getOrCreate);
   }
 
