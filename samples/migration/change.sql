@@ -55,7 +55,8 @@ SELECT
   CAST(total AS DECIMAL(18,4)) AS gross,
   ('EUR') AS currency,
   (to_date(due, 'dd.MM.yyyy')) AS due
-FROM billing.invoices;
+FROM billing.invoices
+WHERE assert_true((('EUR') IS NULL) IS NOT TRUE, 'a stored value does not fit currency') IS NULL;
 
 -- In a client other than Lakespec, the table is empty from here to the next INSERT.
 CREATE OR REPLACE TABLE billing.invoices (

@@ -50,9 +50,12 @@ class GoldenCasesTest {
         Specs.check(ProjectFiles.read(folder.resolve(kind.equals("plan") ? "after" : "spec")));
     Map<String, String> files = new TreeMap<>();
     files.put("diagnostics.txt", new DiagnosticPrinter(false).print(project.diagnostics()));
+    assertThat(project.hasErrors() && !kind.equals("check"))
+        .as(files.get("diagnostics.txt"))
+        .isFalse();
     if (kind.equals("compile")) {
       files.putAll(project.files());
-    } else if (kind.equals("plan") && !project.hasErrors()) {
+    } else if (kind.equals("plan")) {
       Deployment before =
           Specs.check(ProjectFiles.read(folder.resolve("before")))
               .deployment("local")

@@ -1,6 +1,7 @@
 package dev.lakespec.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.compiler.internal.sql.Scripts;
@@ -8,13 +9,16 @@ import io.delta.standalone.DeltaLog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** One change of a table with rows, on real Delta, ending in an empty plan. */
@@ -187,6 +191,52 @@ class MigrationTest {
     project.spec("LAYER r; ENTITY r.t " + fine).assertNothingToPlan();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      STRING  | DOUBLE         | '0.1', '1e3', NULL        | '123456789012345678901234', '0.12345678901234567891', 'x'
+      STRING  | FLOAT          | '0.5'                     | '1e300', '16777217'
+      STRING  | DECIMAL(9, 2)  | '1.5', ' 1.500 '          | '1e-30', '1.005'
+      STRING  | TIMESTAMP_NTZ  | '2025-01-01 10:00:00'     | '2025-01-01 10:00:00+02:00', '2025-01-01 10:00:00.0000001'
+      VARIANT | INT            | parse_json('1'), NULL     | parse_json('1.5')
+      VARIANT | STRUCT<a: INT> | parse_json('{"a": 1}')    | parse_json('{"a": 1, "b": 2}')
+      """)
+  void aRewriteItselfRefusesAValueThatWouldChange(
+      String from, String to, String fitting, String changing) throws IOException {
+    project
+        .write(".before/a.lake", "LAYER r; ENTITY r.t (a " + from + ")")
+        .spec("LAYER r; ENTITY r.t (a " + to + ")");
+    String rows =
+        project
+            .run("plan", "--format=json", "--from", project.folder.resolve(".before").toString())
+            .ok()
+            .json()
+            .at("/steps/0/sql/1")
+            .asText()
+            .replaceFirst(".*\n", "");
+    Function<String, List<Row>> convert =
+        values ->
+            SharedSpark.session()
+                .sql(rows.replace("r.t", "explode(array(" + values + ")) AS t (a)"))
+                .collectAsList();
+    assertThat(convert.apply(fitting)).isNotEmpty();
+    for (String value : changing.split("(?<='), (?=')", -1)) {
+      assertThatThrownBy(() -> convert.apply(value), value).hasMessageContaining("does not fit a");
+    }
+  }
+
+  @Test
+  void aFolderIsNotAdoptedWhileAnotherEntityLiesThere() throws IOException {
+    start("(a INT) LOCATION 'here'", "1");
+    project
+        .spec("LAYER r; ENTITY r.t (a INT) LOCATION 'there'; ENTITY r.a (b INT) LOCATION 'here'")
+        .run("apply", EVERYTHING)
+        .failed(1, "another entity still lies at here");
+  }
+
   @Test
   void aRewriteNeedsConsentAndKeepsTheWholeDefinition() throws IOException {
     String spec =
@@ -306,6 +356,9 @@ class MigrationTest {
             .orElseThrow();
     project.sql(statements.subList(0, emptied + 1).toArray(String[]::new));
     assertThat(project.rows("SELECT * FROM r.t")).isEmpty();
+    project.sql("INSERT INTO r.t VALUES ('intruder')");
+    project.run("apply").failed(1, "others wrote to it");
+    project.sql("DELETE FROM r.t");
     project.run("apply").ok();
     assertThat(project.json("SELECT * FROM r.t")).containsExactly("{'a':'1'}");
     assertThat(project.rows("SHOW TABLES IN r")).hasSize(1);

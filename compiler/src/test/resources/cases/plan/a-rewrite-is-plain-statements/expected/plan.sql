@@ -66,7 +66,10 @@ SELECT
   CAST(NULL AS STRING) AS remark,
   transform(tags, x1 -> CASE WHEN x1 IS NOT NULL THEN named_struct('key', CAST(x1.k AS BIGINT)) END) AS tags,
   (a * 2) AS twice
-FROM r.t;
+FROM r.t
+WHERE assert_true((a IS NULL) IS NOT TRUE, 'a stored value does not fit id') IS NULL
+  AND assert_true((NOT (try_cast(try_cast(price AS DECIMAL(9,1)) AS DECIMAL(9,2)) <=> price)) IS NOT TRUE, 'a stored value does not fit price') IS NULL
+  AND assert_true(((a * 2) IS NULL) IS NOT TRUE, 'a stored value does not fit twice') IS NULL;
 
 -- In a client other than Lakespec, the table is empty from here to the next INSERT.
 CREATE OR REPLACE TABLE r.t (

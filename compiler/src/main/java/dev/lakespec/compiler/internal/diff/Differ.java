@@ -183,6 +183,12 @@ public final class Differ {
                   + table.mark(Marks.PENDING)
                   + ", which held its rows, is gone",
               "RESTORE the version before that, with `lakespec sql`"));
+    } else if (!table.registered() && isFolderOfAnother(table)) {
+      refusals.add(
+          new Refusal(
+              table.name(),
+              "another entity still lies at " + Location.written(requireNonNull(table.location())),
+              "move that one first, and delete the folder that it leaves"));
     } else if (!table.registered() && table.mark(Marks.CLOSED) != null) {
       refusals.add(
           new Refusal(
@@ -197,6 +203,13 @@ public final class Differ {
     return false;
   }
 
+  private boolean isFolderOfAnother(Table table) {
+    return table.location() != null
+        && earlier.values().stream()
+            .anyMatch(
+                other -> other.registered() && Objects.equals(table.location(), other.location()));
+  }
+
   private Table adopt(Table table, Table to) {
     if (table.registered() && owns(table.properties())) {
       return table;
@@ -204,6 +217,14 @@ public final class Differ {
     Map<String, String> marks = Marks.of(lake);
     if (table.mark(Marks.PROPERTIES) == null && to.mark(Marks.PROPERTIES) != null) {
       marks.put(Marks.PROPERTIES, to.mark(Marks.PROPERTIES));
+    }
+    String checkpoint = to.mark(Marks.CHECKPOINT);
+    if (!table.registered()
+        && checkpoint != null
+        && !checkpoint.equals(table.mark(Marks.CHECKPOINT))) {
+      // The folder may be a copy, and then the checkpoint that it names is the original's.
+      marks.put(Marks.CHECKPOINT, checkpoint);
+      marks.put(Marks.REFRESH, "it was adopted without its checkpoint");
     }
     changes.add(new Change.AdoptTable(table, marks));
     return table.at(table.name(), table.location()).with(marks, List.of());
@@ -298,12 +319,7 @@ public final class Differ {
   private void drop(Table table, Catalog to) {
     // A rename or a relocation that was cut short leaves the old name beside the new.
     boolean leftover =
-        earlier.values().stream()
-                .anyMatch(
-                    other ->
-                        other.registered()
-                            && table.location() != null
-                            && table.location().equals(other.location()))
+        isFolderOfAnother(table)
             || (table.mark(Marks.CLOSED) != null && renames.containsKey(table.name().toString()));
     ObjectName lookalike =
         to.tables().stream()

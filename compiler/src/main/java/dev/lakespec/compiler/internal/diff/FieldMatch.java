@@ -55,6 +55,7 @@ public final class FieldMatch {
             backfill ->
                 backfill.from() != null
                     && backfill.from().withoutComments().equals(before.type().withoutComments()))
+        .filter(backfill -> !before.type().withoutComments().equals(after.type().withoutComments()))
         .map(ColumnHints.Backfill::expression);
   }
 

@@ -6,6 +6,7 @@ import dev.lakespec.compiler.internal.diff.FieldMatch;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.ColumnHints;
 import dev.lakespec.compiler.internal.schema.SqlType;
+import dev.lakespec.compiler.internal.schema.Types;
 import dev.lakespec.compiler.internal.schema.Widening;
 import dev.lakespec.compiler.internal.sql.Layout;
 import dev.lakespec.compiler.internal.text.Lists;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  *     none can be
  */
 record Conversion(String value, @Nullable String misfit) {
-  private static final String WIDE = "DECIMAL(38,18)";
 
   /** {@code path} is the value's place in the wanted table, for the renames inside it. */
   static Conversion of(
@@ -104,6 +105,21 @@ record Conversion(String value, @Nullable String misfit) {
         : typed;
   }
 
+  /** Fields match by name, so one that the wanted type lacks would be lost. */
+  static boolean dropsFields(SqlType from, SqlType to) {
+    if (from instanceof SqlType.StructOf old && to instanceof SqlType.StructOf wanted) {
+      return old.fields().stream()
+          .anyMatch(
+              field ->
+                  Column.find(wanted.fields(), field.name())
+                      .map(kept -> dropsFields(field.type(), kept.type()))
+                      .orElse(true));
+    }
+    return from.getClass() == to.getClass()
+        && IntStream.range(0, from.parts().size())
+            .anyMatch(at -> dropsFields(from.parts().get(at), to.parts().get(at)));
+  }
+
   /** For a column or field that has no earlier values. */
   static Conversion missing(Column wanted) {
     return new Conversion(cast("NULL", wanted.type()), wanted.nullable() ? null : "true");
@@ -123,23 +139,56 @@ record Conversion(String value, @Nullable String misfit) {
       return null;
     }
     String tried = tryCast(value, to.bare().sql());
-    if (!from.isText()) {
-      // A VARIANT has no equality, and reads the same as text if nothing was lost.
-      return from.sql().equals("VARIANT")
-          ? value + " IS NOT NULL AND " + tried + " IS NULL"
-          : "NOT (" + tryCast(tried, from.bare().sql()) + " <=> " + value + ")";
+    if (from.sql().equals("VARIANT")) {
+      // It has no equality, but reads the same as text if nothing was lost.
+      return "NOT ("
+          + cast(to.parts().isEmpty() ? tried : "to_variant_object(" + tried + ")", Types.STRING)
+          + " <=> "
+          + cast(value, Types.STRING)
+          + ")";
     }
-    // Text has many spellings for one value, so it is compared in a type that has room for all of
-    // it.
-    String cut = null;
+    return from.isText()
+        ? either(
+            Stream.concat(
+                Stream.of(value + " IS NOT NULL AND " + tried + " IS NULL"),
+                cutFromText(value, tried, to).stream()))
+        : "NOT (" + tryCast(tried, from.bare().sql()) + " <=> " + value + ")";
+  }
+
+  /** Text has many spellings for one value, so it is compared in types that have more room. */
+  private static List<String> cutFromText(String text, String converted, SqlType to) {
     if (to instanceof SqlType.Decimal || to.sql().equals("FLOAT") || to.sql().equals("DOUBLE")) {
-      cut = tryCast(value, WIDE) + " <> " + tryCast("CAST(" + tried + " AS STRING)", WIDE);
-    } else if (to.sql().equals("DATE")) {
-      cut = "NOT (" + tryCast(value, "TIMESTAMP") + " <=> CAST(" + tried + " AS TIMESTAMP))";
-    } else if (to.sql().startsWith("TIMESTAMP")) {
-      cut = value + " RLIKE " + Quote.string("\\.\\d{6}0*[1-9]");
+      String scale =
+          String.valueOf(
+              to instanceof SqlType.Decimal decimal ? Math.max(18, decimal.scale()) : 18);
+      return Lists.plus(
+          Stream.of("DECIMAL(38,18)", "DECIMAL(38,0)", "DOUBLE")
+              .map(
+                  wide ->
+                      tryCast(text, wide) + " <> " + tryCast(cast(converted, Types.STRING), wide))
+              .toList(),
+          matches(text, "\\.\\d{" + scale + "}0*[1-9]"));
     }
-    return either(Stream.of(value + " IS NOT NULL AND " + tried + " IS NULL", cut));
+    String pastMicroseconds = matches(text, "\\.\\d{6}0*[1-9]");
+    return switch (to.sql()) {
+      case "DATE" ->
+          List.of(
+              "NOT ("
+                  + tryCast(text, "TIMESTAMP")
+                  + " <=> "
+                  + cast(converted, Types.TIMESTAMP)
+                  + ")");
+      case "TIMESTAMP" -> List.of(pastMicroseconds);
+      case "TIMESTAMP_NTZ" ->
+          List.of(
+              pastMicroseconds,
+              tryCast(text, "TIMESTAMP") + " <> " + cast(converted, Types.TIMESTAMP));
+      default -> List.of();
+    };
+  }
+
+  private static String matches(String text, String pattern) {
+    return text + " RLIKE " + Quote.string(pattern);
   }
 
   private @Nullable String inAny(String array, String item) {

@@ -5,11 +5,9 @@ import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.diff.Differ;
 import dev.lakespec.compiler.internal.diff.Refusal;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -52,13 +50,11 @@ public record Plan(
     Differ.Diff diff = Differ.diff(from, to, lake);
     Planner planner = new Planner(diff.earlier(), facts);
     List<Step> steps =
-        diff.changes().stream()
-            .flatMap(change -> change.accept(planner).stream())
-            .collect(Collectors.toCollection(ArrayList::new));
+        diff.changes().stream().flatMap(change -> change.accept(planner).stream()).toList();
     Refreshes refreshes = new Refreshes(diff, to, planner.disruptions(), facts);
-    steps.addAll(refreshes.steps());
+
     return new Plan(
-        List.copyOf(steps),
+        refreshes.around(steps),
         Stream.concat(diff.refusals().stream(), planner.refusals().stream()).toList(),
         refreshes.reasons(),
         from,

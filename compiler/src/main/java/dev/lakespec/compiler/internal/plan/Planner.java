@@ -272,16 +272,17 @@ final class Planner implements Change.Visitor<List<Step>> {
   @Override
   public List<Step> refill(Change.Refill change) {
     ObjectName name = change.table().name();
-    String count = "(SELECT count(*) FROM " + name.sql() + ")";
+    String asText = "SELECT to_json(struct(*)) AS missing FROM ";
     Step.Probe probe =
         new Step.Probe(
-            "SELECT "
-                + count
-                + " AS rows_now, count(*) AS rows_copied FROM "
+            asText
                 + change.copy().name().sql()
-                + " HAVING "
-                + count
-                + " BETWEEN 1 AND count(*) - 1",
+                + " WHERE EXISTS (SELECT 1 FROM "
+                + name.sql()
+                + ")\nEXCEPT ALL\n"
+                + asText
+                + name.sql()
+                + "\nLIMIT 5",
             "others wrote to it while a script had it empty; insert the rows of "
                 + change.copy().name()
                 + " yourself");

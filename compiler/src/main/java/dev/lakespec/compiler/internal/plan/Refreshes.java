@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Finds the streams whose checkpoints cannot go on after a plan. */
 final class Refreshes {
@@ -28,7 +29,8 @@ final class Refreshes {
   }
 
   private final Map<ObjectName, String> reasons = new LinkedHashMap<>();
-  private final List<Step> steps = new ArrayList<>();
+  private final List<Step> first = new ArrayList<>();
+  private final List<Step> last = new ArrayList<>();
 
   Refreshes(
       Differ.Diff diff, Catalog to, Map<ObjectName, Disruption> disruptions, Plan.Facts facts) {
@@ -36,6 +38,9 @@ final class Refreshes {
     for (Change change : diff.changes()) {
       if (change instanceof Change.ChangeLoad load && load.set().containsKey(Marks.REFRESH)) {
         noted.put(load.table().name(), load.set().get(Marks.REFRESH));
+      } else if (change instanceof Change.AdoptTable adoption
+          && adoption.marks().containsKey(Marks.REFRESH)) {
+        noted.put(adoption.table().name(), adoption.marks().get(Marks.REFRESH));
       }
     }
     for (Table wanted : to.tables()) {
@@ -56,13 +61,15 @@ final class Refreshes {
             reason = source.getKey() + " changed shape while it had rows that were not loaded yet";
           }
           if (reason != null) {
-            steps.add(
-                Step.of(
-                    wanted.name(),
-                    Step.Kind.ALTER,
-                    "note that it needs a full refresh",
-                    List.of(),
-                    Ddl.changeProperties(wanted.name(), Map.of(Marks.REFRESH, reason), List.of())));
+            (reader.registered() ? first : last)
+                .add(
+                    Step.of(
+                        reader.name(),
+                        Step.Kind.ALTER,
+                        "note that it needs a full refresh",
+                        List.of(),
+                        Ddl.changeProperties(
+                            reader.name(), Map.of(Marks.REFRESH, reason), List.of())));
           }
         }
       }
@@ -88,7 +95,11 @@ final class Refreshes {
     return Collections.unmodifiableMap(reasons);
   }
 
-  List<Step> steps() {
-    return steps;
+  /**
+   * A note goes before the change that is its cause, since after a crash no plan would see that
+   * change.
+   */
+  List<Step> around(List<Step> steps) {
+    return Stream.of(first, steps, last).flatMap(List::stream).toList();
   }
 }

@@ -72,6 +72,15 @@ final class RowMapping {
       if (type.isEmpty()) {
         return Conversion.missing(wanted);
       }
+      if (Conversion.dropsFields(type.get(), wanted.type())) {
+        refuse(
+            "the BACKFILL of `"
+                + wanted.name()
+                + "` gives "
+                + type.get().sql()
+                + ", with fields that the column has not",
+            "name the fields as the column does, with named_struct");
+      }
       conversion =
           Conversion.ofColumn(
               "(" + backfill + ")",
@@ -127,12 +136,22 @@ final class RowMapping {
 
   /** The rows for a rewrite. Of a recomputed table, those that fit and meet {@code checks}. */
   String select(List<TableChange.AddCheck> checks) {
-    List<String> fits =
-        conversions.values().stream()
-            .map(Conversion::misfit)
-            .filter(misfit -> recomputed && misfit != null)
-            .map(misfit -> "(" + misfit + ") IS NOT TRUE")
-            .toList();
+    List<String> fits = new ArrayList<>();
+    conversions.forEach(
+        (column, conversion) -> {
+          if (conversion.misfit() != null) {
+            String fit = "(" + conversion.misfit() + ") IS NOT TRUE";
+            // A row may have been written since the probe.
+            fits.add(
+                recomputed
+                    ? fit
+                    : "assert_true("
+                        + fit
+                        + ", "
+                        + Quote.string("a stored value does not fit " + column.name())
+                        + ") IS NULL");
+          }
+        });
     String rows =
         converted(to.name().sql())
             + (fits.isEmpty() ? "" : "\n" + Layout.condition("WHERE", "AND", fits));
