@@ -2,25 +2,17 @@
 
 WITH checked AS (
   SELECT
-    (order_id IS NOT NULL) AS has_id,
     -- Refunds belong in a feed of their own.
     (amount > 0) AS positive_amount,
-    (ordered_at IS NOT NULL) AS has_time,
     (sku IS DISTINCT FROM 'TEST') AS not_a_test,
     (quantity IS NULL OR quantity BETWEEN 1 AND 20) AS usual_quantity
   FROM enriched.orders
 )
 SELECT
   count(*) AS total_rows,
-  count_if(has_id) AS has_id_passed,
-  count_if(NOT has_id) AS has_id_failed,
-  count_if(has_id IS NULL) AS has_id_null,
   count_if(positive_amount) AS positive_amount_passed,
   count_if(NOT positive_amount) AS positive_amount_failed,
   count_if(positive_amount IS NULL) AS positive_amount_null,
-  count_if(has_time) AS has_time_passed,
-  count_if(NOT has_time) AS has_time_failed,
-  count_if(has_time IS NULL) AS has_time_null,
   count_if(not_a_test) AS not_a_test_passed,
   count_if(NOT not_a_test) AS not_a_test_failed,
   count_if(not_a_test IS NULL) AS not_a_test_null,
@@ -28,3 +20,10 @@ SELECT
   count_if(NOT usual_quantity) AS usual_quantity_failed,
   count_if(usual_quantity IS NULL) AS usual_quantity_null
 FROM checked;
+
+-- lakespec: report any row, for the key 'orders_pk'
+SELECT order_id, count(*) AS occurrences, sum(count(*)) OVER () AS offending_rows
+FROM enriched.orders
+GROUP BY order_id
+HAVING count(*) > 1 OR order_id IS NULL
+LIMIT 5;

@@ -4,20 +4,33 @@
 WITH incoming AS (
   SELECT id AS customer_id, lower(trim(email)) AS email, address.city, address.country
   FROM STREAM raw.customers
+),
+checked AS (
+  SELECT
+    *,
+    struct(
+      (email IS NULL OR email RLIKE r'^[^@\s]+@[^@\s.]+(\.[^@\s.]+)+\z') AS valid_email,
+      (country IS NULL OR country RLIKE r'^[A-Z]{2}\z') AS valid_country
+    ) AS _checks
+  FROM incoming
 )
 SELECT
   *,
-  struct(
-    (email IS NULL OR email RLIKE r'^[^@\s]+@[^@\s.]+(\.[^@\s.]+)+\z') AS valid_email,
-    (country IS NULL OR country RLIKE r'^[A-Z]{2}\z') AS valid_country
-  ) AS _checks
-FROM incoming;
+  CASE
+    WHEN _checks.valid_email IS NOT TRUE THEN 'quarantined'
+    ELSE 'good'
+  END AS _fate,
+  IF(_fate = 'quarantined', array_compact(array(
+    CASE WHEN _checks.valid_email IS NOT TRUE THEN 'valid_email' END,
+    CASE WHEN _checks.valid_country IS NOT TRUE THEN 'valid_country' END
+  )), NULL) AS _violations
+FROM checked;
 
 -- lakespec: count
 SELECT
   count(*) AS total_rows,
-  count_if(_checks.valid_email) AS good_rows,
-  count_if(_checks.valid_email IS NOT TRUE) AS quarantined_rows,
+  count_if(_fate = 'good') AS good_rows,
+  count_if(_fate = 'quarantined') AS quarantined_rows,
   count_if(_checks.valid_email) AS valid_email_passed,
   count_if(NOT _checks.valid_email) AS valid_email_failed,
   count_if(_checks.valid_email IS NULL) AS valid_email_null,
@@ -30,30 +43,16 @@ FROM batch;
 INSERT INTO enriched.customers BY NAME
 SELECT customer_id, email, city, country
 FROM batch
-WHERE _checks.valid_email;
+WHERE _fate = 'good';
 
 -- lakespec: write once
 INSERT INTO enriched.customers_error BY NAME
-SELECT
-  customer_id,
-  email,
-  city,
-  country,
-  array_compact(array(
-    CASE WHEN _checks.valid_email IS NOT TRUE THEN 'valid_email' END,
-    CASE WHEN _checks.valid_country IS NOT TRUE THEN 'valid_country' END
-  )) AS _violations,
-  current_timestamp() AS _rejected_at
+SELECT customer_id, email, city, country, _violations, current_timestamp() AS _rejected_at
 FROM batch
-WHERE _checks.valid_email IS NOT TRUE;
+WHERE _fate = 'quarantined';
 
 -- lakespec: show
-SELECT
-  array_compact(array(
-    CASE WHEN _checks.valid_email IS NOT TRUE THEN 'valid_email' END,
-    CASE WHEN _checks.valid_country IS NOT TRUE THEN 'valid_country' END
-  )) AS _violations,
-  * EXCEPT (_checks)
+SELECT _violations, customer_id, email, city, country
 FROM batch
-WHERE _checks.valid_email IS NOT TRUE
+WHERE _fate = 'quarantined'
 LIMIT 5;

@@ -3,47 +3,85 @@
 -- lakespec: batch, as a stream, checkpoint '${lakespec.project}/.lakespec/local/data/_lakespec/checkpoints/enriched/orders'
 WITH incoming AS (
   SELECT
-    try_cast(order_id AS BIGINT) AS order_id,
+    order_id,
     customer_id,
     upper(trim(sku)) AS sku, -- the till sends lower case
-    try_cast(quantity AS INT) AS quantity,
-    try_cast(amount AS DECIMAL(12, 2)) AS amount,
-    try_to_timestamp(ordered_at) AS ordered_at
+    quantity,
+    amount,
+    ordered_at
   FROM STREAM raw.orders
+),
+converted AS (
+  SELECT
+    try_cast(order_id AS BIGINT) AS order_id,
+    customer_id,
+    sku,
+    try_cast(quantity AS INT) AS quantity,
+    CASE WHEN amount NOT RLIKE r'\.\d{2}0*[1-9]|[eE]'
+      THEN try_cast(amount AS DECIMAL(12,2)) END AS amount,
+    CASE WHEN ordered_at RLIKE r'^\s*\d{4}-\d\d?-\d\d?'
+      THEN try_cast(ordered_at AS TIMESTAMP) END AS ordered_at,
+    struct(*) AS _given
+  FROM incoming
+),
+checked AS (
+  SELECT
+    *,
+    struct(
+      (order_id IS NOT NULL OR nullif(trim(_given.order_id), '') IS NULL) AS order_id_converts,
+      (nullif(trim(_given.order_id), '') IS NOT NULL) AS order_id_not_null,
+      (quantity IS NOT NULL OR nullif(trim(_given.quantity), '') IS NULL) AS quantity_converts,
+      (amount IS NOT NULL OR nullif(trim(_given.amount), '') IS NULL) AS amount_converts,
+      (ordered_at IS NOT NULL OR nullif(trim(_given.ordered_at), '') IS NULL) AS ordered_at_converts,
+      (nullif(trim(_given.ordered_at), '') IS NOT NULL) AS ordered_at_not_null,
+      -- Refunds belong in a feed of their own.
+      (amount > 0) AS positive_amount,
+      (sku IS DISTINCT FROM 'TEST') AS not_a_test,
+      (quantity IS NULL OR quantity BETWEEN 1 AND 20) AS usual_quantity
+    ) AS _checks
+  FROM converted
 )
 SELECT
   *,
-  struct(
-    (order_id IS NOT NULL) AS has_id,
-    -- Refunds belong in a feed of their own.
-    (amount > 0) AS positive_amount,
-    (ordered_at IS NOT NULL) AS has_time,
-    (sku IS DISTINCT FROM 'TEST') AS not_a_test,
-    (quantity IS NULL OR quantity BETWEEN 1 AND 20) AS usual_quantity
-  ) AS _checks
-FROM incoming;
+  CASE
+    WHEN _checks.order_id_converts IS NOT TRUE
+      OR _checks.order_id_not_null IS NOT TRUE
+      OR _checks.quantity_converts IS NOT TRUE
+      OR _checks.amount_converts IS NOT TRUE
+      OR _checks.ordered_at_converts IS NOT TRUE
+      OR _checks.ordered_at_not_null IS NOT TRUE
+      OR _checks.positive_amount IS NOT TRUE
+      THEN 'quarantined'
+    WHEN _checks.not_a_test IS NOT TRUE THEN 'dropped'
+    ELSE 'good'
+  END AS _fate,
+  IF(_fate = 'quarantined', array_compact(array(
+    CASE WHEN _checks.order_id_converts IS NOT TRUE THEN 'order_id_converts' END,
+    CASE WHEN _checks.order_id_not_null IS NOT TRUE THEN 'order_id_not_null' END,
+    CASE WHEN _checks.quantity_converts IS NOT TRUE THEN 'quantity_converts' END,
+    CASE WHEN _checks.amount_converts IS NOT TRUE THEN 'amount_converts' END,
+    CASE WHEN _checks.ordered_at_converts IS NOT TRUE THEN 'ordered_at_converts' END,
+    CASE WHEN _checks.ordered_at_not_null IS NOT TRUE THEN 'ordered_at_not_null' END,
+    CASE WHEN _checks.positive_amount IS NOT TRUE THEN 'positive_amount' END,
+    CASE WHEN _checks.not_a_test IS NOT TRUE THEN 'not_a_test' END,
+    CASE WHEN _checks.usual_quantity IS NOT TRUE THEN 'usual_quantity' END
+  )), NULL) AS _violations
+FROM checked;
 
 -- lakespec: count
 SELECT
   count(*) AS total_rows,
-  count_if(
-    _checks.positive_amount
-    AND _checks.has_time
-    AND _checks.not_a_test
-  ) AS good_rows,
-  count_if(
-    _checks.positive_amount IS NOT TRUE
-    OR _checks.has_time IS NOT TRUE
-  ) AS quarantined_rows,
-  count_if(_checks.has_id) AS has_id_passed,
-  count_if(NOT _checks.has_id) AS has_id_failed,
-  count_if(_checks.has_id IS NULL) AS has_id_null,
+  count_if(_fate = 'good') AS good_rows,
+  count_if(_fate = 'quarantined') AS quarantined_rows,
+  count_if(NOT _checks.order_id_converts) AS order_id_converts_failed,
+  count_if(NOT _checks.order_id_not_null) AS order_id_not_null_failed,
+  count_if(NOT _checks.quantity_converts) AS quantity_converts_failed,
+  count_if(NOT _checks.amount_converts) AS amount_converts_failed,
+  count_if(NOT _checks.ordered_at_converts) AS ordered_at_converts_failed,
+  count_if(NOT _checks.ordered_at_not_null) AS ordered_at_not_null_failed,
   count_if(_checks.positive_amount) AS positive_amount_passed,
   count_if(NOT _checks.positive_amount) AS positive_amount_failed,
   count_if(_checks.positive_amount IS NULL) AS positive_amount_null,
-  count_if(_checks.has_time) AS has_time_passed,
-  count_if(NOT _checks.has_time) AS has_time_failed,
-  count_if(_checks.has_time IS NULL) AS has_time_null,
   count_if(_checks.not_a_test) AS not_a_test_passed,
   count_if(NOT _checks.not_a_test) AS not_a_test_failed,
   count_if(_checks.not_a_test IS NULL) AS not_a_test_null,
@@ -52,48 +90,83 @@ SELECT
   count_if(_checks.usual_quantity IS NULL) AS usual_quantity_null
 FROM batch;
 
--- lakespec: fail on any row, for the expectation 'has_id'
-SELECT order_id, customer_id, sku, quantity, amount, ordered_at
-FROM batch
-WHERE _checks.has_id IS NOT TRUE
+-- lakespec: keep as 'events'
+WITH arrived AS (
+  SELECT order_id, customer_id, sku, quantity, amount, ordered_at, false AS _deletes, true AS _new
+  FROM batch
+  WHERE _fate = 'good'
+),
+known AS (
+  SELECT order_id, customer_id, sku, quantity, amount, ordered_at, _deletes, false AS _new
+  FROM enriched.orders_events
+  LEFT SEMI JOIN arrived USING (order_id)
+),
+ranked AS (
+  SELECT
+    *,
+    row_number() OVER (
+      PARTITION BY order_id
+      ORDER BY
+        ordered_at DESC,
+        _deletes DESC,
+        customer_id DESC,
+        sku DESC,
+        quantity DESC,
+        amount DESC,
+        _new
+    ) AS _rank,
+    dense_rank() OVER (
+      PARTITION BY order_id, ordered_at
+      ORDER BY _deletes, customer_id, sku, quantity, amount
+    ) > 1 AS _tied
+  FROM (SELECT * FROM arrived UNION ALL SELECT * FROM known)
+)
+SELECT * EXCEPT (_rank)
+FROM ranked
+WHERE _rank = 1;
+
+-- lakespec: write once
+MERGE INTO enriched.orders AS target
+USING (SELECT * FROM events WHERE _new) AS source
+ON target.order_id = source.order_id
+WHEN MATCHED THEN UPDATE SET
+  target.customer_id = source.customer_id,
+  target.sku = source.sku,
+  target.quantity = source.quantity,
+  target.amount = source.amount,
+  target.ordered_at = source.ordered_at
+WHEN NOT MATCHED THEN INSERT
+  (order_id, customer_id, sku, quantity, amount, ordered_at)
+  VALUES (
+    source.order_id,
+    source.customer_id,
+    source.sku,
+    source.quantity,
+    source.amount,
+    source.ordered_at
+  );
+
+-- lakespec: write once
+MERGE INTO enriched.orders_events AS target
+USING (SELECT * EXCEPT (_new, _tied) FROM events WHERE _new) AS source
+ON target.order_id = source.order_id
+WHEN MATCHED THEN UPDATE SET *
+WHEN NOT MATCHED THEN INSERT *;
+
+-- lakespec: warn on any row 'different events share a key and a sequence; a delete won, or else the greater row'
+SELECT order_id, ordered_at
+FROM events
+WHERE _tied
 LIMIT 5;
 
 -- lakespec: write once
-INSERT INTO enriched.orders BY NAME
-SELECT order_id, customer_id, sku, quantity, amount, ordered_at
-FROM batch
-WHERE _checks.positive_amount AND _checks.has_time AND _checks.not_a_test;
-
--- lakespec: write once
 INSERT INTO enriched.orders_error BY NAME
-SELECT
-  order_id,
-  customer_id,
-  sku,
-  quantity,
-  amount,
-  ordered_at,
-  array_compact(array(
-    CASE WHEN _checks.has_id IS NOT TRUE THEN 'has_id' END,
-    CASE WHEN _checks.positive_amount IS NOT TRUE THEN 'positive_amount' END,
-    CASE WHEN _checks.has_time IS NOT TRUE THEN 'has_time' END,
-    CASE WHEN _checks.not_a_test IS NOT TRUE THEN 'not_a_test' END,
-    CASE WHEN _checks.usual_quantity IS NOT TRUE THEN 'usual_quantity' END
-  )) AS _violations,
-  current_timestamp() AS _rejected_at
+SELECT _given.*, _violations, current_timestamp() AS _rejected_at
 FROM batch
-WHERE _checks.positive_amount IS NOT TRUE OR _checks.has_time IS NOT TRUE;
+WHERE _fate = 'quarantined';
 
 -- lakespec: show
-SELECT
-  array_compact(array(
-    CASE WHEN _checks.has_id IS NOT TRUE THEN 'has_id' END,
-    CASE WHEN _checks.positive_amount IS NOT TRUE THEN 'positive_amount' END,
-    CASE WHEN _checks.has_time IS NOT TRUE THEN 'has_time' END,
-    CASE WHEN _checks.not_a_test IS NOT TRUE THEN 'not_a_test' END,
-    CASE WHEN _checks.usual_quantity IS NOT TRUE THEN 'usual_quantity' END
-  )) AS _violations,
-  * EXCEPT (_checks)
+SELECT _violations, _given.*
 FROM batch
-WHERE _checks.positive_amount IS NOT TRUE OR _checks.has_time IS NOT TRUE
+WHERE _fate = 'quarantined'
 LIMIT 5;

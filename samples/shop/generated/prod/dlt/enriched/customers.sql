@@ -9,14 +9,27 @@ AS
 WITH incoming AS (
   SELECT id AS customer_id, lower(trim(email)) AS email, address.city, address.country
   FROM STREAM main.raw.customers
+),
+checked AS (
+  SELECT
+    *,
+    struct(
+      (email IS NULL OR email RLIKE r'^[^@\s]+@[^@\s.]+(\.[^@\s.]+)+\z') AS valid_email,
+      (country IS NULL OR country RLIKE r'^[A-Z]{2}\z') AS valid_country
+    ) AS _checks
+  FROM incoming
 )
 SELECT
   *,
-  struct(
-    (email IS NULL OR email RLIKE r'^[^@\s]+@[^@\s.]+(\.[^@\s.]+)+\z') AS valid_email,
-    (country IS NULL OR country RLIKE r'^[A-Z]{2}\z') AS valid_country
-  ) AS _checks
-FROM incoming;
+  CASE
+    WHEN _checks.valid_email IS NOT TRUE THEN 'quarantined'
+    ELSE 'good'
+  END AS _fate,
+  IF(_fate = 'quarantined', array_compact(array(
+    CASE WHEN _checks.valid_email IS NOT TRUE THEN 'valid_email' END,
+    CASE WHEN _checks.valid_country IS NOT TRUE THEN 'valid_country' END
+  )), NULL) AS _violations
+FROM checked;
 
 CREATE OR REFRESH STREAMING TABLE main.enriched.customers (
   customer_id STRING,
@@ -27,7 +40,7 @@ CREATE OR REFRESH STREAMING TABLE main.enriched.customers (
 AS
 SELECT customer_id, email, city, country
 FROM STREAM enriched__customers__checked
-WHERE _checks.valid_email;
+WHERE _fate = 'good';
 
 CREATE OR REFRESH STREAMING TABLE main.enriched.customers_error (
   customer_id  STRING,
@@ -39,15 +52,6 @@ CREATE OR REFRESH STREAMING TABLE main.enriched.customers_error (
 )
 COMMENT 'Rows quarantined from enriched.customers'
 AS
-SELECT
-  customer_id,
-  email,
-  city,
-  country,
-  array_compact(array(
-    CASE WHEN _checks.valid_email IS NOT TRUE THEN 'valid_email' END,
-    CASE WHEN _checks.valid_country IS NOT TRUE THEN 'valid_country' END
-  )) AS _violations,
-  current_timestamp() AS _rejected_at
+SELECT customer_id, email, city, country, _violations, current_timestamp() AS _rejected_at
 FROM STREAM enriched__customers__checked
-WHERE _checks.valid_email IS NOT TRUE;
+WHERE _fate = 'quarantined';

@@ -2,35 +2,90 @@
 
 -- Every row on its way to main.enriched.orders, with the outcome of each expectation.
 CREATE OR REFRESH PRIVATE STREAMING TABLE enriched__orders__checked (
-  CONSTRAINT has_id EXPECT (_checks.has_id IS TRUE) ON VIOLATION FAIL UPDATE,
+  CONSTRAINT order_id_converts EXPECT (_checks.order_id_converts IS TRUE),
+  CONSTRAINT order_id_not_null EXPECT (_checks.order_id_not_null IS TRUE),
+  CONSTRAINT quantity_converts EXPECT (_checks.quantity_converts IS TRUE),
+  CONSTRAINT amount_converts EXPECT (_checks.amount_converts IS TRUE),
+  CONSTRAINT ordered_at_converts EXPECT (_checks.ordered_at_converts IS TRUE),
+  CONSTRAINT ordered_at_not_null EXPECT (_checks.ordered_at_not_null IS TRUE),
   CONSTRAINT positive_amount EXPECT (_checks.positive_amount IS TRUE),
-  CONSTRAINT has_time EXPECT (_checks.has_time IS TRUE),
   CONSTRAINT not_a_test EXPECT (_checks.not_a_test IS TRUE),
   CONSTRAINT usual_quantity EXPECT (_checks.usual_quantity IS TRUE)
 )
 AS
 WITH incoming AS (
   SELECT
-    try_cast(order_id AS BIGINT) AS order_id,
+    order_id,
     customer_id,
     upper(trim(sku)) AS sku, -- the till sends lower case
-    try_cast(quantity AS INT) AS quantity,
-    try_cast(amount AS DECIMAL(12, 2)) AS amount,
-    try_to_timestamp(ordered_at) AS ordered_at
+    quantity,
+    amount,
+    ordered_at
   FROM STREAM main.raw.orders
+),
+converted AS (
+  SELECT
+    try_cast(order_id AS BIGINT) AS order_id,
+    customer_id,
+    sku,
+    try_cast(quantity AS INT) AS quantity,
+    CASE WHEN amount NOT RLIKE r'\.\d{2}0*[1-9]|[eE]'
+      THEN try_cast(amount AS DECIMAL(12,2)) END AS amount,
+    CASE WHEN ordered_at RLIKE r'^\s*\d{4}-\d\d?-\d\d?'
+      THEN try_cast(ordered_at AS TIMESTAMP) END AS ordered_at,
+    struct(*) AS _given
+  FROM incoming
+),
+checked AS (
+  SELECT
+    *,
+    struct(
+      (order_id IS NOT NULL OR nullif(trim(_given.order_id), '') IS NULL) AS order_id_converts,
+      (nullif(trim(_given.order_id), '') IS NOT NULL) AS order_id_not_null,
+      (quantity IS NOT NULL OR nullif(trim(_given.quantity), '') IS NULL) AS quantity_converts,
+      (amount IS NOT NULL OR nullif(trim(_given.amount), '') IS NULL) AS amount_converts,
+      (ordered_at IS NOT NULL OR nullif(trim(_given.ordered_at), '') IS NULL) AS ordered_at_converts,
+      (nullif(trim(_given.ordered_at), '') IS NOT NULL) AS ordered_at_not_null,
+      -- Refunds belong in a feed of their own.
+      (amount > 0) AS positive_amount,
+      (sku IS DISTINCT FROM 'TEST') AS not_a_test,
+      (quantity IS NULL OR quantity BETWEEN 1 AND 20) AS usual_quantity
+    ) AS _checks
+  FROM converted
 )
 SELECT
   *,
-  struct(
-    (order_id IS NOT NULL) AS has_id,
-    -- Refunds belong in a feed of their own.
-    (amount > 0) AS positive_amount,
-    (ordered_at IS NOT NULL) AS has_time,
-    (sku IS DISTINCT FROM 'TEST') AS not_a_test,
-    (quantity IS NULL OR quantity BETWEEN 1 AND 20) AS usual_quantity
-  ) AS _checks
-FROM incoming;
+  CASE
+    WHEN _checks.order_id_converts IS NOT TRUE
+      OR _checks.order_id_not_null IS NOT TRUE
+      OR _checks.quantity_converts IS NOT TRUE
+      OR _checks.amount_converts IS NOT TRUE
+      OR _checks.ordered_at_converts IS NOT TRUE
+      OR _checks.ordered_at_not_null IS NOT TRUE
+      OR _checks.positive_amount IS NOT TRUE
+      THEN 'quarantined'
+    WHEN _checks.not_a_test IS NOT TRUE THEN 'dropped'
+    ELSE 'good'
+  END AS _fate,
+  IF(_fate = 'quarantined', array_compact(array(
+    CASE WHEN _checks.order_id_converts IS NOT TRUE THEN 'order_id_converts' END,
+    CASE WHEN _checks.order_id_not_null IS NOT TRUE THEN 'order_id_not_null' END,
+    CASE WHEN _checks.quantity_converts IS NOT TRUE THEN 'quantity_converts' END,
+    CASE WHEN _checks.amount_converts IS NOT TRUE THEN 'amount_converts' END,
+    CASE WHEN _checks.ordered_at_converts IS NOT TRUE THEN 'ordered_at_converts' END,
+    CASE WHEN _checks.ordered_at_not_null IS NOT TRUE THEN 'ordered_at_not_null' END,
+    CASE WHEN _checks.positive_amount IS NOT TRUE THEN 'positive_amount' END,
+    CASE WHEN _checks.not_a_test IS NOT TRUE THEN 'not_a_test' END,
+    CASE WHEN _checks.usual_quantity IS NOT TRUE THEN 'usual_quantity' END
+  )), NULL) AS _violations
+FROM checked;
 
+CREATE TEMPORARY VIEW enriched__orders__events AS
+SELECT order_id, customer_id, sku, quantity, amount, ordered_at
+FROM STREAM enriched__orders__checked
+WHERE _fate = 'good';
+
+-- The till sends an order again when it is corrected.
 CREATE OR REFRESH STREAMING TABLE main.enriched.orders (
   order_id    BIGINT NOT NULL,
   customer_id STRING,
@@ -41,38 +96,27 @@ CREATE OR REFRESH STREAMING TABLE main.enriched.orders (
   ordered_on  DATE GENERATED ALWAYS AS (CAST(ordered_at AS DATE))
 )
 CLUSTER BY (ordered_on)
-COMMENT 'Typed and checked order lines'
-AS
-SELECT order_id, customer_id, sku, quantity, amount, ordered_at
-FROM STREAM enriched__orders__checked
-WHERE _checks.positive_amount AND _checks.has_time AND _checks.not_a_test;
+COMMENT 'Typed and checked orders, each in its latest state';
+
+CREATE FLOW enriched__orders__merge AS AUTO CDC INTO main.enriched.orders
+FROM STREAM(enriched__orders__events)
+KEYS (order_id)
+SEQUENCE BY ordered_at
+COLUMNS order_id, customer_id, sku, quantity, amount, ordered_at
+STORED AS SCD TYPE 1;
 
 CREATE OR REFRESH STREAMING TABLE main.enriched.orders_error (
-  order_id     BIGINT,
+  order_id     STRING,
   customer_id  STRING,
   sku          STRING,
-  quantity     INT,
-  amount       DECIMAL(12,2),
-  ordered_at   TIMESTAMP,
+  quantity     STRING,
+  amount       STRING,
+  ordered_at   STRING,
   _violations  ARRAY<STRING>,
   _rejected_at TIMESTAMP
 )
 COMMENT 'Rows quarantined from enriched.orders'
 AS
-SELECT
-  order_id,
-  customer_id,
-  sku,
-  quantity,
-  amount,
-  ordered_at,
-  array_compact(array(
-    CASE WHEN _checks.has_id IS NOT TRUE THEN 'has_id' END,
-    CASE WHEN _checks.positive_amount IS NOT TRUE THEN 'positive_amount' END,
-    CASE WHEN _checks.has_time IS NOT TRUE THEN 'has_time' END,
-    CASE WHEN _checks.not_a_test IS NOT TRUE THEN 'not_a_test' END,
-    CASE WHEN _checks.usual_quantity IS NOT TRUE THEN 'usual_quantity' END
-  )) AS _violations,
-  current_timestamp() AS _rejected_at
+SELECT _given.*, _violations, current_timestamp() AS _rejected_at
 FROM STREAM enriched__orders__checked
-WHERE _checks.positive_amount IS NOT TRUE OR _checks.has_time IS NOT TRUE;
+WHERE _fate = 'quarantined';

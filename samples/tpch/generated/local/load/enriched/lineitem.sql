@@ -4,23 +4,35 @@
 WITH incoming AS (
   SELECT * EXCEPT (l_comment), l_extendedprice * (1 - l_discount) AS l_revenue
   FROM STREAM raw.lineitem
+),
+checked AS (
+  SELECT
+    *,
+    struct(
+      (l_discount IS NULL OR l_discount BETWEEN 0 AND 0.1) AS sane_discount,
+      (l_shipdate < l_receiptdate) AS shipped_first
+    ) AS _checks
+  FROM incoming
 )
 SELECT
   *,
-  struct(
-    (l_discount IS NULL OR l_discount BETWEEN 0 AND 0.1) AS sane_discount,
-    (l_shipdate < l_receiptdate) AS shipped_first
-  ) AS _checks
-FROM incoming;
+  CASE
+    WHEN _checks.sane_discount IS NOT TRUE
+      OR _checks.shipped_first IS NOT TRUE
+      THEN 'quarantined'
+    ELSE 'good'
+  END AS _fate,
+  IF(_fate = 'quarantined', array_compact(array(
+    CASE WHEN _checks.sane_discount IS NOT TRUE THEN 'sane_discount' END,
+    CASE WHEN _checks.shipped_first IS NOT TRUE THEN 'shipped_first' END
+  )), NULL) AS _violations
+FROM checked;
 
 -- lakespec: count
 SELECT
   count(*) AS total_rows,
-  count_if(_checks.sane_discount AND _checks.shipped_first) AS good_rows,
-  count_if(
-    _checks.sane_discount IS NOT TRUE
-    OR _checks.shipped_first IS NOT TRUE
-  ) AS quarantined_rows,
+  count_if(_fate = 'good') AS good_rows,
+  count_if(_fate = 'quarantined') AS quarantined_rows,
   count_if(_checks.sane_discount) AS sane_discount_passed,
   count_if(NOT _checks.sane_discount) AS sane_discount_failed,
   count_if(_checks.sane_discount IS NULL) AS sane_discount_null,
@@ -49,7 +61,7 @@ SELECT
   l_shipmode,
   l_revenue
 FROM batch
-WHERE _checks.sane_discount AND _checks.shipped_first;
+WHERE _fate = 'good';
 
 -- lakespec: write once
 INSERT INTO enriched.lineitem_error BY NAME
@@ -70,21 +82,30 @@ SELECT
   l_shipinstruct,
   l_shipmode,
   l_revenue,
-  array_compact(array(
-    CASE WHEN _checks.sane_discount IS NOT TRUE THEN 'sane_discount' END,
-    CASE WHEN _checks.shipped_first IS NOT TRUE THEN 'shipped_first' END
-  )) AS _violations,
+  _violations,
   current_timestamp() AS _rejected_at
 FROM batch
-WHERE _checks.sane_discount IS NOT TRUE OR _checks.shipped_first IS NOT TRUE;
+WHERE _fate = 'quarantined';
 
 -- lakespec: show
 SELECT
-  array_compact(array(
-    CASE WHEN _checks.sane_discount IS NOT TRUE THEN 'sane_discount' END,
-    CASE WHEN _checks.shipped_first IS NOT TRUE THEN 'shipped_first' END
-  )) AS _violations,
-  * EXCEPT (_checks)
+  _violations,
+  l_orderkey,
+  l_partkey,
+  l_suppkey,
+  l_linenumber,
+  l_quantity,
+  l_extendedprice,
+  l_discount,
+  l_tax,
+  l_returnflag,
+  l_linestatus,
+  l_shipdate,
+  l_commitdate,
+  l_receiptdate,
+  l_shipinstruct,
+  l_shipmode,
+  l_revenue
 FROM batch
-WHERE _checks.sane_discount IS NOT TRUE OR _checks.shipped_first IS NOT TRUE
+WHERE _fate = 'quarantined'
 LIMIT 5;

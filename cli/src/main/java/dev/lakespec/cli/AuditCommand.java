@@ -4,28 +4,25 @@ import dev.lakespec.cli.terminal.ProgressLine;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.runtime.internal.lake.OpenLake;
-import dev.lakespec.runtime.internal.run.Outcome;
+import dev.lakespec.runtime.internal.run.Results;
 import java.io.IOException;
-import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Command;
 
 /** {@code lakespec audit}. */
-@Command(name = "audit", description = "Check the stored rows against the expectations.")
+@Command(
+    name = "audit",
+    description = "Check the stored rows against the expectations, keys and assertions.")
 final class AuditCommand extends OutcomeCommand {
   @Override
   int execute() throws IOException {
     Deployment deployment = deployment();
     Set<EntityName> selected = selected(deployment);
-    List<Outcome> outcomes;
+    Results results;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
         OpenLake lake = open(deployment.placement(), progress)) {
-      outcomes =
-          lake.audit(
-              deployment.flows().stream()
-                  .filter(flow -> selected.contains(flow.entity()))
-                  .toList());
+      results = lake.audit(deployment, selected);
     }
-    return report(outcomes, format, "No entity with expectations to audit.", terminal());
+    return report(results, format, "No expectation, key or assertion to audit.", terminal());
   }
 }

@@ -167,10 +167,7 @@ final class ImportCommand extends ProjectCommand {
     Map<Path, String> files = new LinkedHashMap<>();
     tables.forEach(
         (name, table) -> {
-          if (existing.entities().containsKey(name)
-              || existing.entities().values().stream()
-                  .anyMatch(
-                      entity -> entity.quarantines() && entity.name().errorTable().equals(name))) {
+          if (existing.entities().containsKey(existing.ownerOf(name))) {
             note(name + " is left out: the project has it already");
             return;
           }

@@ -1,6 +1,7 @@
 package dev.lakespec.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.cli.terminal.OutcomeJson;
 import dev.lakespec.cli.terminal.OutcomeReport;
 import dev.lakespec.cli.terminal.Terminal;
 import dev.lakespec.compiler.internal.model.EntityName;
@@ -10,6 +11,7 @@ import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.runtime.internal.run.Outcome;
+import dev.lakespec.runtime.internal.run.Results;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -48,17 +50,17 @@ abstract class OutcomeCommand extends ProjectCommand {
     return selected;
   }
 
-  /** Prints the outcomes, and returns the exit status. */
-  static int report(List<Outcome> outcomes, Format format, String ifNone, Terminal terminal) {
+  /** Prints the results, and returns the exit status. */
+  static int report(Results results, Format format, String ifNone, Terminal terminal) {
     terminal
         .out()
         .print(
             format == Format.JSON
-                ? Json.write(OutcomeReport.json(outcomes))
-                : outcomes.isEmpty()
+                ? Json.write(OutcomeJson.of(results))
+                : results.equals(Results.NONE)
                     ? ifNone + "\n"
-                    : OutcomeReport.text(outcomes, terminal.colourOut()));
-    for (Outcome outcome : outcomes) {
+                    : OutcomeReport.text(results, terminal.colourOut()));
+    for (Outcome outcome : results.entities()) {
       outcome
           .notes()
           .forEach(
@@ -67,17 +69,21 @@ abstract class OutcomeCommand extends ProjectCommand {
                       .err()
                       .println(
                           "note: " + outcome.flow().entity() + ": " + Display.printable(note)));
-      if (outcome.failure() != null) {
-        terminal.error(outcome.failure().in(outcome.flow().entity().toString()));
+    }
+    for (Results.Problem problem : results.problems()) {
+      if (problem.fatal()) {
+        terminal.error(problem.failure());
+      } else {
+        terminal.warning(problem.failure());
       }
     }
-    return outcomes.stream().allMatch(outcome -> outcome.status() == Outcome.Status.OK)
-        ? ExitStatus.DONE
-        : ExitStatus.PROBLEM;
+    return results.problems().stream().anyMatch(Results.Problem::fatal)
+        ? ExitStatus.PROBLEM
+        : ExitStatus.DONE;
   }
 
   @Override
   Optional<ObjectNode> emptyDocument() {
-    return format == Format.JSON ? Optional.of(OutcomeReport.json(List.of())) : Optional.empty();
+    return format == Format.JSON ? Optional.of(OutcomeJson.of(Results.NONE)) : Optional.empty();
   }
 }

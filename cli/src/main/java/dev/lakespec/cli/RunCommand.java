@@ -5,10 +5,9 @@ import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.plan.Consent;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.runtime.internal.lake.OpenLake;
-import dev.lakespec.runtime.internal.run.Outcome;
+import dev.lakespec.runtime.internal.run.Results;
 import dev.lakespec.runtime.internal.run.Runner;
 import java.io.IOException;
-import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,12 +33,11 @@ final class RunCommand extends OutcomeCommand {
     if (fullRefresh) {
       Runner.requireRefreshable(deployment, selected, consent);
     }
-    List<Outcome> outcomes;
+    Results results;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
         OpenLake lake = open(deployment.placement(), progress)) {
-      outcomes =
-          lake.runner(deployment, lake.requireApplied(deployment)).run(selected, fullRefresh);
+      results = lake.runner(deployment, lake.requireApplied(deployment)).run(selected, fullRefresh);
     }
-    return report(outcomes, format, NOTHING_TO_LOAD, terminal());
+    return report(results, format, NOTHING_TO_LOAD, terminal());
   }
 }

@@ -6,9 +6,8 @@ import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.runtime.internal.lake.OpenLake;
-import dev.lakespec.runtime.internal.run.Outcome;
+import dev.lakespec.runtime.internal.run.Results;
 import java.io.IOException;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -27,14 +26,14 @@ final class UpCommand extends ProjectCommand {
         .out()
         .println(
             new GeneratedFolder(folder.resolve("generated"), project, environment == null).write());
-    List<Outcome> outcomes;
+    Results results;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
         OpenLake lake = open(deployment.placement(), progress)) {
       Plan applied = ApplyCommand.apply(lake, deployment, consent, progress, terminal());
-      outcomes = lake.runner(deployment, applied).run(project.model().entities().keySet(), false);
+      results = lake.runner(deployment, applied).run(project.model().entities().keySet(), false);
     }
     terminal().out().println();
     return OutcomeCommand.report(
-        outcomes, OutcomeCommand.Format.TEXT, RunCommand.NOTHING_TO_LOAD, terminal());
+        results, OutcomeCommand.Format.TEXT, RunCommand.NOTHING_TO_LOAD, terminal());
   }
 }

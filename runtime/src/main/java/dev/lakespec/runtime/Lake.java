@@ -11,7 +11,7 @@ import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Progress;
 import dev.lakespec.runtime.internal.lake.OpenLake;
-import dev.lakespec.runtime.internal.run.Outcome;
+import dev.lakespec.runtime.internal.run.Results;
 import dev.lakespec.runtime.internal.run.Runner;
 import dev.lakespec.runtime.internal.spark.EmbeddedSpark;
 import java.io.IOException;
@@ -94,20 +94,23 @@ public final class Lake implements AutoCloseable {
   /**
    * Loads every entity that it can, and returns the rows written to each, by its name.
    *
-   * @throws Failure for the first entity that failed, after the others have been loaded
+   * @throws Failure for the first entity or assertion that failed, after the others have been
+   *     loaded
    */
   public Map<String, Long> run() throws Failure {
     return call(
         () -> {
           Runner runner = lake.runner(deployment, lake.requireApplied(deployment));
           Map<String, Long> rows = new LinkedHashMap<>();
-          for (Outcome outcome :
-              runner.run(deployment.placement().model().entities().keySet(), false)) {
-            if (outcome.failure() != null) {
-              throw outcome.failure().in(outcome.flow().entity().toString());
+          Results results = runner.run(deployment.placement().model().entities().keySet(), false);
+          for (Results.Problem problem : results.problems()) {
+            if (problem.fatal()) {
+              throw problem.failure();
             }
-            rows.put(outcome.flow().entity().toString(), outcome.rows());
           }
+          results
+              .entities()
+              .forEach(outcome -> rows.put(outcome.flow().entity().toString(), outcome.rows()));
           return rows;
         });
   }

@@ -85,6 +85,11 @@ class DeltaFactsTest {
                             .map(Name::key)
                             .toList())
                     .containsAll(
-                        FileOptions.namesAndSynonyms(format).stream().map(Name::key).toList()));
+                        FileOptions.namesAndSynonyms(format).stream()
+                            .filter(
+                                name ->
+                                    !FileOptions.OF_FIT.contains(name) && !name.equals("skipRows"))
+                            .map(Name::key)
+                            .toList()));
   }
 }

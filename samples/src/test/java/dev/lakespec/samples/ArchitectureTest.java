@@ -29,7 +29,7 @@ class ArchitectureTest {
   void sparkAndScalaStayInAnalysisAndTheSparkEngine() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("..compiler.internal.analysis..", "..runtime.internal.spark")
+        .resideOutsideOfPackages("..compiler.internal.analysis..", "..runtime.internal.spark..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.spark..", "org.apache.hadoop..", "scala..", "io.delta..")

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 class DltTest {
   private static final Pattern DATASET =
       Pattern.compile(
-          "(?s).*?CREATE OR REFRESH (?:PRIVATE )?(?:STREAMING TABLE|MATERIALIZED VIEW) (\\S+) .*?\nAS\n(.*)");
+          "(?s).*?CREATE (?:OR REFRESH )?(?:PRIVATE )?(?:STREAMING TABLE|MATERIALIZED VIEW|TEMPORARY VIEW) (\\S+) (?:.*?\n)?AS\n(.*)");
   private static final Pattern READ_FILES =
       Pattern.compile("(?s)read_files\\(\n  '\\S+/(\\w+)',\n(.*?)\n\\)");
 
@@ -32,6 +32,9 @@ class DltTest {
       for (String statement :
           Scripts.split(
               Files.readString(project.folder.resolve("generated/prod/dlt/" + entity + ".sql")))) {
+        if (!statement.contains("AS\n")) {
+          continue; // AUTO CDC and its target have no query.
+        }
         Matcher dataset =
             DATASET.matcher(
                 statement.replaceAll("main\\.(\\w+)\\.", "$1_").replace("FROM STREAM ", "FROM "));
@@ -45,7 +48,7 @@ class DltTest {
             .createOrReplaceTempView(dataset.group(1));
       }
     }
-    assertThat(spark.table("enriched_orders").count()).isEqualTo(10);
+    assertThat(spark.table("enriched__orders__events").count()).isEqualTo(11);
     assertThat(spark.table("enriched_customers").count()).isEqualTo(6);
     assertThat(
             spark
@@ -54,8 +57,8 @@ class DltTest {
         .extracting(row -> row.getString(0))
         .containsExactlyInAnyOrder(
             "1004 positive_amount",
-            "1008 positive_amount",
-            "1010 has_time",
+            "1008 amount_converts",
+            "1010 ordered_at_converts",
             "1014 positive_amount");
   }
 

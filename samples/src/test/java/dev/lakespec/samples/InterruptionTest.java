@@ -2,7 +2,6 @@ package dev.lakespec.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakespec.cli.Main;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.spark.SparkEngine;
@@ -34,11 +33,6 @@ class InterruptionTest {
       "LAYER r PATH '{entity}'; ENTITY r.new (a STRING NOT NULL, CONSTRAINT c CHECK (a <> '')) RENAMED FROM r.old;";
 
   @TempDir Path folder;
-
-  /** Like a crash, it is caught by nothing that would tidy up. */
-  private static final class Crash extends Error {
-    private static final long serialVersionUID = 1;
-  }
 
   /** An engine that calls {@code after} each time that it has changed the lake. */
   private static Engine.Starter watched(Runnable after) {
@@ -203,21 +197,7 @@ class InterruptionTest {
   }
 
   private Process applyInAProcess(TestProject project) throws IOException {
-    return new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "@../cli/src/main/launcher/jvm.options",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-cp",
-            System.getProperty("java.class.path"),
-            Main.class.getName(),
-            "apply",
-            "-p",
-            project.folder.toString(),
-            "--allow=rewrite")
-        .redirectErrorStream(true)
-        .redirectOutput(folder.resolve("victim.log").toFile())
-        .start();
+    return project.inAProcess(folder.resolve("victim.log"), "apply", "--allow=rewrite");
   }
 
   private static final CountDownLatch READING = new CountDownLatch(1);

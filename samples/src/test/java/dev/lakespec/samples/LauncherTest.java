@@ -25,7 +25,7 @@ class LauncherTest {
     TestProject.Result first = launch(shop, System.getenv("PATH"), "up").ok();
     assertThat(first.out())
         .startsWith("generated is up to date")
-        .containsPattern("enriched.orders +ok +10 +4 +1\n")
+        .containsPattern("enriched.orders +ok +11 +4 +1\n")
         .contains("Quarantined in enriched.orders_error", "c58(at)example.com")
         .doesNotContain("\u001B");
     assertThat(first.err().lines()).allMatch(line -> line.matches("Building .*|\\d+/\\d+ .*"));
@@ -50,7 +50,7 @@ class LauncherTest {
                     "SELECT count(*) AS `件`, sum(orders) AS n, sum(revenue) AS sum FROM curated.daily_sales")
                 .ok()
                 .out())
-        .isEqualTo("件,n,sum\n8,10,427.10\n");
+        .isEqualTo("件,n,sum\n8,10,434.60\n");
     assertThat(Arrays.stream(shop.toFile().list()).filter(name -> !before.contains(name)))
         .containsExactly(".lakespec");
     assertThat(shop.resolve(".lakespec/local/spark.log")).exists();

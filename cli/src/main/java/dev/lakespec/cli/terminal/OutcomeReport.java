@@ -2,64 +2,40 @@ package dev.lakespec.cli.terminal;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.cli.terminal.TextTable.Cell;
+import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.syntax.Action;
 import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Style;
 import dev.lakespec.runtime.internal.run.Outcome;
+import dev.lakespec.runtime.internal.run.Results;
+import dev.lakespec.runtime.internal.run.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a run or an audit did, for people and as JSON. */
+/** What a run or an audit did, for people. */
 public final class OutcomeReport {
   private OutcomeReport() {}
 
-  public static ObjectNode json(List<Outcome> outcomes) {
-    ObjectNode document = Json.object();
-    ArrayNode entities = document.putArray("entities");
-    for (Outcome outcome : outcomes) {
-      ObjectNode entity =
-          entities
-              .addObject()
-              .put("name", outcome.flow().entity().toString())
-              .put("status", outcome.status().id())
-              .put("rows", outcome.rows())
-              .put("quarantined", outcome.quarantined())
-              .put("dropped", outcome.dropped());
-      ArrayNode expectations = entity.putArray("expectations");
-      outcome
-          .expectations()
-          .forEach(
-              count ->
-                  expectations
-                      .addObject()
-                      .put("name", count.expectation().name())
-                      .put("passed", count.passed())
-                      .put("failed", count.failed())
-                      .put("null", count.nulls()));
-      outcome.notes().forEach(entity.putArray("notes")::add);
-      if (outcome.failure() != null) {
-        entity.put("error", outcome.failure().getMessage());
-      }
-    }
-    return document;
-  }
-
-  public static String text(List<Outcome> outcomes, boolean colour) {
-    List<String> sections = new ArrayList<>(List.of(entities(outcomes).render(colour)));
+  public static String text(Results results, boolean colour) {
+    List<Outcome> outcomes = results.entities();
+    List<String> sections =
+        new ArrayList<>(
+            outcomes.isEmpty() ? List.of() : List.of(entities(outcomes).render(colour)));
     if (outcomes.stream().anyMatch(OutcomeReport::sawRows)) {
       sections.add(expectations(outcomes).render(colour));
+    }
+    if (!results.assertions().isEmpty()
+        || outcomes.stream().anyMatch(outcome -> !outcome.keys().isEmpty())) {
+      sections.add(verdicts(results).render(colour));
     }
     for (Outcome outcome : outcomes) {
       if (!outcome.sample().isEmpty()) {
         int shown = outcome.sample().values().size();
         sections.add(
             "Quarantined in "
-                + outcome.flow().errorTable()
+                + outcome.flow().companions().get(Companion.ERROR)
                 + (shown < outcome.quarantined()
                     ? " (" + shown + " of " + Display.count(outcome.quarantined(), "row") + ")"
                     : "")
@@ -72,7 +48,9 @@ public final class OutcomeReport {
 
   private static boolean sawRows(Outcome outcome) {
     return outcome.expectations().stream()
-        .anyMatch(count -> count.passed() + count.violations() > 0);
+        .anyMatch(
+            count ->
+                count.violations() > 0 || (count.passed() > 0 && !count.expectation().implied()));
   }
 
   private static TextTable entities(List<Outcome> outcomes) {
@@ -105,6 +83,9 @@ public final class OutcomeReport {
         new TextTable(List.of("Entity", "Expectation", "On violation", "Passed", "Failed", "NULL"));
     for (Outcome outcome : outcomes.stream().filter(OutcomeReport::sawRows).toList()) {
       for (Outcome.Count count : outcome.expectations()) {
+        if (count.expectation().implied() && count.violations() == 0) {
+          continue; // A wide table has hundreds of these.
+        }
         Action action = requireNonNull(count.expectation().action());
         table.add(
             List.of(
@@ -117,6 +98,29 @@ public final class OutcomeReport {
       }
     }
     return table;
+  }
+
+  private static TextTable verdicts(Results results) {
+    TextTable table = new TextTable(List.of("Check", "Kind", "Status"));
+    results
+        .entities()
+        .forEach(
+            outcome ->
+                outcome
+                    .keys()
+                    .forEach(key -> table.add(row(key, "key of " + outcome.flow().entity()))));
+    results.assertions().forEach(assertion -> table.add(row(assertion, "assertion")));
+    return table;
+  }
+
+  private static List<Cell> row(Verdict verdict, String kind) {
+    Style style =
+        switch (verdict.state()) {
+          case OK -> Style.GREEN;
+          case VIOLATED, FAILED -> verdict.fatal() ? Style.RED : Style.YELLOW;
+          case SKIPPED -> Style.DIM;
+        };
+    return List.of(Cell.of(verdict.name()), Cell.of(kind), Cell.of(verdict.state().id()).in(style));
   }
 
   private static Cell notable(long count) {

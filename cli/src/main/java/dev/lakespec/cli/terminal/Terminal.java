@@ -44,8 +44,16 @@ public record Terminal(
   }
 
   public void error(LakeFailure failure) {
+    tell(Style.RED.apply("error", colourErr()), failure);
+  }
+
+  public void warning(LakeFailure problem) {
+    tell(Style.YELLOW.apply("warning", colourErr()), problem);
+  }
+
+  private void tell(String severity, LakeFailure failure) {
     err.println(
-        Style.RED.apply("error", colourErr())
+        severity
             + ": "
             + failure.getMessage().lines().map(Display::printable).collect(joining("\n")));
     if (!failure.rows().isEmpty()) {

@@ -55,6 +55,12 @@ public final class Marks {
 
   public static final String STATEFUL = "stateful ";
 
+  /**
+   * How a streamed entity is merged: its columns as {@code key=}, {@code sequence=} and {@code
+   * on=}, and {@code history}.
+   */
+  public static final String MERGE = PREFIX + "merge";
+
   /** Where a streamed entity's checkpoint lies. */
   public static final String CHECKPOINT = PREFIX + "checkpoint";
 

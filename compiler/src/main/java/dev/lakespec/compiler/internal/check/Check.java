@@ -16,6 +16,8 @@ public interface Check {
         new WorkingColumnsCheck(),
         new ArrangementCheck(),
         new PropertiesCheck(),
-        new FileSetCheck());
+        new FileSetCheck(),
+        new KeysCheck(),
+        new MergeSourcesCheck());
   }
 }

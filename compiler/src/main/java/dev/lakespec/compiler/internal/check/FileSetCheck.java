@@ -1,13 +1,16 @@
 package dev.lakespec.compiler.internal.check;
 
+import dev.lakespec.compiler.internal.analysis.typing.ValueFormats;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Suggestions;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.FileOptions;
 import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.internal.model.Query;
 import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.schema.Types;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Setting;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.ArrayList;
@@ -23,12 +26,30 @@ final class FileSetCheck implements Check {
     List<Diagnostic> found = new ArrayList<>();
     for (Entity entity : model.entities().values()) {
       String format = entity.storage().format();
-      if (entity.kind() != Entity.Kind.FILES || format == null || !FileOptions.hasFormat(format)) {
+      if (entity.kind() != Entity.Kind.FILES
+          || format == null
+          || !FileOptions.FORMATS.contains(format)) {
         continue;
+      }
+      List<Entity.Field> inFiles =
+          entity.fields().stream()
+              .filter(
+                  field ->
+                      entity.storage().partitionedBy().stream()
+                          .noneMatch(name -> name.key().equals(field.column().key())))
+              .toList();
+      if (format.equals("text")
+          && !inFiles.isEmpty()
+          && (inFiles.size() > 1 || !inFiles.get(0).column().type().isText())) {
+        found.add(
+            Code.COLUMN.at(
+                Lists.last(inFiles).span(),
+                "a text file has one STRING column, its lines",
+                "take each line apart in a query"));
       }
       for (Entity.Field field : entity.fields()) {
         SqlType type = field.column().type();
-        if (Set.of("_metadata", "_rescued_data").contains(field.column().key())) {
+        if (Set.of(Query.METADATA, Query.RESCUED_DATA).contains(field.column().key())) {
           found.add(
               Code.COLUMN.at(
                   field.span(),
@@ -38,6 +59,8 @@ final class FileSetCheck implements Check {
                 .anyMatch(
                     part ->
                         part.equals(Types.VOID)
+                            || (part.sql().matches("INTERVAL .*|INTERVAL|TIME\\(.*")
+                                && (format.matches("csv|json") || !inFiles.contains(field)))
                             || (part instanceof SqlType.MapOf map
                                 && format.equals("json")
                                 && !map.key().isText()))
@@ -57,8 +80,15 @@ final class FileSetCheck implements Check {
   private static Optional<Diagnostic> check(Setting option, String format) {
     String key = option.key().value();
     Span span = option.key().span();
-    if (format.equals("csv") && key.equalsIgnoreCase("skipRows")) {
-      return Optional.of(Diagnostic.notSupported(span, "the option `skipRows`"));
+    if (format.matches("csv|json")
+        && key.matches("(?i)(date|timestamp(NTZ)?)Format")
+        && !option.value().value().contains("{")) {
+      Optional<String> fault = ValueFormats.faultOfDatetime(option.value().value());
+      if (fault.isPresent()) {
+        return Optional.of(
+            Code.PROPERTY.at(
+                option.value().span(), "this is no pattern for a date or time", fault.get()));
+      }
     }
     if (Stream.of(
             "mode",
@@ -72,7 +102,7 @@ final class FileSetCheck implements Check {
           Code.PROPERTY.at(
               span,
               "`" + key + "` cannot be set: files are read strictly, by the listed columns",
-              "remove it; to take any value, list the column as STRING and convert it in a query"));
+              "remove it; to take any row, select `_rescued_data`, or list the column as STRING and convert it with CONFORM"));
     }
     if (FileOptions.canonical(format, key).isEmpty()) {
       return Optional.of(

@@ -20,7 +20,7 @@ final class LayerReadsCheck implements Check {
     List<Diagnostic> found = new ArrayList<>();
     for (Entity entity : model.entities().values()) {
       Layer layer = entity.layer();
-      for (TableRead read : entity.reads()) {
+      for (TableRead read : entity.sources()) {
         if (read.relation() instanceof Relation.Own own && !layer.mayRead(own.table().layer())) {
           List<String> allowed = requireNonNull(layer.reads());
           found.add(

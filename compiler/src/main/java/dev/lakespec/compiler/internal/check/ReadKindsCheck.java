@@ -1,12 +1,15 @@
 package dev.lakespec.compiler.internal.check;
 
+import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.internal.model.Relation;
 import dev.lakespec.compiler.internal.model.TableRead;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Only what grows by appending can be streamed, and a stored view reads only tables. */
 final class ReadKindsCheck implements Check {
@@ -15,6 +18,18 @@ final class ReadKindsCheck implements Check {
     List<Diagnostic> found = new ArrayList<>();
     for (Entity reader : model.entities().values()) {
       boolean view = reader.kind() == Entity.Kind.VIEW;
+      TableRead copyFrom = reader.storage().copyFrom();
+      if (copyFrom != null
+          && model
+              .entityBehind(copyFrom)
+              .filter(source -> source.kind() == Entity.Kind.FILES)
+              .isEmpty()) {
+        found.add(
+            Code.CLAUSES.at(
+                copyFrom.span(),
+                "COPY FROM copies files, and `" + copyFrom.relation() + "` is no file set",
+                "name an entity of a FILES layer"));
+      }
       for (TableRead read : reader.reads()) {
         Entity.Kind input =
             model.entityBehind(read).map(Entity::kind).orElse(Entity.Kind.WRITTEN_BY_OTHERS);
@@ -30,24 +45,55 @@ final class ReadKindsCheck implements Check {
                   read.span(),
                   "a view cannot read the file set `" + read.relation() + "`",
                   "make this an ENTITY, or read a table that is loaded from those files"));
-        } else if (read.stream()
-            && (input == Entity.Kind.VIEW || input == Entity.Kind.RECOMPUTED)) {
-          found.add(
-              Code.STREAM.at(
-                  read.span(),
-                  "`"
-                      + read.relation()
-                      + "` is "
-                      + input.phrase()
-                      + ", and STREAM needs something that is only appended to",
-                  "remove STREAM, so that `"
-                      + reader.name()
-                      + "` is recomputed whole, or stream from what `"
-                      + read.relation()
-                      + "` reads"));
+        } else if (read.stream()) {
+          model
+              .entityBehind(read)
+              .flatMap(source -> checkStream(reader, read, source))
+              .ifPresent(found::add);
         }
       }
     }
     return found;
+  }
+
+  private static Optional<Diagnostic> checkStream(Entity reader, TableRead read, Entity source) {
+    boolean merged =
+        source.loading().merge() != null && ((Relation.Own) read.relation()).companion().isEmpty();
+    String whole = "remove STREAM, so that `" + reader.name() + "` is recomputed whole";
+    String refused =
+        "`"
+            + read.relation()
+            + "` is "
+            + (merged ? "merged" : source.kind().phrase())
+            + ", and STREAM needs something that is only appended to";
+    if (source.kind() == Entity.Kind.VIEW) {
+      return Optional.of(
+          Code.STREAM.at(
+              read.span(),
+              refused,
+              whole + ", or stream from what `" + read.relation() + "` reads"));
+    }
+    if (read.mode() == TableRead.Mode.APPENDED
+        && (merged || source.kind() == Entity.Kind.RECOMPUTED)) {
+      return Optional.of(
+          Code.STREAM.at(
+              read.span(),
+              refused,
+              "add `WITH (readChangeFeed = true)` for every change, or `WITH (skipChangeCommits = true)` for commits that only add rows; or "
+                  + whole));
+    }
+    return source
+        .storage()
+        .property(DeltaProperty.CHANGE_FEED)
+        .filter(
+            setting ->
+                read.mode() == TableRead.Mode.CHANGE_FEED
+                    && setting.value().value().equalsIgnoreCase("false"))
+        .map(
+            setting ->
+                Code.STREAM.at(
+                    read.span(),
+                    "`" + source.name() + "` has its change feed turned off",
+                    "remove its property `" + DeltaProperty.CHANGE_FEED + "`"));
   }
 }

@@ -6,7 +6,9 @@ import dev.lakespec.compiler.internal.delta.DeltaColumns;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.SqlType;
@@ -19,14 +21,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Delta must be able to store each column of a table, and of its error table. */
+/** Delta must be able to store each column of a table, and of its companions. */
 final class StorableColumnsCheck implements Check {
-  private static final Set<String> CHANGE_FEED_COLUMNS =
-      Set.of("_change_type", "_commit_version", "_commit_timestamp");
 
   @Override
   public List<Diagnostic> run(Model model) {
     List<Diagnostic> found = new ArrayList<>();
+    Set<EntityName> feeds = model.changeFeeds();
     for (Entity entity : model.entities().values()) {
       if (!entity.kind().isTable()) {
         continue;
@@ -34,23 +35,39 @@ final class StorableColumnsCheck implements Check {
       Map<String, String> properties = entity.storage().propertyValues();
       Set<String> refused = new HashSet<>();
       for (Entity.Field field : entity.fields()) {
-        check(field.column(), field.span(), properties)
+        check(
+                field.column(),
+                field.span(),
+                properties,
+                feeds.contains(entity.mainTable())
+                    || DeltaProperty.isOn(properties, DeltaProperty.CHANGE_FEED))
             .filter(problem -> refused.add(field.column().key()))
             .ifPresent(found::add);
       }
-      for (Column column : entity.quarantines() ? entity.errorColumns() : List.<Column>of()) {
-        check(column, requireNonNull(entity.query()).span(), properties)
-            .filter(problem -> refused.add(column.key()))
-            .ifPresent(found::add);
+      for (Companion companion : entity.loading().companions()) {
+        boolean hasFeed =
+            feeds.contains(companion.of(entity.name()))
+                || (DeltaProperty.isOn(properties, DeltaProperty.CHANGE_FEED)
+                    && (entity.isFlagged()
+                        || entity.layer().properties().stream()
+                            .anyMatch(
+                                each ->
+                                    each.key()
+                                        .value()
+                                        .equalsIgnoreCase(DeltaProperty.CHANGE_FEED))));
+        for (Column column : entity.columnsOf(companion)) {
+          check(column, requireNonNull(entity.query()).span(), properties, hasFeed)
+              .filter(problem -> refused.add(column.key()))
+              .ifPresent(found::add);
+        }
       }
     }
     return found;
   }
 
   private static Optional<Diagnostic> check(
-      Column column, Span span, Map<String, String> properties) {
-    if (CHANGE_FEED_COLUMNS.contains(column.key())
-        && DeltaProperty.isOn(properties, DeltaProperty.CHANGE_FEED)) {
+      Column column, Span span, Map<String, String> properties, boolean hasFeed) {
+    if (hasFeed && Column.find(DeltaColumns.CHANGE_FEED, column.name()).isPresent()) {
       return Optional.of(
           Code.COLUMN.at(
               span, "the change feed takes the name `" + column.name() + "`", "rename the column"));

@@ -2,15 +2,20 @@ package dev.lakespec.compiler.internal.check;
 
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
-import dev.lakespec.compiler.internal.model.Constraint;
+import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.Loading;
+import dev.lakespec.compiler.internal.model.Merge;
 import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.model.Query;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.Generation;
 import dev.lakespec.compiler.internal.sql.NormalSql;
+import dev.lakespec.compiler.internal.text.Span;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -18,14 +23,18 @@ import java.util.stream.Stream;
  * A load with expectations adds columns of its own, and has no identity values before it writes.
  */
 final class WorkingColumnsCheck implements Check {
-  private static final Set<String> WHILE_CHECKING = Set.of("_checks", "_given");
+  private static final Set<String> WHILE_CHECKING = Set.of("_checks", "_fate", Loading.GIVEN);
+  private static final Set<String> WHILE_MERGING =
+      Set.of(Merge.DELETES.key(), "_new", "_rank", "_tied", "_starts", "_ends", "_since", "_gone");
 
   @Override
   public List<Diagnostic> run(Model model) {
     List<Diagnostic> found = new ArrayList<>();
     for (Entity entity : model.entities().values()) {
       Query query = entity.query();
-      if (query == null || query.columns().isEmpty() || entity.expectations().isEmpty()) {
+      if (query == null
+          || query.columns().isEmpty()
+          || (entity.expectations().isEmpty() && entity.loading().companions().isEmpty())) {
         continue;
       }
       Set<String> given = Column.index(query.columns()).keySet();
@@ -34,28 +43,34 @@ final class WorkingColumnsCheck implements Check {
               .distinct()
               .toList()) {
         if (WHILE_CHECKING.contains(name)
-            || (entity.quarantines()
-                && given.contains(name)
+            || (entity.loading().merge() != null && WHILE_MERGING.contains(name))
+            || (entity.isFlagged() && name.equals(Entity.FLAG.key()))
+            || (entity.has(Companion.ERROR)
                 && Column.find(Entity.ERROR_COLUMNS, name).isPresent())) {
           found.add(
               Code.COLUMN.at(
                   query.span(),
-                  "the expectations of `" + entity.name() + "` need the column name `" + name + "`",
+                  "the load of `" + entity.name() + "` needs the column name `" + name + "`",
                   "rename the column, or leave it out with `* EXCEPT (" + name + ")`"));
         }
       }
-      for (Constraint expectation : entity.expectations()) {
-        for (Column column : entity.columns()) {
-          if (expectation.columns().contains(column.key())
-              && !given.contains(column.key())
-              && needsIdentity(column, entity, given)) {
-            found.add(
-                Code.EXPRESSION.at(
-                    expectation.span(),
-                    "`" + column.name() + "` has no value until the row is written",
-                    "use a CHECK for it"));
-          }
-        }
+      Map<Span, Set<String>> uses = new LinkedHashMap<>();
+      entity.expectations().forEach(each -> uses.put(each.span(), each.columns()));
+      Merge merge = entity.loading().merge();
+      if (merge != null) {
+        uses.put(merge.span(), merge.uses());
+      }
+      for (Column column : Column.except(entity.columns(), query.columns())) {
+        uses.forEach(
+            (span, used) -> {
+              if (used.contains(column.key()) && needsIdentity(column, entity, given)) {
+                found.add(
+                    Code.EXPRESSION.at(
+                        span,
+                        "`" + column.name() + "` has no value until the row is written",
+                        "use a CHECK for it"));
+              }
+            });
       }
     }
     return found;

@@ -16,6 +16,13 @@ import java.util.stream.Stream;
 
 /** Delta's rules for columns. */
 public final class DeltaColumns {
+  /** What a change feed gives beside a table's own columns. */
+  public static final List<Column> CHANGE_FEED =
+      List.of(
+          Column.of("_change_type", Types.STRING),
+          Column.of("_commit_version", Types.BIGINT),
+          Column.of("_commit_timestamp", Types.TIMESTAMP));
+
   private static final Pattern NEEDS_MAPPING = Pattern.compile("[ ,;{}()\n\t=]");
   private static final Set<String> ORDERED =
       Set.of(

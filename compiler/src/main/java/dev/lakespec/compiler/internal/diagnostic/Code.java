@@ -29,7 +29,7 @@ public enum Code {
 
   DUPLICATE(
       201,
-      "Two things have one name. Names ignore letter case, and an entity that quarantines rows also takes the name `<entity>_error`."),
+      "Two things have one name. Names ignore letter case, and an entity also takes the names of the tables that it has beside its own: `<entity>_error`, `<entity>_input` and `<entity>_events`."),
   INVALID_NAME(
       202,
       "Names of lakes, environments, layers, sources and entities are ASCII letters, digits and `_`, and start with no digit. Entities are named `layer.name`. A column name may be any text but `${`."),
@@ -59,7 +59,7 @@ public enum Code {
       "Entities are loaded in the order in which they read each other, so none may read itself, directly or through others."),
   STREAM(
       304,
-      "STREAM reads each new row of a file set or an append-only table once. Views and recomputed entities cannot be streamed, and Spark cannot run every query on a stream."),
+      "STREAM reads each new row of a file set or an append-only table once. A recomputed or merged entity changes its rows, so it is streamed `WITH (readChangeFeed = true)` or `WITH (skipChangeCommits = true)`. A view cannot be streamed, and Spark cannot run every query on a stream."),
 
   SQL_SYNTAX(401, "Spark's parser refuses this query or expression. The dialect is Spark SQL 4.1."),
   UNKNOWN_COLUMN(
@@ -76,7 +76,7 @@ public enum Code {
 
   CONTRACT(
       501,
-      "Listed columns are a contract with the query. They match by name; none may be missing or left over, and each type must widen without loss."),
+      "Listed columns are a contract with the query. They match by name; none may be missing or left over, and each type must widen without loss, unless CONFORM converts it."),
   COLUMN(
       502,
       "Delta cannot store this column: it has no name, a name that needs column mapping, or a type that Delta does not have."),
@@ -93,6 +93,12 @@ public enum Code {
       507,
       "RENAMED FROM names what no longer exists in the spec, and only one thing may claim that name. BACKFILL FROM names the type that the column had before."),
 
+  KEY(
+      508,
+      "The columns of a key, of MERGE BY or of SEQUENCE BY must exist, once each, and have types that can be compared. The query must give those of a merge, and the table must store its key."),
+  MERGE_SOURCE(
+      509,
+      "A merge sees events, not states. From a source that is delivered whole it cannot see what was deleted; from the change feed of a recomputed entity it sees every row deleted and inserted again. If that is what you want, put `-- lakespec: allow LS0509` above the statement."),
   PATH_VARIABLE(
       601,
       "A path template uses a variable that has no value here. Variables come from the entity's clauses, from what it reads, and from the `var.` keys of the environment."),
@@ -125,7 +131,7 @@ public enum Code {
   }
 
   public boolean isWarning() {
-    return this == IGNORED;
+    return this == IGNORED || this == MERGE_SOURCE;
   }
 
   /** The message says what is wrong, in the spec's words; the hint says what to do. */

@@ -9,6 +9,7 @@ import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Schema;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
+import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.text.Location;
 import java.util.ArrayList;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the changes from one catalog to another, in an order that works. */
 public final class Differ {
-  private static final List<String> LOAD_MARKS = List.of(Marks.LOAD, Marks.QUERY, Marks.STREAMS);
+  private static final List<String> LOAD_MARKS =
+      List.of(Marks.LOAD, Marks.QUERY, Marks.STREAMS, Marks.MERGE);
 
   private final String lake;
   private final Map<ObjectName, Table> tables;
@@ -310,10 +312,36 @@ public final class Differ {
           + ", and now streams from "
           + String.join(", ", sources);
     }
+    if (!mergesAlike(table, to)) {
+      return "its MERGE BY changed";
+    }
     return !query.equals(oldQuery)
             && (query.startsWith(Marks.STATEFUL) || oldQuery.startsWith(Marks.STATEFUL))
         ? "its query changed, and keeps state between batches"
         : null;
+  }
+
+  /** A column that was only renamed changes nothing. */
+  private static boolean mergesAlike(Table table, Table to) {
+    Map<String, String> newNames = new HashMap<>();
+    to.hints()
+        .columns()
+        .renames()
+        .forEach(
+            (path, old) -> {
+              if (path.size() == 1) {
+                newNames.put(old, path.get(0));
+              }
+            });
+    return Marks.split(table.mark(Marks.MERGE)).stream()
+        .map(part -> part.split("=", 2))
+        .map(
+            part ->
+                part.length == 1
+                    ? part[0]
+                    : part[0] + "=" + newNames.getOrDefault(part[1], part[1]))
+        .toList()
+        .equals(Marks.split(to.mark(Marks.MERGE)));
   }
 
   private void drop(Table table, Catalog to) {
@@ -326,7 +354,7 @@ public final class Differ {
             .filter(
                 other ->
                     !earlier.containsKey(other.name())
-                        && !other.name().last().endsWith("_error")
+                        && Companion.bySuffix(other.name().last()).isEmpty()
                         && Column.names(other.columns()).equals(Column.names(table.columns())))
             .map(Table::name)
             .findFirst()

@@ -18,17 +18,22 @@ import org.jspecify.annotations.Nullable;
  * @param unchecked the expectations that use a column which the table does not store
  */
 public record Audit(String sql, List<Constraint> checked, List<Constraint> unchecked) {
+  /**
+   * What {@code CONFORM} or a merge asks of a row is not asked again: no stored row could violate
+   * it.
+   */
   static @Nullable Audit of(Entity entity, ObjectName table) {
-    if (entity.expectations().isEmpty()) {
+    List<Constraint> declared =
+        entity.expectations().stream().filter(each -> !each.implied()).toList();
+    if (declared.isEmpty() && entity.keys().isEmpty()) {
       return null;
     }
     Set<String> stored = Column.index(entity.columns()).keySet();
     List<Constraint> checked =
-        entity.expectations().stream().filter(each -> stored.containsAll(each.columns())).toList();
-    List<Constraint> unchecked =
-        entity.expectations().stream().filter(each -> !checked.contains(each)).toList();
+        declared.stream().filter(each -> stored.containsAll(each.columns())).toList();
+    List<Constraint> unchecked = declared.stream().filter(each -> !checked.contains(each)).toList();
     List<String> counts = new ArrayList<>(List.of("count(*) AS total_rows"));
-    checked.forEach(each -> counts.addAll(CheckedRows.counts(each, Quote.name(each.name()))));
+    checked.forEach(each -> counts.addAll(SortedRows.counts(each, Quote.name(each.name()))));
     String sql =
         Layout.clause("SELECT", counts) + "\nFROM " + (checked.isEmpty() ? table.sql() : "checked");
     if (!checked.isEmpty()) {
@@ -36,7 +41,11 @@ public record Audit(String sql, List<Constraint> checked, List<Constraint> unche
           "WITH checked AS "
               + Layout.block(
                   List.of(
-                      Layout.clause("SELECT", checked.stream().map(CheckedRows::outcome).toList())
+                      Layout.clause(
+                              "SELECT",
+                              checked.stream()
+                                  .map(each -> CheckedRows.outcome(each, false))
+                                  .toList())
                           + "\nFROM "
                           + table.sql()))
               + "\n"

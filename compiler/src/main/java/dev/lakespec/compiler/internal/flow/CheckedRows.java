@@ -1,15 +1,17 @@
 package dev.lakespec.compiler.internal.flow;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.Loading;
+import dev.lakespec.compiler.internal.model.Merge;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.Generation;
-import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.sql.Layout;
 import dev.lakespec.compiler.internal.syntax.Action;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -17,159 +19,104 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The SQL that evaluates an entity's expectations once a row, into the struct {@code _checks}, and
- * the SQL that sorts those rows. Every target uses it, so that they all sort alike.
+ * The SQL that converts an entity's rows and evaluates its expectations once a row, into the struct
+ * {@code _checks}. Every target uses it, so that they all judge alike.
  */
 final class CheckedRows {
+  static final String GOOD = "good";
+  static final String QUARANTINED = "quarantined";
+  static final String DROPPED = "dropped";
+  private static final String FATE = "_fate";
+
   private final Entity entity;
-  private final List<Column> given;
-  private final Map<String, Column> stored;
+  private final Merge.@Nullable Deletion deletion;
 
   CheckedRows(Entity entity) {
     this.entity = entity;
-    this.given = requireNonNull(entity.query()).columns();
-    this.stored = Column.index(entity.columns());
+    this.deletion = entity.loading().merge() == null ? null : entity.loading().merge().deletion();
   }
 
-  /** The table's columns that the query gives, in the table's order. */
-  List<Column> written() {
-    Set<String> keys = Column.index(given).keySet();
-    return entity.columns().stream().filter(column -> keys.contains(column.key())).toList();
-  }
-
-  /** The query's rows, as the table's types, with {@code _checks}. */
+  /**
+   * The query's rows, as the table's types, with {@code _checks}, {@code _fate} and {@code
+   * _violations} as far as they are needed.
+   */
   String query(String authored) {
-    Map<String, String> steps = new LinkedHashMap<>();
-    steps.put("incoming", authored);
+    Map<String, String> steps = new LinkedHashMap<>(Map.of("incoming", authored));
     String last = "incoming";
-    if (widens()) {
-      List<String> items = new ArrayList<>(given.stream().map(this::widened).toList());
-      if (entity.quarantines()) {
-        items.add("struct(*) AS _given");
-      }
-      steps.put("widened", Layout.clause("SELECT", items) + "\nFROM " + last);
-      last = "widened";
+    if (changesValues(entity)) {
+      List<String> items =
+          Lists.plus(converted(entity.converted()), "struct(*) AS " + Loading.GIVEN);
+      steps.put("converted", Layout.clause("SELECT", items) + "\nFROM " + last);
+      last = "converted";
     }
-    List<String> filledIn = filledIn();
+    List<String> filledIn = new ArrayList<>(filledIn());
+    if (deletion != null) {
+      filledIn.add("(" + deletion.condition() + ") IS TRUE AS " + Merge.DELETES.name());
+    }
     if (!filledIn.isEmpty()) {
       steps.put(
           "completed",
-          Layout.clause("SELECT", Stream.concat(Stream.of("*"), filledIn.stream()).toList())
-              + "\nFROM "
-              + last);
+          Layout.clause("SELECT", Lists.concat(List.of("*"), filledIn)) + "\nFROM " + last);
       last = "completed";
     }
-    String checks =
-        "struct"
-            + Layout.block(entity.expectations().stream().map(CheckedRows::outcome).toList())
-            + " AS _checks";
-    return with(steps) + Layout.clause("SELECT", List.of("*", checks)) + "\nFROM " + last;
-  }
-
-  /** The query with exactly the table's columns, order and types. */
-  String shaped(String authored) {
-    List<Column> written = written();
-    if (written.stream().map(Column::bare).toList().equals(given)) {
-      return authored;
+    List<String> outcomes =
+        entity.expectations().stream().map(each -> outcome(each, spares(each))).toList();
+    String checked =
+        Layout.clause(
+                "SELECT",
+                outcomes.isEmpty()
+                    ? List.of("*")
+                    : List.of("*", "struct" + Layout.block(outcomes) + " AS _checks"))
+            + "\nFROM "
+            + last;
+    if (!setsAside(entity)) {
+      return Layout.with(steps) + checked;
     }
-    Map<String, Column> givenByKey = Column.index(given);
-    return with(Map.of("incoming", authored))
-        + Layout.clause(
-            "SELECT",
-            written.stream()
-                .map(column -> widened(requireNonNull(givenByKey.get(column.key()))))
-                .toList())
-        + "\nFROM incoming";
+    steps.put("checked", checked);
+    List<String> items = new ArrayList<>(List.of("*", fate() + " AS " + FATE));
+    if (entity.has(Companion.ERROR)) {
+      items.add("IF(" + is(QUARANTINED) + ", " + violations() + ", NULL) AS _violations");
+    }
+    return Layout.with(steps) + Layout.clause("SELECT", items) + "\nFROM checked";
   }
 
-  private static String with(Map<String, String> steps) {
-    return steps.entrySet().stream()
-        .map(step -> step.getKey() + " AS " + Layout.block(List.of(step.getValue())))
-        .collect(joining(",\n", "WITH ", "\n"));
+  /** Whether rows may be quarantined or dropped, and so have a {@code _fate}. */
+  static boolean setsAside(Entity entity) {
+    return entity.has(Companion.ERROR)
+        || entity.expectations().stream().anyMatch(each -> each.action() == Action.DROP);
   }
 
-  private boolean widens() {
-    return given.stream().anyMatch(column -> !storedType(column).equals(column.type()));
+  /** The condition that a row has this fate. */
+  static String is(String fate) {
+    return FATE + " = " + Quote.string(fate);
   }
 
-  private SqlType storedType(Column column) {
-    return stored.getOrDefault(column.key(), column).type().bare();
-  }
-
-  private String widened(Column column) {
-    String name = Quote.name(stored.getOrDefault(column.key(), column).name());
-    return storedType(column).equals(column.type())
-        ? name
-        : "CAST(" + name + " AS " + storedType(column).sql() + ") AS " + name;
-  }
-
-  /** The values that Delta will fill in, as far as a condition needs them: defaults come first. */
-  private List<String> filledIn() {
-    Set<String> lacking =
-        entity.expectations().stream()
-            .flatMap(each -> each.columns().stream())
-            .collect(Collectors.toCollection(HashSet::new));
-    Set<String> keys = Column.index(given).keySet();
-    lacking.removeAll(keys);
-    List<String> defaults = new ArrayList<>();
-    List<String> computed = new ArrayList<>();
-    for (Column column : entity.columns()) {
-      if (column.generation() instanceof Generation.Default value && !keys.contains(column.key())) {
-        defaults.add(
-            "CAST("
-                + value.expression()
-                + " AS "
-                + column.type().bare().sql()
-                + ") AS "
-                + Quote.name(column.name()));
-      } else if (column.generation() instanceof Generation.Computed value
-          && lacking.contains(column.key())) {
-        computed.add(value.expression() + " AS " + Quote.name(column.name()));
+  private String fate() {
+    List<String> branches = new ArrayList<>();
+    for (Action action : List.of(Action.QUARANTINE, Action.DROP)) {
+      List<String> terms =
+          entity.expectations().stream()
+              .filter(each -> each.action() == action)
+              .map(CheckedRows::violated)
+              .toList();
+      if (!terms.isEmpty()) {
+        branches.add(
+            "WHEN "
+                + String.join("\n  OR ", terms)
+                + (terms.size() > 1 ? "\n  " : " ")
+                + "THEN "
+                + Quote.string(action == Action.DROP ? DROPPED : QUARANTINED));
       }
     }
-    return lacking.isEmpty()
-        ? List.of()
-        : Stream.concat(defaults.stream(), computed.stream()).toList();
-  }
-
-  String goodRows(String from) {
-    List<String> passed = passedAll(Action.QUARANTINE, Action.DROP);
-    return Layout.clause(
-            "SELECT", written().stream().map(column -> Quote.name(column.name())).toList())
-        + "\nFROM "
-        + from
-        + (passed.isEmpty() ? "" : "\n" + Layout.condition("WHERE", "AND", passed));
-  }
-
-  /** The columns of {@link Entity#errorColumns}. */
-  String quarantinedRows(String from) {
-    List<String> items =
-        new ArrayList<>(
-            given.stream()
-                .map(column -> (widens() ? "_given." : "") + Quote.name(column.name()))
-                .toList());
-    items.add(violations());
-    items.add("current_timestamp() AS _rejected_at");
-    return Layout.clause("SELECT", items)
-        + "\nFROM "
-        + from
-        + "\n"
-        + Layout.condition("WHERE", "OR", violatedAny(Action.QUARANTINE));
-  }
-
-  /** A few quarantined rows, with the reasons first. */
-  String quarantinedSample(String from) {
-    return Layout.clause(
-            "SELECT", List.of(violations(), widens() ? "_given.*" : "* EXCEPT (_checks)"))
-        + "\nFROM "
-        + from
-        + "\n"
-        + Layout.condition("WHERE", "OR", violatedAny(Action.QUARANTINE))
-        + "\nLIMIT 5";
+    // A CONFORM that has nothing to convert still has its error table.
+    return branches.isEmpty()
+        ? Quote.string(GOOD)
+        : "CASE\n"
+            + Layout.indent(String.join("\n", Lists.plus(branches, "ELSE " + Quote.string(GOOD))))
+            + "\nEND";
   }
 
   private String violations() {
@@ -179,73 +126,95 @@ final class CheckedRows {
                 each ->
                     "CASE WHEN " + violated(each) + " THEN " + Quote.string(each.name()) + " END")
             .toList();
-    return "array_compact(array" + Layout.block(names) + ") AS _violations";
+    return names.isEmpty()
+        ? "CAST(array() AS ARRAY<STRING>)"
+        : "array_compact(array" + Layout.block(names) + ")";
   }
 
-  /** A few rows that violate one expectation, as the query gave them. */
-  String offenders(Constraint expectation, String from) {
-    return Layout.clause("SELECT", given.stream().map(column -> Quote.name(column.name())).toList())
-        + "\nFROM "
-        + from
-        + "\nWHERE "
-        + violated(expectation)
-        + "\nLIMIT 5";
+  static String violated(Constraint expectation) {
+    return result(expectation) + " IS NOT TRUE";
   }
 
-  /** One row: all rows, the good and the quarantined ones, and three counts an expectation. */
-  String counts(String from) {
-    List<String> passed = passedAll(Action.QUARANTINE, Action.DROP);
-    List<String> quarantined = violatedAny(Action.QUARANTINE);
-    List<String> items =
-        new ArrayList<>(
-            List.of(
-                "count(*) AS total_rows",
-                (passed.isEmpty() ? "count(*)" : countIf("AND", passed)) + " AS good_rows",
-                (quarantined.isEmpty() ? "0" : countIf("OR", quarantined))
-                    + " AS quarantined_rows"));
-    entity.expectations().forEach(each -> items.addAll(counts(each, result(each))));
-    return Layout.clause("SELECT", items) + "\nFROM " + from;
+  /** Whether the checked rows differ from the query's, which are then kept beside them. */
+  static boolean changesValues(Entity entity) {
+    return !entity.loading().conversions().isEmpty()
+        || !entity.given().stream()
+            .map(Column::type)
+            .toList()
+            .equals(entity.converted().stream().map(Column::type).toList());
   }
 
-  private static String countIf(String operator, List<String> terms) {
-    String line = String.join(" " + operator + " ", terms);
-    return "count_if"
-        + (line.length() < 64
-            ? "(" + line + ")"
-            : Layout.block(List.of(String.join("\n" + operator + " ", terms))));
+  /** The query with exactly the table's columns, order and types. */
+  String shaped(String authored) {
+    List<Column> written = entity.written().stream().map(Column::bare).toList();
+    return written.equals(entity.given())
+        ? authored
+        : Layout.with(Map.of("incoming", authored))
+            + Layout.clause("SELECT", converted(written))
+            + "\nFROM incoming";
   }
 
-  static List<String> counts(Constraint expectation, String result) {
-    String name = expectation.name();
-    return List.of(
-        "count_if(" + result + ") AS " + Quote.name(name + "_passed"),
-        "count_if(NOT " + result + ") AS " + Quote.name(name + "_failed"),
-        "count_if(" + result + " IS NULL) AS " + Quote.name(name + "_null"));
+  private List<String> converted(List<Column> wanted) {
+    Map<String, Column> given = Column.index(entity.given());
+    List<String> items = new ArrayList<>();
+    for (Column column : wanted) {
+      String name = Quote.name(column.name());
+      String conversion = entity.loading().conversions().get(column.key());
+      if (conversion == null
+          && !column.type().equals(requireNonNull(given.get(column.key())).type())) {
+        conversion = "CAST(" + name + " AS " + column.type().sql() + ")";
+      }
+      items.add(conversion == null ? name : conversion + " AS " + name);
+    }
+    return items;
   }
 
-  static String outcome(Constraint expectation) {
+  /** The values that Delta will fill in, as far as a condition needs them: defaults come first. */
+  private List<String> filledIn() {
+    Set<String> used = new HashSet<>(deletion == null ? Set.of() : deletion.columns());
+    entity.expectations().forEach(each -> used.addAll(each.columns()));
+    List<Column> lacking = Column.except(entity.columns(), entity.given());
+    List<String> defaults = new ArrayList<>();
+    List<String> computed = new ArrayList<>();
+    for (Column column : lacking) {
+      if (column.generation() instanceof Generation.Default value) {
+        defaults.add(
+            "CAST("
+                + value.expression()
+                + " AS "
+                + column.type().bare().sql()
+                + ") AS "
+                + Quote.name(column.name()));
+      } else if (column.generation() instanceof Generation.Computed value
+          && used.contains(column.key())) {
+        computed.add(value.expression() + " AS " + Quote.name(column.name()));
+      }
+    }
+    return lacking.stream().noneMatch(column -> used.contains(column.key()))
+        ? List.of()
+        : Lists.concat(defaults, computed);
+  }
+
+  /** A delete needs only its key and its sequence. */
+  private boolean spares(Constraint expectation) {
+    return deletion != null
+        && !(expectation.implied()
+            && expectation.columns().stream()
+                .allMatch(requireNonNull(entity.loading().merge())::identifiesBy));
+  }
+
+  static String outcome(Constraint expectation, boolean sparesDeletes) {
+    // OR binds least, so the condition needs no parentheses of its own.
     return Layout.noted(
         expectation.notes(),
-        "(" + expectation.condition() + ") AS " + Quote.name(expectation.name()));
+        "("
+            + (sparesDeletes ? Merge.DELETES.name() + " OR " : "")
+            + expectation.condition()
+            + ") AS "
+            + Quote.name(expectation.name()));
   }
 
   static String result(Constraint expectation) {
     return "_checks." + Quote.name(expectation.name());
-  }
-
-  private static String violated(Constraint expectation) {
-    return result(expectation) + " IS NOT TRUE";
-  }
-
-  private List<String> passedAll(Action... actions) {
-    return having(actions).map(CheckedRows::result).toList();
-  }
-
-  private List<String> violatedAny(Action... actions) {
-    return having(actions).map(CheckedRows::violated).toList();
-  }
-
-  private Stream<Constraint> having(Action... actions) {
-    return entity.expectations().stream().filter(each -> List.of(actions).contains(each.action()));
   }
 }

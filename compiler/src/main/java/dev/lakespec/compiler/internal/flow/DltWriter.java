@@ -1,7 +1,7 @@
 package dev.lakespec.compiler.internal.flow;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
@@ -10,13 +10,15 @@ import dev.lakespec.compiler.internal.delta.DeltaColumns;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.layout.CatalogLayout;
 import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.Merge;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.Types;
 import dev.lakespec.compiler.internal.sql.Layout;
 import dev.lakespec.compiler.internal.syntax.Action;
-import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,42 +42,113 @@ public final class DltWriter {
   }
 
   public List<String> statements() {
-    if (entity.kind() == Entity.Kind.VIEW) {
-      return List.of(view(layout.view(entity)));
-    }
-    String authored =
-        placement.sqlOf(
-            requireNonNull(entity.query()), (files, read) -> readFiles(files), List.of());
-    CheckedRows rows = new CheckedRows(entity);
-    List<Table> tables = layout.tables(entity);
-    Stream<String> checks = entity.checks().stream().map(check -> expect(check, Action.FAIL));
-    if (!needsCheckedRows(rows)) {
-      Stream<String> expectations =
-          entity.expectations().stream().map(each -> expect(each, each.action()));
+    List<String> views = layout.views(entity).stream().map(DltWriter::view).toList();
+    return entity.kind() == Entity.Kind.VIEW ? views : Lists.concat(datasets(), views);
+  }
+
+  private List<String> datasets() {
+    Merge merge = entity.loading().merge();
+    String authored = ReadFiles.bind(requireNonNull(entity.query()), merge != null, placement);
+    Map<String, Table> tables =
+        layout.tables(entity).stream().collect(toMap(table -> table.name().last(), table -> table));
+    Table main = requireNonNull(tables.get(entity.mainTable().name()));
+    List<String> checks =
+        main.checks().entrySet().stream()
+            .map(
+                check ->
+                    Layout.noted(
+                        main.remarks().onCheck(check.getKey()),
+                        expect(check.getKey(), check.getValue(), Action.FAIL)))
+            .toList();
+    if (!needsCheckedRows()) {
+      List<String> expectations =
+          entity.expectations().stream()
+              .map(
+                  each ->
+                      Layout.noted(
+                          each.notes(), expect(each.name(), each.condition(), each.action())))
+              .toList();
       return List.of(
           dataset(
-              tables.get(0), Stream.concat(checks, expectations).toList(), rows.shaped(authored)));
+              main, Lists.concat(checks, expectations), new CheckedRows(entity).shaped(authored)));
     }
-    String checked = Quote.name(entity.name().layer() + "__" + entity.name().name() + "__checked");
-    String from = (streamed ? "STREAM " : "") + checked;
+
+    String checked = privateName("checked");
+    SortedRows rows = new SortedRows(entity, (streamed ? "STREAM " : "") + checked);
     List<String> statements =
-        new ArrayList<>(
-            List.of(
-                checkedRows(checked, tables.get(0), rows.query(authored)),
-                dataset(tables.get(0), checks.toList(), rows.goodRows(from))));
-    if (entity.quarantines()) {
-      statements.add(dataset(tables.get(1), List.of(), rows.quarantinedRows(from)));
+        new ArrayList<>(List.of(checkedRows(checked, new CheckedRows(entity).query(authored))));
+    if (entity.isFlagged()) {
+      return Lists.plus(statements, dataset(main, checks, rows.flagged()));
+    }
+    statements.addAll(
+        merge == null
+            ? List.of(dataset(main, checks, rows.good()))
+            : merged(main, checks, merge, rows));
+    if (entity.has(Companion.ERROR)) {
+      statements.add(
+          dataset(
+              requireNonNull(tables.get(Companion.ERROR.of(entity.name()).name())),
+              List.of(),
+              rows.quarantined()));
+    }
+    if (entity.has(Companion.INPUT)) {
+      statements.add(
+          dataset(
+              requireNonNull(tables.get(Companion.INPUT.of(entity.name()).name())),
+              List.of(),
+              rows.all()));
     }
     return statements;
+  }
+
+  private String privateName(String suffix) {
+    return Quote.name(entity.name().layer() + "__" + entity.name().name() + "__" + suffix);
+  }
+
+  /** {@code AUTO CDC} reads from a name, and remembers the events itself. */
+  private List<String> merged(Table table, List<String> checks, Merge merge, SortedRows rows) {
+    String events = privateName("events");
+    String sequence = Quote.names(Column.names(merge.sequence()));
+    List<String> clauses =
+        new ArrayList<>(
+            List.of(
+                "CREATE FLOW " + privateName("merge") + " AS AUTO CDC INTO " + table.name().sql(),
+                "FROM STREAM(" + events + ")",
+                Layout.list("KEYS ", Column.quotedNames(merge.keys()))));
+    if (merge.deletion() != null) {
+      clauses.add("APPLY AS DELETE WHEN " + Merge.DELETES.name());
+    }
+    clauses.add(
+        "SEQUENCE BY " + (merge.sequence().size() == 1 ? sequence : "STRUCT(" + sequence + ")"));
+    clauses.add(Layout.clause("COLUMNS", Column.quotedNames(entity.written())));
+    clauses.add("STORED AS SCD TYPE " + (merge.history() == null ? 1 : 2));
+    if (merge.history() != null) {
+      List<Column> tracked = merge.history().tracked();
+      clauses.add(
+          Layout.clause(
+              "TRACK HISTORY ON", Column.quotedNames(tracked.isEmpty() ? merge.keys() : tracked)));
+    }
+    return List.of(
+        "CREATE TEMPORARY VIEW "
+            + events
+            + " AS\n"
+            + rows.good(
+                Column.quotedNames(
+                    merge.deletion() == null
+                        ? entity.eventValues()
+                        : entity.columnsOf(Companion.EVENTS))),
+        definition(table, checks),
+        String.join("\n", clauses));
   }
 
   /**
    * DLT's own expectations have no quarantine, see only the columns that are written, and would
    * hold a CHECK against rows that are dropped.
    */
-  private boolean needsCheckedRows(CheckedRows rows) {
-    Set<String> written = Column.index(rows.written()).keySet();
-    return entity.quarantines()
+  private boolean needsCheckedRows() {
+    Set<String> written = Column.index(entity.written()).keySet();
+    return entity.has(Companion.ERROR)
+        || entity.expectations().stream().anyMatch(Constraint::implied)
         || entity.expectations().stream()
             .anyMatch(
                 each ->
@@ -83,7 +156,7 @@ public final class DltWriter {
                         || (each.action() == Action.DROP && !entity.checks().isEmpty()));
   }
 
-  private String checkedRows(String name, Table table, String query) {
+  private String checkedRows(String name, String query) {
     List<String> expectations =
         entity.expectations().stream()
             .map(
@@ -101,19 +174,22 @@ public final class DltWriter {
                 entity.expectations().stream().map(each -> Column.of(each.name(), Types.BOOLEAN)))
             .anyMatch(column -> DeltaColumns.nameNeedingMapping(column).isPresent());
     return "-- Every row on its way to "
-        + table.name()
+        + placement.nameOf(entity.name())
         + ", with the outcome of each expectation.\n"
         + "CREATE OR REFRESH PRIVATE "
         + kind()
         + name
-        + " "
-        + Layout.block(expectations)
+        + (expectations.isEmpty() ? "" : " " + Layout.block(expectations))
         + (mapped ? "\nTBLPROPERTIES ('" + DeltaProperty.COLUMN_MAPPING + "' = 'name')" : "")
         + "\nAS\n"
         + query;
   }
 
   private String dataset(Table table, List<String> constraints, String query) {
+    return definition(table, constraints) + "\nAS\n" + query;
+  }
+
+  private String definition(Table table, List<String> constraints) {
     List<String> items = Stream.concat(Ddl.columns(table).stream(), constraints.stream()).toList();
     return Layout.noted(
         table.remarks().table(),
@@ -122,9 +198,7 @@ public final class DltWriter {
             + table.name().sql()
             + " "
             + Layout.block(items)
-            + Ddl.clauses(table)
-            + "\nAS\n"
-            + query);
+            + Ddl.clauses(table));
   }
 
   private String kind() {
@@ -132,15 +206,13 @@ public final class DltWriter {
   }
 
   /** Databricks does not say how an expectation counts NULL, so the condition never is NULL. */
-  private static String expect(Constraint constraint, @Nullable Action action) {
-    return Layout.noted(
-        constraint.notes(),
-        "CONSTRAINT "
-            + Quote.name(constraint.name())
-            + " EXPECT (coalesce("
-            + constraint.condition()
-            + ", false))"
-            + onViolation(action));
+  private static String expect(String name, String condition, @Nullable Action action) {
+    return "CONSTRAINT "
+        + Quote.name(name)
+        + " EXPECT (coalesce("
+        + condition
+        + ", false))"
+        + onViolation(action);
   }
 
   private static String onViolation(@Nullable Action action) {
@@ -166,33 +238,5 @@ public final class DltWriter {
             + (view.comment() == null ? "" : "\nCOMMENT " + Quote.string(view.comment()))
             + "\nAS\n"
             + query);
-  }
-
-  private String readFiles(Entity files) {
-    List<String> arguments =
-        new ArrayList<>(
-            List.of(
-                Quote.path(requireNonNull(placement.locationOf(files.name()))),
-                "format => " + Quote.string(requireNonNull(files.storage().format())),
-                "schema => "
-                    + Quote.string(
-                        files.columns().stream()
-                            .map(column -> column.bare().sql())
-                            .collect(joining(", ")))));
-    Map<String, String> options = placement.optionsOf(files);
-    options.put(
-        "partitionColumns",
-        files.storage().partitionedBy().stream().map(Name::text).collect(joining(",")));
-    // Without it, `*` would include _rescued_data, and rows that do not fit would pass.
-    options.put("schemaEvolutionMode", "none");
-    options.forEach(
-        (key, value) ->
-            arguments.add(
-                key
-                    + " => "
-                    + (value.equals("true") || value.equals("false")
-                        ? value
-                        : Quote.string(value))));
-    return "read_files" + Layout.block(arguments);
   }
 }

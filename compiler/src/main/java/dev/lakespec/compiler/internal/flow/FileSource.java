@@ -3,25 +3,32 @@ package dev.lakespec.compiler.internal.flow;
 import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.FolderPattern;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.sql.Layout;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file set as one load reads it, under the name of a temporary view.
  *
- * @param withMetadata whether the view has {@code _metadata}, as a column like any other
+ * @param inOrder whether the order of its rows matters
+ * @param hidden the hidden columns that the view has, as columns like any other
+ * @param partitions the columns that are read from the names of folders
  */
 public record FileSource(
     EntityName entity,
     String view,
     boolean stream,
-    boolean withMetadata,
+    boolean inOrder,
+    List<String> hidden,
     String format,
     List<Column> columns,
+    List<String> partitions,
+    @Nullable FolderPattern pattern,
     String path,
     Map<String, String> options) {
   public String schemaSql() {
@@ -33,7 +40,15 @@ public record FileSource(
     settings.addAll(Layout.settings(options));
     return "-- lakespec: files"
         + (stream ? ", as a stream" : "")
-        + (withMetadata ? ", with _metadata" : "")
+        + (inOrder ? ", oldest first" : "")
+        + (hidden.isEmpty() ? "" : ", with " + String.join(" and ", hidden))
+        + (pattern != null
+            ? ", in folders " + Quote.string(pattern.text())
+            : partitions.isEmpty()
+                ? ""
+                : partitions.stream()
+                    .map(Quote::string)
+                    .collect(joining(" and ", ", partitioned by ", "")))
         + "\n"
         + "CREATE OR REPLACE TEMPORARY VIEW "
         + Quote.name(view)

@@ -1,48 +1,61 @@
 package dev.lakespec.compiler.internal.flow;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Relation;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code run} and {@code audit} do for one table or view.
+ * What {@code run} and {@code audit} do for one entity.
  *
- * @param inputs the entities that its query reads
+ * @param stored the table that holds its rows, and then its other tables
+ * @param inputs the entities that its rows or files come from
  * @param streamedTables those of the project's tables that it reads as streams
- * @param load null if others write the table, or it is a view
- * @param audit null if no expectation can be checked on the stored rows
+ * @param load null unless the runtime fills it from a query
+ * @param copy null unless it is a file set with {@code COPY FROM}
+ * @param audit null if there is nothing to check on the stored rows
  */
 public record Flow(
     EntityName entity,
     Entity.Kind kind,
-    ObjectName table,
-    @Nullable ObjectName errorTable,
+    List<ObjectName> stored,
+    Map<Companion, ObjectName> companions,
     List<EntityName> inputs,
     List<ObjectName> streamedTables,
     List<Constraint> expectations,
     @Nullable LoadScript load,
-    @Nullable Audit audit) {
+    @Nullable FileCopy copy,
+    @Nullable Audit audit,
+    List<KeyQuery> keys) {
+
   public static Flow of(Entity entity, Placement placement) {
     boolean loadedHere =
         entity.kind().isLoaded() && !Placement.isInPipeline(entity, placement.environment());
     return new Flow(
         entity.name(),
         entity.kind(),
-        placement.nameOf(entity.name()),
-        entity.quarantines() ? placement.nameOf(entity.name().errorTable()) : null,
+        entity.tables().stream().map(placement::nameOf).toList(),
+        entity.loading().companions().stream()
+            .collect(
+                toMap(
+                    companion -> companion,
+                    companion -> placement.nameOf(companion.of(entity.name())))),
         entity.inputs(),
         entity.reads().stream()
             .filter(read -> read.stream() && placement.fileSet(read).isEmpty())
             .flatMap(
                 read ->
                     read.relation() instanceof Relation.Own own
-                        ? Stream.of(placement.nameOf(own.table()))
+                        ? Stream.of(placement.nameOf(placement.model().storedIn(own)))
                         : Stream.empty())
             .distinct()
             .toList(),
@@ -50,6 +63,13 @@ public record Flow(
         loadedHere
             ? new LoadWriter(entity, placement, entity.kind() == Entity.Kind.RECOMPUTED).script()
             : null,
-        Audit.of(entity, placement.nameOf(entity.name())));
+        FileCopy.of(entity, placement),
+        Audit.of(entity, placement.nameOf(entity.name())),
+        entity.keys().stream().map(key -> KeyQuery.of(key, entity, placement)).toList());
+  }
+
+  /** Whether {@code run} has work to do for it. */
+  public boolean isRun() {
+    return load != null || copy != null;
   }
 }

@@ -3,14 +3,13 @@ package dev.lakespec.compiler.internal.flow;
 import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.ddl.Ddl;
-import dev.lakespec.compiler.internal.layout.CatalogLayout;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Relation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The statements that load a streamed entity again from the start. The table is marked first and
@@ -30,7 +29,7 @@ public record FullRefresh(
   public static final String RESET_ALLOWED = "pipelines.reset.allowed";
 
   public static FullRefresh of(Entity entity, Placement placement) {
-    ObjectName table = placement.nameOf(entity.name());
+    ObjectName table = placement.nameOf(entity.mainTable());
     List<EntityName> readers =
         placement.model().entities().values().stream()
             .filter(
@@ -38,10 +37,8 @@ public record FullRefresh(
                     other.reads().stream()
                         .anyMatch(
                             read ->
-                                read.stream()
-                                    && read.relation() instanceof Relation.Own own
-                                    && own.entity().equals(entity.name())))
-            .map(Entity::name)
+                                read.stream() && read.entity().equals(Optional.of(entity.name()))))
+            .map(Entity::mainTable)
             .toList();
     List<String> before = new ArrayList<>(mark(table, "a full refresh was cut short"));
     readers.forEach(
@@ -55,8 +52,9 @@ public record FullRefresh(
     return new FullRefresh(
         before,
         new LoadWriter(entity, placement, true).script().parts(),
-        new CatalogLayout(placement)
-            .tables(entity).stream().map(each -> "DELETE FROM " + each.name().sql()).toList(),
+        entity.tables().stream()
+            .map(each -> "DELETE FROM " + placement.nameOf(each).sql())
+            .toList(),
         Ddl.changeProperties(table, Map.of(), List.of(Marks.REFRESH)));
   }
 

@@ -17,12 +17,19 @@ public record LoadScript(
 
   /** What the runtime does with a statement beyond running it. */
   public enum Role {
-    /** Its one row holds the counts: all, good and quarantined rows, then three an expectation. */
+    /**
+     * Its one row holds the counts: all, good and quarantined rows, then the passed, failed and
+     * NULL rows of each expectation. Of an implied one, only the failed.
+     */
     COUNT("count"),
     /** Any row that it gives fails the load, before anything is written. */
     GUARD("fail on any row, for the expectation"),
     /** Its rows are shown to the user. */
     SAMPLE("show"),
+    /** Any row that it gives is told to the user, under a message. */
+    WARN("warn on any row"),
+    /** Its rows are evaluated once, and kept as a view until the batch ends. */
+    KEEP("keep as"),
     /** It is one commit. Of a stream's batch, it happens once however often the batch is tried. */
     WRITE("write once");
 
@@ -33,8 +40,11 @@ public record LoadScript(
     }
   }
 
-  /** One statement. Only a guard has an {@code expectation}. */
-  public record Part(Role role, String sql, @Nullable String expectation) {
+  /**
+   * One statement. The {@code label} is a guard's expectation, a warning's message or a view's
+   * name.
+   */
+  public record Part(Role role, String sql, @Nullable String label) {
     Part(Role role, String sql) {
       this(role, sql, null);
     }
@@ -54,7 +64,7 @@ public record LoadScript(
       statements.add(
           "-- lakespec: "
               + part.role().directive
-              + (part.expectation() == null ? "" : " " + Quote.string(part.expectation()))
+              + (part.label() == null ? "" : " " + Quote.string(part.label()))
               + "\n"
               + part.sql());
     }

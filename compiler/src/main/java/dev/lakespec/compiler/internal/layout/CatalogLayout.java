@@ -11,19 +11,17 @@ import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
 import dev.lakespec.compiler.internal.ddl.Ddl;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
+import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Layer;
 import dev.lakespec.compiler.internal.model.Query;
-import dev.lakespec.compiler.internal.model.Relation;
-import dev.lakespec.compiler.internal.model.TableRead;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.ColumnHints;
 import dev.lakespec.compiler.internal.schema.Generation;
 import dev.lakespec.compiler.internal.schema.SqlType;
-import dev.lakespec.compiler.internal.sql.NormalSql;
-import dev.lakespec.compiler.internal.text.Location;
+import dev.lakespec.compiler.internal.sql.Layout;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
@@ -32,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The schemas, tables and views that a model asks of an environment. */
@@ -53,7 +52,7 @@ public final class CatalogLayout {
     return new Catalog(
         layers().stream().map(this::schema).toList(),
         own.stream().flatMap(entity -> tables(entity).stream()).toList(),
-        own.stream().filter(entity -> entity.kind() == Entity.Kind.VIEW).map(this::view).toList());
+        own.stream().flatMap(entity -> views(entity).stream()).toList());
   }
 
   /** The layers that hold a table or a view. */
@@ -71,18 +70,22 @@ public final class CatalogLayout {
     return new Schema(placement.schemaOf(layer.name()), layer.comment(), marks);
   }
 
-  /** The entity's table and then its error table, as far as it has them. */
+  /** The table that holds the entity's rows, and then its companions. */
   public List<Table> tables(Entity entity) {
     if (!entity.kind().isTable()) {
       return List.of();
     }
-    return entity.quarantines()
-        ? List.of(table(entity), errorTable(entity))
-        : List.of(table(entity));
+    return Stream.concat(
+            Stream.of(table(entity)),
+            entity.loading().companions().stream()
+                .filter(any -> !entity.isFlagged())
+                .map(companion -> table(entity, companion)))
+        .toList();
   }
 
   private Table table(Entity entity) {
-    Map<String, String> properties = entity.storage().propertyValues();
+    Map<String, String> properties =
+        withFeed(entity.storage().propertyValues(), entity.mainTable());
     if (entity.columns().stream()
         .anyMatch(column -> column.generation() instanceof Generation.Default)) {
       properties.put(DeltaProperty.FEATURE_PREFIX + "allowColumnDefaults", "supported");
@@ -92,10 +95,21 @@ public final class CatalogLayout {
     Map<String, String> checks = new LinkedHashMap<>();
     Map<String, List<String>> checkNotes = new HashMap<>();
     for (Constraint check : entity.checks()) {
-      checks.put(Name.key(check.name()), check.condition());
+      checks.put(
+          Name.key(check.name()),
+          entity.isFlagged() ? unlessFlagged(check.condition()) : check.condition());
       checkNotes.put(Name.key(check.name()), check.notes());
     }
-    List<Column> columns = entity.columns();
+    for (Column column : entity.columns()) {
+      if (entity.isFlagged() && !column.nullable()) {
+        checks.merge(
+            column.key() + "_not_null",
+            unlessFlagged(Quote.name(column.name()) + " IS NOT NULL"),
+            (own, implied) -> "(" + own + ") AND (" + implied + ")");
+      }
+    }
+    List<Column> columns =
+        entity.isFlagged() ? entity.columnsOf(Companion.INPUT) : entity.columns();
     List<List<String>> zorder =
         entity.storage().zorderBy().stream()
             .map(path -> spelledAsIn(columns, path.texts()))
@@ -103,8 +117,9 @@ public final class CatalogLayout {
     if (!zorder.isEmpty() && Placement.isInPipeline(entity, placement.environment())) {
       properties.put("pipelines.autoOptimize.zOrderCols", Ddl.paths(zorder));
     }
+    EntityName earlier = entity.renamedFrom();
     return new Table(
-        placement.nameOf(entity.name()),
+        placement.nameOf(entity.mainTable()),
         columns,
         entity.storage().partitionedBy().stream()
             .map(name -> Column.find(columns, name.text()).orElseThrow().name())
@@ -112,15 +127,29 @@ public final class CatalogLayout {
         entity.storage().clusterBy().stream()
             .map(path -> spelledAsIn(columns, path.texts()))
             .toList(),
-        placement.locationOf(entity.name()),
+        placement.locationOf(entity.mainTable()),
         entity.comment(),
         marked(properties, entity, ownMarks(entity, zorder)),
         checks,
         new Remarks(entity.notes(), columnNotes, checkNotes),
         new Hints(
-            entity.renamedFrom() == null ? null : placement.nameOf(entity.renamedFrom()),
+            earlier == null
+                ? null
+                : placement.nameOf(entity.isFlagged() ? Companion.INPUT.of(earlier) : earlier),
             entity.hints()),
         true);
+  }
+
+  /** What Delta enforces holds for the good rows alone. */
+  private static String unlessFlagged(String condition) {
+    return Entity.FLAG.name() + " = 1 OR (" + condition + ")";
+  }
+
+  private Map<String, String> withFeed(Map<String, String> properties, EntityName table) {
+    if (placement.feedsChanges(table)) {
+      properties.put(DeltaProperty.CHANGE_FEED, "true");
+    }
+    return properties;
   }
 
   private static List<String> spelledAsIn(List<Column> columns, List<String> path) {
@@ -135,7 +164,7 @@ public final class CatalogLayout {
   }
 
   /** It has the layer's properties, and of the entity's only what its columns need. */
-  private Table errorTable(Entity entity) {
+  private Table table(Entity entity, Companion companion) {
     Map<String, String> own = entity.storage().propertyValues();
     Map<String, String> properties = new TreeMap<>();
     entity.layer().properties().stream()
@@ -145,35 +174,58 @@ public final class CatalogLayout {
     if (DeltaProperty.mapsColumns(own)) {
       properties.put(DeltaProperty.COLUMN_MAPPING, own.get(DeltaProperty.COLUMN_MAPPING));
     }
-    EntityName name = entity.name().errorTable();
+    EntityName name = companion.of(entity.name());
     return new Table(
         placement.nameOf(name),
-        entity.errorColumns(),
+        entity.columnsOf(companion),
         List.of(),
         List.of(),
         placement.locationOf(name),
-        "Rows quarantined from " + entity.name(),
-        marked(properties, entity, Map.of()),
+        comment(entity, companion),
+        marked(withFeed(properties, name), entity, Map.of()),
         Map.of(),
         Remarks.NONE,
         new Hints(
             entity.renamedFrom() == null
                 ? null
-                : placement.nameOf(entity.renamedFrom().errorTable()),
-            new ColumnHints(entity.hints().renames(), conversions(entity))),
+                : placement.nameOf(companion.of(entity.renamedFrom())),
+            new ColumnHints(entity.hints().renames(), backfills(entity, companion))),
         true);
   }
 
-  /**
-   * The backfills that convert a column from its own earlier value, which the error table has too.
-   */
-  private static Map<String, ColumnHints.Backfill> conversions(Entity entity) {
-    Map<String, ColumnHints.Backfill> conversions = new HashMap<>(entity.hints().backfills());
-    conversions.values().removeIf(backfill -> backfill.from() == null);
-    return conversions;
+  private static String comment(Entity entity, Companion companion) {
+    return switch (companion) {
+          case ERROR -> "Rows quarantined from ";
+          case INPUT -> "Every row on its way to ";
+          case EVENTS -> "The events that decide the rows of ";
+        }
+        + entity.name();
   }
 
-  /** The marks that an entity's table has, and its error table has not. */
+  /**
+   * Events must get what the rows get, since a late one has rows written from them again. Rows that
+   * are kept as they arrived only follow a conversion from a column's own earlier value.
+   */
+  private static Map<String, ColumnHints.Backfill> backfills(Entity entity, Companion companion) {
+    Map<String, ColumnHints.Backfill> backfills = new HashMap<>(entity.hints().backfills());
+    if (companion == Companion.EVENTS) {
+      for (Column column : entity.written()) {
+        if (column.generation() instanceof Generation.Default value) {
+          backfills.putIfAbsent(column.key(), new ColumnHints.Backfill(null, value.expression()));
+        }
+      }
+    } else {
+      backfills
+          .entrySet()
+          .removeIf(
+              each ->
+                  each.getValue().from() == null
+                      || entity.loading().conversions().containsKey(each.getKey()));
+    }
+    return backfills;
+  }
+
+  /** The marks that an entity's table has, and its companions have not. */
   private Map<String, String> ownMarks(Entity entity, List<List<String>> zorder) {
     Map<String, String> marks = new HashMap<>();
     if (!zorder.isEmpty()) {
@@ -181,28 +233,9 @@ public final class CatalogLayout {
     }
     if (entity.kind() == Entity.Kind.STREAMED
         && !Placement.isInPipeline(entity, placement.environment())) {
-      Query query = requireNonNull(entity.query());
-      marks.put(
-          Marks.STREAMS,
-          Marks.join(
-              entity.reads().stream().filter(TableRead::stream).map(this::streamSource).toList()));
-      marks.put(
-          Marks.QUERY,
-          (query.keepsState() ? Marks.STATEFUL : "")
-              + Marks.digest(NormalSql.of(query.withoutStreamNames())));
-      marks.put(Marks.CHECKPOINT, Location.written(placement.checkpointOf(entity.name())));
+      marks.putAll(LoadMarks.of(entity, placement));
     }
     return marks;
-  }
-
-  /** A checkpoint knows a file set by its folder, so that is what must stay the same. */
-  private String streamSource(TableRead read) {
-    if (read.relation() instanceof Relation.Own own) {
-      return placement.fileSet(read).isPresent()
-          ? Location.written(requireNonNull(placement.locationOf(own.table())))
-          : placement.nameOf(own.table()).toString();
-    }
-    return placement.sqlOf(read.relation()).replace(Quote.PROJECT_FOLDER + "/", "");
   }
 
   private Map<String, String> marked(
@@ -224,7 +257,42 @@ public final class CatalogLayout {
     return all;
   }
 
-  public View view(Entity entity) {
+  /** A view, or the two through which a flagged entity's rows are read. */
+  public List<View> views(Entity entity) {
+    if (entity.isFlagged()) {
+      return List.of(
+          flagView(entity, entity.name(), entity.columns(), 0, entity.comment()),
+          flagView(
+              entity,
+              Companion.ERROR.of(entity.name()),
+              entity.columnsOf(Companion.ERROR),
+              1,
+              comment(entity, Companion.ERROR)));
+    }
+    return entity.kind() == Entity.Kind.VIEW ? List.of(view(entity)) : List.of();
+  }
+
+  private View flagView(
+      Entity entity, EntityName name, List<Column> columns, int flag, @Nullable String comment) {
+    String query =
+        Layout.clause("SELECT", Column.quotedNames(columns))
+            + "\nFROM "
+            + placement.nameOf(entity.mainTable()).sql()
+            + "\nWHERE "
+            + Entity.FLAG.name()
+            + " = "
+            + flag;
+    return new View(
+        placement.nameOf(name),
+        columns.stream().map(Column::bare).toList(),
+        false,
+        query,
+        comment,
+        Marks.of(lake),
+        List.of());
+  }
+
+  private View view(Entity entity) {
     Query query = requireNonNull(entity.query());
     Map<String, String> marks = Marks.of(lake);
     List<String> commented =
@@ -238,6 +306,7 @@ public final class CatalogLayout {
     String sql =
         placement.sqlOf(
             query,
+            false,
             (files, read) -> {
               throw new IllegalStateException("a view reads the file set " + files.name());
             },

@@ -7,6 +7,7 @@ import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Layer;
@@ -14,6 +15,7 @@ import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.model.PathVariables;
 import dev.lakespec.compiler.internal.text.Literal;
 import dev.lakespec.compiler.internal.text.Location;
+import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -64,10 +66,10 @@ final class Locations {
   private void place(Entity entity) {
     Layer layer = entity.layer();
     Literal location = entity.storage().location();
-    if (location != null) {
-      put(entity.name(), entity, location, entity.name(), true);
-    } else if (layer.path() != null) {
-      put(entity.name(), entity, layer.path(), entity.name(), false);
+    Literal template = location != null ? location : layer.path();
+    boolean split = entity.has(Companion.INPUT) && !entity.isFlagged();
+    if (template != null) {
+      put(entity.mainTable(), entity, template, entity.name(), split ? "output" : null);
     } else if (layer.files()) {
       report.add(
           Code.INVALID_PATH.at(
@@ -75,11 +77,19 @@ final class Locations {
               "the file set `" + entity.name() + "` lies nowhere",
               "give it a LOCATION, or the layer `" + layer.name() + "` a PATH"));
     }
-    EntityName errors = entity.name().errorTable();
-    if (entity.quarantines() && layer.errorPath() != null) {
-      put(errors, entity, layer.errorPath(), entity.name(), false);
-    } else if (entity.quarantines() && layer.path() != null) {
-      put(errors, entity, layer.path(), errors, false);
+    for (Companion companion :
+        entity.isFlagged() ? List.<Companion>of() : entity.loading().companions()) {
+      EntityName table = companion.of(entity.name());
+      if (split
+          && companion != Companion.EVENTS
+          && template != null
+          && Template.variables(template.value()).contains("part")) {
+        put(table, entity, template, entity.name(), Name.key(companion.name()));
+      } else if (companion == Companion.ERROR && layer.errorPath() != null) {
+        put(table, entity, layer.errorPath(), entity.name(), split ? "error" : null);
+      } else if (layer.path() != null) {
+        put(table, entity, layer.path(), table, null);
+      }
     }
   }
 
@@ -88,9 +98,13 @@ final class Locations {
       Entity entity,
       Literal template,
       EntityName nameInPath,
-      boolean isLocation) {
+      @Nullable String part) {
+    boolean isLocation = template.equals(entity.storage().location());
     Map<String, String> values = new TreeMap<>(environment.variables());
     values.putAll(entity.storage().variables().of(nameInPath));
+    if (part != null) {
+      values.put("part", part);
+    }
     if (!hasValues(template, values, entity)) {
       return;
     }

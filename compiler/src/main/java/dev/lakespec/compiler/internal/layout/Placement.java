@@ -3,6 +3,7 @@ package dev.lakespec.compiler.internal.layout;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.delta.DeltaColumns;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.model.Entity;
@@ -12,13 +13,18 @@ import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.model.Query;
 import dev.lakespec.compiler.internal.model.Relation;
 import dev.lakespec.compiler.internal.model.TableRead;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.sql.Layout;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Setting;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +34,13 @@ public final class Placement {
   private final Model model;
   private final Environment environment;
   private final Locations locations;
+  private final Set<EntityName> changeFeeds;
 
   /** Reports what the environment lacks or cannot do. */
   public Placement(Model model, Environment environment, Report report) {
     this.model = model;
     this.environment = environment;
+    this.changeFeeds = model.changeFeeds();
     this.locations = new Locations(model, environment, report);
     report.addAll(TargetCheck.run(model, environment));
   }
@@ -73,6 +81,11 @@ public final class Placement {
         table.last());
   }
 
+  /** The entity that a table belongs to, as its own or as a companion. */
+  public EntityName ownerOf(ObjectName table) {
+    return model.ownerOf(entityNameOf(table));
+  }
+
   /** Null if the catalog or a pipeline manages the storage. */
   public @Nullable String locationOf(EntityName name) {
     return locations.of(name);
@@ -84,6 +97,16 @@ public final class Placement {
 
   public String checkpointOf(EntityName name) {
     return stateFolder() + "/checkpoints/" + name.layer() + "/" + name.name();
+  }
+
+  /** Where the list of the files that {@code COPY FROM} has copied lies. */
+  public String copyListOf(EntityName name) {
+    return stateFolder() + "/copied/" + name.layer() + "/" + name.name() + ".json";
+  }
+
+  /** Whether some query reads the change feed of this table. */
+  boolean feedsChanges(EntityName table) {
+    return changeFeeds.contains(table);
   }
 
   /** Everything that a file set is read with, but for its path. */
@@ -105,48 +128,86 @@ public final class Placement {
   /**
    * The query as this environment runs it.
    *
+   * @param merged whether its rows are the events of a merge
    * @param fileReader the SQL that stands in place of a file set's name
    */
   public String sqlOf(
-      Query query, BiFunction<Entity, TableRead, String> fileReader, List<Query.Edit> otherEdits) {
+      Query query,
+      boolean merged,
+      BiFunction<Entity, TableRead, String> fileReader,
+      List<Query.Edit> otherEdits) {
     List<Query.Edit> edits = new ArrayList<>(otherEdits);
+    Map<Relation, String> aliases = new HashMap<>();
     for (TableRead read : query.reads()) {
       Optional<Entity> files = fileSet(read);
+      Optional<String> subquery = filteredStream(read, merged);
       edits.add(
-          new Query.Edit(
-              read.start(),
-              read.end(),
-              files
-                  .map(entity -> fileReader.apply(entity, read))
-                  .orElseGet(() -> sqlOf(read.relation()))));
-      Optional<String> alias =
-          files.map(entity -> entity.name().name()).or(() -> aliasOfExternal(read.relation()));
-      if (alias.isPresent() && read.aliasAt() >= 0) {
-        edits.add(new Query.Edit(read.aliasAt(), read.aliasAt(), " AS " + Quote.name(alias.get())));
+          subquery.isPresent()
+              ? new Query.Edit(read.from(), read.to(), subquery.get())
+              : new Query.Edit(
+                  read.start(),
+                  read.end(),
+                  files
+                      .map(entity -> fileReader.apply(entity, read))
+                      .orElseGet(() -> sqlOf(read.relation()))));
+      String ownName =
+          read.relation() instanceof Relation.Own own
+              ? own.table().name()
+              : ((Relation.External) read.relation()).name().last().text();
+      if ((files.isPresent() || subquery.isPresent() || !Template.variables(ownName).isEmpty())
+          && read.aliasAt() >= 0) {
+        aliases.put(read.relation(), Quote.name(ownName));
+        edits.add(new Query.Edit(read.aliasAt(), read.aliasAt(), " AS " + Quote.name(ownName)));
       }
     }
     for (TableRead qualifier : query.qualifiers()) {
-      String name =
-          fileSet(qualifier)
-              .map(entity -> entity.name().name())
-              .or(() -> aliasOfExternal(qualifier.relation()))
-              .map(Quote::name)
-              .orElseGet(() -> sqlOf(qualifier.relation()));
-      edits.add(new Query.Edit(qualifier.start(), qualifier.end(), name));
+      edits.add(
+          new Query.Edit(
+              qualifier.start(),
+              qualifier.end(),
+              aliases.getOrDefault(qualifier.relation(), sqlOf(qualifier.relation()))));
     }
     return query.edited(edits);
   }
 
-  public Optional<Entity> fileSet(TableRead read) {
-    return model.entityBehind(read).filter(entity -> entity.kind() == Entity.Kind.FILES);
+  /** A stored view cannot be streamed, and to a merge the old half of an update is no event. */
+  private Optional<String> filteredStream(TableRead read, boolean merged) {
+    List<String> columns = List.of("*");
+    List<String> conditions = new ArrayList<>();
+    String table = sqlOf(read.relation());
+    boolean feed = read.mode() == TableRead.Mode.CHANGE_FEED;
+    Entity source = model.entityBehind(read).filter(Entity::isFlagged).orElse(null);
+    if (read.stream()
+        && source != null
+        && read.relation() instanceof Relation.Own own
+        && !own.table().equals(source.mainTable())) {
+      table = nameOf(source.mainTable()).sql();
+      columns =
+          Column.quotedNames(
+              Lists.concat(
+                  own.companion().map(source::columnsOf).orElseGet(source::columns),
+                  feed ? DeltaColumns.CHANGE_FEED : List.of()));
+      conditions.add(Entity.FLAG.name() + " = " + (own.companion().isPresent() ? 1 : 0));
+    }
+    if (feed && merged) {
+      conditions.add("_change_type <> 'update_preimage'");
+    }
+    String option = read.mode().option();
+    return conditions.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Layout.block(
+                List.of(
+                    Layout.clause("SELECT", columns)
+                        + "\nFROM STREAM "
+                        + table
+                        + (option.isEmpty() ? "" : " WITH (" + option + " = true)")
+                        + "\n"
+                        + Layout.condition("WHERE", "AND", conditions))));
   }
 
-  /** The name that the query knows an external table by, if the environment gives it another. */
-  private static Optional<String> aliasOfExternal(Relation relation) {
-    return relation instanceof Relation.External external
-            && !Template.variables(external.name().last().text()).isEmpty()
-        ? Optional.of(external.name().last().text())
-        : Optional.empty();
+  public Optional<Entity> fileSet(TableRead read) {
+    return model.entityBehind(read).filter(entity -> entity.kind() == Entity.Kind.FILES);
   }
 
   String sqlOf(Relation relation) {

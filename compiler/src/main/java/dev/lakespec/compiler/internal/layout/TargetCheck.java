@@ -6,6 +6,7 @@ import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.FileOptions;
+import dev.lakespec.compiler.internal.model.Merge;
 import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.model.Relation;
 import dev.lakespec.compiler.internal.schema.Generation;
@@ -42,13 +43,17 @@ public final class TargetCheck {
       if (Placement.isInPipeline(entity, environment) && entity.kind() == Entity.Kind.RECOMPUTED) {
         check.checkMaterializedView(entity);
       }
+      if (environment.target() == Environment.Target.DLT) {
+        check.checkPipeline(entity, model);
+      }
       if (entity.name().name().matches("_schema|.*__lakespec")
+          || entity.name().layer().equals("lakespec")
           || (environment.schemaPrefix() + entity.name().layer()).equals("global_temp")) {
         check.found.add(
             Code.INVALID_NAME.at(
                 entity.span(),
                 "the name `" + entity.name() + "` is reserved",
-                "call no entity `_schema` or `...__lakespec`, and no layer `global_temp`"));
+                "call no entity `_schema` or `...__lakespec`, and no layer `lakespec` or `global_temp`"));
       }
     }
     return check.found;
@@ -142,6 +147,47 @@ public final class TargetCheck {
                   + "`",
               "remove it"));
     }
+  }
+
+  private void checkPipeline(Entity entity, Model model) {
+    Merge merge = entity.loading().merge();
+    if (merge != null && merge.sequence().isEmpty()) {
+      refuseInPipeline(merge.span(), "`MERGE BY` with no `SEQUENCE BY`");
+    }
+    if (merge != null) {
+      entity.fields().stream()
+          .filter(field -> field.column().generation() instanceof Generation.Identity)
+          .forEach(
+              field ->
+                  found.add(
+                      Code.TARGET.at(
+                          field.span(),
+                          "in the environment `"
+                              + environment.name()
+                              + "` this is the target of AUTO CDC, which takes no identity column",
+                          "compute `" + field.column().name() + "` in the query")));
+    }
+    if (entity.storage().copyFrom() != null) {
+      refuseInPipeline(entity.storage().copyFrom().span(), "`COPY FROM`");
+    }
+    entity.reads().stream()
+        .filter(
+            read ->
+                model
+                    .entityBehind(read)
+                    .filter(source -> source.storage().pattern() != null)
+                    .isPresent())
+        .forEach(
+            read ->
+                refuseInPipeline(read.span(), "reading a file set with `PARTITIONED BY PATTERN`"));
+  }
+
+  private void refuseInPipeline(Span span, String what) {
+    found.add(
+        Diagnostic.notSupported(
+            span,
+            "in the DLT environment `" + environment.name() + "`, " + what,
+            "remove it for now, or use the target `spark`"));
   }
 
   private void checkMaterializedView(Entity entity) {

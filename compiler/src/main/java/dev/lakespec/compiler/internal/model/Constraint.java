@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param condition SQL with its macros inlined
  * @param columns those that the condition uses, in lower case
+ * @param implied whether {@code CONFORM} or {@code MERGE BY} made it, and not the author
  */
 public record Constraint(
     String name,
@@ -18,4 +19,5 @@ public record Constraint(
     String condition,
     @Nullable Action action,
     Set<String> columns,
-    List<String> notes) {}
+    List<String> notes,
+    boolean implied) {}

@@ -4,9 +4,11 @@ import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.ColumnHints;
 import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.schema.Types;
-import dev.lakespec.compiler.internal.syntax.Action;
+import dev.lakespec.compiler.internal.syntax.QuarantineLayout;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +26,9 @@ public record Entity(
     List<String> notes,
     List<Field> fields,
     List<Constraint> constraints,
+    List<Key> keys,
     @Nullable Query query,
+    Loading loading,
     Storage storage,
     @Nullable EntityName renamedFrom,
     ColumnHints hints) {
@@ -33,6 +37,9 @@ public record Entity(
       List.of(
           Column.of("_violations", new SqlType.ArrayOf(Types.STRING)),
           Column.of("_rejected_at", Types.TIMESTAMP));
+
+  /** Under {@code QUARANTINE TO FLAG}: 0 for a good row, and 1 for a quarantined one. */
+  public static final Column FLAG = Column.of("delete_flg", new SqlType.Simple("INT"));
 
   /** Where the rows come from. */
   public enum Kind {
@@ -73,16 +80,14 @@ public record Entity(
     return query == null ? List.of() : query.reads();
   }
 
-  /** The entities that its query reads, or whose error tables it reads. */
+  /** What its query reads, or the file set that it is copied from. */
+  public List<TableRead> sources() {
+    return storage.copyFrom() == null ? reads() : List.of(storage.copyFrom());
+  }
+
+  /** The entities that its rows or files come from. */
   public List<EntityName> inputs() {
-    return reads().stream()
-        .flatMap(
-            read ->
-                read.relation() instanceof Relation.Own own
-                    ? Stream.of(own.entity())
-                    : Stream.empty())
-        .distinct()
-        .toList();
+    return sources().stream().flatMap(read -> read.entity().stream()).distinct().toList();
   }
 
   public List<Constraint> checks() {
@@ -93,15 +98,86 @@ public record Entity(
     return constraints.stream().filter(each -> each.action() != null).toList();
   }
 
-  public boolean quarantines() {
-    return kind.isLoaded()
-        && constraints.stream().anyMatch(each -> each.action() == Action.QUARANTINE);
+  public boolean has(Companion companion) {
+    return loading.companions().contains(companion);
   }
 
-  /** The columns of the error table: a quarantined row is kept as the query gave it. */
-  public List<Column> errorColumns() {
-    return query == null || query.columns().isEmpty()
+  /** Whether its rows lie in the input table, and it is itself a view of that. */
+  public boolean isFlagged() {
+    return has(Companion.INPUT) && loading.layout() == QuarantineLayout.FLAG;
+  }
+
+  /** The table that holds its rows, and the marks of its load. */
+  public EntityName mainTable() {
+    return isFlagged() ? Companion.INPUT.of(name) : name;
+  }
+
+  /** The {@link #mainTable}, and then the companions that are tables. */
+  public List<EntityName> tables() {
+    return !kind.isTable()
         ? List.of()
-        : Stream.concat(query.columns().stream(), ERROR_COLUMNS.stream()).toList();
+        : Lists.concat(
+            List.of(mainTable()),
+            isFlagged()
+                ? List.of()
+                : loading.companions().stream().map(companion -> companion.of(name)).toList());
+  }
+
+  /** The query's columns, as it gives them. */
+  public List<Column> given() {
+    return query == null ? List.of() : query.columns();
+  }
+
+  /** The query's columns, with the names and types that are stored, as far as they are. */
+  public List<Column> converted() {
+    Map<String, Column> stored = Column.index(columns());
+    return given().stream()
+        .map(column -> stored.getOrDefault(column.key(), column).bare())
+        .toList();
+  }
+
+  /** The table's columns that the query gives, in the table's order. */
+  public List<Column> written() {
+    return Column.except(columns(), Column.except(columns(), given()));
+  }
+
+  /** Empty if an error hides them. */
+  public List<Column> columnsOf(Companion companion) {
+    if (given().isEmpty() || fields.isEmpty()) {
+      return List.of();
+    }
+    return switch (companion) {
+      case ERROR -> Lists.concat(isFlagged() ? converted() : given(), ERROR_COLUMNS);
+      case INPUT -> isFlagged() ? flaggedColumns() : given();
+      case EVENTS -> Lists.plus(eventValues(), Merge.DELETES);
+    };
+  }
+
+  /** A flagged row may lack any value. */
+  private List<Column> flaggedColumns() {
+    return Stream.of(
+            columns().stream()
+                .map(
+                    column ->
+                        new Column(
+                            column.name(),
+                            column.type(),
+                            true,
+                            column.comment(),
+                            column.generation()))
+                .toList(),
+            Column.except(given(), columns()),
+            List.of(FLAG),
+            ERROR_COLUMNS)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** What an event holds: what it would write, and its sequence. */
+  public List<Column> eventValues() {
+    List<Column> written = written().stream().map(Column::bare).toList();
+    return loading.merge() == null
+        ? written
+        : Lists.concat(written, Column.except(loading.merge().sequence(), written));
   }
 }

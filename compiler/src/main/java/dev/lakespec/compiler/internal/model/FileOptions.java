@@ -1,19 +1,31 @@
 package dev.lakespec.compiler.internal.model;
 
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Name;
 import java.nio.charset.Charset;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** The reading options of each file format, by Spark's names. */
+/** The reading options of each file format, by Spark's names where it has them. */
 public final class FileOptions {
+  public static final List<String> FORMATS =
+      List.of("csv", "json", "parquet", "avro", "orc", "text");
+
+  /**
+   * The options that say what counts as fitting the columns. Only Lakespec's own reader knows them.
+   */
+  public static final List<String> OF_FIT =
+      List.of("allowExtraColumns", "allowMissingColumns", "repeatedHeaders");
+
   private static final List<String> ANY = List.of("pathGlobFilter", "recursiveFileLookup");
-  private static final List<String> TEXT =
+  private static final List<String> OF_VALUES =
       List.of(
           "encoding",
           "lineSep",
@@ -23,62 +35,63 @@ public final class FileOptions {
           "timestampNTZFormat",
           "timeZone",
           "locale",
-          "enableDateTimeParsingFallback");
+          "allowExtraColumns");
+  private static final List<String> OF_SCHEMA = List.of("allowExtraColumns", "allowMissingColumns");
   private static final Map<String, List<String>> OWN =
       Map.of(
           "csv",
-              List.of(
-                  "sep",
-                  "header",
-                  "quote",
-                  "escape",
-                  "comment",
-                  "nullValue",
-                  "emptyValue",
-                  "nanValue",
-                  "positiveInf",
-                  "negativeInf",
-                  "ignoreLeadingWhiteSpace",
-                  "ignoreTrailingWhiteSpace",
-                  "charToEscapeQuoteEscaping",
-                  "unescapedQuoteHandling",
-                  "maxColumns",
-                  "maxCharsPerColumn"),
+              Lists.concat(
+                  List.of(
+                      "sep",
+                      "header",
+                      "skipRows",
+                      "quote",
+                      "escape",
+                      "comment",
+                      "nullValue",
+                      "emptyValue",
+                      "nanValue",
+                      "positiveInf",
+                      "negativeInf",
+                      "ignoreLeadingWhiteSpace",
+                      "ignoreTrailingWhiteSpace",
+                      "maxCharsPerColumn",
+                      "allowMissingColumns",
+                      "repeatedHeaders"),
+                  OF_VALUES),
           "json",
-              List.of(
-                  "allowComments",
-                  "allowUnquotedFieldNames",
-                  "allowSingleQuotes",
-                  "allowNumericLeadingZeros",
-                  "allowNonNumericNumbers",
-                  "allowBackslashEscapingAnyCharacter",
-                  "allowUnquotedControlChars"),
-          "parquet", List.of("datetimeRebaseMode", "int96RebaseMode"));
+              Lists.concat(
+                  List.of(
+                      "allowComments",
+                      "allowUnquotedFieldNames",
+                      "allowSingleQuotes",
+                      "allowNumericLeadingZeros",
+                      "allowNonNumericNumbers",
+                      "allowBackslashEscapingAnyCharacter",
+                      "allowUnquotedControlChars"),
+                  OF_VALUES),
+          "parquet", Lists.concat(List.of("datetimeRebaseMode", "int96RebaseMode"), OF_SCHEMA),
+          "avro", Lists.concat(List.of("datetimeRebaseMode"), OF_SCHEMA),
+          "orc", OF_SCHEMA,
+          "text", List.of("encoding", "lineSep", "wholetext"));
   private static final Map<String, String> SYNONYMS =
       Map.of("delimiter", "sep", "charset", "encoding");
   private static final Pattern BOOLEAN =
-      Pattern.compile("header|multiLine|recursiveFileLookup|(allow|ignore|enable).*");
+      Pattern.compile("header|multiLine|wholetext|recursiveFileLookup|(allow|ignore).*");
 
   private FileOptions() {}
 
-  public static boolean hasFormat(String format) {
-    return OWN.containsKey(format);
-  }
-
   public static List<String> names(String format) {
-    return Stream.of(
-            OWN.getOrDefault(format, List.of()),
-            format.equals("parquet") ? List.<String>of() : TEXT,
-            ANY)
-        .flatMap(List::stream)
-        .toList();
+    return Lists.concat(OWN.getOrDefault(format, List.of()), ANY);
   }
 
   public static List<String> namesAndSynonyms(String format) {
-    return Stream.concat(
-            names(format).stream(),
-            SYNONYMS.keySet().stream().filter(synonym -> canonical(format, synonym).isPresent()))
-        .toList();
+    return Lists.concat(
+        names(format),
+        SYNONYMS.keySet().stream()
+            .filter(synonym -> canonical(format, synonym).isPresent())
+            .sorted()
+            .toList());
   }
 
   /** The one spelling of an option, if the format has it. */
@@ -91,23 +104,49 @@ public final class FileOptions {
   /** What the value should be, if this one is not that. */
   public static Optional<String> refusal(String format, String key, String value) {
     String name = canonical(format, key).orElse(key);
-    String wanted = null;
     if (value.matches(".*\\{\\w+}.*")) {
       return Optional.empty(); // The value differs by environment.
-    } else if (BOOLEAN.matcher(name).matches() && !value.matches("(?i)true|false")) {
-      wanted = "`true` or `false`";
-    } else if (Set.of("quote", "escape", "comment", "charToEscapeQuoteEscaping").contains(name)
-        && value.length() > 1) {
-      wanted = "one character";
-    } else if (name.equals("sep") && value.isEmpty()) {
-      wanted = "the text between two values, such as `;`";
-    } else if (name.startsWith("max") && !value.matches("-?\\d{1,9}")) {
-      wanted = "a whole number";
-    } else if (name.equals("encoding")
-        && !(value.matches("\\p{Alnum}[\\w.:+-]*") && Charset.isSupported(value))) {
-      wanted = "the name of an encoding, such as `UTF-16` or `windows-1252`";
     }
-    return Optional.ofNullable(wanted);
+    if (BOOLEAN.matcher(name).matches()) {
+      return unless(value.matches("(?i)true|false"), "`true` or `false`");
+    }
+    return switch (name) {
+      case "quote", "escape", "comment" ->
+          unless(value.matches("[^\r\n]?") && value.length() <= 1, "one character");
+      case "sep" -> unless(value.matches("[^\r\n]+"), "the text between two values, such as `;`");
+      case "lineSep" ->
+          unless(
+              value.matches("\r\n|\r|\n"),
+              "no such option: lines may end in LF, CRLF or CR, and in nothing else");
+      case "skipRows" -> unless(value.matches("\\d{1,9}"), "a whole number");
+      case "maxCharsPerColumn" ->
+          unless(value.matches("-1|[1-9]\\d{0,8}"), "a whole number, or -1 for no limit");
+      case "repeatedHeaders" -> unless(value.matches("(?i)skip|keep"), "`skip` or `keep`");
+      case "encoding" ->
+          unless(
+              value.matches("\\p{Alnum}[\\w.:+-]*") && Charset.isSupported(value),
+              "the name of an encoding, such as `UTF-16` or `windows-1252`");
+      case "timeZone" ->
+          unless(isValid(() -> ZoneId.of(value)), "a zone such as `Europe/Berlin` or `+09:00`");
+      case "locale" ->
+          unless(value.matches("[A-Za-z]{2,3}(-\\p{Alnum}+)*"), "a language tag such as `de-DE`");
+      case "dateFormat", "timestampFormat", "timestampNTZFormat" ->
+          unless(
+              isValid(() -> DateTimeFormatter.ofPattern(value)), "a pattern such as `dd.MM.yyyy`");
+      default -> Optional.empty();
+    };
+  }
+
+  private static Optional<String> unless(boolean fits, String wanted) {
+    return fits ? Optional.empty() : Optional.of(wanted);
+  }
+
+  private static boolean isValid(Supplier<Object> parse) {
+    try {
+      return parse.get() != null;
+    } catch (IllegalArgumentException | DateTimeException refused) {
+      return false;
+    }
   }
 
   /** What a format is read with unless the spec says otherwise: RFC 4180, and no guessing. */
@@ -119,7 +158,7 @@ public final class FileOptions {
       options.put("escape", "\"");
       options.put("enforceSchema", "false");
     }
-    if (!format.equals("parquet")) {
+    if (format.equals("csv") || format.equals("json")) {
       options.put("mode", "FAILFAST");
     }
     return options;

@@ -1,18 +1,22 @@
 package dev.lakespec.compiler.internal.model;
 
 import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.text.Span;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The author's query with its macros inlined, and the places in it that an environment fills in.
  *
  * @param columns empty if an error hides them
  * @param qualifiers where a column is named with its table's layer, as in {@code raw.orders.id}
- * @param usesMetadata whether it names the hidden column of a file set
- * @param metadataExclusions what keeps that column out of each {@code *}, where it is not hidden
+ * @param usesMetadata whether it names {@code _metadata} of a file set
+ * @param rescued the file sets whose {@code _rescued_data} it uses
  */
 public record Query(
     String text,
@@ -20,15 +24,62 @@ public record Query(
     List<Column> columns,
     List<TableRead> reads,
     List<TableRead> qualifiers,
+    List<Star> stars,
     boolean usesMetadata,
-    List<Edit> metadataExclusions,
+    Set<EntityName> rescued,
     boolean keepsState) {
+  public static final String METADATA = "_metadata";
+  public static final String RESCUED_DATA = "_rescued_data";
+
+  /**
+   * A {@code *} that stands for the columns of file sets.
+   *
+   * @param offset where its {@code EXCEPT} would go or, if it {@code hasList}, the first item of
+   *     that
+   */
+  public record Star(int offset, boolean hasList, List<Covered> covers) {}
+
+  /** A file set under a {@code *}, and what its columns are written after there. */
+  public record Covered(EntityName files, String qualifier) {}
+
   /** New text for a range of the query. */
   public record Edit(int start, int end, String text) {}
 
-  public Query typed(List<Column> found, boolean stateful) {
-    return new Query(
-        text, span, found, reads, qualifiers, usesMetadata, metadataExclusions, stateful);
+  public Query typed(List<Column> found, Set<EntityName> rescuing, boolean stateful) {
+    return new Query(text, span, found, reads, qualifiers, stars, usesMetadata, rescuing, stateful);
+  }
+
+  /** The hidden columns of a file set that it needs. */
+  public List<String> hiddenColumnsOf(EntityName files) {
+    return Stream.of(METADATA, RESCUED_DATA)
+        .filter(name -> name.equals(METADATA) ? usesMetadata : rescued.contains(files))
+        .toList();
+  }
+
+  /**
+   * What keeps hidden columns out of each {@code *}, for a reader to which the {@code visible} ones
+   * are plain columns.
+   */
+  public List<Edit> exclusions(Set<String> visible) {
+    List<Edit> edits = new ArrayList<>();
+    for (Star star : stars) {
+      String excluded =
+          star.covers().stream()
+              .flatMap(
+                  each ->
+                      hiddenColumnsOf(each.files()).stream()
+                          .filter(visible::contains)
+                          .map(name -> each.qualifier() + name))
+              .collect(joining(", "));
+      if (!excluded.isEmpty()) {
+        edits.add(
+            new Edit(
+                star.offset(),
+                star.offset(),
+                star.hasList() ? excluded + ", " : " EXCEPT (" + excluded + ")"));
+      }
+    }
+    return edits;
   }
 
   public String edited(List<Edit> edits) {

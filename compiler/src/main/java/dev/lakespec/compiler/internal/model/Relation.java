@@ -1,11 +1,16 @@
 package dev.lakespec.compiler.internal.model;
 
 import dev.lakespec.compiler.internal.text.DottedName;
+import java.util.Optional;
 
 /** What a name in a query stands for. */
 public sealed interface Relation {
-  /** An entity of the project or, if {@code table} is not {@code entity}, its error table. */
+  /** An entity of the project or, if {@code table} is not {@code entity}, one of its companions. */
   record Own(EntityName table, EntityName entity) implements Relation {
+    public Optional<Companion> companion() {
+      return table.equals(entity) ? Optional.empty() : Companion.bySuffix(table.name());
+    }
+
     @Override
     public String toString() {
       return table.toString();

@@ -5,11 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.internal.diagnostic.Suggestions;
 import dev.lakespec.compiler.internal.text.Name;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -32,20 +29,10 @@ public record Selector(String text) {
   public Set<EntityName> select(Model model) {
     Set<EntityName> named =
         model.entities().keySet().stream().filter(this::matches).collect(toSet());
-    List<Entity> inOrder = new ArrayList<>(model.entities().values());
-    Set<EntityName> selected = new HashSet<>(named);
-    if (text.endsWith("+")) {
-      inOrder.stream()
-          .filter(entity -> entity.inputs().stream().anyMatch(selected::contains))
-          .forEachOrdered(entity -> selected.add(entity.name()));
-    }
+    Set<EntityName> selected =
+        new HashSet<>(text.endsWith("+") ? model.withDownstream(named) : named);
     if (text.startsWith("+")) {
-      Set<EntityName> upstream = new HashSet<>(named);
-      Collections.reverse(inOrder);
-      inOrder.stream()
-          .filter(entity -> upstream.contains(entity.name()))
-          .forEachOrdered(entity -> upstream.addAll(entity.inputs()));
-      selected.addAll(upstream);
+      selected.addAll(model.withUpstream(named));
     }
     return selected;
   }

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param properties the layer's, then the entity's own
  * @param format of a file set
+ * @param pattern how the folders of a file set spell {@code partitionedBy}, if not as {@code
+ *     c=value}
+ * @param copyFrom the file set whose files are copied to this one
  */
 public record Storage(
     @Nullable Literal location,
@@ -26,7 +29,9 @@ public record Storage(
     List<Name> bloomFilter,
     List<Setting> properties,
     @Nullable String format,
-    List<Setting> options) {
+    List<Setting> options,
+    @Nullable FolderPattern pattern,
+    @Nullable TableRead copyFrom) {
   /** The properties in force, under the keys that Delta stores. */
   public SortedMap<String, String> propertyValues() {
     SortedMap<String, String> values = new TreeMap<>();

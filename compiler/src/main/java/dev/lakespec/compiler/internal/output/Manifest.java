@@ -3,6 +3,7 @@ package dev.lakespec.compiler.internal.output;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.schema.Column;
@@ -35,10 +36,12 @@ final class Manifest {
     Map<EntityName, ObjectNode> objects = new TreeMap<>();
     for (Entity entity : placement.model().entities().values()) {
       objects.put(entity.name(), object(entity.name(), entity, entity.columns(), placement));
-      if (entity.quarantines()) {
-        objects.put(
-            entity.name().errorTable(),
-            object(entity.name().errorTable(), entity, entity.errorColumns(), placement));
+      for (Companion companion : entity.loading().companions()) {
+        EntityName name = companion.of(entity.name());
+        if (companion != Companion.EVENTS
+            || !Placement.isInPipeline(entity, placement.environment())) {
+          objects.put(name, object(name, entity, entity.columnsOf(companion), placement));
+        }
       }
     }
     document.putArray("objects").addAll(objects.values());
@@ -51,11 +54,11 @@ final class Manifest {
     ObjectNode node =
         Json.object()
             .put("name", name.toString())
-            .put("kind", files ? "files" : entity.kind().isTable() ? "table" : "view")
+            .put("kind", files ? "files" : entity.tables().contains(name) ? "table" : "view")
             .put("identifier", files ? null : placement.nameOf(name).sql())
             .put("location", placement.locationOf(name))
             .put("tier", entity.layer().tier());
-    entity.reads().stream()
+    entity.sources().stream()
         .map(read -> read.relation().toString())
         .distinct()
         .sorted()

@@ -10,8 +10,10 @@ import static dev.lakespec.compiler.internal.parse.Leaves.string;
 import static dev.lakespec.compiler.internal.parse.Leaves.verbatim;
 
 import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.syntax.Action;
 import dev.lakespec.compiler.internal.syntax.Clause;
 import dev.lakespec.compiler.internal.syntax.Clauses;
+import dev.lakespec.compiler.internal.syntax.QuarantineLayout;
 import dev.lakespec.compiler.internal.syntax.TypeSyntax;
 import dev.lakespec.compiler.internal.text.Literal;
 import dev.lakespec.grammar.LakeParser;
@@ -141,10 +143,10 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   @Override
   public Clauses.Builder visitQuarantineTo(LakeParser.QuarantineToContext tree) {
-    if (tree.TABLE() == null) {
-      return refuse("QUARANTINE TO " + tree.layout.getText().toUpperCase(Locale.ROOT), tree);
-    }
-    return put(Clause.QUARANTINE_TO, true, tree);
+    return put(
+        Clause.QUARANTINE_TO,
+        QuarantineLayout.valueOf(tree.layout.getText().toUpperCase(Locale.ROOT)),
+        tree);
   }
 
   @Override
@@ -171,7 +173,7 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   @Override
   public Clauses.Builder visitPartitionedByPattern(LakeParser.PartitionedByPatternContext tree) {
-    return refuse("PARTITIONED BY PATTERN", tree);
+    return put(Clause.PATTERN, string(tree.string()), tree);
   }
 
   @Override
@@ -189,12 +191,12 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   @Override
   public Clauses.Builder visitCopyFrom(LakeParser.CopyFromContext tree) {
-    return refuse("COPY FROM", tree);
+    return put(Clause.COPY_FROM, Leaves.dottedName(tree.dottedName()), tree);
   }
 
   @Override
   public Clauses.Builder visitConform(LakeParser.ConformContext tree) {
-    return refuse("CONFORM", tree);
+    return put(Clause.CONFORM, Leaves.action(tree.action(), Action.FAIL), tree);
   }
 
   @Override
@@ -204,7 +206,15 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   @Override
   public Clauses.Builder visitMergeBy(LakeParser.MergeByContext tree) {
-    return refuse("MERGE BY", tree);
+    return put(
+        Clause.MERGE_BY,
+        new Clause.Merge(
+            Leaves.listed(tree.names(0)),
+            Leaves.listed(tree.names(1)),
+            tree.expression() == null ? null : inside(tree.expression()),
+            tree.HISTORY() != null,
+            Leaves.listed(tree.names(2))),
+        tree);
   }
 
   @Override
@@ -229,7 +239,7 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   @Override
   public Clauses.Builder visitValueFormat(LakeParser.ValueFormatContext tree) {
-    return refuse("FORMAT", tree);
+    return put(Clause.VALUE_FORMAT, string(tree.string()), tree);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.syntax.Action;
 import dev.lakespec.compiler.internal.text.DottedName;
 import dev.lakespec.compiler.internal.text.Literal;
 import dev.lakespec.compiler.internal.text.Name;
@@ -54,6 +55,20 @@ final class Leaves {
 
   static List<Name> names(List<LakeParser.NameContext> names) {
     return names.stream().map(Leaves::name).toList();
+  }
+
+  /** Empty for a list that is left out. */
+  static List<Name> listed(LakeParser.@Nullable NamesContext list) {
+    return list == null ? List.of() : names(list.name());
+  }
+
+  static Action action(LakeParser.@Nullable ActionContext tree, Action ifAbsent) {
+    if (tree == null) {
+      return ifAbsent;
+    }
+    return tree.DROP() != null
+        ? Action.DROP
+        : tree.FAIL() != null ? Action.FAIL : Action.QUARANTINE;
   }
 
   static DottedName dottedName(LakeParser.DottedNameContext name) {

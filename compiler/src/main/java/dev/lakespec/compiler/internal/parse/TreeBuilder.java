@@ -14,6 +14,7 @@ import dev.lakespec.compiler.internal.syntax.Action;
 import dev.lakespec.compiler.internal.syntax.Clauses;
 import dev.lakespec.compiler.internal.syntax.ColumnSyntax;
 import dev.lakespec.compiler.internal.syntax.ConstraintSyntax;
+import dev.lakespec.compiler.internal.syntax.KeySyntax;
 import dev.lakespec.compiler.internal.syntax.Statement;
 import dev.lakespec.compiler.internal.syntax.TypeSyntax;
 import dev.lakespec.compiler.internal.text.Name;
@@ -22,10 +23,8 @@ import dev.lakespec.grammar.LakeParser;
 import dev.lakespec.grammar.LakeParserBaseVisitor;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a statement into the syntax tree. */
 final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
@@ -73,6 +72,7 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
   public Statement visitEntity(LakeParser.EntityContext tree) {
     List<ColumnSyntax> columns = new ArrayList<>();
     List<ConstraintSyntax> constraints = new ArrayList<>();
+    List<KeySyntax> keys = new ArrayList<>();
     List<LakeParser.ItemContext> items = tree.item();
     Span list =
         items.isEmpty() ? span(tree) : span(tree.LEFT_PAREN()).through(span(tree.RIGHT_PAREN()));
@@ -91,12 +91,10 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
             new ConstraintSyntax(
                 name(expectation.name()),
                 inside(expectation.expression()),
-                action(expectation.action()),
+                Leaves.action(expectation.action(), Action.WARN),
                 itsNotes.get()));
       } else if (item instanceof LakeParser.KeyItemContext key) {
-        Span words = keywords(key.key());
-        report.add(
-            Diagnostic.notSupported(words, "`" + words.text().toUpperCase(Locale.ROOT) + "`"));
+        keys.add(key(key));
       }
     }
     Clauses clauses = clauses(tree.entityClause());
@@ -106,6 +104,7 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
         false,
         List.copyOf(columns),
         List.copyOf(constraints),
+        List.copyOf(keys),
         clauses,
         query,
         notes.rest());
@@ -128,6 +127,7 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
         true,
         columns,
         List.of(),
+        List.of(),
         clauses(tree.viewClause()),
         notes.query(span(tree.AS())),
         notes.rest());
@@ -148,8 +148,8 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
 
   @Override
   public Statement visitAssertion(LakeParser.AssertionContext tree) {
-    report.add(Diagnostic.notSupported(keywords(tree), "`ASSERTION`"));
-    return new Statement.Broken("assertion", name(tree.name()).key());
+    return new Statement.Assertion(
+        name(tree.name()), inside(tree.expression()), tree.FAIL() != null, notes.rest());
   }
 
   private ColumnSyntax column(LakeParser.ColumnContext tree, Supplier<List<String>> itsNotes) {
@@ -177,13 +177,17 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
         name(tree.name()), type(tree.type()), clauses(parts.subList(2, parts.size())), List.of());
   }
 
-  private static Action action(LakeParser.@Nullable ActionContext tree) {
-    if (tree == null) {
-      return Action.WARN;
-    }
-    return tree.DROP() != null
-        ? Action.DROP
-        : tree.FAIL() != null ? Action.FAIL : Action.QUARANTINE;
+  private static KeySyntax key(LakeParser.KeyItemContext item) {
+    LakeParser.KeyContext key = item.key();
+    return new KeySyntax(
+        item.name() == null ? null : name(item.name()),
+        key.PRIMARY() != null
+            ? KeySyntax.Kind.PRIMARY
+            : key.UNIQUE() != null ? KeySyntax.Kind.UNIQUE : KeySyntax.Kind.FOREIGN,
+        keywords(key),
+        Leaves.listed(key.names(0)),
+        key.dottedName() == null ? null : dottedName(key.dottedName()),
+        Leaves.listed(key.names(1)));
   }
 
   private Clauses clauses(List<? extends ParserRuleContext> trees) {

@@ -2,7 +2,6 @@ package dev.lakespec.compiler.internal.plan;
 
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.layout.Placement;
-import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Selector;
 import dev.lakespec.compiler.internal.text.Name;
@@ -31,7 +30,7 @@ public final class Consent {
     List<String> lacking =
         needs.stream()
             .filter(need -> !covers(need))
-            .map(need -> need.kind() + ":" + entityOf(need.table()))
+            .map(need -> need.kind() + ":" + placement.ownerOf(need.table()))
             .distinct()
             .toList();
     return lacking.isEmpty()
@@ -39,8 +38,9 @@ public final class Consent {
         : Optional.of("--allow " + String.join(",", lacking));
   }
 
+  /** Consent for an entity covers its companions. */
   private boolean covers(Need need) {
-    EntityName entity = entityOf(need.table());
+    EntityName entity = placement.ownerOf(need.table());
     return grants.contains(need.kind())
         || grants.stream()
             .filter(grant -> grant.startsWith(need.kind() + ":"))
@@ -50,18 +50,5 @@ public final class Consent {
                     selector.matches(entity)
                         || selector.matches(placement.entityNameOf(need.table()))
                         || selector.select(placement.model()).contains(entity));
-  }
-
-  /** Consent for an entity covers its error table. */
-  private EntityName entityOf(ObjectName table) {
-    EntityName name = placement.entityNameOf(table);
-    Entity owner =
-        placement
-            .model()
-            .entities()
-            .get(
-                new EntityName(
-                    name.layer(), name.name().replaceFirst(EntityName.ERROR_SUFFIX + "$", "")));
-    return owner != null && owner.quarantines() ? owner.name() : name;
   }
 }

@@ -9,8 +9,9 @@ import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.ddl.Ddl;
 import dev.lakespec.compiler.internal.diff.Change;
 import dev.lakespec.compiler.internal.diff.Differ;
-import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Companion;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -80,7 +81,9 @@ final class Refreshes {
                 .filter(
                     table ->
                         sources.contains(table.toString())
-                            || sources.contains(table + EntityName.ERROR_SUFFIX))
+                            || Arrays.stream(Companion.values())
+                                .anyMatch(
+                                    companion -> sources.contains(table + companion.suffix())))
                 .findFirst()
                 .map(table -> "it streams from " + table + ", once that has been refreshed")
                 .orElse(null);

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.compiler.internal.flow.AssertionQuery;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.flow.FullRefresh;
 import dev.lakespec.compiler.internal.layout.CatalogLayout;
@@ -26,7 +27,8 @@ public final class Deployment {
     this.placement = placement;
     this.flows =
         placement.model().entities().values().stream()
-            .filter(entity -> entity.kind() != Entity.Kind.FILES)
+            .filter(
+                entity -> entity.kind() != Entity.Kind.FILES || entity.storage().copyFrom() != null)
             .map(entity -> Flow.of(entity, placement))
             .toList();
   }
@@ -48,13 +50,19 @@ public final class Deployment {
     return new CatalogLayout(placement).catalog();
   }
 
-  /** One for each table and view, after those that it reads. */
+  /** One for each table, view and copied file set, after those that it reads. */
   public List<Flow> flows() {
     return flows;
   }
 
+  public List<AssertionQuery> assertions() {
+    return placement.model().assertions().stream()
+        .map(each -> AssertionQuery.of(each, placement))
+        .toList();
+  }
+
   public SortedMap<String, String> files() {
-    return GeneratedFiles.of(placement, flows);
+    return GeneratedFiles.of(placement, flows, assertions());
   }
 
   public Plan planFrom(Catalog existing, Plan.Facts facts) {

@@ -66,7 +66,7 @@ public record Project(
         return new Project(
             List.of(exceeded.diagnostic()),
             List.of(),
-            new Model(null, List.of(), Map.of(), List.of()),
+            new Model(null, List.of(), Map.of(), List.of(), List.of()),
             List.of());
       }
       throw new IllegalStateException(failure.getCause());

@@ -3,20 +3,25 @@ package dev.lakespec.compiler.internal.resolve;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.diagnostic.Suggestions;
+import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.FileOptions;
 import dev.lakespec.compiler.internal.model.Layer;
 import dev.lakespec.compiler.internal.syntax.Clause;
 import dev.lakespec.compiler.internal.syntax.Clauses;
 import dev.lakespec.compiler.internal.syntax.ColumnSyntax;
+import dev.lakespec.compiler.internal.syntax.KeySyntax;
+import dev.lakespec.compiler.internal.syntax.QuarantineLayout;
 import dev.lakespec.compiler.internal.syntax.Statement;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Which clauses go with which kind of entity, and with each other. */
 final class ClauseRules {
-  private static final List<String> FORMATS =
-      List.of("csv", "json", "parquet", "avro", "orc", "text");
+
   private static final List<Clause<?>> GENERATIONS =
       List.of(Clause.DEFAULT, Clause.GENERATED, Clause.IDENTITY);
 
@@ -34,7 +39,7 @@ final class ClauseRules {
               "move this to a layer of tables"));
       return false;
     }
-    if (entity.columns().isEmpty() && entity.query() == null && !clauses.refusedAny("COPY FROM")) {
+    if (entity.columns().isEmpty() && entity.query() == null && !clauses.has(Clause.COPY_FROM)) {
       report.add(
           Code.CLAUSES.at(
               name,
@@ -47,6 +52,7 @@ final class ClauseRules {
       checkFileSet(entity, report);
     } else if (kind.isTable()) {
       checkTable(entity, layer, report);
+      checkLoad(entity, kind, report);
     }
     return true;
   }
@@ -55,19 +61,24 @@ final class ClauseRules {
     Clauses clauses = entity.clauses();
     Name format = clauses.get(Clause.FORMAT).orElse(null);
     if (format == null) {
-      if (!clauses.refusedAny("COPY FROM")) {
+      if (!clauses.has(Clause.COPY_FROM)) {
         report.add(
             Code.CLAUSES.at(
                 entity.name().span(),
                 "the file set `" + entity.name() + "` has no format",
-                "add `FORMAT csv`, `FORMAT json` or `FORMAT parquet`"));
+                "add `FORMAT` with " + Suggestions.oneOf(FileOptions.FORMATS)));
       }
-    } else if (!FORMATS.contains(format.key())) {
-      report.add(Diagnostic.notOneOf(format.span(), "a file format", format.text(), FORMATS));
-    } else if (FORMATS.indexOf(format.key()) > FORMATS.indexOf("parquet")) {
+    } else if (!FileOptions.FORMATS.contains(format.key())) {
       report.add(
-          Diagnostic.notSupported(
-              format.span(), "`FORMAT " + format.key() + "`", "use csv, json or parquet for now"));
+          Diagnostic.notOneOf(format.span(), "a file format", format.text(), FileOptions.FORMATS));
+    }
+    if (clauses.has(Clause.PARTITIONED_BY)) {
+      refuse(
+          clauses,
+          List.of(Clause.PATTERN),
+          "a file set with PARTITIONED BY",
+          "keep one of them; a pattern can spell `day={day}` too",
+          report);
     }
     String hint = "put it on an entity that reads these files";
     refuse(
@@ -78,6 +89,8 @@ final class ClauseRules {
             Clause.ZORDER_BY,
             Clause.BLOOMFILTER,
             Clause.QUARANTINE_TO,
+            Clause.CONFORM,
+            Clause.MERGE_BY,
             Clause.RENAMED_FROM),
         "a file set",
         hint,
@@ -90,20 +103,24 @@ final class ClauseRules {
           hint,
           report);
       refuse(column.options(), GENERATIONS, "a file set", hint, report);
+      refuse(
+          column.options(),
+          List.of(Clause.VALUE_FORMAT),
+          "a column of a file set",
+          "list it as STRING, and convert it with CONFORM in an entity that reads these files",
+          report);
     }
-    entity
-        .constraints()
-        .forEach(
-            each ->
-                report.add(
-                    Code.CLAUSES.at(each.name().span(), "a file set takes no constraint", hint)));
+    Stream.concat(
+            entity.constraints().stream().map(each -> each.name().span()),
+            entity.keys().stream().map(KeySyntax::keywords))
+        .forEach(span -> report.add(Code.CLAUSES.at(span, "a file set takes no constraint", hint)));
   }
 
   private static void checkTable(Statement.Entity entity, Layer layer, Report report) {
     Clauses clauses = entity.clauses();
     refuse(
         clauses,
-        List.of(Clause.FORMAT),
+        List.of(Clause.FORMAT, Clause.PATTERN, Clause.COPY_FROM),
         "a table",
         "tables are Delta; for files, use a FILES layer in place of `" + layer.name() + "`",
         report);
@@ -121,7 +138,8 @@ final class ClauseRules {
               "a table is Z-ordered or clustered, not both",
               "remove ZORDER BY; clustering does its work"));
     }
-    if (clauses.has(Clause.QUARANTINE_TO) && !Declarations.quarantines(entity)) {
+    if (clauses.has(Clause.QUARANTINE_TO)
+        && !Declarations.companions(entity).contains(Companion.ERROR)) {
       report.add(
           Code.CLAUSES.at(
               clauses.spanOf(Clause.QUARANTINE_TO),
@@ -145,6 +163,48 @@ final class ClauseRules {
     }
   }
 
+  private static void checkLoad(Statement.Entity entity, Entity.Kind kind, Report report) {
+    Clauses clauses = entity.clauses();
+    List<Clause<?>> onRows = List.of(Clause.CONFORM, Clause.MERGE_BY);
+    if (kind == Entity.Kind.WRITTEN_BY_OTHERS) {
+      refuse(clauses, onRows, kind.phrase(), "give it a query after AS, or remove this", report);
+    } else if (clauses.get(Clause.QUARANTINE_TO).orElse(null) == QuarantineLayout.FLAG) {
+      refuse(
+          clauses,
+          onRows,
+          "an entity with QUARANTINE TO FLAG",
+          "use QUARANTINE TO TABLE or SPLIT; one table cannot hold the rows both before and after this",
+          report);
+    } else if (kind == Entity.Kind.RECOMPUTED) {
+      refuse(
+          clauses,
+          List.of(Clause.MERGE_BY),
+          "an entity that is recomputed whole",
+          "read the events with STREAM, or choose each key's row in the query",
+          report);
+    }
+    if (kind.isLoaded() && entity.columns().isEmpty() && !clauses.has(Clause.MERGE_BY)) {
+      refuse(
+          clauses,
+          List.of(Clause.CONFORM),
+          "an entity that lists no columns",
+          "list them with the types to convert to",
+          report);
+    }
+    if (!clauses.has(Clause.CONFORM)) {
+      entity
+          .columns()
+          .forEach(
+              column ->
+                  refuse(
+                      column.options(),
+                      List.of(Clause.VALUE_FORMAT),
+                      "a column that is not converted",
+                      "add CONFORM to the entity, or remove this",
+                      report));
+    }
+  }
+
   static void checkExternal(Statement.External external, Report report) {
     external
         .columns()
@@ -157,6 +217,7 @@ final class ClauseRules {
                         Clause.GENERATED,
                         Clause.IDENTITY,
                         Clause.RENAMED_FROM,
+                        Clause.VALUE_FORMAT,
                         Clause.BACKFILL),
                     "an EXTERNAL table",
                     "remove it; only names and types are needed to read the table",

@@ -8,12 +8,14 @@ import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.diagnostic.Suggestions;
 import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.environment.EnvironmentReader;
+import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Layer;
 import dev.lakespec.compiler.internal.parse.FileParser;
 import dev.lakespec.compiler.internal.syntax.Action;
 import dev.lakespec.compiler.internal.syntax.Clause;
 import dev.lakespec.compiler.internal.syntax.Clauses;
+import dev.lakespec.compiler.internal.syntax.QuarantineLayout;
 import dev.lakespec.compiler.internal.syntax.Statement;
 import dev.lakespec.compiler.internal.text.DottedName;
 import dev.lakespec.compiler.internal.text.Name;
@@ -55,6 +57,7 @@ public final class Declarations {
 
   final Map<String, Statement.Macro> macros = new TreeMap<>();
   final Map<EntityName, Statement.Entity> entities = new TreeMap<>();
+  final Map<String, Statement.Assertion> assertions = new TreeMap<>();
   final Map<List<String>, Statement.External> externals = new LinkedHashMap<>();
 
   public Declarations(List<Statement> statements, Report report) {
@@ -76,11 +79,11 @@ public final class Declarations {
     layerClauses.forEach((name, clauses) -> layers.put(name, layer(name, clauses)));
     of(Statement.Entity.class, statements).forEach(this::declareEntity);
     entities.forEach(
-        (name, entity) -> {
-          if (quarantines(entity)) {
-            claim("entity", name.errorTable().toString(), entity.name().span());
-          }
-        });
+        (name, entity) ->
+            companions(entity)
+                .forEach(
+                    companion ->
+                        claim("entity", companion.of(name).toString(), entity.name().span())));
     of(Statement.External.class, statements).forEach(this::declareExternal);
   }
 
@@ -134,10 +137,23 @@ public final class Declarations {
         .map(Statement.Broken::name);
   }
 
-  static boolean quarantines(Statement.Entity entity) {
-    return entity.query() != null
-        && (entity.clauses().refusedAny("CONFORM")
-            || entity.constraints().stream().anyMatch(each -> each.action() == Action.QUARANTINE));
+  static List<Companion> companions(Statement.Entity entity) {
+    Clauses clauses = entity.clauses();
+    List<Companion> companions = new ArrayList<>();
+    if (clauses.get(Clause.CONFORM).orElse(null) == Action.QUARANTINE
+        || entity.constraints().stream().anyMatch(each -> each.action() == Action.QUARANTINE)) {
+      companions.add(Companion.ERROR);
+      if (clauses
+          .get(Clause.QUARANTINE_TO)
+          .filter(layout -> layout != QuarantineLayout.TABLE)
+          .isPresent()) {
+        companions.add(Companion.INPUT);
+      }
+    }
+    if (clauses.get(Clause.MERGE_BY).filter(merge -> !merge.sequence().isEmpty()).isPresent()) {
+      companions.add(Companion.EVENTS);
+    }
+    return entity.query() == null ? List.of() : List.copyOf(companions);
   }
 
   private void importLibrary(Statement.Import statement) {
@@ -180,6 +196,9 @@ public final class Declarations {
     } else if (statement instanceof Statement.Macro macro
         && claim("macro", macro.name().key(), macro.name().span())) {
       macros.put(macro.name().key(), macro);
+    } else if (statement instanceof Statement.Assertion assertion
+        && claimPlain("assertion", assertion.name())) {
+      assertions.put(assertion.name().key(), assertion);
     }
   }
 
@@ -287,12 +306,12 @@ public final class Declarations {
   }
 
   private boolean claimPlain(String kind, Name name) {
-    checkPlain(name, (kind.startsWith("e") ? "an " : "a ") + kind);
+    checkPlain(name, (kind.matches("[ae].*") ? "an " : "a ") + kind);
     return claim(kind, name.key(), name.span());
   }
 
   private boolean checkPlain(Name name, String what) {
-    // The metastore's limit is 128, and a prefix or `_error` may be added.
+    // The metastore's limit is 128, and a prefix or a suffix such as `_error` may be added.
     int longest = 120;
     if (name.text().length() > longest) {
       report.add(

@@ -1,35 +1,41 @@
 package dev.lakespec.compiler.internal.resolve;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.internal.analysis.references.ParsedQuery;
 import dev.lakespec.compiler.internal.analysis.typing.Input;
 import dev.lakespec.compiler.internal.analysis.typing.Typer;
 import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.macro.Macros;
+import dev.lakespec.compiler.internal.model.Assertion;
 import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Key;
 import dev.lakespec.compiler.internal.model.Layer;
+import dev.lakespec.compiler.internal.model.Loading;
+import dev.lakespec.compiler.internal.model.Merge;
 import dev.lakespec.compiler.internal.model.Query;
 import dev.lakespec.compiler.internal.model.Relation;
-import dev.lakespec.compiler.internal.model.Storage;
+import dev.lakespec.compiler.internal.model.TableRead;
 import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.ColumnHints;
+import dev.lakespec.compiler.internal.schema.Types;
 import dev.lakespec.compiler.internal.syntax.Clause;
-import dev.lakespec.compiler.internal.syntax.Clauses;
+import dev.lakespec.compiler.internal.syntax.QuarantineLayout;
 import dev.lakespec.compiler.internal.syntax.Statement;
 import dev.lakespec.compiler.internal.text.DottedName;
-import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Quote;
-import dev.lakespec.compiler.internal.text.Setting;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds one entity of the model, once those that it reads are there. */
@@ -62,50 +68,56 @@ final class EntityResolver {
         });
   }
 
-  Entity resolve(EntityName name, Statement.Entity syntax, ReadResolver.@Nullable Reads reads) {
+  Entity resolve(
+      EntityName name,
+      Statement.Entity syntax,
+      ReadResolver.@Nullable Reads reads,
+      @Nullable TableRead copyFrom,
+      List<Key> keys) {
     Layer layer = requireNonNull(declared.layers.get(name.layer()));
     Entity.Kind kind = kindOf(syntax, layer, reads);
     boolean fitsItsKind = ClauseRules.check(syntax, kind, layer, report);
-
     Typer.Result typed = reads == null || !fitsItsKind ? Typer.Result.UNKNOWN : type(reads);
-    List<Typer.Output> outputs = typed.outputs();
-    Query query =
-        reads == null || !fitsItsKind
-            ? null
-            : reads
-                .query()
-                .typed(outputs.stream().map(Typer.Output::column).toList(), typed.keepsState());
-    Contract contract = new Contract(name, outputs, report);
+    Query query = reads == null || !fitsItsKind ? null : typed(reads, typed);
+    Contract contract = new Contract(name, typed.outputs(), report);
     boolean sound = contract.checkNames(!syntax.isView() || syntax.columns().isEmpty());
+    StorageResolver storage = new StorageResolver(declared, resolved, report);
+
     List<Entity.Field> fields;
-    if (syntax.columns().isEmpty()) {
-      fields =
-          sound
-              ? outputs.stream()
-                  .map(output -> new Entity.Field(output.column(), output.span(), List.of()))
-                  .toList()
-              : List.of();
-    } else {
+    if (!syntax.columns().isEmpty()) {
       fields =
           syntax.isView() ? contract.renamed(syntax.columns()) : columns.resolve(syntax.columns());
+    } else if (sound && query != null) {
+      fields =
+          typed.outputs().stream()
+              .map(output -> new Entity.Field(output.column(), output.span(), List.of()))
+              .toList();
+    } else {
+      fields = storage.original(copyFrom).map(Entity::fields).orElse(List.of());
     }
 
-    List<Constraint> constraints = List.of();
-    boolean queryIsKnown = syntax.query() == null || (sound && !outputs.isEmpty());
+    Rules rules = Rules.of(List.of());
     if (!fields.isEmpty() && kind.isTable()) {
-      List<Column> stored = fields.stream().map(Entity.Field::column).toList();
-      List<Column> extra = queryIsKnown ? contract.leftOver(stored) : null;
-      int errors = report.errorCount();
-      constraints = expressions.constraints(syntax.constraints(), stored, extra);
-      if (queryIsKnown
-          && query != null
-          && !syntax.columns().isEmpty()
-          && !syntax.clauses().refusedAny("CONFORM", "MERGE BY")) {
-        contract.check(
-            fields,
-            constraints,
-            report.errorCount() == errors && constraints.size() == syntax.constraints().size());
-      }
+      rules =
+          sound && query != null && !query.columns().isEmpty()
+              ? rulesOfLoad(syntax, fields, query.columns(), contract)
+              : Rules.of(
+                  expressions.constraints(
+                      syntax.constraints(),
+                      columnsOf(fields),
+                      syntax.query() == null ? List.of() : null));
+    }
+    ColumnHints hints = new HintResolver(macros, columns, report).resolve(syntax.columns(), fields);
+    Merge merge = rules.merge();
+    if (merge != null) {
+      fields =
+          Lists.concat(
+              fields,
+              merge.historyColumns().stream()
+                  .map(column -> new Entity.Field(column, merge.span(), List.of()))
+                  .toList());
+    } else if (syntax.clauses().get(Clause.MERGE_BY).filter(Clause.Merge::history).isPresent()) {
+      fields = List.of(); // Its readers would be told that the columns of the history are missing.
     }
     return new Entity(
         name,
@@ -115,15 +127,100 @@ final class EntityResolver {
         syntax.clauses().comment(),
         syntax.notes(),
         fields,
-        constraints,
+        rules.constraints(),
+        keys,
         query,
-        storage(syntax, layer, reads),
+        new Loading(
+            rules.conversions(),
+            syntax.clauses().get(Clause.QUARANTINE_TO).orElse(QuarantineLayout.TABLE),
+            merge,
+            kind.isLoaded() ? Declarations.companions(syntax) : List.of()),
+        storage.resolve(syntax, layer, reads, copyFrom),
         syntax
             .clauses()
             .get(Clause.RENAMED_FROM)
             .flatMap(old -> earlierName(old, name))
             .orElse(null),
-        new HintResolver(macros, columns, report).resolve(syntax.columns(), fields));
+        hints);
+  }
+
+  /** What is done to each row. */
+  private record Rules(
+      List<Constraint> constraints, Map<String, String> conversions, @Nullable Merge merge) {
+    static Rules of(List<Constraint> constraints) {
+      return new Rules(constraints, Map.of(), null);
+    }
+  }
+
+  private Rules rulesOfLoad(
+      Statement.Entity syntax, List<Entity.Field> fields, List<Column> given, Contract contract) {
+    List<Column> stored = columnsOf(fields);
+    List<Constraint> declaredRules =
+        expressions.constraints(syntax.constraints(), stored, Column.except(given, stored));
+    Merge merge =
+        new MergeResolver(expressions, report).resolve(syntax, stored, given).orElse(null);
+    Conformer conformer = new Conformer(syntax, fields, given, report);
+    if (!syntax.columns().isEmpty()) {
+      Set<String> used = new HashSet<>(merge == null ? Set.of() : merge.uses());
+      declaredRules.forEach(constraint -> used.addAll(constraint.columns()));
+      boolean allTyped =
+          declaredRules.size() == syntax.constraints().size()
+              && (merge != null || !syntax.clauses().has(Clause.MERGE_BY));
+      contract.check(
+          fields,
+          allTyped ? used : null,
+          syntax.clauses().has(Clause.CONFORM) ? conformer.conversions().keySet() : null);
+    }
+    return new Rules(
+        Lists.concat(conformer.expectations(merge), declaredRules), conformer.conversions(), merge);
+  }
+
+  private static List<Column> columnsOf(List<Entity.Field> fields) {
+    return fields.stream().map(Entity.Field::column).toList();
+  }
+
+  /** Nothing if it has an error. */
+  Optional<Assertion> resolve(Statement.Assertion syntax, ReadResolver.Reads reads) {
+    Optional<TableRead> stream =
+        reads.query().reads().stream().filter(TableRead::stream).findFirst();
+    Query query = stream.isPresent() ? reads.query() : typed(reads, type(reads));
+    Diagnostic problem = null;
+    if (stream.isPresent()) {
+      problem =
+          Code.STREAM.at(
+              stream.get().span(), "an assertion is about whole tables", "remove STREAM");
+    } else if (query.columns().isEmpty()) {
+      return Optional.empty();
+    } else if (query.reads().isEmpty()) {
+      problem =
+          Code.EXPRESSION.at(
+              syntax.name().span(),
+              "this assertion reads no table",
+              "use subqueries, as in `(SELECT count(*) FROM raw.orders) > 0`");
+    } else if (!query.columns().get(0).type().equals(Types.BOOLEAN)) {
+      problem =
+          Code.EXPRESSION.at(
+              syntax.condition(),
+              "an assertion is a BOOLEAN, and this is " + query.columns().get(0).type().sql(),
+              "compare it with something, or use EXISTS");
+    }
+    if (problem != null) {
+      report.add(problem);
+      return Optional.empty();
+    }
+    return Optional.of(new Assertion(syntax.name().key(), query, syntax.fails(), syntax.notes()));
+  }
+
+  private static Query typed(ReadResolver.Reads reads, Typer.Result result) {
+    return reads
+        .query()
+        .typed(
+            result.outputs().stream().map(Typer.Output::column).toList(),
+            reads.query().reads().stream()
+                .flatMap(read -> read.entity().stream())
+                .filter(name -> result.rescued().contains(name.toString()))
+                .collect(toSet()),
+            result.keepsState());
   }
 
   private Optional<EntityName> earlierName(DottedName old, EntityName entity) {
@@ -186,30 +283,9 @@ final class EntityResolver {
           ? new Input(name, List.of(), false)
           : new Input(
               name,
-              own.table().equals(own.entity()) ? entity.columns() : entity.errorColumns(),
+              own.companion().map(entity::columnsOf).orElseGet(entity::columns),
               entity.kind() == Entity.Kind.FILES);
     }
     return new Input(name, externals.getOrDefault(name, List.of()), false);
-  }
-
-  private Storage storage(
-      Statement.Entity syntax, Layer layer, ReadResolver.@Nullable Reads reads) {
-    Clauses clauses = syntax.clauses();
-    List<Setting> properties =
-        syntax.isView() || layer.files()
-            ? List.of()
-            : Stream.concat(
-                    layer.properties().stream(), clauses.list(Clause.TBLPROPERTIES).stream())
-                .toList();
-    return new Storage(
-        clauses.get(Clause.LOCATION).orElse(null),
-        new VariableResolver(declared, resolved, report).resolve(syntax, reads),
-        clauses.list(Clause.PARTITIONED_BY),
-        clauses.list(Clause.CLUSTER_BY),
-        clauses.list(Clause.ZORDER_BY),
-        clauses.list(Clause.BLOOMFILTER),
-        properties,
-        clauses.get(Clause.FORMAT).map(Name::key).orElse(null),
-        clauses.list(Clause.OPTIONS));
   }
 }

@@ -8,6 +8,7 @@ import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.macro.Macros;
 import dev.lakespec.compiler.internal.model.Constraint;
+import dev.lakespec.compiler.internal.model.Merge;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.Generation;
 import dev.lakespec.compiler.internal.schema.SqlType;
@@ -91,10 +92,17 @@ final class ExpressionResolver {
                                 .text(),
                             syntax.action(),
                             typed.expression().columns(),
-                            syntax.notes())));
+                            syntax.notes(),
+                            false)));
       }
     }
     return List.copyOf(constraints);
+  }
+
+  Optional<Merge.Deletion> deletion(Span text, List<Column> scope) {
+    return type(text, scope, "a condition")
+        .filter(this::isCondition)
+        .map(typed -> new Merge.Deletion(typed.sql().text(), typed.expression().columns()));
   }
 
   Generation defaultValue(Span text, SqlType type, List<Column> columns) {

@@ -8,12 +8,18 @@ import static java.util.stream.Collectors.toSet;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.macro.Macros;
+import dev.lakespec.compiler.internal.model.Assertion;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Key;
 import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.model.Relation;
 import dev.lakespec.compiler.internal.model.TableRead;
+import dev.lakespec.compiler.internal.sql.AuthoredSql;
+import dev.lakespec.compiler.internal.syntax.Clause;
+import dev.lakespec.compiler.internal.syntax.KeySyntax;
 import dev.lakespec.compiler.internal.syntax.Statement;
+import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -24,7 +30,9 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves each entity after those that it reads, and finds the cycles. */
@@ -59,7 +67,16 @@ public final class ModelBuilder {
         Collections.unmodifiableMap(ordered),
         declared.externals.values().stream()
             .map(external -> new Relation.External(external.name()))
+            .toList(),
+        declared.assertions.values().stream()
+            .flatMap(each -> builder.assertion(each).stream())
             .toList());
+  }
+
+  private Optional<Assertion> assertion(Statement.Assertion syntax) {
+    return reads
+        .resolve(AuthoredSql.selecting(syntax.condition(), "holds"), null)
+        .flatMap(found -> resolver.resolve(syntax, found));
   }
 
   /** An entity whose query is parsed, and waits for what it reads. */
@@ -67,6 +84,7 @@ public final class ModelBuilder {
       EntityName name,
       Statement.Entity syntax,
       ReadResolver.@Nullable Reads reads,
+      @Nullable TableRead copyFrom,
       Iterator<TableRead> inputs) {}
 
   /** Depth first, with a stack of its own: a chain of entities may be very long. */
@@ -101,16 +119,53 @@ public final class ModelBuilder {
     ReadResolver.Reads found =
         query == null || syntax.clauses().refusedAny("UNCHECKED READS")
             ? null
-            : reads.resolve(query, name.layer()).orElse(null);
+            : reads.resolve(AuthoredSql.query(query), name.layer()).orElse(null);
+    TableRead copyFrom =
+        syntax
+            .clauses()
+            .get(Clause.COPY_FROM)
+            .filter(
+                any -> query == null && requireNonNull(declared.layers.get(name.layer())).files())
+            .flatMap(source -> reads.resolve(source, name.layer()))
+            .orElse(null);
     return new Waiting(
         name,
         syntax,
         found,
-        found == null ? Collections.emptyIterator() : found.query().reads().iterator());
+        copyFrom,
+        found == null ? Stream.ofNullable(copyFrom).iterator() : found.query().reads().iterator());
+  }
+
+  /**
+   * A foreign key is no read: its target need not be loaded first, and may be the entity itself.
+   */
+  private Key key(KeySyntax key, EntityName entity) {
+    String columns = key.columns().stream().map(Name::key).collect(joining("_"));
+    String name =
+        key.name() != null
+            ? key.name().text()
+            : entity.name()
+                + switch (key.kind()) {
+                  case PRIMARY -> "_pk";
+                  case UNIQUE -> "_" + columns + "_unique";
+                  case FOREIGN -> "_" + columns + "_fk";
+                };
+    return new Key(
+        name,
+        key,
+        key.target() == null
+            ? null
+            : reads.resolve(key.target(), entity.layer()).map(TableRead::relation).orElse(null));
   }
 
   private void finish(Waiting waiting) {
-    Entity entity = resolver.resolve(waiting.name(), waiting.syntax(), waiting.reads());
+    Entity entity =
+        resolver.resolve(
+            waiting.name(),
+            waiting.syntax(),
+            waiting.reads(),
+            waiting.copyFrom(),
+            waiting.syntax().keys().stream().map(key -> key(key, waiting.name())).toList());
     resolved.put(entity.name(), entity);
     depths.put(
         entity.name(),

@@ -2,7 +2,6 @@ package dev.lakespec.compiler.internal.resolve;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.internal.analysis.references.ParsedQuery;
@@ -13,12 +12,13 @@ import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.diagnostic.Suggestions;
 import dev.lakespec.compiler.internal.macro.Macros;
+import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Query;
 import dev.lakespec.compiler.internal.model.Relation;
 import dev.lakespec.compiler.internal.model.TableRead;
-import dev.lakespec.compiler.internal.sql.AuthoredSql;
 import dev.lakespec.compiler.internal.syntax.Statement;
+import dev.lakespec.compiler.internal.text.DottedName;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Span;
@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses a query, and looks up the tables that it names. */
 final class ReadResolver {
+  private static final List<TableRead.Mode> OPTIONAL_MODES =
+      List.of(TableRead.Mode.CHANGE_FEED, TableRead.Mode.SKIPPING_CHANGES);
+
   private final Declarations declared;
   private final Macros macros;
   private final Report report;
@@ -54,14 +57,21 @@ final class ReadResolver {
   record Reads(
       ParsedQuery parsed, Query query, Map<List<String>, Relation> relations, boolean sound) {}
 
-  Optional<Reads> resolve(Span text, String layer) {
+  /** With no {@code layer}, a bare name means nothing. */
+  Optional<Reads> resolve(Tokens query, @Nullable String layer) {
     return macros
-        .expand(AuthoredSql.query(text))
+        .expand(query)
         .flatMap(sql -> ReferenceFinder.parse(sql, report))
         .map(parsed -> resolve(parsed, layer));
   }
 
-  private Reads resolve(ParsedQuery parsed, String layer) {
+  /** A name that stands in a clause. */
+  Optional<TableRead> resolve(DottedName name, String layer) {
+    return lookUp(name.texts(), layer, name.span())
+        .map(relation -> TableRead.whole(relation, name.span(), 0, 0));
+  }
+
+  private Reads resolve(ParsedQuery parsed, @Nullable String layer) {
     Tokens sql = parsed.sql();
     Map<List<String>, Relation> relations = new HashMap<>();
     List<TableRead> reads = new ArrayList<>();
@@ -72,21 +82,13 @@ final class ReadResolver {
       sound &= relation.isPresent() && isReadable(reference, relation.get(), sql, span);
       if (relation.isPresent()) {
         relations.put(reference.name(), relation.get());
-        int aliasAt = needsAlias(reference, sql) ? sql.offsetOf(reference.aliasAfter() + 1) : -1;
-        reads.add(
-            new TableRead(
-                relation.get(),
-                reference.stream(),
-                span,
-                sql.offsetOf(reference.first()),
-                sql.offsetOf(reference.last() + 1),
-                aliasAt));
+        reads.add(read(reference, relation.get(), sql, span));
       }
     }
     boolean usesMetadata =
         relations.values().stream().anyMatch(this::isFileSet)
             && sql.all().stream()
-                .anyMatch(token -> token.isName() && token.key().equals("_metadata"));
+                .anyMatch(token -> token.isName() && token.key().equals(Query.METADATA));
     Query query =
         new Query(
             sql.text(),
@@ -94,15 +96,51 @@ final class ReadResolver {
             List.of(),
             List.copyOf(reads),
             qualifiers(parsed, relations),
+            stars(parsed, relations),
             usesMetadata,
-            usesMetadata ? metadataExclusions(parsed, relations) : List.of(),
+            Set.of(),
             false);
     return new Reads(parsed, query, relations, sound);
   }
 
-  private Optional<Relation> lookUp(List<String> name, String layer, Span span) {
+  private static TableRead read(Reference reference, Relation relation, Tokens sql, Span span) {
+    int first = reference.first();
+    int last = reference.last();
+    if (reference.stream()) {
+      boolean parenthesized = sql.is(sql.previous(first), "(");
+      first = sql.previous(parenthesized ? sql.previous(first) : first);
+      last = parenthesized ? sql.next(last) : last;
+      last = sql.is(sql.next(last), "with") ? sql.closing(sql.next(sql.next(last))) : last;
+    }
+    return new TableRead(
+        relation,
+        modesOf(reference)
+            .findFirst()
+            .orElse(reference.stream() ? TableRead.Mode.APPENDED : TableRead.Mode.WHOLE),
+        span,
+        sql.offsetOf(reference.first()),
+        sql.offsetOf(reference.last() + 1),
+        needsAlias(reference, sql) ? sql.offsetOf(reference.aliasAfter() + 1) : -1,
+        sql.offsetOf(first),
+        sql.offsetOf(last + 1));
+  }
+
+  private static Stream<TableRead.Mode> modesOf(Reference reference) {
+    return OPTIONAL_MODES.stream()
+        .filter(
+            mode ->
+                reference.stream()
+                    && reference.options().entrySet().stream()
+                        .anyMatch(
+                            option ->
+                                option.getKey().equalsIgnoreCase(mode.option())
+                                    && option.getValue().equalsIgnoreCase("true")));
+  }
+
+  private Optional<Relation> lookUp(List<String> name, @Nullable String layer, Span span) {
     List<String> keys =
-        (name.size() == 1 ? List.of(layer, name.get(0)) : name).stream().map(Name::key).toList();
+        (name.size() == 1 && layer != null ? List.of(layer, name.get(0)) : name)
+            .stream().map(Name::key).toList();
     Statement.External external = declared.externals.get(keys);
     if (external != null) {
       return Optional.of(new Relation.External(external.name()));
@@ -114,23 +152,30 @@ final class ReadResolver {
       if (declared.entities.containsKey(table)) {
         return Optional.of(new Relation.Own(table, table));
       }
-      EntityName owner =
-          new EntityName(table.layer(), table.name().replaceFirst("_(error|input)$", ""));
+      Companion companion = Companion.bySuffix(table.name()).orElse(null);
+      EntityName owner = companion == null ? table : companion.ownerOf(table);
       Statement.Entity entity = declared.entities.get(owner);
-      if (entity != null && table.equals(owner.errorTable()) && Declarations.quarantines(entity)) {
-        return Optional.of(new Relation.Own(table, owner));
-      }
-      if (declared.isBroken(owner.toString())
-          || (entity != null
-              && entity.clauses().refusedAny("QUARANTINE TO FLAG", "QUARANTINE TO SPLIT"))) {
+      if (declared.isBroken(owner.toString())) {
         return Optional.empty();
       }
-      hint =
-          entity != null && table.equals(owner.errorTable())
-              ? "`"
-                  + owner
-                  + "` has an error table only if it has a query and an expectation with ON VIOLATION QUARANTINE"
-              : null;
+      if (entity != null && companion != null) {
+        if (companion != Companion.EVENTS && Declarations.companions(entity).contains(companion)) {
+          return Optional.of(new Relation.Own(table, owner));
+        }
+        hint =
+            switch (companion) {
+              case ERROR ->
+                  "`"
+                      + owner
+                      + "` has an error table only if it has a query and an expectation with ON VIOLATION QUARANTINE";
+              case INPUT ->
+                  "`" + owner + "` has an input table only under QUARANTINE TO FLAG or SPLIT";
+              case EVENTS ->
+                  "what a merge remembers is not for queries; read `STREAM "
+                      + owner
+                      + " WITH (readChangeFeed = true)`";
+            };
+      }
     }
     if (!declared.isBroken(dotted)) {
       report.add(
@@ -166,9 +211,7 @@ final class ReadResolver {
 
   private boolean isReadable(Reference reference, Relation relation, Tokens sql, Span span) {
     int errors = report.errorCount();
-    for (String option : reference.options()) {
-      report.add(Diagnostic.notSupported(span, "reading `WITH (" + option + " = …)`"));
-    }
+    checkOptions(reference, relation, span);
     Statement.Entity entity =
         relation instanceof Relation.Own own ? declared.entities.get(own.entity()) : null;
     if (reference.timeTravel() && (isFileSet(relation) || (entity != null && entity.isView()))) {
@@ -186,6 +229,41 @@ final class ReadResolver {
               "write `SELECT * FROM " + relation + "`"));
     }
     return report.errorCount() == errors;
+  }
+
+  private void checkOptions(Reference reference, Relation relation, Span span) {
+    List<String> known = OPTIONAL_MODES.stream().map(TableRead.Mode::option).toList();
+    reference
+        .options()
+        .forEach(
+            (key, value) -> {
+              if (isFileSet(relation)) {
+                report.add(
+                    Code.STREAM.at(
+                        span,
+                        "a file set takes no `WITH (...)`",
+                        "give its options in the OPTIONS of `" + relation + "`"));
+              } else if (known.stream().noneMatch(key::equalsIgnoreCase)) {
+                report.add(Diagnostic.notOneOf(span, "an option of a read", key, known));
+              } else if (!reference.stream()) {
+                report.add(
+                    Code.STREAM.at(
+                        span,
+                        "`" + key + "` is an option of a stream",
+                        "write `STREAM " + relation + "`, or remove the option"));
+              } else if (!value.matches("(?i)true|false")) {
+                report.add(
+                    Code.INVALID_VALUE.at(
+                        span, "`" + key + "` cannot be `" + value + "`", "use `true` or `false`"));
+              }
+            });
+    if (modesOf(reference).count() > 1) {
+      report.add(
+          Code.STREAM.at(
+              span,
+              "a stream reads the changes or skips them, not both",
+              "keep one of the two options"));
+    }
   }
 
   private boolean isFileSet(@Nullable Relation relation) {
@@ -225,13 +303,8 @@ final class ReadResolver {
           Relation relation = unaliased.get(name);
           if (relation != null) {
             qualifiers.add(
-                new TableRead(
-                    relation,
-                    false,
-                    sql.span(first, last),
-                    sql.offsetOf(first),
-                    sql.offsetOf(last + 1),
-                    -1));
+                TableRead.whole(
+                    relation, sql.span(first, last), sql.offsetOf(first), sql.offsetOf(last + 1)));
             break;
           }
         }
@@ -246,34 +319,33 @@ final class ReadResolver {
         : ((Relation.External) relation).name().keys();
   }
 
-  private List<Query.Edit> metadataExclusions(
-      ParsedQuery parsed, Map<List<String>, Relation> relations) {
+  private List<Query.Star> stars(ParsedQuery parsed, Map<List<String>, Relation> relations) {
     Tokens sql = parsed.sql();
-    List<Query.Edit> edits = new ArrayList<>();
+    List<Query.Star> stars = new ArrayList<>();
     for (ParsedQuery.Wildcard star : parsed.wildcards()) {
-      String excluded =
-          star.covers().stream()
-              .filter(table -> isFileSet(relations.get(table.name())))
-              .map(
-                  table ->
-                      star.alone()
-                          ? "_metadata"
-                          : Quote.name(
-                                  requireNonNullElse(table.alias(), sql.get(table.last()).key()))
-                              + "._metadata")
-              .collect(joining(", "));
+      List<Query.Covered> covers = new ArrayList<>();
+      for (Reference table : star.covers()) {
+        if (relations.get(table.name()) instanceof Relation.Own own && isFileSet(own)) {
+          covers.add(
+              new Query.Covered(
+                  own.entity(),
+                  star.alone()
+                      ? ""
+                      : Quote.name(requireNonNullElse(table.alias(), sql.get(table.last()).key()))
+                          + "."));
+        }
+      }
       int open = sql.next(sql.next(star.at()));
       boolean hasList =
           sql.is(sql.next(star.at()), "except")
               && sql.is(open, "(")
               && !sql.is(sql.next(open), "select");
-      int offset = sql.offsetOf((hasList ? open : star.at()) + 1);
-      if (!excluded.isEmpty()) {
-        edits.add(
-            new Query.Edit(
-                offset, offset, hasList ? excluded + ", " : " EXCEPT (" + excluded + ")"));
+      if (!covers.isEmpty()) {
+        stars.add(
+            new Query.Star(
+                sql.offsetOf((hasList ? open : star.at()) + 1), hasList, List.copyOf(covers)));
       }
     }
-    return List.copyOf(edits);
+    return List.copyOf(stars);
   }
 }

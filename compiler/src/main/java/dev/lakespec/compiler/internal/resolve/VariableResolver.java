@@ -36,15 +36,21 @@ final class VariableResolver {
     this.report = report;
   }
 
-  PathVariables resolve(Statement.Entity syntax, ReadResolver.@Nullable Reads reads) {
+  PathVariables resolve(
+      Statement.Entity syntax, ReadResolver.@Nullable Reads reads, @Nullable TableRead copyFrom) {
     Clauses clauses = syntax.clauses();
     int errors = report.errorCount();
     if (reads != null) {
       inherit(reads.query().reads());
+    } else if (copyFrom != null) {
+      inherit(List.of(copyFrom));
+    }
+    if (clauses.has(Clause.PATTERN)) {
+      values.put("partitioning", "custom");
     }
     complete &=
         (reads == null ? syntax.query() == null : reads.sound())
-            && !clauses.refusedAny("COPY FROM");
+            && (copyFrom != null || !clauses.has(Clause.COPY_FROM));
     clauses
         .get(Clause.SOURCE)
         .ifPresent(source -> putSource(source, clauses.get(Clause.APPLICATION).orElse(null)));

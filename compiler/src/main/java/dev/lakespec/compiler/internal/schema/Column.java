@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A column of a table or query, or a field of a struct. */
@@ -32,6 +33,17 @@ public record Column(
 
   public static List<String> names(List<Column> columns) {
     return columns.stream().map(Column::name).toList();
+  }
+
+  /** Each name as SQL spells it. */
+  public static List<String> quotedNames(List<Column> columns) {
+    return columns.stream().map(column -> Quote.name(column.name())).toList();
+  }
+
+  /** Those of {@code columns} that have no namesake among {@code others}. */
+  public static List<Column> except(List<Column> columns, List<Column> others) {
+    Set<String> keys = index(others).keySet();
+    return columns.stream().filter(column -> !keys.contains(column.key())).toList();
   }
 
   public String key() {

@@ -73,6 +73,12 @@ public sealed interface SqlType {
         && (equals(Types.STRING) || sql().startsWith("CHAR(") || sql().startsWith("VARCHAR("));
   }
 
+  /** Whether Spark can sort, group and compare its values. */
+  default boolean isOrderable() {
+    return withAllParts().stream()
+        .noneMatch(part -> part instanceof MapOf || part.sql().equals("VARIANT"));
+  }
+
   /** The type that queries see: without comments, {@code NOT NULL} and limits of length. */
   default SqlType bare() {
     if (this instanceof ArrayOf array) {

@@ -23,6 +23,26 @@ public final class AuthoredSql {
     return dedented(inert(withoutComments(Scanner.tokens(span)).trimmed()));
   }
 
+  /** A query whose one column is an expression. */
+  public static Tokens selecting(Span span, String alias) {
+    Tokens expression = expression(span);
+    Span start = new Span(span.file(), span.start() - 1, span.start());
+    Span end = new Span(span.file(), span.end(), span.end() + 1);
+    boolean broken = expression.text().contains("\n") || expression.text().length() > 80;
+    List<Token> tokens = new ArrayList<>(standingAt(start, broken ? "SELECT (\n  " : "SELECT ("));
+    tokens.addAll(
+        map(expression, token -> breaksLine(token) ? token.withText(token.text() + "  ") : token)
+            .all());
+    tokens.addAll(standingAt(end, (broken ? "\n) AS " : ") AS ") + alias));
+    return new Tokens(tokens);
+  }
+
+  private static List<Token> standingAt(Span span, String sql) {
+    return Scanner.tokens(sql).all().stream()
+        .map(token -> new Token(token.kind(), token.text(), span, null))
+        .toList();
+  }
+
   /** An expression on one line. */
   public static Tokens oneLine(Span span) {
     return map(

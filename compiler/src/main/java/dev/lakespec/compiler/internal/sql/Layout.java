@@ -47,6 +47,13 @@ public final class Layout {
     return fits(line) ? line : keyword + " " + String.join("\n  " + operator + " ", terms);
   }
 
+  /** A {@code WITH} clause of these queries by their names, and a line break. */
+  public static String with(Map<String, String> queries) {
+    return queries.entrySet().stream()
+        .map(each -> each.getKey() + " AS " + block(List.of(each.getValue())))
+        .collect(joining(",\n", "WITH ", "\n"));
+  }
+
   /** The author's comments above some SQL. */
   public static String noted(List<String> notes, String sql) {
     return notes.isEmpty() ? sql : Quote.comment(String.join("\n", notes) + "\n") + "\n" + sql;

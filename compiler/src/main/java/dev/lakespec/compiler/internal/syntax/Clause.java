@@ -33,7 +33,12 @@ public record Clause<T>(String keywords) {
   public static final Clause<List<DottedName>> CLUSTER_BY = new Clause<>("CLUSTER BY");
   public static final Clause<Name> FORMAT = new Clause<>("FORMAT");
   public static final Clause<List<Setting>> OPTIONS = new Clause<>("OPTIONS");
-  public static final Clause<Boolean> QUARANTINE_TO = new Clause<>("QUARANTINE TO");
+  public static final Clause<QuarantineLayout> QUARANTINE_TO = new Clause<>("QUARANTINE TO");
+  public static final Clause<Literal> PATTERN = new Clause<>("PARTITIONED BY PATTERN");
+  public static final Clause<DottedName> COPY_FROM = new Clause<>("COPY FROM");
+  public static final Clause<Action> CONFORM = new Clause<>("CONFORM");
+  public static final Clause<Merge> MERGE_BY = new Clause<>("MERGE BY");
+  public static final Clause<Literal> VALUE_FORMAT = new Clause<>("FORMAT");
   public static final Clause<Boolean> NOT_NULL = new Clause<>("NOT NULL");
   public static final Clause<Span> DEFAULT = new Clause<>("DEFAULT");
   public static final Clause<Span> GENERATED = new Clause<>("GENERATED ALWAYS AS");
@@ -49,4 +54,12 @@ public record Clause<T>(String keywords) {
 
   /** The settings of an identity column. */
   public record Identity(boolean always, @Nullable Literal start, @Nullable Literal step) {}
+
+  /** {@code MERGE BY} and its parts. {@code historyOn} is empty for a bare {@code HISTORY}. */
+  public record Merge(
+      List<Name> keys,
+      List<Name> sequence,
+      @Nullable Span deleteWhen,
+      boolean history,
+      List<Name> historyOn) {}
 }

@@ -31,9 +31,13 @@ public sealed interface Statement {
       boolean isView,
       List<ColumnSyntax> columns,
       List<ConstraintSyntax> constraints,
+      List<KeySyntax> keys,
       Clauses clauses,
       @Nullable Span query,
       List<String> notes)
+      implements Statement {}
+
+  record Assertion(Name name, Span condition, boolean fails, List<String> notes)
       implements Statement {}
 
   record External(DottedName name, List<ColumnSyntax> columns) implements Statement {}

@@ -14,4 +14,8 @@ public final class Lists {
   public static <T> T last(List<T> list) {
     return list.get(list.size() - 1);
   }
+
+  public static <T> List<T> concat(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
 }

@@ -4,6 +4,8 @@ import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.compiler.internal.flow.BoundQuery;
+import dev.lakespec.compiler.internal.flow.FileCopy;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.project.Deployment;
@@ -49,7 +51,13 @@ public interface Engine extends Statements, Plan.Facts, AutoCloseable {
    * @param fromStart whether a stream forgets what it has loaded
    * @param notes takes what the user should know, such as a folder being empty
    */
-  void load(Flow flow, boolean fromStart, Consumer<Statements> eachBatch, Consumer<String> notes);
+  void load(Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Consumer<String> notes);
+
+  /** Runs a query whose result is small, and which may read file sets. */
+  Rows query(BoundQuery query, Consumer<String> notes);
+
+  /** Returns the number of files that were new. */
+  int copy(FileCopy copy, Consumer<String> notes);
 
   @Override
   void close();

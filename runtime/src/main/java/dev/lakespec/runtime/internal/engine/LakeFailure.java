@@ -1,5 +1,7 @@
 package dev.lakespec.runtime.internal.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.lakespec.compiler.internal.model.EntityName;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -13,7 +15,9 @@ public final class LakeFailure extends RuntimeException {
 
   private final String message;
   private final @Nullable String hint;
-  private final transient Rows rows;
+
+  /** A failure that comes from an executor has none. */
+  private final transient @Nullable Rows rows;
 
   /** {@code rows} are a few of those at fault. */
   public LakeFailure(String message, @Nullable String hint, Rows rows) {
@@ -58,11 +62,11 @@ public final class LakeFailure extends RuntimeException {
   }
 
   public Rows rows() {
-    return rows;
+    return requireNonNullElse(rows, Rows.NONE);
   }
 
   /** The same failure, with what was being done before its message. */
   public LakeFailure in(String context) {
-    return new LakeFailure(context + ": " + message, hint, rows);
+    return new LakeFailure(context + ": " + message, hint, rows());
   }
 }

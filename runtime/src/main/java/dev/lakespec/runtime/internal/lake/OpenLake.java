@@ -1,8 +1,8 @@
 package dev.lakespec.runtime.internal.lake;
 
 import dev.lakespec.compiler.internal.environment.Environment;
-import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.text.Display;
@@ -11,13 +11,14 @@ import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Progress;
 import dev.lakespec.runtime.internal.run.Auditor;
-import dev.lakespec.runtime.internal.run.Outcome;
+import dev.lakespec.runtime.internal.run.Results;
 import dev.lakespec.runtime.internal.run.Runner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** One environment's lake, locked and with its engine running. */
 public final class OpenLake implements AutoCloseable {
@@ -106,8 +107,8 @@ public final class OpenLake implements AutoCloseable {
     return new Runner(engine, deployment, applied.refresh(), progress);
   }
 
-  public List<Outcome> audit(List<Flow> flows) {
-    return new Auditor(engine, progress).audit(flows);
+  public Results audit(Deployment deployment, Set<EntityName> selected) {
+    return new Auditor(engine, progress).audit(deployment, selected);
   }
 
   @Override

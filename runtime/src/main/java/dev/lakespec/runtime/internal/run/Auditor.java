@@ -3,44 +3,60 @@ package dev.lakespec.runtime.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakespec.compiler.internal.flow.AssertionQuery;
 import dev.lakespec.compiler.internal.flow.Audit;
 import dev.lakespec.compiler.internal.flow.Flow;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.syntax.Action;
+import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Progress;
 import dev.lakespec.runtime.internal.engine.Rows;
-import dev.lakespec.runtime.internal.engine.Statements;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Runs the expectation SQL over the rows that are stored. */
 public final class Auditor {
-  private final Statements engine;
+  private final Engine engine;
   private final Progress progress;
 
-  public Auditor(Statements engine, Progress progress) {
+  public Auditor(Engine engine, Progress progress) {
     this.engine = engine;
     this.progress = progress;
   }
 
-  /** An outcome for each of the flows that has expectations. */
-  public List<Outcome> audit(List<Flow> flows) {
-    List<Flow> audited = flows.stream().filter(flow -> flow.audit() != null).toList();
+  /**
+   * Checks those of the selected entities that have expectations or keys, and the assertions about
+   * any of them.
+   */
+  public Results audit(Deployment deployment, Set<EntityName> selected) {
+    List<Flow> audited =
+        deployment.flows().stream()
+            .filter(flow -> flow.audit() != null && selected.contains(flow.entity()))
+            .toList();
     List<Outcome> outcomes = new ArrayList<>();
     for (Flow flow : audited) {
       progress.starting("auditing " + flow.entity(), outcomes.size(), audited.size());
       try {
-        outcomes.add(audit(flow, requireNonNull(flow.audit())));
+        outcomes.add(audit(flow, requireNonNull(flow.audit())).withKeys(engine, true));
       } catch (LakeFailure failure) {
         outcomes.add(Outcome.withoutRows(flow, Outcome.Status.FAILED, List.of(), failure));
       }
     }
-    return List.copyOf(outcomes);
+    List<Verdict> assertions = new ArrayList<>();
+    for (AssertionQuery assertion : deployment.assertions()) {
+      if (assertion.isAbout(selected)) {
+        progress.starting("checking " + assertion.name(), 0, 0);
+        assertions.add(Verdict.ofAssertion(assertion, engine, true));
+      }
+    }
+    return new Results(List.copyOf(outcomes), List.copyOf(assertions), null);
   }
 
   private Outcome audit(Flow flow, Audit audit) {
-    long[] values =
-        engine.execute(audit.sql()).values().get(0).stream().mapToLong(JsonNode::asLong).toArray();
+    List<JsonNode> values = engine.execute(audit.sql()).values().get(0);
     List<Outcome.Count> counts = Outcome.Count.of(audit.checked(), values, 1);
     List<String> violated =
         counts.stream()
@@ -64,12 +80,14 @@ public final class Auditor {
     return new Outcome(
         flow,
         failure == null ? Outcome.Status.OK : Outcome.Status.FAILED,
-        values[0],
+        values.get(0).asLong(),
         0,
         0,
         counts,
+        List.of(),
         Rows.NONE,
         notes,
+        List.of(),
         failure);
   }
 }

@@ -2,17 +2,22 @@ package dev.lakespec.runtime.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.flow.FullRefresh;
 import dev.lakespec.compiler.internal.flow.LoadScript;
+import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.text.Display;
+import dev.lakespec.runtime.internal.engine.Batch;
 import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Rows;
-import dev.lakespec.runtime.internal.engine.Statements;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one entity's statements on each of its batches, and adds up the counts. */
@@ -24,18 +29,19 @@ final class EntityLoad {
 
   private final Flow flow;
   private final LoadScript script;
-  private final long[] totals;
-  private final List<String> notes = new ArrayList<>();
-  private Rows sample = Rows.NONE;
-
   private final @Nullable FullRefresh refresh;
+  private final long[] rows = new long[EXPECTATIONS];
+  private final Map<Constraint, Outcome.Count> expectations = new LinkedHashMap<>();
+  private final List<String> notes = new ArrayList<>();
+  private final List<LakeFailure> warnings = new ArrayList<>();
+  private Rows sample = Rows.NONE;
   private boolean hadBatch;
 
   EntityLoad(Flow flow, LoadScript script, @Nullable FullRefresh refresh) {
-    this.refresh = refresh;
     this.flow = flow;
     this.script = script;
-    this.totals = new long[EXPECTATIONS + 3 * flow.expectations().size()];
+    this.refresh = refresh;
+    flow.expectations().forEach(each -> expectations.put(each, new Outcome.Count(each, 0, 0, 0)));
   }
 
   Outcome on(Engine engine) {
@@ -57,60 +63,72 @@ final class EntityLoad {
     return new Outcome(
         flow,
         failure == null ? Outcome.Status.OK : Outcome.Status.FAILED,
-        totals[GOOD],
-        totals[QUARANTINED],
-        totals[ALL] - totals[GOOD] - totals[QUARANTINED],
-        Outcome.Count.of(flow.expectations(), totals, EXPECTATIONS),
+        rows[GOOD],
+        rows[QUARANTINED],
+        rows[ALL] - rows[GOOD] - rows[QUARANTINED],
+        List.copyOf(expectations.values()),
+        List.of(),
         sample,
         List.copyOf(notes),
+        List.copyOf(warnings),
         failure);
   }
 
-  private void runBatch(Statements batch) {
-    long[] counts = new long[totals.length];
+  private void runBatch(Batch batch) {
+    long[] sorted = new long[EXPECTATIONS];
+    List<Outcome.Count> counts = List.of();
     List<LoadScript.Part> parts =
         refresh == null || hadBatch ? script.parts() : refresh.firstBatch();
     hadBatch = true;
     for (LoadScript.Part part : parts) {
-      Rows result = batch.execute(part.sql());
       switch (part.role()) {
         case COUNT -> {
-          Arrays.setAll(counts, at -> result.values().get(0).get(at).asLong());
-          // What the expectations saw is reported even if the batch then fails; rows count once
-          // written.
-          add(counts, EXPECTATIONS, totals.length);
+          List<JsonNode> row = batch.execute(part.sql()).values().get(0);
+          Arrays.setAll(sorted, at -> row.get(at).asLong());
+          counts = Outcome.Count.of(flow.expectations(), row, EXPECTATIONS);
+          // These are reported even if the batch then fails; its rows count once they are written.
+          counts.forEach(
+              count -> expectations.merge(count.expectation(), count, Outcome.Count::plus));
         }
-        case GUARD -> {
-          if (!result.isEmpty()) {
-            throw violation(requireNonNull(part.expectation()), counts, result);
-          }
-        }
-        case SAMPLE -> sample = sample.isEmpty() ? result : sample;
-        case WRITE -> {}
+        case GUARD -> guard(part, counts, batch);
+        case SAMPLE ->
+            sample =
+                sample.isEmpty() && sorted[QUARANTINED] > 0 ? batch.execute(part.sql()) : sample;
+        case WARN ->
+            Optional.of(batch.execute(part.sql()))
+                .filter(found -> !found.isEmpty())
+                .ifPresent(
+                    found ->
+                        warnings.add(
+                            new LakeFailure(
+                                requireNonNull(part.label()),
+                                "add a column to SEQUENCE BY that tells them apart",
+                                found)));
+        case KEEP -> batch.keep(requireNonNull(part.label()), part.sql());
+        case WRITE -> batch.execute(part.sql());
       }
     }
-    add(counts, ALL, EXPECTATIONS);
+    Arrays.setAll(rows, at -> rows[at] + sorted[at]);
   }
 
-  private void add(long[] counts, int from, int to) {
-    for (int at = from; at < to; at++) {
-      totals[at] += counts[at];
+  /** The counts tell whether a guard would give any row, so it runs only to show some. */
+  private static void guard(LoadScript.Part part, List<Outcome.Count> counts, Batch batch) {
+    for (Outcome.Count count : counts) {
+      Constraint expectation = count.expectation();
+      if (expectation.name().equals(part.label()) && count.violations() > 0) {
+        throw new LakeFailure(
+            "the expectation `"
+                + expectation.name()
+                + "` is violated by "
+                + Display.count(count.violations(), "row")
+                + ", so the batch was not written",
+            "mend the input, or "
+                + (expectation.implied()
+                    ? "write CONFORM ON VIOLATION QUARANTINE"
+                    : "change ON VIOLATION FAIL UPDATE to QUARANTINE")
+                + ", and run again",
+            batch.execute(part.sql()));
+      }
     }
-  }
-
-  private LakeFailure violation(String name, long[] counts, Rows offenders) {
-    long violations =
-        Outcome.Count.of(flow.expectations(), counts, EXPECTATIONS).stream()
-            .filter(count -> count.expectation().name().equals(name))
-            .mapToLong(Outcome.Count::violations)
-            .sum();
-    return new LakeFailure(
-        "the expectation `"
-            + name
-            + "` is violated by "
-            + Display.count(violations, "row")
-            + ", so the batch was not written",
-        "mend the input, or change ON VIOLATION FAIL UPDATE to QUARANTINE, and run again",
-        offenders);
   }
 }

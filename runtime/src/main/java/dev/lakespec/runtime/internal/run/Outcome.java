@@ -1,18 +1,22 @@
 package dev.lakespec.runtime.internal.run;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Rows;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.PrimitiveIterator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a run or an audit found for one entity.
  *
- * @param rows written by the run, or stored at the audit
+ * @param rows written or merged by the run, or stored at the audit
  * @param sample a few of the rows that the run quarantined
  */
 public record Outcome(
@@ -22,8 +26,10 @@ public record Outcome(
     long quarantined,
     long dropped,
     List<Count> expectations,
+    List<Verdict> keys,
     Rows sample,
     List<String> notes,
+    List<LakeFailure> warnings,
     @Nullable LakeFailure failure) {
   /** An entity is skipped when something that it reads has failed. */
   public enum Status {
@@ -42,22 +48,60 @@ public record Outcome(
       return failed + nulls;
     }
 
-    /** Reads three counts an expectation, from {@code first} on. */
-    static List<Count> of(List<Constraint> expectations, long[] values, int first) {
-      return IntStream.range(0, expectations.size())
-          .mapToObj(
-              at ->
-                  new Count(
-                      expectations.get(at),
-                      values[first + 3 * at],
-                      values[first + 3 * at + 1],
-                      values[first + 3 * at + 2]))
-          .toList();
+    Count plus(Count other) {
+      return new Count(
+          expectation, passed + other.passed, failed + other.failed, nulls + other.nulls);
+    }
+
+    /**
+     * Reads a row that starts with the number of all rows, and has the counts of the expectations
+     * from {@code first} on.
+     */
+    static List<Count> of(List<Constraint> expectations, List<JsonNode> row, int first) {
+      List<Count> counts = new ArrayList<>();
+      PrimitiveIterator.OfLong values =
+          row.stream().skip(first).mapToLong(JsonNode::asLong).iterator();
+      for (Constraint expectation : expectations) {
+        long value = values.nextLong();
+        counts.add(
+            expectation.implied()
+                ? new Count(expectation, row.get(0).asLong() - value, value, 0)
+                : new Count(expectation, value, values.nextLong(), values.nextLong()));
+      }
+      return counts;
     }
   }
 
   static Outcome withoutRows(
       Flow flow, Status status, List<String> notes, @Nullable LakeFailure failure) {
-    return new Outcome(flow, status, 0, 0, 0, List.of(), Rows.NONE, notes, failure);
+    return new Outcome(
+        flow, status, 0, 0, 0, List.of(), List.of(), Rows.NONE, notes, List.of(), failure);
+  }
+
+  /** With its keys checked. If a violation is {@code fatal}, it fails the entity. */
+  Outcome withKeys(Engine engine, boolean fatal) {
+    List<Verdict> verdicts =
+        flow.keys().stream().map(key -> Verdict.ofKey(key, engine, fatal)).toList();
+    return new Outcome(
+        flow,
+        verdicts.stream().anyMatch(Verdict::fatal) ? Status.FAILED : status,
+        rows,
+        quarantined,
+        dropped,
+        expectations,
+        verdicts,
+        sample,
+        notes,
+        warnings,
+        failure);
+  }
+
+  public List<Results.Problem> problems() {
+    return Stream.of(
+            warnings.stream().map(warning -> new Results.Problem(warning, false)),
+            Stream.ofNullable(failure).map(failed -> new Results.Problem(failed, true)),
+            Results.problemsOf(keys).stream())
+        .flatMap(each -> each)
+        .toList();
   }
 }

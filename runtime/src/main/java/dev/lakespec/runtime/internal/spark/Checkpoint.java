@@ -8,10 +8,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.flow.FileSource;
 import dev.lakespec.compiler.internal.flow.Flow;
+import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import java.io.IOException;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -46,8 +46,32 @@ final class Checkpoint {
     if (problem != null || fromStart) {
       folders.delete(folder);
       folders.write(note, Json.write(current));
+    } else {
+      forgetUnwrittenBatch();
     }
     return folder.toString();
+  }
+
+  /**
+   * Spark would try a failed batch again with the same files. One that was taken away to be mended
+   * would then count as loaded, and be passed over when it comes back.
+   */
+  private void forgetUnwrittenBatch() throws IOException {
+    StreamOffsets offsets = new StreamOffsets(spark, folder);
+    long batch = offsets.unfinished();
+    if (batch >= 0) {
+      String stream =
+          folders
+              .read(new Path(folder, "metadata"))
+              .flatMap(Json::read)
+              .map(metadata -> metadata.path("id").asText())
+              .orElse("");
+      if (!stream.isEmpty()
+          && flow.stored().stream()
+              .allMatch(table -> spark.logs().lastBatchOf(stream, spark.pathOf(table)) < batch)) {
+        offsets.forgetUnfinished();
+      }
+    }
   }
 
   private @Nullable String whyNot(ObjectNode current) throws IOException {
@@ -62,6 +86,9 @@ final class Checkpoint {
     }
     if (!stored.path("table").equals(current.path("table"))) {
       return its + " belongs to an earlier table of that name";
+    }
+    if (!stored.path("events").equals(current.path("events"))) {
+      return "the table of its events is not the one that it was merged with";
     }
     if (!stored.path("folders").equals(current.path("folders"))) {
       return "it was loaded from "
@@ -81,7 +108,11 @@ final class Checkpoint {
     ObjectNode description =
         Json.object()
             .put("format", FORMAT)
-            .put("table", spark.logs().idOf(spark.pathOf(flow.table())));
+            .put("table", spark.logs().idOf(spark.pathOf(flow.stored().get(0))));
+    ObjectName events = flow.companions().get(Companion.EVENTS);
+    if (events != null) {
+      description.put("events", spark.logs().idOf(spark.pathOf(events)));
+    }
     ArrayNode read = description.putArray("folders");
     for (FileSource files : requireNonNull(flow.load()).files()) {
       if (files.stream()) {
@@ -92,7 +123,6 @@ final class Checkpoint {
   }
 
   private boolean hasRows() {
-    return Stream.concat(Stream.of(flow.table()), Stream.ofNullable(flow.errorTable()))
-        .anyMatch(table -> !spark.session().table(table.sql()).isEmpty());
+    return flow.stored().stream().anyMatch(table -> !spark.session().table(table.sql()).isEmpty());
   }
 }

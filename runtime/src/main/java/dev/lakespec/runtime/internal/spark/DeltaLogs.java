@@ -46,6 +46,11 @@ public final class DeltaLogs {
     return snapshot(path).getMetadata().getId();
   }
 
+  /** The last batch of a stream that the table has taken, or -1. */
+  long lastBatchOf(String stream, String path) {
+    return snapshot(path).getLatestTransactionVersion(kernel, stream).orElse(-1L);
+  }
+
   /** {@code location} is what the definition says of {@code path}. */
   Table read(ObjectName name, String path, @Nullable String location) {
     SnapshotImpl snapshot = snapshot(path);

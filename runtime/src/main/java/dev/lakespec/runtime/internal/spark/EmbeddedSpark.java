@@ -72,6 +72,7 @@ public final class EmbeddedSpark {
             // Every commit runs the same generated code of Delta's, which a smaller cache keeps
             // evicting.
             .config("spark.sql.codegen.cache.maxEntries", 2000);
+    LocalDisk.SETTINGS.forEach(builder::config);
     settings.forEach(builder::config);
     // A session on a Hive metastore lacks the rule for WATERMARK that Spark's other sessions have.
     builder.withExtensions(

@@ -1,20 +1,38 @@
 package dev.lakespec.runtime.internal.spark;
 
+import dev.lakespec.compiler.internal.analysis.Catalyst;
 import dev.lakespec.compiler.internal.flow.FileSource;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Query;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.spark.files.FileShape;
+import dev.lakespec.runtime.internal.spark.files.TextFiles;
+import dev.lakespec.runtime.internal.spark.files.TypedFiles;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
 
 /** Reads a file set. */
 final class FileFrames {
+  private static final StructType LISTING =
+      StructType.fromDDL("path STRING, modificationTime TIMESTAMP, length BIGINT, content BINARY");
+
   private FileFrames() {}
 
   /** A folder that is missing reads as an empty one. */
@@ -30,44 +48,108 @@ final class FileFrames {
           "name its folder, and choose files with `OPTIONS (pathGlobFilter = '...')`");
     }
     if (!exists || !hasFiles(storage, folder)) {
-      notes.accept(
-          files.entity() + " has no files: " + shown + (exists ? " is empty" : " does not exist"));
+      notes.accept(noFiles(files.entity(), shown, exists));
+    }
+    FileShape shape =
+        new FileShape(
+            folder.toUri().getPath(),
+            shown,
+            files.format(),
+            StructType.fromDDL(files.schemaSql()),
+            files.partitions(),
+            files.pattern() == null ? null : files.pattern().text(),
+            files.options(),
+            files.hidden().contains(Query.RESCUED_DATA));
+    SerializableConfiguration settings =
+        new SerializableConfiguration(spark.session().sessionState().newHadoopConf());
+    Dataset<Row> rows;
+    if (TextFiles.reads(files.format())) {
+      // Spark only lists these files; it reads no content that is not selected.
+      Dataset<Row> listing =
+          open(files, "binaryFile", LISTING, folder, exists, spark).select(Query.METADATA);
+      boolean withMetadata = files.hidden().contains(Query.METADATA);
+      StructType schema =
+          withMetadata
+              ? shape.rowSchema().add(Query.METADATA, listing.schema().fields()[0].dataType())
+              : shape.rowSchema();
+      rows =
+          (files.inOrder() ? listing.coalesce(1) : listing)
+              .mapPartitions(new TextFiles(shape, settings, withMetadata), Encoders.row(schema));
+    } else {
+      rows =
+          checked(
+              open(files, files.format(), shape.fileSchema(), folder, exists, spark),
+              shape,
+              settings);
+    }
+    return rows.selectExpr(
+        Lists.concat(Column.quotedNames(files.columns()), files.hidden()).toArray(String[]::new));
+  }
+
+  private static Dataset<Row> open(
+      FileSource files,
+      String format,
+      StructType schema,
+      Path folder,
+      boolean exists,
+      SparkStatements spark) {
+    Map<String, String> options = new HashMap<>(files.options());
+    // The partition columns are read by Lakespec, so Spark need not look for any.
+    if (!files.partitions().isEmpty()) {
+      options.put("recursiveFileLookup", "true");
     }
     String pattern = asPattern(folder);
-    StructType schema = StructType.fromDDL(files.schemaSql());
-    Dataset<Row> rows =
-        files.stream()
-            ? spark
-                .session()
-                .readStream()
-                .format(files.format())
-                .schema(schema)
-                .options(files.options())
-                // By default a file is skipped if it is a week older than the newest.
-                .option("maxFileAge", "36500d")
-                // Under a pattern, a stream finds the partition folders only from here.
-                .option("basePath", folder.toString())
-                // Only a pattern may match nothing.
-                .load(exists ? pattern : pattern + "/*")
-            : spark
-                .session()
-                .read()
-                .format(files.format())
-                .schema(schema)
-                .options(files.options())
-                .load(exists ? new String[] {pattern} : new String[0]);
-    // Spark moves partition columns to the end, and adds those that the spec does not list.
-    Stream<String> names =
-        Stream.concat(
-            files.columns().stream().map(column -> Quote.name(column.name())),
-            files.withMetadata() ? Stream.of("_metadata") : Stream.empty());
-    return rows.selectExpr(names.toArray(String[]::new));
+    return files.stream()
+        ? spark
+            .session()
+            .readStream()
+            .format(format)
+            .schema(schema)
+            .options(options)
+            // By default a file is skipped if it is a week older than the newest.
+            .option("maxFileAge", "36500d")
+            .option("basePath", folder.toString())
+            // Only a pattern may match nothing.
+            .load(exists ? pattern : pattern + "/*")
+        : spark
+            .session()
+            .read()
+            .format(format)
+            .schema(schema)
+            .options(options)
+            .load(exists ? new String[] {pattern} : new String[0]);
+  }
+
+  /** The filter has each file checked whatever the query selects. */
+  private static Dataset<Row> checked(
+      Dataset<Row> rows, FileShape shape, SerializableConfiguration settings) {
+    var metadata = functions.col(Query.METADATA);
+    var ofFile =
+        functions
+            .udf(new TypedFiles(shape, settings), shape.rowSchema())
+            .apply(metadata.getField("file_path"));
+    List<String> inFiles = List.of(shape.fileSchema().fieldNames());
+    return rows.filter(ofFile.isNotNull())
+        .select(
+            Stream.concat(
+                    Arrays.stream(shape.rowSchema().fieldNames())
+                        .map(
+                            name ->
+                                inFiles.contains(name)
+                                    ? functions.col(Quote.name(name))
+                                    : ofFile.getField(name).as(name)),
+                    Stream.of(
+                        (shape.format().equals("parquet")
+                                ? metadata.dropFields(Catalyst.seq(List.of("row_index")))
+                                : metadata)
+                            .as(Query.METADATA)))
+                .toArray(org.apache.spark.sql.Column[]::new));
   }
 
   private static boolean hasFiles(FileSystem storage, Path folder) throws IOException {
     for (FileStatus entry : storage.listStatus(folder)) {
-      boolean hidden = entry.getPath().getName().matches("[._][^=]*");
-      if (!hidden && (entry.isFile() || hasFiles(storage, entry.getPath()))) {
+      if (!isHidden(entry.getPath().getName())
+          && (entry.isFile() || hasFiles(storage, entry.getPath()))) {
         return true;
       }
     }
@@ -77,5 +159,14 @@ final class FileFrames {
   /** Spark takes every path for a pattern, so a bracket in a folder's name needs an escape. */
   static String asPattern(Path folder) {
     return folder.toString().replaceAll("[\\[\\]{}*?\\\\]", "\\\\$0");
+  }
+
+  /** Whether Spark passes over a file or folder of this name. */
+  static boolean isHidden(String name) {
+    return name.matches("(?s)\\..*|_[^=]*|.*\\._COPYING_");
+  }
+
+  static String noFiles(EntityName files, String folder, boolean exists) {
+    return files + " has no files: " + folder + (exists ? " is empty" : " does not exist");
   }
 }

@@ -36,18 +36,22 @@ final class Folders {
     storageOf(path).delete(path, true);
   }
 
+  InputStream open(Path file) throws IOException {
+    return storageOf(file).open(file);
+  }
+
   Optional<String> read(Path file) throws IOException {
     if (!exists(file)) {
       return Optional.empty();
     }
-    try (InputStream content = storageOf(file).open(file)) {
+    try (InputStream content = open(file)) {
       return Optional.of(new String(content.readAllBytes(), UTF_8));
     }
   }
 
   /** A crash leaves the old text or the new. */
   void write(Path file, String text) throws IOException {
-    Path draft = new Path(file.getParent(), "." + file.getName() + ".draft");
+    Path draft = draftOf(file);
     try (OutputStream content = storageOf(draft).create(draft)) {
       content.write(text.getBytes(UTF_8));
     }
@@ -55,6 +59,28 @@ final class Folders {
       delete(file);
       rename(draft, file);
     }
+  }
+
+  /** The copy appears whole, with the modification time of the original, or not at all. */
+  void copyAtOnce(FileStatus original, Path copy) throws IOException {
+    copyFile(original, draftOf(copy));
+    rename(draftOf(copy), copy);
+  }
+
+  private void copyFile(FileStatus original, Path copy) throws IOException {
+    FileUtil.copy(
+        storageOf(original.getPath()),
+        original.getPath(),
+        storageOf(copy),
+        copy,
+        false,
+        true,
+        settings);
+    storageOf(copy).setTimes(copy, original.getModificationTime(), -1);
+  }
+
+  private static Path draftOf(Path file) {
+    return new Path(file.getParent() + "/." + file.getName() + ".draft");
   }
 
   /** The files at any depth, by their paths from the folder. */
@@ -81,9 +107,7 @@ final class Folders {
       if (chosen.test(entry.getKey()) && (earlier == null || earlier.getLen() != file.getLen())) {
         Path copy = new Path(to + "/" + entry.getKey());
         try {
-          FileUtil.copy(
-              storageOf(from), file.getPath(), storageOf(to), copy, false, true, settings);
-          storageOf(to).setTimes(copy, file.getModificationTime(), -1);
+          copyFile(file, copy);
         } catch (FileNotFoundException | org.apache.hadoop.fs.ChecksumException inFlux) {
           // A writer is still at work on it. The caller verifies that it has every file that
           // counts.

@@ -6,13 +6,15 @@ import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Table;
+import dev.lakespec.compiler.internal.flow.BoundQuery;
+import dev.lakespec.compiler.internal.flow.FileCopy;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Location;
+import dev.lakespec.runtime.internal.engine.Batch;
 import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.Rows;
-import dev.lakespec.runtime.internal.engine.Statements;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -116,8 +118,24 @@ public final class SparkEngine implements Engine {
 
   @Override
   public void load(
-      Flow flow, boolean fromStart, Consumer<Statements> eachBatch, Consumer<String> notes) {
+      Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Consumer<String> notes) {
     SparkErrors.run(() -> new SparkLoad(spark, flow, notes).run(fromStart, eachBatch));
+  }
+
+  @Override
+  public Rows query(BoundQuery query, Consumer<String> notes) {
+    return SparkErrors.guard(
+        () -> {
+          try (Views views = new Views(spark)) {
+            views.addFiles(query.files(), notes);
+            return views.execute(query.sql());
+          }
+        });
+  }
+
+  @Override
+  public int copy(FileCopy copy, Consumer<String> notes) {
+    return SparkErrors.guard(() -> new FileCopier(spark, copy, notes).run());
   }
 
   @Override

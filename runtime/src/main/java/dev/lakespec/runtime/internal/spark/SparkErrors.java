@@ -108,11 +108,14 @@ final class SparkErrors {
       return "mend the row, or set such rows aside with an expectation and ON VIOLATION QUARANTINE";
     }
     if (condition.matches("CAST_(INVALID_INPUT|OVERFLOW).*|CANNOT_PARSE_TIMESTAMP")) {
-      return "convert with try_cast or try_to_timestamp, and quarantine the NULLs with an expectation";
+      return "leave the conversion to CONFORM, which can quarantine such rows, or use try_cast";
     }
     if (condition.matches(
         "DELTA_(SOURCE_(TABLE_)?IGNORE_.*|SCHEMA_CHANGED.*|STREAMING_INCOMPATIBLE_SCHEMA.*|MISSING_FILES_UNEXPECTED_VERSION)|DIFFERENT_DELTA_TABLE_READ.*")) {
-      return "what it streams from was changed, not only appended to; load it again with `lakespec run --full-refresh --allow data-loss` and its name";
+      return "what it streams from was changed, not only appended to; if rows were updated or deleted, pass over that with `STREAM x WITH (skipChangeCommits = true)`, or load it again with `lakespec run --full-refresh --allow data-loss` and its name";
+    }
+    if (condition.equals("DELTA_MISSING_CHANGE_DATA")) {
+      return "set `delta.enableChangeDataFeed` on the table that it reads, and then load this entity again with `lakespec run --full-refresh --allow data-loss` and its name";
     }
     if (condition.equals("TABLE_OR_VIEW_NOT_FOUND")) {
       return "check the name; `lakespec apply` creates the spec's tables, but not EXTERNAL ones";

@@ -2,11 +2,9 @@ package dev.lakespec.runtime.internal.spark;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.lakespec.compiler.internal.flow.FileSource;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.flow.LoadScript;
-import dev.lakespec.compiler.internal.text.Quote;
-import dev.lakespec.runtime.internal.engine.Statements;
+import dev.lakespec.runtime.internal.engine.Batch;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.apache.spark.api.java.function.VoidFunction2;
@@ -32,13 +30,11 @@ final class SparkLoad {
     this.notes = notes;
   }
 
-  void run(boolean fromStart, Consumer<Statements> eachBatch) throws Exception {
-    try {
-      for (FileSource files : script.files()) {
-        FileFrames.read(files, spark, notes).createOrReplaceTempView(Quote.name(files.view()));
-      }
+  void run(boolean fromStart, Consumer<Batch> eachBatch) throws Exception {
+    try (Views views = new Views(spark)) {
+      views.addFiles(script.files(), notes);
       if (script.batch() == null) {
-        eachBatch.accept(spark);
+        eachBatch.accept(views);
       } else if (script.checkpoint() == null) {
         withBatch(spark.frame(script.batch()), eachBatch);
       } else {
@@ -47,12 +43,10 @@ final class SparkLoad {
             new Checkpoint(spark, flow, script.checkpoint()).open(fromStart),
             eachBatch);
       }
-    } finally {
-      script.files().forEach(files -> spark.session().catalog().dropTempView(files.view()));
     }
   }
 
-  private void stream(Dataset<Row> rows, String checkpoint, Consumer<Statements> eachBatch)
+  private void stream(Dataset<Row> rows, String checkpoint, Consumer<Batch> eachBatch)
       throws StreamingQueryException, TimeoutException {
     VoidFunction2<Dataset<Row>, Long> write =
         (batch, number) -> {
@@ -75,17 +69,10 @@ final class SparkLoad {
         .awaitTermination();
   }
 
-  /** Every statement sees the same rows, so the good, quarantined and dropped ones add up. */
-  private void withBatch(Dataset<Row> rows, Consumer<Statements> eachBatch) {
-    Dataset<Row> kept = rows.localCheckpoint(false);
-    kept.createOrReplaceTempView(LoadScript.BATCH);
-    try {
-      eachBatch.accept(spark.on(kept.sparkSession()));
-    } finally {
-      kept.sparkSession().catalog().dropTempView(LoadScript.BATCH);
-      ((org.apache.spark.sql.execution.LogicalRDD) kept.queryExecution().logical())
-          .rdd()
-          .unpersist(false);
+  private void withBatch(Dataset<Row> rows, Consumer<Batch> eachBatch) {
+    try (Views views = new Views(spark.on(rows.sparkSession()))) {
+      views.keep(LoadScript.BATCH, rows);
+      eachBatch.accept(views);
     }
   }
 }

@@ -8,8 +8,13 @@ import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.compiler.internal.text.Lists;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -40,6 +45,42 @@ final class StreamOffsets {
   boolean isBlank() throws IOException {
     return folders.filesIn(new Path(checkpoint, "offsets")).keySet().stream()
         .noneMatch(name -> name.matches("\\d+"));
+  }
+
+  /** The batch that was begun and not finished, or -1. */
+  long unfinished() throws IOException {
+    return folders.exists(offsets(finished + 1)) ? finished + 1 : -1;
+  }
+
+  /** Has the stream choose the rows and files of that batch anew. */
+  void forgetUnfinished() throws IOException {
+    folders.delete(offsets(finished + 1));
+    // Two lines of Spark's own come before the one line of each source.
+    List<String> sources = lines(finished).stream().skip(2).toList();
+    Pattern entry = Pattern.compile("(\\d+)/(\\d+)(\\.compact)?");
+    Map<Long, List<Path>> newestFirst = new TreeMap<>(Comparator.reverseOrder());
+    folders
+        .filesIn(new Path(checkpoint, "sources"))
+        .forEach(
+            (name, file) -> {
+              Matcher listed = entry.matcher(name);
+              if (listed.matches()) {
+                int source = Integer.parseInt(listed.group(1));
+                long number = Long.parseLong(listed.group(2));
+                long read =
+                    source < sources.size()
+                        ? Json.read(sources.get(source))
+                            .map(offset -> offset.path("logOffset").asLong(Long.MAX_VALUE))
+                            .orElse(-1L)
+                        : -1;
+                if (number > read) {
+                  newestFirst.computeIfAbsent(number, any -> new ArrayList<>()).add(file.getPath());
+                }
+              }
+            });
+    for (Path file : newestFirst.values().stream().flatMap(List::stream).toList()) {
+      folders.delete(file);
+    }
   }
 
   /** The commits of a source that the stream has not finished. */
@@ -75,8 +116,7 @@ final class StreamOffsets {
                 commit.properties() != null && commit.movesFiles() && !commit.changesRows())) {
       return false;
     }
-    if (rowless.stream().anyMatch(commit -> commit.properties() != null)
-        && !folders.exists(offsets(finished + 1))) {
+    if (rowless.stream().anyMatch(commit -> commit.properties() != null) && unfinished() < 0) {
       // On a restart Spark asks for the last batch again, so that too must lie after the change.
       String id = spark.logs().idOf(spark.pathOf(source));
       long last = Lists.last(rowless).version();

@@ -2,6 +2,7 @@ package dev.lakespec.compiler.internal.analysis.references;
 
 import dev.lakespec.compiler.internal.text.Tokens;
 import java.util.List;
+import java.util.SortedMap;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ public record ParsedQuery(
    *
    * @param alias what the query calls it, if not by its own name
    * @param aliasAfter the token after which an alias would stand
-   * @param options the keys of its {@code WITH (...)}
+   * @param options its {@code WITH (...)}
    */
   public record Reference(
       List<String> name,
@@ -22,7 +23,7 @@ public record ParsedQuery(
       int last,
       @Nullable String alias,
       int aliasAfter,
-      List<String> options,
+      SortedMap<String, String> options,
       boolean timeTravel) {}
 
   /**

@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedEventTimeWatermark;
@@ -145,8 +147,7 @@ public final class ReferenceFinder {
         || sql.is(sql.next(aliasAfter), "repeatable")) {
       aliasAfter = sql.closing(sql.next(sql.next(aliasAfter)));
     }
-    List<String> options =
-        relation.options().asCaseSensitiveMap().keySet().stream().sorted().toList();
+    SortedMap<String, String> options = new TreeMap<>(relation.options().asCaseSensitiveMap());
     return new Reference(
         name,
         relation.isStreaming(),

@@ -1,14 +1,25 @@
 package dev.lakespec.compiler.internal.analysis.typing;
 
+import dev.lakespec.compiler.internal.analysis.Catalyst;
+import dev.lakespec.compiler.internal.model.Query;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
+import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
-/** A file set, as Catalyst needs it to keep {@code _metadata} out of {@code *}. */
+/** A file set, as Catalyst needs it to keep the hidden columns out of {@code *}. */
 record FileSetTable(String name, StructType schema) implements SupportsMetadataColumns {
   private static final StructType METADATA =
       new StructType()
@@ -29,11 +40,34 @@ record FileSetTable(String name, StructType schema) implements SupportsMetadataC
 
   @Override
   public MetadataColumn[] metadataColumns() {
-    return new MetadataColumn[] {new Hidden("_metadata", METADATA)};
+    return new MetadataColumn[] {
+      new Hidden(Query.METADATA, METADATA), new Hidden(Query.RESCUED_DATA, DataTypes.StringType)
+    };
   }
 
   @Override
   public Set<TableCapability> capabilities() {
     return Set.of(TableCapability.BATCH_READ, TableCapability.MICRO_BATCH_READ);
+  }
+
+  /** The names of the file sets whose {@code _rescued_data} a resolved plan uses. */
+  static Set<String> rescuedIn(LogicalPlan plan) {
+    Set<ExprId> used = new HashSet<>();
+    Map<ExprId, String> owners = new HashMap<>();
+    for (TreeNode<?> node : Catalyst.everythingIn(plan)) {
+      Table table =
+          node instanceof DataSourceV2Relation whole
+              ? whole.table()
+              : node instanceof StreamingRelationV2 stream ? stream.table() : null;
+      if (table != null) {
+        Catalyst.list(((LogicalPlan) node).output()).stream()
+            .filter(column -> column.name().equals(Query.RESCUED_DATA))
+            .forEach(column -> owners.put(column.exprId(), table.name()));
+      } else if (node instanceof LogicalPlan operator) {
+        Catalyst.list(operator.references().toSeq()).forEach(column -> used.add(column.exprId()));
+      }
+    }
+    owners.keySet().retainAll(used);
+    return Set.copyOf(owners.values());
   }
 }

@@ -7,6 +7,6 @@ import java.util.List;
  * Something that a query reads.
  *
  * @param name the name that its columns may be qualified with
- * @param files whether it is a file set, which has the hidden column {@code _metadata}
+ * @param files whether it is a file set, which has hidden columns
  */
 public record Input(List<String> name, List<Column> columns, boolean files) {}

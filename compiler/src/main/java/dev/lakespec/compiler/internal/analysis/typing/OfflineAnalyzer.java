@@ -1,6 +1,9 @@
 package dev.lakespec.compiler.internal.analysis.typing;
 
 import dev.lakespec.compiler.internal.analysis.Catalyst;
+import dev.lakespec.compiler.internal.delta.DeltaColumns;
+import dev.lakespec.compiler.internal.model.TableRead;
+import dev.lakespec.compiler.internal.text.Lists;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
@@ -79,6 +82,16 @@ final class OfflineAnalyzer extends Analyzer {
                   node instanceof RelationTimeTravel travel ? travel.relation() : node;
               if (table instanceof UnresolvedRelation relation) {
                 Input input = inputs.get(Catalyst.list(relation.multipartIdentifier()));
+                if (input != null
+                    && "true"
+                        .equalsIgnoreCase(
+                            relation.options().get(TableRead.Mode.CHANGE_FEED.option()))) {
+                  input =
+                      new Input(
+                          input.name(),
+                          Lists.concat(input.columns(), DeltaColumns.CHANGE_FEED),
+                          false);
+                }
                 return input == null ? node : relation(input, relation.isStreaming());
               }
               return node;

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
 import org.apache.spark.sql.catalyst.analysis.UnsupportedOperationChecker;
@@ -57,25 +58,26 @@ public final class Typer {
    */
   public record Output(Column column, Span span, boolean named) {}
 
-  /** A query's columns, and whether it is a stream that remembers rows between batches. */
-  public record Result(List<Output> outputs, boolean keepsState) {
-    public static final Result UNKNOWN = new Result(List.of(), false);
+  /**
+   * A query's columns, and whether it is a stream that remembers rows between batches.
+   *
+   * @param rescued the dotted names of the file sets whose {@code _rescued_data} it uses
+   */
+  public record Result(List<Output> outputs, boolean keepsState, Set<String> rescued) {
+    public static final Result UNKNOWN = new Result(List.of(), false, Set.of());
   }
 
   /** {@code inputs} has an entry for each of the query's references. */
   public Optional<Result> query(ParsedQuery query, Map<List<String>, Input> inputs) {
     Tokens sql = query.sql();
-    return analyze(
-            query.plan(),
-            sql,
-            inputs,
-            inputs.values(),
-            patched -> Catalyst.parseQuery(patched, new Report()))
+    return analyze(query.plan(), sql, inputs, patched -> Catalyst.parseQuery(patched, new Report()))
         .filter(plan -> !plan.isStreaming() || canStream(plan, query))
         .map(
             plan ->
                 new Result(
-                    outputs(plan, sql), plan.isStreaming() && plan.exists(Typer::keepsState)));
+                    outputs(plan, sql),
+                    plan.isStreaming() && plan.exists(Typer::keepsState),
+                    FileSetTable.rescuedIn(plan)));
   }
 
   private static boolean keepsState(LogicalPlan node) {
@@ -113,7 +115,6 @@ public final class Typer {
             select.apply(parsed.get()),
             sql,
             Map.of(),
-            List.of(row),
             patched -> Catalyst.parseExpression(patched, new Report()).map(select))
         .flatMap(
             plan -> {
@@ -136,12 +137,11 @@ public final class Typer {
       LogicalPlan parsed,
       Tokens original,
       Map<List<String>, Input> tables,
-      Collection<Input> inputs,
       Function<Tokens, Optional<LogicalPlan>> parser) {
     if (analyzer == null) {
       analyzer = Catalyst.run(OfflineAnalyzer::new);
     }
-    UnknownNames unknown = new UnknownNames(macros, inputs, report);
+    UnknownNames unknown = new UnknownNames(macros, report);
     Optional<LogicalPlan> plan = Optional.of(parsed);
     Tokens sql = original;
     for (int attempt = 0; attempt < ATTEMPTS && plan.isPresent(); attempt++) {
@@ -184,7 +184,10 @@ public final class Typer {
           Code.STREAM.at(
               span,
               "Spark cannot run this query on a stream: " + SqlErrors.message(refused),
-              "remove STREAM, so that the entity is recomputed whole"));
+              (SqlErrors.message(refused).contains("watermark")
+                      ? "add `WATERMARK column DELAY OF INTERVAL ...` after the table, and group or join by that time; or "
+                      : "")
+                  + "remove STREAM, so that the entity is recomputed whole"));
       return false;
     }
   }

@@ -2,11 +2,14 @@ package dev.lakespec.compiler.internal.analysis.typing;
 
 import dev.lakespec.compiler.internal.analysis.SqlErrors;
 import dev.lakespec.compiler.internal.analysis.references.ReferenceFinder;
+import dev.lakespec.compiler.internal.delta.DeltaColumns;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.diagnostic.Suggestions;
+import dev.lakespec.compiler.internal.model.Query;
 import dev.lakespec.compiler.internal.parse.Scanner;
+import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Token;
@@ -23,13 +26,13 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 /** Reports the unknown column or function that stopped the analyzer, so that it can go on. */
 final class UnknownNames {
   private final Collection<String> macros;
-  private final Collection<Input> inputs;
+
   private final Report report;
   private final Set<String> reported = new HashSet<>();
 
-  UnknownNames(Collection<String> macros, Collection<Input> inputs, Report report) {
+  UnknownNames(Collection<String> macros, Report report) {
     this.macros = macros;
-    this.inputs = inputs;
+
     this.report = report;
   }
 
@@ -108,9 +111,7 @@ final class UnknownNames {
   private Diagnostic unknownColumn(
       List<String> name, String proposal, Tokens sql, SqlErrors.Range range) {
     String last = name.get(name.size() - 1);
-    if (last.equalsIgnoreCase("_rescued_data") && inputs.stream().anyMatch(Input::files)) {
-      return Diagnostic.notSupported(sql.span(range.first(), range.last()), "`_rescued_data`");
-    }
+
     List<String> inScope = new ArrayList<>();
     List<String> qualified = new ArrayList<>();
     for (String candidate : proposal.split("(?<=`), (?=`)", -1)) {
@@ -120,9 +121,16 @@ final class UnknownNames {
         qualified.add(String.join(".", parts.subList(Math.max(0, parts.size() - 2), parts.size())));
       }
     }
+    Optional<String> hidden =
+        name.stream()
+            .map(Name::key)
+            .filter(Set.of(Query.METADATA, Query.RESCUED_DATA)::contains)
+            .findFirst();
     String hint;
-    if (name.stream().anyMatch("_metadata"::equalsIgnoreCase)) {
-      hint = "only a file set has `_metadata`, in the SELECT that reads it";
+    if (hidden.isPresent()) {
+      hint = "only a file set has `" + hidden.get() + "`, in the SELECT that reads it";
+    } else if (Column.find(DeltaColumns.CHANGE_FEED, last).isPresent()) {
+      hint = "only `STREAM x WITH (readChangeFeed = true)` has it";
     } else if (inScope.isEmpty()) {
       hint = "no column is in scope here; text goes in single quotes";
     } else {

@@ -4,26 +4,38 @@
 WITH incoming AS (
   SELECT id, kind FROM bronze.events
 ),
-widened AS (
+converted AS (
   SELECT CAST(id AS BIGINT) AS id, kind, struct(*) AS _given
   FROM incoming
 ),
 completed AS (
   SELECT *, id * 2 AS twice
-  FROM widened
+  FROM converted
+),
+checked AS (
+  SELECT
+    *,
+    struct(
+      (twice < 100 AND kind <> 'test') AS small
+    ) AS _checks
+  FROM completed
 )
 SELECT
   *,
-  struct(
-    (twice < 100 AND kind <> 'test') AS small
-  ) AS _checks
-FROM completed;
+  CASE
+    WHEN _checks.small IS NOT TRUE THEN 'quarantined'
+    ELSE 'good'
+  END AS _fate,
+  IF(_fate = 'quarantined', array_compact(array(
+    CASE WHEN _checks.small IS NOT TRUE THEN 'small' END
+  )), NULL) AS _violations
+FROM checked;
 
 -- lakespec: count
 SELECT
   count(*) AS total_rows,
-  count_if(_checks.small) AS good_rows,
-  count_if(_checks.small IS NOT TRUE) AS quarantined_rows,
+  count_if(_fate = 'good') AS good_rows,
+  count_if(_fate = 'quarantined') AS quarantined_rows,
   count_if(_checks.small) AS small_passed,
   count_if(NOT _checks.small) AS small_failed,
   count_if(_checks.small IS NULL) AS small_null
@@ -33,26 +45,16 @@ FROM batch;
 INSERT OVERWRITE silver.events BY NAME
 SELECT id
 FROM batch
-WHERE _checks.small;
+WHERE _fate = 'good';
 
 -- lakespec: write once
 INSERT OVERWRITE silver.events_error BY NAME
-SELECT
-  _given.id,
-  _given.kind,
-  array_compact(array(
-    CASE WHEN _checks.small IS NOT TRUE THEN 'small' END
-  )) AS _violations,
-  current_timestamp() AS _rejected_at
+SELECT _given.*, _violations, current_timestamp() AS _rejected_at
 FROM batch
-WHERE _checks.small IS NOT TRUE;
+WHERE _fate = 'quarantined';
 
 -- lakespec: show
-SELECT
-  array_compact(array(
-    CASE WHEN _checks.small IS NOT TRUE THEN 'small' END
-  )) AS _violations,
-  _given.*
+SELECT _violations, _given.*
 FROM batch
-WHERE _checks.small IS NOT TRUE
+WHERE _fate = 'quarantined'
 LIMIT 5;

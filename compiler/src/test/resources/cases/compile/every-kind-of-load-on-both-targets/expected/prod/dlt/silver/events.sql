@@ -8,20 +8,32 @@ AS
 WITH incoming AS (
   SELECT id, kind FROM main.bronze.events
 ),
-widened AS (
+converted AS (
   SELECT CAST(id AS BIGINT) AS id, kind, struct(*) AS _given
   FROM incoming
 ),
 completed AS (
   SELECT *, id * 2 AS twice
-  FROM widened
+  FROM converted
+),
+checked AS (
+  SELECT
+    *,
+    struct(
+      (twice < 100 AND kind <> 'test') AS small
+    ) AS _checks
+  FROM completed
 )
 SELECT
   *,
-  struct(
-    (twice < 100 AND kind <> 'test') AS small
-  ) AS _checks
-FROM completed;
+  CASE
+    WHEN _checks.small IS NOT TRUE THEN 'quarantined'
+    ELSE 'good'
+  END AS _fate,
+  IF(_fate = 'quarantined', array_compact(array(
+    CASE WHEN _checks.small IS NOT TRUE THEN 'small' END
+  )), NULL) AS _violations
+FROM checked;
 
 CREATE OR REFRESH MATERIALIZED VIEW main.silver.events (
   id    BIGINT,
@@ -31,7 +43,7 @@ CREATE OR REFRESH MATERIALIZED VIEW main.silver.events (
 AS
 SELECT id
 FROM silver__events__checked
-WHERE _checks.small;
+WHERE _fate = 'good';
 
 CREATE OR REFRESH MATERIALIZED VIEW main.silver.events_error (
   id           INT,
@@ -41,12 +53,6 @@ CREATE OR REFRESH MATERIALIZED VIEW main.silver.events_error (
 )
 COMMENT 'Rows quarantined from silver.events'
 AS
-SELECT
-  _given.id,
-  _given.kind,
-  array_compact(array(
-    CASE WHEN _checks.small IS NOT TRUE THEN 'small' END
-  )) AS _violations,
-  current_timestamp() AS _rejected_at
+SELECT _given.*, _violations, current_timestamp() AS _rejected_at
 FROM silver__events__checked
-WHERE _checks.small IS NOT TRUE;
+WHERE _fate = 'quarantined';

@@ -1,0 +1,21 @@
+package dev.lakespec.compiler.internal.model;
+
+import dev.lakespec.compiler.internal.syntax.QuarantineLayout;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What happens to a query's rows on their way into the table.
+ *
+ * @param conversions by a column's name in lower case: the SQL for its value, which is NULL where
+ *     the query's does not convert
+ */
+public record Loading(
+    Map<String, String> conversions,
+    QuarantineLayout layout,
+    @Nullable Merge merge,
+    List<Companion> companions) {
+  /** The name, beside a converted row, of the row as the query gave it. */
+  public static final String GIVEN = "_given";
+}

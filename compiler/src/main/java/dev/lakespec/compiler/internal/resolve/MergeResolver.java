@@ -1,0 +1,108 @@
+package dev.lakespec.compiler.internal.resolve;
+
+import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.model.Merge;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.Generation;
+import dev.lakespec.compiler.internal.syntax.Clause;
+import dev.lakespec.compiler.internal.syntax.Statement;
+import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Span;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Holds {@code MERGE BY} to the columns that the query gives and the table stores. */
+final class MergeResolver {
+  private final ExpressionResolver expressions;
+  private final Report report;
+
+  MergeResolver(ExpressionResolver expressions, Report report) {
+    this.expressions = expressions;
+    this.report = report;
+  }
+
+  /** Nothing if the entity has no such clause, or the clause has an error. */
+  Optional<Merge> resolve(Statement.Entity entity, List<Column> stored, List<Column> given) {
+    Clause.Merge syntax = entity.clauses().get(Clause.MERGE_BY).orElse(null);
+    if (syntax == null) {
+      return Optional.empty();
+    }
+    Span span = entity.clauses().spanOf(Clause.MERGE_BY);
+    int errors = report.errorCount();
+    List<Column> filledIn = Column.except(stored, given);
+    List<Column> queryOnly = Column.except(given, stored);
+    List<Column> all = Lists.concat(stored, queryOnly);
+    String owner = "`" + entity.name() + "`";
+    List<Column> keys = KeyColumns.find(syntax.keys(), all, owner, true, report::add);
+    List<Column> sequence = KeyColumns.find(syntax.sequence(), all, owner, true, report::add);
+    List<Column> on = KeyColumns.find(syntax.historyOn(), all, owner, false, report::add);
+    refuse(
+        Lists.concat(syntax.keys(), syntax.historyOn()),
+        queryOnly,
+        "is not stored",
+        "add it to the entity's columns");
+    refuse(
+        Stream.of(syntax.keys(), syntax.sequence(), syntax.historyOn())
+            .flatMap(List::stream)
+            .toList(),
+        filledIn,
+        "has no value until the row is written",
+        "compute it in the query");
+    refuse(
+        Lists.concat(syntax.sequence(), syntax.historyOn()),
+        keys,
+        "is part of the key, so it is the same in all of a key's events",
+        "remove it here");
+    for (Column column : Column.except(stored, filledIn)) {
+      if (column.generation() instanceof Generation.Identity
+          && !syntax.sequence().isEmpty()
+          && !keys.contains(column.bare())) {
+        report.add(
+            Code.KEY.at(
+                span,
+                "a merge cannot update the identity column `" + column.name() + "`",
+                "leave it out of the query"));
+      }
+    }
+    Merge.Deletion deletion =
+        syntax.deleteWhen() == null
+            ? null
+            : expressions.deletion(syntax.deleteWhen(), all).orElse(null);
+    List<Column> tracked =
+        on.isEmpty()
+            ? Column.except(
+                stored, Stream.of(filledIn, keys, sequence).flatMap(List::stream).toList())
+            : on;
+    if (report.errorCount() > errors || (syntax.deleteWhen() != null && deletion == null)) {
+      return Optional.empty();
+    }
+    Merge merge =
+        new Merge(
+            span,
+            keys,
+            sequence,
+            deletion,
+            syntax.history() ? new Merge.History(on, tracked) : null);
+    merge.historyColumns().stream()
+        .filter(column -> Column.find(all, column.name()).isPresent())
+        .findFirst()
+        .ifPresent(
+            column ->
+                report.add(
+                    Code.DUPLICATE.at(
+                        span,
+                        "HISTORY adds the column `" + column.name() + "`, and there is one already",
+                        "leave it out of the list and the query, or rename it")));
+    return report.errorCount() == errors ? Optional.of(merge) : Optional.empty();
+  }
+
+  private void refuse(List<Name> names, List<Column> unfit, String why, String hint) {
+    names.stream()
+        .filter(name -> Column.find(unfit, name.text()).isPresent())
+        .forEach(
+            name -> report.add(Code.KEY.at(name.span(), "`" + name.text() + "` " + why, hint)));
+  }
+}

@@ -1,0 +1,69 @@
+package dev.lakespec.runtime.internal.spark.files;
+
+import dev.lakespec.compiler.internal.model.Query;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a file set expects of its files.
+ *
+ * @param folder where they lie, as the path of a URI
+ * @param shownAs that folder in a message
+ * @param rescues whether what does not fit goes to {@code _rescued_data}, in place of failing the
+ *     load
+ */
+public record FileShape(
+    String folder,
+    String shownAs,
+    String format,
+    StructType columns,
+    List<String> partitions,
+    @Nullable String pattern,
+    Map<String, String> options,
+    boolean rescues)
+    implements Serializable {
+
+  /** The positions of the columns that the files themselves hold. */
+  int[] inFiles() {
+    return IntStream.range(0, columns.size()).filter(at -> !isPartition(at)).toArray();
+  }
+
+  boolean isPartition(int column) {
+    return partitions.stream().anyMatch(nameOf(column)::equalsIgnoreCase);
+  }
+
+  String nameOf(int column) {
+    return columns.fields()[column].name();
+  }
+
+  DataType typeOf(int column) {
+    return columns.fields()[column].dataType();
+  }
+
+  String option(String name, String otherwise) {
+    return options.getOrDefault(name, otherwise);
+  }
+
+  boolean isOn(String option) {
+    return Boolean.parseBoolean(options.get(option));
+  }
+
+  /** The columns that the files themselves hold. */
+  public StructType fileSchema() {
+    return new StructType(
+        Arrays.stream(inFiles()).mapToObj(at -> columns.fields()[at]).toArray(StructField[]::new));
+  }
+
+  /** The columns, and {@code _rescued_data}. */
+  public StructType rowSchema() {
+    return columns.add(Query.RESCUED_DATA, DataTypes.StringType);
+  }
+}

@@ -1,0 +1,106 @@
+package dev.lakespec.runtime.internal.spark.files;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.lakespec.compiler.internal.analysis.typing.SparkTypes;
+import dev.lakespec.compiler.internal.model.Query;
+import dev.lakespec.compiler.internal.text.Json;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes what does not fit in one row: it is rescued or, unless the query asks for that, fails the
+ * load.
+ */
+final class Misfits {
+  private final DataFile file;
+  private @Nullable ObjectNode rescued;
+
+  Misfits(DataFile file) {
+    this.file = file;
+  }
+
+  /** {@code path} is the column, or the place inside it. */
+  void wrongType(long line, String path, JsonNode value, DataType type) {
+    String option =
+        type instanceof DateType
+            ? "dateFormat"
+            : type instanceof TimestampType
+                ? "timestampFormat"
+                : type instanceof TimestampNTZType ? "timestampNTZFormat" : null;
+    add(
+            line,
+            DataFile.quoted(Json.plain(value))
+                + " in `"
+                + path
+                + "` is no "
+                + SparkTypes.fromSpark(type).sql(),
+            (option == null || value.isContainerNode()
+                    ? ""
+                    : "set " + DataFile.setting(option + " = '...'") + ", or ")
+                + "list the column as STRING and convert it with CONFORM")
+        .set(path, value);
+  }
+
+  void unlisted(long line, String path, JsonNode value) {
+    if (!file.shape().isOn("allowExtraColumns")) {
+      add(
+              line,
+              "it has " + DataFile.quoted(path) + ", which the file set does not list",
+              "list it, or pass over it with " + DataFile.setting("allowExtraColumns = true"))
+          .set(path, value);
+    }
+  }
+
+  void missing(long line, List<String> columns, String where) {
+    if (!columns.isEmpty() && !file.shape().isOn("allowMissingColumns")) {
+      columns.forEach(
+          add(
+                      line,
+                      where
+                          + " lacks "
+                          + columns.stream().map(DataFile::quoted).collect(joining(", ")),
+                      "mend the file, or take NULL there with "
+                          + DataFile.setting("allowMissingColumns = true"))
+                  .putArray("_missing")
+              ::add);
+    }
+  }
+
+  void other(long line, String key, String value, String cause, String hint) {
+    add(line, cause, hint).set(key, TextNode.valueOf(value));
+  }
+
+  private ObjectNode add(long line, String cause, String hint) {
+    if (!file.shape().rescues()) {
+      throw file.fault(
+          line,
+          cause,
+          hint
+              + "; or select `"
+              + Query.RESCUED_DATA
+              + "` in the query, to load such rows as they are");
+    }
+    if (rescued == null) {
+      rescued = Json.object();
+    }
+    return rescued;
+  }
+
+  /** The row's {@code _rescued_data}. The next row starts with none. */
+  @Nullable String take() {
+    String text =
+        rescued == null
+            ? null
+            : Json.line(rescued.put("_file_path", file.path().toUri().toString()));
+    rescued = null;
+    return text;
+  }
+}

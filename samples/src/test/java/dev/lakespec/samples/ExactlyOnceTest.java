@@ -1,0 +1,142 @@
+package dev.lakespec.samples;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.runtime.internal.engine.Batch;
+import dev.lakespec.runtime.internal.engine.Engine;
+import dev.lakespec.runtime.internal.engine.Rows;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Wherever a run stops, the next one leaves each row once in each table. */
+class ExactlyOnceTest {
+  private static final String SPEC =
+      """
+      LAYER f FILES; LAYER r PATH '{entity}';
+      ENTITY f.in (id STRING, n INT) FORMAT csv LOCATION 'in';
+      ENTITY r.t (id INT, n INT) CONFORM ON VIOLATION QUARANTINE @ AS SELECT * FROM STREAM f.in;
+      """;
+
+  @TempDir Path folder;
+
+  /** An engine that crashes once its batches have made this many writes. */
+  private static Engine.Starter crashingAfter(int writes) {
+    AtomicInteger left = new AtomicInteger(writes);
+    return (project, environment) -> {
+      Engine real = SharedSpark.engine(project, environment);
+      return (Engine)
+          Proxy.newProxyInstance(
+              Engine.class.getClassLoader(),
+              new Class<?>[] {Engine.class},
+              (proxy, method, arguments) -> {
+                if (method.getName().equals("load")) {
+                  @SuppressWarnings("unchecked")
+                  Consumer<Batch> eachBatch = (Consumer<Batch>) arguments[2];
+                  arguments[2] = (Consumer<Batch>) batch -> eachBatch.accept(counting(batch, left));
+                }
+                try {
+                  return method.invoke(real, arguments);
+                } catch (InvocationTargetException thrown) {
+                  throw new Crash();
+                }
+              });
+    };
+  }
+
+  private static Batch counting(Batch real, AtomicInteger left) {
+    return new Batch() {
+      @Override
+      public Rows execute(String sql) {
+        Rows result = real.execute(sql);
+        if (sql.matches("(?s)(INSERT|MERGE) .*") && left.decrementAndGet() == 0) {
+          throw new Crash();
+        }
+        return result;
+      }
+
+      @Override
+      public void keep(String view, String sql) {
+        real.keep(view, sql);
+      }
+    };
+  }
+
+  /** Each try gets one write further than the last, and a new file arrives before each. */
+  @ParameterizedTest
+  @CsvSource({"'', 2", "QUARANTINE TO SPLIT MERGE BY (id) SEQUENCE BY (n) HISTORY, 4"})
+  void aCrashAfterAnyWriteDoublesAndLosesNothing(String clauses, int writes) throws IOException {
+    TestProject project = TestProject.onSpark(folder).spec(SPEC.replace("@", clauses));
+    project.run("apply").ok();
+    for (int write = 1; write <= writes; write++) {
+      project.write("in/" + write + ".csv", "id,n\n" + write + ",1\nbad" + write + ",1\n");
+      assertThat(project.with(crashingAfter(write)).run("run").status()).isEqualTo(70);
+    }
+    project.run("run").ok();
+
+    List<String> good = IntStream.rangeClosed(1, writes).mapToObj(String::valueOf).toList();
+    List<String> bad = good.stream().map(id -> "bad" + id).toList();
+    assertThat(project.rows("SELECT id FROM r.t")).containsExactlyInAnyOrderElementsOf(good);
+    assertThat(project.rows("SELECT id FROM r.t_error")).containsExactlyInAnyOrderElementsOf(bad);
+    if (!clauses.isEmpty()) {
+      assertThat(project.rows("SELECT id FROM r.t_events"))
+          .containsExactlyInAnyOrderElementsOf(good);
+      assertThat(project.rows("SELECT id FROM r.t_input"))
+          .containsExactlyInAnyOrderElementsOf(Lists.concat(good, bad));
+    }
+  }
+
+  @Test
+  void aProcessThatIsKilledBetweenTwoCommitsIsFinishedByTheNext() throws Exception {
+    TestProject project =
+        TestProject.onSpark(folder)
+            .spec(SPEC.replace("@", ""))
+            .write(
+                "in/1.csv",
+                IntStream.range(0, 3000)
+                    .mapToObj(id -> (id % 3 == 0 ? "x" : "") + id + ",1")
+                    .collect(joining("\n", "id,n\n", "")));
+    Path log = folder.resolve("victim.log");
+    Path data = project.folder.resolve(".lakespec/local/data");
+    String firstLoad = "_delta_log/00000000000000000001.json";
+
+    Process victim = project.inAProcess(log, "up");
+    while (victim.isAlive() && !Files.exists(data.resolve("t").resolve(firstLoad))) {
+      Thread.sleep(2);
+    }
+    assertThat(victim.isAlive()).as(Files.readString(log)).isTrue();
+    victim.destroyForcibly().waitFor();
+    assertThat(data.resolve("t_error").resolve(firstLoad)).doesNotExist();
+
+    assertThat(project.inAProcess(log, "run").waitFor()).as(Files.readString(log)).isZero();
+    String count =
+        "SELECT count(*), count(DISTINCT id) FROM delta.`${lakespec.project}/.lakespec/local/data/";
+    assertThat(project.rows(count + "t`")).containsExactly("2000,2000");
+    assertThat(project.rows(count + "t_error`")).containsExactly("1000,1000");
+  }
+
+  @Test
+  void aFileThatIsTakenAwayToBeMendedLoadsWhenItIsBack() throws IOException {
+    TestProject project =
+        TestProject.onSpark(folder).spec(SPEC.replace("@", "")).write("in/1.csv", "id,n\n1,1\n");
+    project.run("up").ok();
+    project.write("in/2.csv", "id;n\n2;1\n").write("in/3.csv", "id,n\n3,1\n");
+    project.run("run").failed(1, "cannot read in/2.csv", "sep = ';'");
+    project.delete("in/2.csv");
+    project.run("run").ok();
+    project.write("in/2.csv", "id,n\n2,1\n").run("run").ok();
+    assertThat(project.rows("SELECT id FROM r.t")).containsExactlyInAnyOrder("1", "2", "3");
+  }
+}
