@@ -29,7 +29,7 @@ class OfflineCommandsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"shop", "tpch", "migration/before", "migration/after"})
+  @ValueSource(strings = {"shop", "cdc", "tpch", "migration/before", "migration/after"})
   void aSamplesGeneratedFilesAreCurrent(String sample) throws IOException {
     project.copy(sample);
     assertThat(project.run("compile", "--check").ok().out()).contains("is up to date");
