@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
@@ -100,10 +101,10 @@ class RandomEventsTest {
   }
 
   /** For each key, its winning event at each time. */
-  private static Collection<TreeMap<Integer, Event>> timelines(List<Event> events) {
+  private static Collection<NavigableMap<Integer, Event>> timelines(List<Event> events) {
     Comparator<Event> rank =
         comparing(Event::deletes).thenComparing(Event::a, TEXT).thenComparing(Event::b, TEXT);
-    Map<Integer, TreeMap<Integer, Event>> timelines = new HashMap<>();
+    Map<Integer, NavigableMap<Integer, Event>> timelines = new HashMap<>();
     events.forEach(
         event ->
             timelines
@@ -122,7 +123,7 @@ class RandomEventsTest {
 
   private static List<String> history(List<Event> events, Function<Event, String> tracked) {
     List<String> versions = new ArrayList<>();
-    for (TreeMap<Integer, Event> timeline : timelines(events)) {
+    for (NavigableMap<Integer, Event> timeline : timelines(events)) {
       Event current = null;
       int since = 0;
       for (Event event : timeline.values()) {
