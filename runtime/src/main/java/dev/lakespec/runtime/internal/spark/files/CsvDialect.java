@@ -76,6 +76,21 @@ final class CsvDialect {
   }
 
   /**
+   * Whether a space follows every separator of the header and of the first row, and so belongs to
+   * the separator.
+   */
+  boolean padsSeparators(String head) {
+    String mark = Pattern.quote(String.valueOf(quote));
+    Pattern bare = Pattern.compile(Pattern.quote(separator) + "(?! |$)");
+    return head.lines()
+        .skip(skippedLines())
+        .filter(line -> !line.isBlank())
+        .limit(2)
+        .map(line -> line.replaceAll(mark + ".*?" + mark, "x"))
+        .allMatch(line -> line.contains(separator + " ") && !bare.matcher(line).find());
+  }
+
+  /**
    * What a header's cell is compared by. Files that were joined have a byte order mark before each
    * header.
    */

@@ -45,7 +45,11 @@ final class CsvRows implements RowReader {
     while (left > 0 && text.reader().readLine() != null) {
       left--;
     }
-    this.records = dialect.records(text.reader(), new Cells(file, dialect.skippedLines()));
+    this.records =
+        dialect.records(
+            text.reader(),
+            new Cells(
+                file, dialect.skippedLines(), hasHeader && dialect.padsSeparators(text.head())));
     this.header = CsvHeader.byPosition(shape);
     if (hasHeader) {
       readHeader(text.head());
@@ -66,12 +70,14 @@ final class CsvRows implements RowReader {
     private final boolean stripsLeading;
     private final boolean stripsTrailing;
 
-    Cells(DataFile file, int skipped) {
+    Cells(DataFile file, int skipped, boolean padded) {
       this.file = file;
       this.skipped = skipped;
       this.keepsEmpty = file.shape().options().containsKey("emptyValue");
       this.multiLine = file.shape().isOn("multiLine");
-      this.stripsLeading = file.shape().isOn("ignoreLeadingWhiteSpace");
+      this.stripsLeading =
+          Boolean.parseBoolean(
+              file.shape().option("ignoreLeadingWhiteSpace", String.valueOf(padded)));
       this.stripsTrailing = file.shape().isOn("ignoreTrailingWhiteSpace");
     }
 

@@ -110,6 +110,7 @@ class TextFilesTest {
         " AGE , Name\n 3 ,Zoë\n4,b\n",
         "\"name\" , \" age \"\nZoë, \"3\"\nb,4\n",
         "name,age\nZoë,3\n\uFEFFage,NAME\n4,b\n",
+        "age, name\n3, Zoë\n4, \"b\"\n",
         "name,note,age\nZoë,,3\nb, ,4\n",
       })
   void theseLoadLikeACleanFile(String content) throws IOException {
