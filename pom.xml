@@ -24,6 +24,7 @@
     <module>stdlib</module>
     <module>compiler</module>
     <module>runtime</module>
+    <module>runner</module>
     <module>cli</module>
     <module>samples</module>
   </modules>

@@ -43,5 +43,9 @@
       <artifactId>icu4j</artifactId>
       <version>77.1</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -13,7 +13,7 @@ TBLPROPERTIES (
   'lakespec.format' = '1',
   'lakespec.lake' = 'cdc',
   'lakespec.load' = 'streamed',
-  'lakespec.merge' = 'key=id,sequence=_commit_version',
+  'lakespec.merge' = 'key=id,sequence=_commit_version,as INT INT',
   'lakespec.query' = 'e19f9c9cc73dbf02',
   'lakespec.streams' = 'silver.customers'
 );

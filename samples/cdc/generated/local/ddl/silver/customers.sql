@@ -15,7 +15,7 @@ TBLPROPERTIES (
   'lakespec.format' = '1',
   'lakespec.lake' = 'cdc',
   'lakespec.load' = 'streamed',
-  'lakespec.merge' = 'key=id,sequence=changed_at',
+  'lakespec.merge' = 'key=id,sequence=changed_at,as INT TIMESTAMP',
   'lakespec.properties' = 'delta.enableChangeDataFeed',
   'lakespec.query' = 'c7a18196d9ade264',
   'lakespec.streams' = 'bronze.customer_events'

@@ -15,7 +15,7 @@ TBLPROPERTIES (
   'lakespec.format' = '1',
   'lakespec.lake' = 'cdc',
   'lakespec.load' = 'streamed',
-  'lakespec.merge' = 'key=id,sequence=changed_at,history',
+  'lakespec.merge' = 'key=id,sequence=changed_at,as INT TIMESTAMP,history',
   'lakespec.query' = '7a2989b2cea24531',
   'lakespec.streams' = 'bronze.customer_events'
 );

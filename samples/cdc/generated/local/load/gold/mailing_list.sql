@@ -42,7 +42,7 @@ FROM batch
 WHERE _checks._commit_version_not_null IS NOT TRUE
 LIMIT 5;
 
--- lakespec: keep as 'events'
+-- lakespec: hold as 'events'
 WITH arrived AS (
   SELECT id, IF(_deletes, NULL, email) AS email, _commit_version, _deletes, true AS _new
   FROM batch

@@ -69,7 +69,12 @@ SELECT
   count_if(_checks.valid_email IS NULL) AS valid_email_null
 FROM batch;
 
--- lakespec: keep as 'events'
+-- lakespec: hold as 'rejected'
+SELECT _given.*, _violations, current_timestamp() AS _rejected_at
+FROM batch
+WHERE _fate = 'quarantined';
+
+-- lakespec: hold as 'events'
 WITH arrived AS (
   SELECT
     id,
@@ -131,9 +136,7 @@ LIMIT 5;
 
 -- lakespec: write once
 INSERT INTO silver.customers_error BY NAME
-SELECT _given.*, _violations, current_timestamp() AS _rejected_at
-FROM batch
-WHERE _fate = 'quarantined';
+SELECT * FROM rejected;
 
 -- lakespec: show
 SELECT _violations, _given.*

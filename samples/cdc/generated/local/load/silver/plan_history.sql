@@ -52,7 +52,7 @@ SELECT
   count_if(NOT _checks.changed_at_not_null) AS changed_at_not_null_failed
 FROM batch;
 
--- lakespec: keep as 'events'
+-- lakespec: hold as 'events'
 WITH arrived AS (
   SELECT id, IF(_deletes, NULL, plan) AS plan, changed_at, _deletes, true AS _new
   FROM batch

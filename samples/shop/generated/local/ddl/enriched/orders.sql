@@ -19,7 +19,7 @@ TBLPROPERTIES (
   'lakespec.format' = '1',
   'lakespec.lake' = 'shop',
   'lakespec.load' = 'streamed',
-  'lakespec.merge' = 'key=order_id,sequence=ordered_at',
+  'lakespec.merge' = 'key=order_id,sequence=ordered_at,as INT TIMESTAMP',
   'lakespec.query' = '41ef86151c6a5b32',
   'lakespec.streams' = 'raw.orders'
 );

@@ -39,6 +39,11 @@ SELECT
   count_if(_checks.valid_country IS NULL) AS valid_country_null
 FROM batch;
 
+-- lakespec: hold as 'rejected'
+SELECT customer_id, email, city, country, _violations, current_timestamp() AS _rejected_at
+FROM batch
+WHERE _fate = 'quarantined';
+
 -- lakespec: write once
 INSERT INTO enriched.customers BY NAME
 SELECT customer_id, email, city, country
@@ -47,9 +52,7 @@ WHERE _fate = 'good';
 
 -- lakespec: write once
 INSERT INTO enriched.customers_error BY NAME
-SELECT customer_id, email, city, country, _violations, current_timestamp() AS _rejected_at
-FROM batch
-WHERE _fate = 'quarantined';
+SELECT * FROM rejected;
 
 -- lakespec: show
 SELECT _violations, customer_id, email, city, country

@@ -90,7 +90,12 @@ SELECT
   count_if(_checks.usual_quantity IS NULL) AS usual_quantity_null
 FROM batch;
 
--- lakespec: keep as 'events'
+-- lakespec: hold as 'rejected'
+SELECT _given.*, _violations, current_timestamp() AS _rejected_at
+FROM batch
+WHERE _fate = 'quarantined';
+
+-- lakespec: hold as 'events'
 WITH arrived AS (
   SELECT order_id, customer_id, sku, quantity, amount, ordered_at, false AS _deletes, true AS _new
   FROM batch
@@ -161,9 +166,7 @@ LIMIT 5;
 
 -- lakespec: write once
 INSERT INTO enriched.orders_error BY NAME
-SELECT _given.*, _violations, current_timestamp() AS _rejected_at
-FROM batch
-WHERE _fate = 'quarantined';
+SELECT * FROM rejected;
 
 -- lakespec: show
 SELECT _violations, _given.*

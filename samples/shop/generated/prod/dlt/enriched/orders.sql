@@ -93,7 +93,8 @@ CREATE OR REFRESH STREAMING TABLE main.enriched.orders (
   quantity    INT,
   amount      DECIMAL(12,2) COMMENT 'Gross, in euros',
   ordered_at  TIMESTAMP NOT NULL,
-  ordered_on  DATE GENERATED ALWAYS AS (CAST(ordered_at AS DATE))
+  ordered_on  DATE GENERATED ALWAYS AS (CAST(ordered_at AS DATE)),
+  CONSTRAINT orders_pk PRIMARY KEY (order_id)
 )
 CLUSTER BY (ordered_on)
 COMMENT 'Typed and checked orders, each in its latest state';

@@ -41,6 +41,29 @@ SELECT
   count_if(_checks.shipped_first IS NULL) AS shipped_first_null
 FROM batch;
 
+-- lakespec: hold as 'rejected'
+SELECT
+  l_orderkey,
+  l_partkey,
+  l_suppkey,
+  l_linenumber,
+  l_quantity,
+  l_extendedprice,
+  l_discount,
+  l_tax,
+  l_returnflag,
+  l_linestatus,
+  l_shipdate,
+  l_commitdate,
+  l_receiptdate,
+  l_shipinstruct,
+  l_shipmode,
+  l_revenue,
+  _violations,
+  current_timestamp() AS _rejected_at
+FROM batch
+WHERE _fate = 'quarantined';
+
 -- lakespec: write once
 INSERT INTO enriched.lineitem BY NAME
 SELECT
@@ -65,27 +88,7 @@ WHERE _fate = 'good';
 
 -- lakespec: write once
 INSERT INTO enriched.lineitem_error BY NAME
-SELECT
-  l_orderkey,
-  l_partkey,
-  l_suppkey,
-  l_linenumber,
-  l_quantity,
-  l_extendedprice,
-  l_discount,
-  l_tax,
-  l_returnflag,
-  l_linestatus,
-  l_shipdate,
-  l_commitdate,
-  l_receiptdate,
-  l_shipinstruct,
-  l_shipmode,
-  l_revenue,
-  _violations,
-  current_timestamp() AS _rejected_at
-FROM batch
-WHERE _fate = 'quarantined';
+SELECT * FROM rejected;
 
 -- lakespec: show
 SELECT

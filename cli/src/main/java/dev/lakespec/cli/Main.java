@@ -6,6 +6,7 @@ import dev.lakespec.cli.terminal.Terminal;
 import dev.lakespec.compiler.internal.diagnostic.Suggestions;
 import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.lake.Engines;
 import dev.lakespec.runtime.internal.spark.EmbeddedSpark;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -63,8 +64,11 @@ public final class Main {
         new Main(
                 terminal,
                 (project, environment) -> {
-                  EmbeddedSpark.logTo(project.resolve(environment.stateFolder()));
-                  return EmbeddedSpark.start(project, environment);
+                  // A JDBC driver may log its URL, so it gets no log.
+                  if (environment.hasOwnSession()) {
+                    EmbeddedSpark.logTo(project.resolve(environment.stateFolder()));
+                  }
+                  return Engines.start(project, environment);
                 })
             .run(arguments));
   }

@@ -1,16 +1,16 @@
 package dev.lakespec.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lakespec.cli.terminal.OutcomeJson;
 import dev.lakespec.cli.terminal.OutcomeReport;
 import dev.lakespec.cli.terminal.Terminal;
+import dev.lakespec.compiler.internal.model.Dependencies;
 import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.model.Selector;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.runtime.internal.run.Outcome;
+import dev.lakespec.runtime.internal.run.OutcomeJson;
 import dev.lakespec.runtime.internal.run.Results;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -36,14 +36,14 @@ abstract class OutcomeCommand extends ProjectCommand {
   Format format = Format.TEXT;
 
   Set<EntityName> selected(Deployment deployment) {
-    Model model = deployment.placement().model();
+    Dependencies graph = deployment.placement().model().dependencies();
     Set<EntityName> selected =
-        new HashSet<>(selectors.isEmpty() ? model.entities().keySet() : Set.of());
+        new HashSet<>(selectors.isEmpty() ? graph.inputs().keySet() : Set.of());
     for (String text : selectors) {
       Selector selector = new Selector(text);
-      Set<EntityName> found = selector.select(model);
+      Set<EntityName> found = selector.select(graph);
       if (found.isEmpty()) {
-        throw wrongUsage("no entity matches `" + text + "`; " + selector.hint(model));
+        throw wrongUsage("no entity matches `" + text + "`; " + selector.hint(graph));
       }
       selected.addAll(found);
     }

@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.cli.terminal.ProgressLine;
-import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
-import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.plan.Consent;
 import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.plan.PlanPrinter;
@@ -95,11 +93,7 @@ final class PlanCommand extends ProjectCommand {
 
   private Plan offline(Deployment deployment, String source) throws IOException {
     String name = deployment.environment().name();
-    if (deployment.environment().target() != Environment.Target.SPARK) {
-      throw new LakeFailure(
-          "`plan --from` for the DLT environment `" + name + "` is not supported yet",
-          "review the changes to generated/" + name + "/ instead");
-    }
+
     Map<String, byte[]> specs =
         Files.isDirectory(Path.of(source))
             ? ProjectFiles.read(Path.of(source))
@@ -114,14 +108,13 @@ final class PlanCommand extends ProjectCommand {
           "plan from a revision that passes `lakespec check`");
     }
     Optional<Deployment> before = earlier.deployment(name);
-    if (before.isPresent() && before.get().environment().target() != Environment.Target.SPARK) {
+    if (before.isPresent()
+        && before.get().environment().target() != deployment.environment().target()) {
       throw new LakeFailure(
           "at `" + source + "` the environment `" + name + "` has another target",
           "give the new target an environment of its own");
     }
-    Plan plan =
-        deployment.planFrom(
-            before.map(Deployment::catalog).orElse(Catalog.EMPTY), Plan.Facts.OFFLINE);
+    Plan plan = deployment.planFrom(before.orElse(null));
     Applier.requireNoRefusals(plan);
     return plan;
   }

@@ -1,12 +1,13 @@
 package dev.lakespec.cli;
 
 import dev.lakespec.cli.terminal.ProgressLine;
+import dev.lakespec.compiler.internal.flow.Job;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.plan.Consent;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.runtime.internal.lake.OpenLake;
+import dev.lakespec.runtime.internal.run.RefreshRules;
 import dev.lakespec.runtime.internal.run.Results;
-import dev.lakespec.runtime.internal.run.Runner;
 import java.io.IOException;
 import java.util.Set;
 import picocli.CommandLine.Command;
@@ -30,13 +31,15 @@ final class RunCommand extends OutcomeCommand {
     Deployment deployment = deployment();
     Consent consent = allow.consent(this, deployment);
     Set<EntityName> selected = selected(deployment);
+    OpenLake.requireRunnable(deployment.environment());
+    Job job = deployment.job(fullRefresh ? selected : Set.of());
     if (fullRefresh) {
-      Runner.requireRefreshable(deployment, selected, consent);
+      RefreshRules.require(job, selected, consent::lacking);
     }
     Results results;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
         OpenLake lake = open(deployment.placement(), progress)) {
-      results = lake.runner(deployment, lake.requireApplied(deployment)).run(selected, fullRefresh);
+      results = lake.runner(job, lake.requireApplied(deployment)).run(selected, fullRefresh);
     }
     return report(results, format, NOTHING_TO_LOAD, terminal());
   }

@@ -8,6 +8,7 @@ import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.runtime.internal.lake.OpenLake;
 import dev.lakespec.runtime.internal.run.Results;
 import java.io.IOException;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -26,11 +27,14 @@ final class UpCommand extends ProjectCommand {
         .out()
         .println(
             new GeneratedFolder(folder.resolve("generated"), project, environment == null).write());
+    OpenLake.requireRunnable(deployment.environment());
     Results results;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
         OpenLake lake = open(deployment.placement(), progress)) {
       Plan applied = ApplyCommand.apply(lake, deployment, consent, progress, terminal());
-      results = lake.runner(deployment, applied).run(project.model().entities().keySet(), false);
+      results =
+          lake.runner(deployment.job(Set.of()), applied)
+              .run(project.model().entities().keySet(), false);
     }
     terminal().out().println();
     return OutcomeCommand.report(

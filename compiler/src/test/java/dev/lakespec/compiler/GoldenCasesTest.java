@@ -61,7 +61,7 @@ class GoldenCasesTest {
               .deployment("local")
               .orElseThrow();
       Deployment after = project.deployment("local").orElseThrow();
-      Plan plan = after.planFrom(before.catalog(), Plan.Facts.OFFLINE);
+      Plan plan = after.planFrom(before);
       files.put(
           "refusals.txt",
           plan.refusals().stream()

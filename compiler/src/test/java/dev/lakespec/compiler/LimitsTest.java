@@ -1,11 +1,13 @@
 package dev.lakespec.compiler;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.project.Project;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -109,5 +111,26 @@ class LimitsTest {
                 + many(10_000, at -> "c" + at + " INT,")
                 + ");");
     assertThat(project.files().get("local/ddl/r/wide.sql")).contains("c9999");
+  }
+
+  @Test
+  void aPipelineHasAThousandDatasets() {
+    String spec =
+        "LAKE l; ENVIRONMENT p (target = 'dlt'); LAYER r; ENTITY r.t (a INT);\n"
+            + IntStream.range(0, 333)
+                .mapToObj(
+                    at ->
+                        "ENTITY r.t"
+                            + at
+                            + " (CONSTRAINT c EXPECT (a > 0) ON VIOLATION QUARANTINE) AS SELECT a FROM t;\n")
+                .collect(joining())
+            + "VIEW r.v AS SELECT a FROM t;";
+    assertThat(Specs.check(Map.of("a.lake", spec.getBytes(UTF_8))).diagnostics()).isEmpty();
+    assertThat(
+            Specs.check(Map.of("a.lake", (spec + "VIEW r.w AS SELECT a FROM t;").getBytes(UTF_8)))
+                .diagnostics())
+        .singleElement()
+        .asString()
+        .contains("more than 1,000 datasets");
   }
 }

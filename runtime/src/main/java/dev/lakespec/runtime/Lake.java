@@ -10,21 +10,22 @@ import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Progress;
+import dev.lakespec.runtime.internal.lake.Engines;
 import dev.lakespec.runtime.internal.lake.OpenLake;
 import dev.lakespec.runtime.internal.run.Results;
 import dev.lakespec.runtime.internal.run.Runner;
-import dev.lakespec.runtime.internal.spark.EmbeddedSpark;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One environment of a project, open on embedded Spark. It holds the lake's lock until it is
- * closed. The JVM needs Spark's {@code --add-opens} flags, and may have no other Spark session.
+ * One environment of a project, open on its engine. It holds the lake's lock until it is closed.
+ * The JVM needs Spark's {@code --add-opens} flags, and may have no other Spark session.
  */
 public final class Lake implements AutoCloseable {
   private final Deployment deployment;
@@ -51,7 +52,7 @@ public final class Lake implements AutoCloseable {
 
   /** Checks the project's specs, and opens the lake of one of its environments. */
   public static Lake open(Path projectFolder, String environment) throws IOException, Failure {
-    return open(projectFolder, environment, EmbeddedSpark::start);
+    return open(projectFolder, environment, Engines::start);
   }
 
   static Lake open(Path projectFolder, String environment, Engine.Starter starter)
@@ -100,7 +101,8 @@ public final class Lake implements AutoCloseable {
   public Map<String, Long> run() throws Failure {
     return call(
         () -> {
-          Runner runner = lake.runner(deployment, lake.requireApplied(deployment));
+          OpenLake.requireRunnable(deployment.environment());
+          Runner runner = lake.runner(deployment.job(Set.of()), lake.requireApplied(deployment));
           Map<String, Long> rows = new LinkedHashMap<>();
           Results results = runner.run(deployment.placement().model().entities().keySet(), false);
           for (Results.Problem problem : results.problems()) {

@@ -34,6 +34,7 @@ class ConformTest {
       TINYINT | 127L > 127 | 128L > !
       INT | 2.0D > 2 | 1.999D > ! | double('NaN') > !
       DECIMAL(3, 1) | 1.50 > 1.5 | 1.55 > !
+      FLOAT | 9 > 9.0 | 16777217 > !
       FLOAT | 0.1D > 0.1 | 0.123456789012D > !
       DATE | TIMESTAMP '2024-01-02' > 2024-01-02 | TIMESTAMP '2024-01-02 00:00:01' > !
       ARRAY<INT> | array('1', '') > [1, null] | array('1', 'x') > !
@@ -94,6 +95,7 @@ class ConformTest {
         ENTITY f.in (code STRING, n STRING) FORMAT csv LOCATION 'in';
         ENTITY r.raw AS SELECT * FROM STREAM f.in;
         ENTITY r.t (code STRING, n INT NOT NULL) CONFORM AS SELECT * FROM STREAM raw;
+        ENTITY r.nested (s STRUCT<n: STRING NOT NULL>) CONFORM ON VIOLATION DROP ROW AS SELECT struct(nullif(n, ' ') AS n) AS s FROM raw;
         """;
     TestProject project =
         TestProject.onSpark(folder)
@@ -102,6 +104,7 @@ class ConformTest {
             .write("in/2.csv", "N , Code\r\n ,00125\r\n");
     project.run("up").failed(1, "`n_converts` is violated by 1 row", "00124", "1.999");
     assertThat(project.rows("SELECT * FROM r.t")).isEmpty();
+    assertThat(project.rows("SELECT s.n FROM r.nested")).containsExactlyInAnyOrder("001", "1.999");
 
     project.spec(spec.replace("CONFORM", "CONFORM ON VIOLATION QUARANTINE")).run("up").ok();
     assertThat(project.rows("SELECT code FROM r.raw"))

@@ -2,79 +2,65 @@ package dev.lakespec.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakespec.compiler.internal.sql.Scripts;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** No pipeline can run here, so the queries of the generated datasets run on Spark as batches. */
+/**
+ * The generated pipelines sort rows as the runtime does. {@code MergeTest} compares that of the
+ * other sample.
+ */
 class DltTest {
-  private static final Pattern DATASET =
-      Pattern.compile(
-          "(?s).*?CREATE (?:OR REFRESH )?(?:PRIVATE )?(?:STREAMING TABLE|MATERIALIZED VIEW|TEMPORARY VIEW) (\\S+) (?:.*?\n)?AS\n(.*)");
-  private static final Pattern READ_FILES =
-      Pattern.compile("(?s)read_files\\(\n  '\\S+/(\\w+)',\n(.*?)\n\\)");
-
   @Test
-  void theShopsDatasetsSortRowsAsTheRuntimeDoes(@TempDir Path folder) throws IOException {
-    TestProject project = TestProject.offline(folder).copy("shop");
-    SparkSession spark = SharedSpark.session().newSession();
-    for (String entity :
-        List.of("raw/orders", "raw/customers", "enriched/orders", "enriched/customers")) {
-      for (String statement :
-          Scripts.split(
-              Files.readString(project.folder.resolve("generated/prod/dlt/" + entity + ".sql")))) {
-        if (!statement.contains("AS\n")) {
-          continue; // AUTO CDC and its target have no query.
-        }
-        Matcher dataset =
-            DATASET.matcher(
-                statement.replaceAll("main\\.(\\w+)\\.", "$1_").replace("FROM STREAM ", "FROM "));
-        assertThat(dataset.matches()).as(statement).isTrue();
-        String query =
-            READ_FILES
-                .matcher(dataset.group(2))
-                .replaceAll(call -> readFiles(spark, call.group(1), call.group(2)));
-        spark
-            .sql(query.replace("_metadata.file_modification_time", "now()"))
-            .createOrReplaceTempView(dataset.group(1));
-      }
-    }
-    assertThat(spark.table("enriched__orders__events").count()).isEqualTo(11);
-    assertThat(spark.table("enriched_customers").count()).isEqualTo(6);
-    assertThat(
-            spark
-                .sql("SELECT concat(order_id, ' ', _violations[0]) FROM enriched_orders_error")
-                .collectAsList())
-        .extracting(row -> row.getString(0))
+  void theShopsDatasetsHaveTheRowsOfItsTables(@TempDir Path folder) throws IOException {
+    TestProject project = TestProject.onSpark(folder).copy("shop");
+    project.run("up").ok();
+    assertThat(DltPipeline.compare(project, "prod", "abfss://inbox@shop.dfs.core.windows.net"))
+        .contains(
+            "enriched.orders",
+            "enriched.orders_error",
+            "enriched.customers",
+            "enriched.customers_error",
+            "curated.daily_sales",
+            "curated.best_days");
+    assertThat(project.rows("SELECT order_id, _violations[0] FROM enriched.orders_error"))
         .containsExactlyInAnyOrder(
-            "1004 positive_amount",
-            "1008 amount_converts",
-            "1010 ordered_at_converts",
-            "1014 positive_amount");
+            "1004,positive_amount",
+            "1008,amount_converts",
+            "1010,ordered_at_converts",
+            "1014,positive_amount");
+    project.run("run", "-e", "prod").failed(1, "databricks bundle run load", "generated/prod/");
   }
 
-  private static String readFiles(SparkSession spark, String name, String arguments) {
-    Map<String, String> options = new HashMap<>();
-    Pattern.compile("(\\w+) => '?(.*?)'?,?(\n|$)")
-        .matcher(arguments)
-        .results()
-        .forEach(each -> options.put(each.group(1), each.group(2)));
-    spark
-        .read()
-        .format(options.get("format"))
-        .schema(options.get("schema"))
-        .options(options)
-        .load("shop/data/" + name)
-        .createOrReplaceTempView(name);
-    return name;
+  @Test
+  void soHaveThoseOfEveryOtherKindOfLoad(@TempDir Path folder) throws IOException {
+    TestProject project =
+        TestProject.onSpark(folder)
+            .write("data/y2024/a+b/1.csv", "id,n\n1,5\n2,-1\n3,\n1,5\n")
+            .spec(
+                """
+        LAKE l;
+        ENVIRONMENT local (var.inbox = 'data');
+        ENVIRONMENT prod (target = 'dlt', catalog = 'main', var.inbox = 's3://b/data');
+        LAYER f FILES; LAYER r;
+        ENTITY f.in (year INT, id STRING, n INT, shop STRING) FORMAT csv PARTITIONED BY PATTERN 'y{year}/{shop}' LOCATION '{inbox}';
+        ENTITY r.flagged (CONSTRAINT c EXPECT (n > 0) ON VIOLATION QUARANTINE) QUARANTINE TO FLAG AS SELECT *, _metadata.file_name AS file FROM STREAM f.in;
+        ENTITY r.split (id TINYINT, CONSTRAINT c EXPECT (id > 2) ON VIOLATION QUARANTINE) CONFORM QUARANTINE TO SPLIT AS SELECT id FROM flagged_error;
+        ENTITY r.dropping (CONSTRAINT c EXPECT (n < 0) ON VIOLATION DROP ROW) AS SELECT n FROM flagged_input;
+        ENTITY r.first MERGE BY (id) AS SELECT * FROM STREAM flagged;
+        """);
+    project.run("up").ok();
+    assertThat(DltPipeline.compare(project, "prod", "s3://b/data"))
+        .containsExactlyInAnyOrder(
+            "r.flagged_input",
+            "r.flagged",
+            "r.flagged_error",
+            "r.split",
+            "r.split_error",
+            "r.split_input",
+            "r.dropping",
+            "r.first");
+    assertThat(project.rows("SELECT * FROM r.first")).containsExactly("2024,1,5,a+b,1.csv");
   }
 }

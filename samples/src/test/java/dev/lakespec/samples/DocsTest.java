@@ -59,7 +59,7 @@ class DocsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"../README.md", "../docs/language.md"})
+  @ValueSource(strings = {"../README.md", "../docs/language.md", "../docs/deploying.md"})
   void theSpecsOfAPageAreOneValidProject(String page, @TempDir Path folder) throws IOException {
     String text = Files.readString(Path.of(page));
     Map<Boolean, List<String>> blocks =

@@ -68,8 +68,8 @@ class ExactlyOnceTest {
       }
 
       @Override
-      public void keep(String view, String sql) {
-        real.keep(view, sql);
+      public void hold(String view, String sql) {
+        real.hold(view, sql);
       }
     };
   }
@@ -99,6 +99,22 @@ class ExactlyOnceTest {
   }
 
   @Test
+  void aBatchIsFinishedAsItWasFirstSorted() throws IOException {
+    String spec =
+        """
+        LAYER f FILES; LAYER r;
+        ENTITY f.in (id INT) FORMAT csv LOCATION 'in';
+        ENTITY r.t (CONSTRAINT c EXPECT (id = @) ON VIOLATION QUARANTINE) AS SELECT * FROM STREAM f.in;
+        """;
+    TestProject project =
+        TestProject.onSpark(folder).spec(spec.replace("@", "1")).write("in/1.csv", "id\n1\n2\n");
+    assertThat(project.with(crashingAfter(1)).run("up").status()).isEqualTo(70);
+    assertThat(project.spec(spec.replace("@", "2")).run("run").ok().err())
+        .contains("finished a batch");
+    assertThat(project.rows("SELECT t.id, e.id FROM r.t, r.t_error AS e")).containsExactly("1,2");
+  }
+
+  @Test
   void aProcessThatIsKilledBetweenTwoCommitsIsFinishedByTheNext() throws Exception {
     TestProject project =
         TestProject.onSpark(folder)
@@ -108,19 +124,19 @@ class ExactlyOnceTest {
                 IntStream.range(0, 3000)
                     .mapToObj(id -> (id % 3 == 0 ? "x" : "") + id + ",1")
                     .collect(joining("\n", "id,n\n", "")));
-    Path log = folder.resolve("victim.log");
+    Processes processes = new Processes(folder);
     Path data = project.folder.resolve(".lakespec/local/data");
     String firstLoad = "_delta_log/00000000000000000001.json";
 
-    Process victim = project.inAProcess(log, "up");
+    Process victim = processes.lakespec(project, "up");
     while (victim.isAlive() && !Files.exists(data.resolve("t").resolve(firstLoad))) {
       Thread.sleep(2);
     }
-    assertThat(victim.isAlive()).as(Files.readString(log)).isTrue();
+    assertThat(victim.isAlive()).as(processes.log("lakespec")).isTrue();
     victim.destroyForcibly().waitFor();
     assertThat(data.resolve("t_error").resolve(firstLoad)).doesNotExist();
 
-    assertThat(project.inAProcess(log, "run").waitFor()).as(Files.readString(log)).isZero();
+    processes.assertSucceeds("lakespec", processes.lakespec(project, "run"));
     String count =
         "SELECT count(*), count(DISTINCT id) FROM delta.`${lakespec.project}/.lakespec/local/data/";
     assertThat(project.rows(count + "t`")).containsExactly("2000,2000");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakespec.compiler.internal.model.FileOptions;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -91,7 +92,7 @@ class FileSetTest {
         """
         IMPORT std.caf;
         SOURCE erp TYPE transactional;
-        ENTITY ingest.t (id INT, shop STRING) SOURCE erp FORMAT csv OPTIONS (sep = ';', pathGlobFilter = '*.csv') PARTITIONED BY PATTERN '{shop}' LOCATION 'inbox';
+        ENTITY ingest.t (id INT, shop STRING) SOURCE erp FORMAT csv OPTIONS (sep = ';', pathGlobFilter = '{day,old}.csv') PARTITIONED BY PATTERN '{shop}' LOCATION 'inbox';
         ENTITY landing.t COPY FROM ingest.t;
         ENTITY raw.t AS SELECT *, ingest_date() AS day, ingest_year() * 100 + ingest_month() AS month, hour(ingest_timestamp()) AS hour FROM STREAM landing.t;
         """);
@@ -122,5 +123,12 @@ class FileSetTest {
     assertThat(project.rows("SELECT * FROM raw.t"))
         .containsExactlyInAnyOrder(
             "1,a,2024-03-01,202403,10", "2,a,2024-03-01,202403,11", "3,b,2023-07-01,202307,0");
+
+    project
+        .spec(
+            Files.readString(project.folder.resolve("lake.lake"))
+                .replace("COPY FROM", "LOCATION 'moved' COPY FROM"))
+        .run("up")
+        .failed(1, "has moved", "copied 2 files", "--full-refresh");
   }
 }

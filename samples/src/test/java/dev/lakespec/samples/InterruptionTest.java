@@ -184,20 +184,20 @@ class InterruptionTest {
     while (victim.isAlive() && !Files.exists(project.folder.resolve("table/a=1"))) {
       Thread.sleep(2);
     }
-    assertThat(victim.isAlive()).as(Files.readString(folder.resolve("victim.log"))).isTrue();
+    assertThat(victim.isAlive()).as(Files.readString(folder.resolve("lakespec.log"))).isTrue();
     victim.destroyForcibly().waitFor();
 
     assertThat(project.rows("SELECT a FROM r.old")).containsExactlyInAnyOrder("1", "2");
     // A real process again, since the working table is in the victim's own metastore.
     Process next = applyInAProcess(project);
-    assertThat(next.waitFor()).as(Files.readString(folder.resolve("victim.log"))).isZero();
+    assertThat(next.waitFor()).as(Files.readString(folder.resolve("lakespec.log"))).isZero();
     assertThat(project.folder.resolve(".lakespec/local/warehouse/r.db")).isEmptyDirectory();
     assertThat(project.rows("SELECT * FROM r.old")).containsExactlyInAnyOrder("1,1", "2,2");
     project.assertNothingToPlan();
   }
 
   private Process applyInAProcess(TestProject project) throws IOException {
-    return project.inAProcess(folder.resolve("victim.log"), "apply", "--allow=rewrite");
+    return new Processes(folder).lakespec(project, "apply", "--allow=rewrite");
   }
 
   private static final CountDownLatch READING = new CountDownLatch(1);

@@ -3,7 +3,6 @@ package dev.lakespec.samples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -86,7 +85,7 @@ class MergeTest {
     project
         .spec(
             FILES
-                + "ENTITY r.t (a STRING, v STRING) MERGE BY (a) SEQUENCE BY (at) HISTORY"
+                + "ENTITY r.t (a STRING, v STRING, loud STRING GENERATED ALWAYS AS (upper(v))) MERGE BY (a) SEQUENCE BY (at) HISTORY"
                 + mapped
                 + " AS SELECT a, at, v FROM STREAM f.in")
         .write("in/1.csv", HEADER + "k,,1,one\nk,,3,three\n")
@@ -94,7 +93,7 @@ class MergeTest {
         .ok();
     String after =
         FILES
-            + "ENTITY r.t (id STRING RENAMED FROM a, v STRING, b STRING BACKFILL (upper(v))) MERGE BY (id) SEQUENCE BY (at) HISTORY"
+            + "ENTITY r.t (id STRING RENAMED FROM a, v STRING, loud STRING GENERATED ALWAYS AS (upper(v)), b STRING BACKFILL (loud)) MERGE BY (id) SEQUENCE BY (at) HISTORY"
             + mapped
             + " AS SELECT a AS id, at, v, b FROM STREAM f.in";
     project
@@ -102,33 +101,29 @@ class MergeTest {
         .write("in/2.csv", HEADER + "k,late,2,two\n")
         .run("up", MigrationTest.EVERYTHING)
         .ok();
-    assertThat(project.rows("SELECT * FROM r.t"))
+    assertThat(project.rows("SELECT * EXCEPT (loud) FROM r.t"))
         .containsExactlyInAnyOrder("k,one,ONE,1,2", "k,two,late,2,3", "k,three,THREE,3,");
 
     project
-        .spec(after.replace("MERGE BY (id)", "MERGE BY (id, v)"))
-        .run("up")
+        .spec(after.replace("AS id, at,", "AS id, string(at) AS at,"))
+        .run("up", MigrationTest.EVERYTHING)
         .failed(1, "its MERGE BY changed", "--full-refresh");
   }
 
   @Test
   void theSampleFollowsLateEventsAndDeletesThroughItsChangeFeed() throws IOException {
     project.copy("cdc").run("up").ok();
-    project.write("data/2.json", Files.readString(project.folder.resolve("later/2.json")));
+    CdcSample.assertFirstRows(project, name -> name);
+    CdcSample.deliverLaterEvents(project);
     assertThat(project.run("run").ok().out()).containsPattern("everyone_is_listed +assertion +ok");
-    assertThat(project.rows("SELECT * FROM gold.mailing_list"))
-        .containsExactlyInAnyOrder("1,c1@example.com", "3,c3@example.com");
-    assertThat(
-            project.rows(
-                "SELECT id, plan, date(__START_AT), date(__END_AT) FROM silver.plan_history"))
-        .containsExactlyInAnyOrder(
-            "1,free,2025-01-05,2025-02-14",
-            "1,trial,2025-02-14,2025-03-01",
-            "1,team,2025-03-01,",
-            "2,free,2025-01-06,2025-03-10",
-            "3,team,2025-01-07,");
-    assertThat(project.rows("SELECT * FROM silver.customers_error")).isEmpty();
+    CdcSample.assertLaterRows(project, name -> name);
     project.assertNothingToPlan();
+    assertThat(DltPipeline.compare(project, "pipeline", "s3://cdc/data"))
+        .contains(
+            "silver.customers",
+            "silver.customers_error",
+            "silver.plan_history_events",
+            "gold.mailing_list");
   }
 
   @Test
@@ -142,8 +137,8 @@ class MergeTest {
         ENTITY r.skipping AS SELECT * FROM STREAM t WITH (skipChangeCommits = true);
         ENTITY r.changes AS SELECT v, _change_type AS change FROM STREAM(t) WITH (readChangeFeed = true);
         ENTITY r.whole AS SELECT * FROM t;
-        ENTITY r.mirror (id INT, v STRING) MERGE BY (id) SEQUENCE BY (_commit_version) DELETE WHEN (_change_type = 'delete')
-          AS SELECT r.whole.* EXCEPT (_commit_timestamp) FROM STREAM r.whole WITH (readChangeFeed = true);
+        ENTITY r.mirror (id INT, v STRING) MERGE BY (id) SEQUENCE BY (n) DELETE WHEN (_change_type = 'delete')
+          AS SELECT r.whole.* EXCEPT (_commit_timestamp, _commit_version), _commit_version AS n FROM STREAM r.whole WITH (readChangeFeed = true);
         """)
         .run("apply")
         .ok();

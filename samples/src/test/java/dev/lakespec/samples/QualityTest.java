@@ -31,7 +31,7 @@ class QualityTest {
         SOURCE erp TYPE transactional;
         ENTITY landing.t (id STRING, n INT, note STRING) SOURCE erp FORMAT csv LOCATION 'in';
         ENTITY raw.t (
-          id STRING NOT NULL COMMENT 'As sent', n BIGINT,
+          id STRING NOT NULL COMMENT 'As sent', n BIGINT, inverse BIGINT GENERATED ALWAYS AS (2 DIV (n + 1)),
           CONSTRAINT enforced CHECK (n > 0),
           CONSTRAINT sound EXPECT (id IS NOT NULL AND n > 0) ON VIOLATION QUARANTINE,
           CONSTRAINT real EXPECT (note IS DISTINCT FROM 'test') ON VIOLATION DROP ROW,
@@ -53,7 +53,7 @@ class QualityTest {
                 .toFile()
                 .list())
         .containsExactlyInAnyOrder(folders.split(" ", -1));
-    assertThat(project.rows("SELECT * FROM raw.t")).containsExactlyInAnyOrder("001,1", "005,1");
+    assertThat(project.rows("SELECT * FROM raw.t")).containsExactlyInAnyOrder("001,1,1", "005,1,1");
     assertThat(
             project.rows(
                 "SELECT * EXCEPT (_violations, _rejected_at) FROM raw.t_error WHERE _rejected_at IS NOT NULL"))

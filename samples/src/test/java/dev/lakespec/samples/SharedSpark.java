@@ -25,7 +25,7 @@ public final class SharedSpark {
             Files.createTempDirectory(
                 Files.createDirectories(Path.of("target")).toRealPath(), "spark");
         EmbeddedSpark.logTo(state);
-        session = EmbeddedSpark.session(state, Map.of());
+        session = EmbeddedSpark.session(state, null, Map.of());
       } catch (IOException failure) {
         throw new UncheckedIOException(failure);
       }

@@ -117,27 +117,6 @@ public final class TestProject {
     return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
   }
 
-  /** Starts a command in a JVM of its own, which has its own metastore. */
-  public Process inAProcess(Path log, String... arguments) throws IOException {
-    return new ProcessBuilder(
-            Stream.of(
-                    List.of(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "@../cli/src/main/launcher/jvm.options",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Main.class.getName()),
-                    List.of(arguments),
-                    List.of("-p", folder.toString()))
-                .flatMap(List::stream)
-                .toList())
-        .redirectErrorStream(true)
-        .redirectOutput(log.toFile())
-        .start();
-  }
-
   /** Writes a file that was last modified at the given time. */
   public TestProject write(String path, String text, String modified) throws IOException {
     Files.setLastModifiedTime(

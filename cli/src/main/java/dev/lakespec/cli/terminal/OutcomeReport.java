@@ -1,7 +1,5 @@
 package dev.lakespec.cli.terminal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lakespec.cli.terminal.TextTable.Cell;
 import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.syntax.Action;
@@ -86,7 +84,7 @@ public final class OutcomeReport {
         if (count.expectation().implied() && count.violations() == 0) {
           continue; // A wide table has hundreds of these.
         }
-        Action action = requireNonNull(count.expectation().action());
+        Action action = count.expectation().action();
         table.add(
             List.of(
                 Cell.of(outcome.flow().entity().toString()),

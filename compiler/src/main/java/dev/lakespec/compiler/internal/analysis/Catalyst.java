@@ -136,7 +136,7 @@ public final class Catalyst {
       new SQLConf().setConfString(key, value);
       return Optional.empty();
     } catch (RuntimeException refused) {
-      return Optional.of(SqlErrors.message(refused));
+      return Optional.of(SparkMessages.of(refused));
     }
   }
 

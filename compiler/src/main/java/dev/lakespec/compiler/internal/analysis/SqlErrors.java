@@ -55,7 +55,7 @@ public final class SqlErrors {
     if (error instanceof ParseException) {
       return syntax(error, sql, range);
     }
-    return at(Code.SQL_ANALYSIS, sql, range, message(error), null);
+    return at(Code.SQL_ANALYSIS, sql, range, SparkMessages.of(error), null);
   }
 
   /** A diagnostic that also says so if its tokens came out of a macro. */
@@ -75,7 +75,7 @@ public final class SqlErrors {
 
   private static Diagnostic syntax(Throwable error, Tokens sql, Range range) {
     if (!condition(error).equals("PARSE_SYNTAX_ERROR")) {
-      return at(Code.SQL_SYNTAX, sql, range, message(error), null);
+      return at(Code.SQL_SYNTAX, sql, range, SparkMessages.of(error), null);
     }
     int at = range.first();
     // A misspelt keyword reads as an alias, so Spark stumbles one or two tokens later.
@@ -128,25 +128,6 @@ public final class SqlErrors {
     return error instanceof SparkThrowable spark
         ? spark.getMessageParameters().getOrDefault(name, "")
         : "";
-  }
-
-  /** Spark's message, without its codes, plan and position. */
-  public static String message(Throwable error) {
-    String text =
-        error instanceof AnalysisException analysis
-            ? analysis.message()
-            : String.valueOf(error.getMessage());
-    text =
-        text.strip()
-            .replaceFirst("^\\[[A-Z0-9_.]+] ", "")
-            .replaceFirst("(?s)\\s*(SQLSTATE: |;\n|== SQL).*", "")
-            .replaceFirst("(?s)^Cannot resolve \".*\" due to data type mismatch: ", "")
-            .replaceAll("#\\d+L?", "")
-            .replaceAll("\\s*\n\\s*", " ")
-            .replaceFirst("\\.$", "");
-    return text.matches("(?s)[A-Z][a-z]*[ ,:].*")
-        ? Character.toLowerCase(text.charAt(0)) + text.substring(1)
-        : text;
   }
 
   public static Range rangeOf(Throwable error, Tokens sql) {
@@ -224,6 +205,6 @@ public final class SqlErrors {
         Suggestions.didYouMean(
             name,
             known,
-            "use a built-in function of Spark 4.1, declare a MACRO, or IMPORT the library that has it"));
+            "use a built-in function of Spark 4.1, declare a MACRO or an EXTERNAL FUNCTION, or IMPORT the library that has it"));
   }
 }

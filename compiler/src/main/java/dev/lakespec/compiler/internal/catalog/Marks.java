@@ -57,7 +57,7 @@ public final class Marks {
 
   /**
    * How a streamed entity is merged: its columns as {@code key=}, {@code sequence=} and {@code
-   * on=}, and {@code history}.
+   * on=}, their types, and {@code history}.
    */
   public static final String MERGE = PREFIX + "merge";
 
@@ -69,6 +69,12 @@ public final class Marks {
 
   /** The columns that the files were last Z-ordered by. */
   public static final String ZORDER = PREFIX + "zorder";
+
+  /** What the marks start with that list an object's keys, indexes, tags and grants. */
+  public static final String GOVERNANCE = PREFIX + "governs.";
+
+  /** The column that was added in place, until it has been filled. */
+  public static final String FILLING = PREFIX + "filling";
 
   /** On the working table of a rewrite or a relocation: the table that it is a copy of. */
   public static final String COPY_OF = PREFIX + "copyOf";

@@ -9,6 +9,8 @@ public record ObjectName(List<String> parts) {
   private static final String WORKING = "__lakespec";
 
   /** The inverse of {@link #toString}: no part holds a dot. */
+  @com.fasterxml.jackson.annotation.JsonCreator(
+      mode = com.fasterxml.jackson.annotation.JsonCreator.Mode.DELEGATING)
   public static ObjectName parse(String dotted) {
     return new ObjectName(List.of(dotted.split("\\.", -1)));
   }
@@ -39,6 +41,7 @@ public record ObjectName(List<String> parts) {
   }
 
   @Override
+  @com.fasterxml.jackson.annotation.JsonValue
   public String toString() {
     return String.join(".", parts);
   }

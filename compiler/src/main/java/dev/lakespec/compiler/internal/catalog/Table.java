@@ -63,6 +63,21 @@ public record Table(
         false);
   }
 
+  public Table withColumns(List<Column> newColumns) {
+    return new Table(
+        name,
+        newColumns,
+        partitionedBy,
+        clusterBy,
+        location,
+        comment,
+        properties,
+        checks,
+        remarks,
+        hints,
+        registered);
+  }
+
   public Table withProperties(Map<String, String> newProperties) {
     return new Table(
         name,

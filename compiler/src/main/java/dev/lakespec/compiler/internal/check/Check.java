@@ -18,6 +18,7 @@ public interface Check {
         new PropertiesCheck(),
         new FileSetCheck(),
         new KeysCheck(),
+        new AccessCheck(),
         new MergeSourcesCheck());
   }
 }

@@ -111,7 +111,10 @@ public enum Code {
   TARGET(604, "The environment's target cannot do what the clause asks for."),
   IGNORED(
       605,
-      "Every environment ignores this clause. Remove it, or put `-- lakespec: allow LS0605` above the statement.");
+      "Every environment ignores this clause. Remove it, or put `-- lakespec: allow LS0605` above the statement."),
+  DEPRECATED(
+      606,
+      "The target applies this clause, but its maker advises against it. Follow the hint, or put `-- lakespec: allow LS0606` above the statement.");
 
   private final int number;
   private final String explanation;
@@ -131,7 +134,7 @@ public enum Code {
   }
 
   public boolean isWarning() {
-    return this == IGNORED || this == MERGE_SOURCE;
+    return this == IGNORED || this == DEPRECATED || this == MERGE_SOURCE;
   }
 
   /** The message says what is wrong, in the spec's words; the hint says what to do. */

@@ -4,6 +4,7 @@ import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Schema;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
+import dev.lakespec.compiler.internal.schema.Column;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,8 @@ public sealed interface Change {
     R zorder(Zorder change);
 
     R refill(Refill change);
+
+    R fill(Fill change);
 
     R dropTable(DropTable change);
 
@@ -124,6 +127,17 @@ public sealed interface Change {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.refill(this);
+    }
+  }
+
+  /**
+   * A step stopped after it had begun to add a column. {@code value} is null if there is nothing
+   * left to fill.
+   */
+  record Fill(ObjectName table, @Nullable Column column, @Nullable String value) implements Change {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.fill(this);
     }
   }
 

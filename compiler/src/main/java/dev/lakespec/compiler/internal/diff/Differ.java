@@ -165,7 +165,7 @@ public final class Differ {
     if (found == null) {
       changes.add(new Change.CreateTable(to));
     } else if (mayChange(found.name(), found.properties()) && isWhole(found)) {
-      Table table = load(place(adopt(found, to), to), to);
+      Table table = load(fill(place(adopt(found, to), to), to), to);
       List<TableChange> shape = TableDiffer.changes(table, to);
       if (!shape.isEmpty()) {
         changes.add(new Change.Reshape(table, to, shape, found.source()));
@@ -261,6 +261,37 @@ public final class Differ {
     return moved.at(to.name(), after).with(Map.of(), List.of(Marks.CLOSED));
   }
 
+  /** Finishes a column that was being added in place, and returns the table as it is then. */
+  private Table fill(Table table, Table to) {
+    String name = table.mark(Marks.FILLING);
+    if (name == null) {
+      return table;
+    }
+    Column wanted =
+        Column.find(to.columns(), name)
+            .filter(any -> Column.find(table.columns(), name).isPresent())
+            .orElse(null);
+    String value =
+        wanted == null ? null : FieldMatch.filling(wanted, to.hints().columns()).orElse(null);
+    changes.add(new Change.Fill(table.name(), wanted, value));
+    Table filled = table.with(Map.of(), List.of(Marks.FILLING));
+    return wanted == null || value == null
+        ? filled
+        : filled.withColumns(
+            table.columns().stream()
+                .map(
+                    column ->
+                        column.key().equals(wanted.key())
+                            ? new Column(
+                                column.name(),
+                                column.type(),
+                                wanted.nullable(),
+                                column.comment(),
+                                column.generation())
+                            : column)
+                .toList());
+  }
+
   /** Compares how the table is filled, and returns it with the wanted marks for that. */
   private Table load(Table table, Table to) {
     Map<String, String> set = new TreeMap<>();
@@ -313,7 +344,7 @@ public final class Differ {
           + String.join(", ", sources);
     }
     if (!mergesAlike(table, to)) {
-      return "its MERGE BY changed";
+      return "its MERGE BY changed, or the type of a column in it";
     }
     return !query.equals(oldQuery)
             && (query.startsWith(Marks.STATEFUL) || oldQuery.startsWith(Marks.STATEFUL))

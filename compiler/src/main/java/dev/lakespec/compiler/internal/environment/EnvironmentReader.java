@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the keys of an {@code ENVIRONMENT} statement. */
 public final class EnvironmentReader {
@@ -78,10 +79,8 @@ public final class EnvironmentReader {
       readSparkSetting(setting.key().value().substring("conf.".length()), setting);
     } else if (key.startsWith("var.")) {
       readVariable(key.substring("var.".length()), setting);
-    } else if (key.equals("master") || key.equals("connection") || key.startsWith("group.")) {
-      report.add(
-          Diagnostic.notSupported(
-              span, "the key `" + key + "`", "remove it for now; lakes run on embedded Spark"));
+    } else if (key.startsWith("group.")) {
+      report.add(Diagnostic.notSupported(span, "the key `" + key + "`"));
     } else if (KEYS.contains(key)) {
       given.put(key, setting.value());
     } else {
@@ -94,7 +93,7 @@ public final class EnvironmentReader {
                   KEYS,
                   key.startsWith("spark.")
                       ? "write `conf." + setting.key().value() + "`"
-                      : "use `target`, `root`, `catalog`, `schema_prefix`, `conf.<key>` or `var.<name>`")));
+                      : "use `target`, `root`, `catalog`, `schema_prefix`, `master`, `connection`, `conf.<key>` or `var.<name>`")));
     }
   }
 
@@ -134,12 +133,7 @@ public final class EnvironmentReader {
     switch (chosen == null ? "spark" : Name.key(chosen.value())) {
       case "spark" -> {}
       case "dlt" -> target = Environment.Target.DLT;
-      case "databricks" ->
-          report.add(
-              Diagnostic.notSupported(
-                  requireNonNull(chosen).span(),
-                  "the target `databricks`",
-                  "use `dlt` for Databricks"));
+      case "databricks" -> target = Environment.Target.DATABRICKS;
       default ->
           report.add(
               Diagnostic.notOneOf(
@@ -169,18 +163,50 @@ public final class EnvironmentReader {
       report.add(
           Code.TARGET.at(
               catalog.span(),
-              "embedded Spark has no catalog `" + catalog.value() + "`",
+              "the target `spark` has only `spark_catalog`, not `" + catalog.value() + "`",
               "remove `catalog`, and use `schema_prefix` to set environments apart"));
     }
+    Literal master = given.get("master");
+    Literal connection = given.get("connection");
+    checkEngine(target, master, connection);
     return new Environment(
         name.key(),
         target,
         given.get("root"),
         catalog == null ? null : Name.key(catalog.value()),
         prefix == null ? "" : Name.key(prefix.value()),
+        master == null ? null : master.value(),
+        connection == null ? null : connection.value(),
         Collections.unmodifiableMap(settings),
         Collections.unmodifiableMap(variables),
         name.span());
+  }
+
+  private void checkEngine(
+      Environment.Target target, @Nullable Literal master, @Nullable Literal connection) {
+    if (connection != null && !Quote.isPlain(connection.value())) {
+      report.add(
+          Code.ENVIRONMENT.at(
+              masked(connection.span()),
+              "`connection` names an environment variable, and a URL may not stand in a spec",
+              "write `connection = 'LAKE_URL'`, and set LAKE_URL where Lakespec runs"));
+    }
+    if (master == null) {
+      return;
+    }
+    if (target != Environment.Target.SPARK || connection != null) {
+      report.add(
+          Code.ENVIRONMENT.at(
+              master.span(),
+              "`master` is for the target `spark` with no `connection`",
+              "keep one way to reach the lake"));
+    } else if (!master.value().matches("(spark|k8s)://\\S+|yarn|local(\\[\\S+])?")) {
+      report.add(
+          Code.INVALID_VALUE.at(
+              master.span(),
+              "`" + master.value() + "` is no Spark master",
+              "write `spark://host:7077`, `yarn` or `k8s://https://host:443`"));
+    }
   }
 
   /** The same place in a copy of the file without the secret: the line is printed to a log. */

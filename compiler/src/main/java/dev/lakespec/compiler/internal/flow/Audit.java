@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unchecked the expectations that use a column which the table does not store
  */
-public record Audit(String sql, List<Constraint> checked, List<Constraint> unchecked) {
+public record Audit(String sql, List<Expectation> checked, List<Expectation> unchecked) {
   /**
    * What {@code CONFORM} or a merge asks of a row is not asked again: no stored row could violate
    * it.
@@ -60,7 +60,7 @@ public record Audit(String sql, List<Constraint> checked, List<Constraint> unche
                             + " uses a column that is not stored, so only a load checks it.")
                 .toList(),
             sql),
-        checked,
-        unchecked);
+        Expectation.of(checked),
+        Expectation.of(unchecked));
   }
 }

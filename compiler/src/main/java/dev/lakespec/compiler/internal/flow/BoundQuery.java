@@ -13,7 +13,6 @@ import dev.lakespec.compiler.internal.text.Quote;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -42,19 +41,15 @@ public record BoundQuery(List<FileSource> files, String sql) {
                       read.stream() && merge != null && merge.sequence().isEmpty(),
                       query.hiddenColumnsOf(set.name()),
                       requireNonNull(storage.format()),
-                      set.columns(),
+                      set.columns().stream().map(column -> column.bare().sql()).toList(),
                       storage.partitionedBy().stream().map(Name::text).toList(),
-                      storage.pattern(),
+                      storage.pattern() == null ? null : storage.pattern().text(),
                       requireNonNull(placement.locationOf(set.name())),
                       placement.optionsOf(set)));
           return Quote.name(view);
         };
     String sql =
-        placement.sqlOf(
-            query,
-            merge != null,
-            viewOf,
-            query.exclusions(Set.of(Query.METADATA, Query.RESCUED_DATA)));
+        placement.sqlOf(query, merge != null, viewOf, query.exclusions((set, column) -> true));
     return new BoundQuery(List.copyOf(files.values()), sql);
   }
 }

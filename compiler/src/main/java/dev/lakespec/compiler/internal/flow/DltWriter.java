@@ -6,29 +6,39 @@ import static java.util.stream.Collectors.toMap;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
 import dev.lakespec.compiler.internal.ddl.Ddl;
+import dev.lakespec.compiler.internal.ddl.GovernanceSql;
 import dev.lakespec.compiler.internal.delta.DeltaColumns;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
+import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.layout.CatalogLayout;
+import dev.lakespec.compiler.internal.layout.GovernanceLayout;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.Merge;
+import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.Types;
 import dev.lakespec.compiler.internal.sql.Layout;
 import dev.lakespec.compiler.internal.syntax.Action;
+import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one entity as datasets of a DLT pipeline. */
 public final class DltWriter {
+  private static final int MOST_DATASETS = 1000;
+
   private final Entity entity;
   private final Placement placement;
   private final CatalogLayout layout;
@@ -39,6 +49,32 @@ public final class DltWriter {
     this.placement = placement;
     this.layout = new CatalogLayout(placement);
     this.streamed = entity.kind() == Entity.Kind.STREAMED;
+  }
+
+  /** Reports the entity with which a pipeline has more datasets than Databricks allows. */
+  public static Optional<Diagnostic> checkSize(Model model, Environment environment) {
+    int datasets = 0;
+    for (Entity entity : model.entities().values()) {
+      if (Placement.isInPipeline(entity, environment)) {
+        Merge merge = entity.loading().merge();
+        datasets +=
+            1
+                + entity.loading().companions().size()
+                + (needsCheckedRows(entity) ? 1 : 0)
+                + (merge != null && merge.sequence().isEmpty() ? 1 : 0);
+        if (datasets > MOST_DATASETS) {
+          return Optional.of(
+              Code.TARGET.at(
+                  entity.span(),
+                  "with this entity, the pipeline of `"
+                      + environment.name()
+                      + "` has more than "
+                      + Display.count(MOST_DATASETS, "dataset"),
+                  "split the project, or use the target `databricks`; quarantine, CONFORM and merges take datasets of their own"));
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   public List<String> statements() {
@@ -53,14 +89,18 @@ public final class DltWriter {
         layout.tables(entity).stream().collect(toMap(table -> table.name().last(), table -> table));
     Table main = requireNonNull(tables.get(entity.mainTable().name()));
     List<String> checks =
-        main.checks().entrySet().stream()
-            .map(
-                check ->
-                    Layout.noted(
-                        main.remarks().onCheck(check.getKey()),
-                        expect(check.getKey(), check.getValue(), Action.FAIL)))
-            .toList();
-    if (!needsCheckedRows()) {
+        Lists.concat(
+            main.checks().entrySet().stream()
+                .map(
+                    check ->
+                        Layout.noted(
+                            main.remarks().onCheck(check.getKey()),
+                            expect(check.getKey(), check.getValue(), Action.FAIL)))
+                .toList(),
+            GovernanceLayout.keys(entity, placement).stream()
+                .map(GovernanceSql::constraint)
+                .toList());
+    if (!needsCheckedRows(entity)) {
       List<String> expectations =
           entity.expectations().stream()
               .map(
@@ -70,7 +110,7 @@ public final class DltWriter {
               .toList();
       return List.of(
           dataset(
-              main, Lists.concat(checks, expectations), new CheckedRows(entity).shaped(authored)));
+              main, Lists.concat(expectations, checks), new CheckedRows(entity).shaped(authored)));
     }
 
     String checked = privateName("checked");
@@ -108,7 +148,11 @@ public final class DltWriter {
   /** {@code AUTO CDC} reads from a name, and remembers the events itself. */
   private List<String> merged(Table table, List<String> checks, Merge merge, SortedRows rows) {
     String events = privateName("events");
-    String sequence = Quote.names(Column.names(merge.sequence()));
+    boolean keepsFirst = merge.sequence().isEmpty();
+    String sequence = keepsFirst ? "_rank" : Quote.names(Column.names(merge.sequence()));
+    List<String> items =
+        Column.quotedNames(
+            merge.deletion() == null ? entity.eventValues() : entity.columnsOf(Companion.EVENTS));
     List<String> clauses =
         new ArrayList<>(
             List.of(
@@ -119,7 +163,7 @@ public final class DltWriter {
       clauses.add("APPLY AS DELETE WHEN " + Merge.DELETES.name());
     }
     clauses.add(
-        "SEQUENCE BY " + (merge.sequence().size() == 1 ? sequence : "STRUCT(" + sequence + ")"));
+        "SEQUENCE BY " + (merge.sequence().size() <= 1 ? sequence : "STRUCT(" + sequence + ")"));
     clauses.add(Layout.clause("COLUMNS", Column.quotedNames(entity.written())));
     clauses.add("STORED AS SCD TYPE " + (merge.history() == null ? 1 : 2));
     if (merge.history() != null) {
@@ -133,10 +177,11 @@ public final class DltWriter {
             + events
             + " AS\n"
             + rows.good(
-                Column.quotedNames(
-                    merge.deletion() == null
-                        ? entity.eventValues()
-                        : entity.columnsOf(Companion.EVENTS))),
+                keepsFirst
+                    ? Lists.plus(
+                        items,
+                        "-- The earliest update ranks highest, so a key keeps its first row.\n-unix_micros(current_timestamp()) AS _rank")
+                    : items),
         definition(table, checks),
         String.join("\n", clauses));
   }
@@ -145,7 +190,7 @@ public final class DltWriter {
    * DLT's own expectations have no quarantine, see only the columns that are written, and would
    * hold a CHECK against rows that are dropped.
    */
-  private boolean needsCheckedRows() {
+  private static boolean needsCheckedRows(Entity entity) {
     Set<String> written = Column.index(entity.written()).keySet();
     return entity.has(Companion.ERROR)
         || entity.expectations().stream().anyMatch(Constraint::implied)

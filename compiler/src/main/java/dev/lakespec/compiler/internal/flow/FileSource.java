@@ -3,8 +3,6 @@ package dev.lakespec.compiler.internal.flow;
 import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.FolderPattern;
-import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.sql.Layout;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
@@ -17,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inOrder whether the order of its rows matters
  * @param hidden the hidden columns that the view has, as columns like any other
+ * @param columns each with its type, as in DDL
  * @param partitions the columns that are read from the names of folders
  */
 public record FileSource(
@@ -26,14 +25,11 @@ public record FileSource(
     boolean inOrder,
     List<String> hidden,
     String format,
-    List<Column> columns,
+    List<String> columns,
     List<String> partitions,
-    @Nullable FolderPattern pattern,
+    @Nullable String pattern,
     String path,
     Map<String, String> options) {
-  public String schemaSql() {
-    return columns.stream().map(column -> column.bare().sql()).collect(joining(", "));
-  }
 
   String sql() {
     List<String> settings = new ArrayList<>(List.of("'path' = " + Quote.path(path)));
@@ -43,7 +39,7 @@ public record FileSource(
         + (inOrder ? ", oldest first" : "")
         + (hidden.isEmpty() ? "" : ", with " + String.join(" and ", hidden))
         + (pattern != null
-            ? ", in folders " + Quote.string(pattern.text())
+            ? ", in folders " + Quote.string(pattern)
             : partitions.isEmpty()
                 ? ""
                 : partitions.stream()
@@ -53,7 +49,7 @@ public record FileSource(
         + "CREATE OR REPLACE TEMPORARY VIEW "
         + Quote.name(view)
         + " "
-        + Layout.block(columns.stream().map(column -> column.bare().sql()).toList())
+        + Layout.block(columns)
         + "\nUSING "
         + format
         + "\nOPTIONS "

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toMap;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Companion;
-import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Relation;
@@ -31,7 +30,7 @@ public record Flow(
     Map<Companion, ObjectName> companions,
     List<EntityName> inputs,
     List<ObjectName> streamedTables,
-    List<Constraint> expectations,
+    List<Expectation> expectations,
     @Nullable LoadScript load,
     @Nullable FileCopy copy,
     @Nullable Audit audit,
@@ -59,7 +58,7 @@ public record Flow(
                         : Stream.empty())
             .distinct()
             .toList(),
-        entity.expectations(),
+        Expectation.of(entity.expectations()),
         loadedHere
             ? new LoadWriter(entity, placement, entity.kind() == Entity.Kind.RECOMPUTED).script()
             : null,

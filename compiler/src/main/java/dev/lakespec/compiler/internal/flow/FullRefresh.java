@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The statements that load a streamed entity again from the start. The table is marked first and
@@ -27,6 +28,24 @@ public record FullRefresh(
     List<String> after) {
   /** The property by which a table refuses a full refresh, as in DLT. */
   public static final String RESET_ALLOWED = "pipelines.reset.allowed";
+
+  public static boolean isAllowed(Entity entity) {
+    return !"false".equalsIgnoreCase(entity.storage().propertyValues().get(RESET_ALLOWED));
+  }
+
+  /** As they stand in a generated file. */
+  public List<String> statements() {
+    return Stream.of(
+            labelled("before the first batch", before),
+                firstBatch.stream().map(LoadScript.Part::statement).toList(),
+            labelled("if there is no batch", withoutBatch), labelled("after the last batch", after))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static List<String> labelled(String when, List<String> statements) {
+    return statements.stream().map(sql -> "-- lakespec: " + when + "\n" + sql).toList();
+  }
 
   public static FullRefresh of(Entity entity, Placement placement) {
     ObjectName table = placement.nameOf(entity.mainTable());

@@ -28,8 +28,11 @@ public record LoadScript(
     SAMPLE("show"),
     /** Any row that it gives is told to the user, under a message. */
     WARN("warn on any row"),
-    /** Its rows are evaluated once, and kept as a view until the batch ends. */
-    KEEP("keep as"),
+    /**
+     * Its rows are evaluated once, as a view for the writes. They are stored until the batch ends,
+     * so that a run which finishes another's batch writes the rows as they were first sorted.
+     */
+    HOLD("hold as"),
     /** It is one commit. Of a stream's batch, it happens once however often the batch is tried. */
     WRITE("write once");
 
@@ -48,6 +51,14 @@ public record LoadScript(
     Part(Role role, String sql) {
       this(role, sql, null);
     }
+
+    String statement() {
+      return "-- lakespec: "
+          + role.directive
+          + (label == null ? "" : " " + Quote.string(label))
+          + "\n"
+          + sql;
+    }
   }
 
   /** The statements, each under the {@code -- lakespec:} line that says what SQL cannot. */
@@ -60,14 +71,7 @@ public record LoadScript(
               + "\n"
               + batch);
     }
-    for (Part part : parts) {
-      statements.add(
-          "-- lakespec: "
-              + part.role().directive
-              + (part.label() == null ? "" : " " + Quote.string(part.label()))
-              + "\n"
-              + part.sql());
-    }
+    parts.forEach(part -> statements.add(part.statement()));
     return statements;
   }
 }

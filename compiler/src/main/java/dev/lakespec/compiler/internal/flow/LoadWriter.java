@@ -10,6 +10,7 @@ import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.Merge;
 import dev.lakespec.compiler.internal.syntax.Action;
+import dev.lakespec.compiler.internal.text.Lists;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -67,17 +68,23 @@ final class LoadWriter {
    * batch: the next try, under a mended spec, may sort it otherwise.
    */
   private List<Part> sortedWrites(SortedRows rows) {
+    List<Part> held = new ArrayList<>();
     List<Part> parts =
         new ArrayList<>(
             entity.loading().merge() == null
                 ? List.of(writes.insert(entity.name(), rows.good()))
                 : new MergeWriter(entity, rows, writes).parts());
-    if (entity.has(Companion.ERROR)) {
-      parts.add(writes.insert(Companion.ERROR.of(entity.name()), rows.quarantined()));
+    for (Companion companion : entity.loading().companions()) {
+      if (companion != Companion.EVENTS) {
+        String query = companion == Companion.ERROR ? rows.quarantined() : rows.all();
+        if (entity.kind() == Entity.Kind.STREAMED) {
+          String view = companion == Companion.ERROR ? "rejected" : "received";
+          held.add(new Part(Role.HOLD, query, view));
+          query = "SELECT * FROM " + view;
+        }
+        parts.add(writes.insert(companion.of(entity.name()), query));
+      }
     }
-    if (entity.has(Companion.INPUT)) {
-      parts.add(writes.insert(Companion.INPUT.of(entity.name()), rows.all()));
-    }
-    return parts;
+    return Lists.concat(held, parts);
   }
 }

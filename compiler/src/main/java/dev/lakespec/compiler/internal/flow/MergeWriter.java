@@ -48,7 +48,7 @@ final class MergeWriter {
     }
     // The table goes before its memory: an event that Delta refuses must not be remembered.
     return List.of(
-        new Part(Role.KEEP, events(), EVENTS),
+        new Part(Role.HOLD, events(), EVENTS),
         merge.history() == null ? latestRows() : versions(merge.history()),
         remember(),
         new Part(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.schema.Column;
@@ -21,8 +22,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The statements that keep the counts of every run, in the table {@code lakespec.runs}. No plan
  * touches it.
+ *
+ * @param location null if the catalog manages it
  */
-public final class RunLog {
+public record RunLog(String lake, ObjectName table, @Nullable String location) {
   private static final List<Column> COLUMNS =
       List.of(
           column("run_id", Types.STRING, "The same in all rows of one run"),
@@ -42,12 +45,14 @@ public final class RunLog {
               "Rows for which an expectation was FALSE, or that break a key"),
           column("null_rows", Types.BIGINT, "Rows for which an expectation was NULL"));
 
-  private final ObjectName table;
-  private final Placement placement;
-
-  public RunLog(Placement placement) {
-    this.placement = placement;
-    this.table = placement.schemaOf("lakespec").child("runs");
+  public static RunLog of(Placement placement) {
+    Environment environment = placement.environment();
+    return new RunLog(
+        requireNonNullElse(placement.model().lake(), Marks.UNNAMED),
+        placement.schemaOf("lakespec").child("runs"),
+        environment.isEmbedded() || environment.root() != null
+            ? placement.stateFolder() + "/runs"
+            : null);
   }
 
   /** One row. {@code counts} are by the names of their columns; the others are NULL. */
@@ -62,10 +67,6 @@ public final class RunLog {
     return Column.of(name, type).withComment(comment);
   }
 
-  public ObjectName table() {
-    return table;
-  }
-
   /** They do nothing where the table exists, and take up its folder where only that does. */
   public List<String> create() {
     return List.of(
@@ -74,8 +75,8 @@ public final class RunLog {
             + table.sql()
             + " "
             + Layout.block(COLUMNS.stream().map(Column::sql).toList())
-            + "\nUSING DELTA\nLOCATION "
-            + Quote.path(placement.stateFolder() + "/runs")
+            + "\nUSING DELTA"
+            + (location == null ? "" : "\nLOCATION " + Quote.path(location))
             + "\n"
             + Layout.list(
                 "TBLPROPERTIES ", Layout.settings(Map.of(Marks.FORMAT, Marks.CURRENT_FORMAT))));
@@ -89,7 +90,7 @@ public final class RunLog {
               List.of(
                   text(runId),
                   "TIMESTAMP " + text(start),
-                  text(requireNonNullElse(placement.model().lake(), Marks.UNNAMED)),
+                  text(lake),
                   text(entry.entity()),
                   text(entry.kind()),
                   text(entry.name()),

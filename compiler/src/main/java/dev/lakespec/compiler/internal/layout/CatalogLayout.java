@@ -1,6 +1,7 @@
 package dev.lakespec.compiler.internal.layout;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.catalog.Hints;
@@ -18,10 +19,10 @@ import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Layer;
 import dev.lakespec.compiler.internal.model.Query;
 import dev.lakespec.compiler.internal.schema.Column;
-import dev.lakespec.compiler.internal.schema.ColumnHints;
 import dev.lakespec.compiler.internal.schema.Generation;
 import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.sql.Layout;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
@@ -52,7 +53,37 @@ public final class CatalogLayout {
     return new Catalog(
         layers().stream().map(this::schema).toList(),
         own.stream().flatMap(entity -> tables(entity).stream()).toList(),
-        own.stream().flatMap(entity -> views(entity).stream()).toList());
+        own.stream().flatMap(entity -> views(entity).stream()).toList(),
+        GovernanceLayout.of(placement, layers()));
+  }
+
+  /**
+   * What a DLT pipeline owns, with the marks that say how it is loaded. They are for comparing, and
+   * never stored.
+   */
+  public Catalog pipeline() {
+    List<Table> tables = new ArrayList<>();
+    List<View> views = new ArrayList<>();
+    for (Entity entity : placement.model().entities().values()) {
+      if (Placement.isInPipeline(entity, placement.environment())) {
+        views.addAll(views(entity));
+        Map<String, String> marks = Marks.of(lake);
+        marks.put(
+            Marks.LOAD, entity.kind() == Entity.Kind.STREAMED ? Marks.STREAMED : Marks.RECOMPUTED);
+        if (entity.kind() == Entity.Kind.STREAMED) {
+          marks.putAll(LoadMarks.of(entity, placement));
+        }
+        tables(entity).stream()
+            .filter(
+                table ->
+                    !(entity.has(Companion.EVENTS)
+                        && table
+                            .name()
+                            .equals(placement.nameOf(Companion.EVENTS.of(entity.name())))))
+            .forEach(table -> tables.add(table.with(marks, List.of(Marks.CHECKPOINT))));
+      }
+    }
+    return new Catalog(List.of(), tables, views, Map.of());
   }
 
   /** The layers that hold a table or a view. */
@@ -101,10 +132,15 @@ public final class CatalogLayout {
       checkNotes.put(Name.key(check.name()), check.notes());
     }
     for (Column column : entity.columns()) {
-      if (entity.isFlagged() && !column.nullable()) {
+      List<String> required =
+          Lists.concat(
+              column.nullable() ? List.of() : List.of(Quote.name(column.name())),
+              column.requiredFields());
+      if (entity.isFlagged() && !required.isEmpty()) {
         checks.merge(
             column.key() + "_not_null",
-            unlessFlagged(Quote.name(column.name()) + " IS NOT NULL"),
+            unlessFlagged(
+                required.stream().map(each -> each + " IS NOT NULL").collect(joining(" AND "))),
             (own, implied) -> "(" + own + ") AND (" + implied + ")");
       }
     }
@@ -136,7 +172,7 @@ public final class CatalogLayout {
             earlier == null
                 ? null
                 : placement.nameOf(entity.isFlagged() ? Companion.INPUT.of(earlier) : earlier),
-            entity.hints()),
+            CompanionHints.withHistory(entity)),
         true);
   }
 
@@ -189,7 +225,7 @@ public final class CatalogLayout {
             entity.renamedFrom() == null
                 ? null
                 : placement.nameOf(companion.of(entity.renamedFrom())),
-            new ColumnHints(entity.hints().renames(), backfills(entity, companion))),
+            CompanionHints.of(entity, companion)),
         true);
   }
 
@@ -200,29 +236,6 @@ public final class CatalogLayout {
           case EVENTS -> "The events that decide the rows of ";
         }
         + entity.name();
-  }
-
-  /**
-   * Events must get what the rows get, since a late one has rows written from them again. Rows that
-   * are kept as they arrived only follow a conversion from a column's own earlier value.
-   */
-  private static Map<String, ColumnHints.Backfill> backfills(Entity entity, Companion companion) {
-    Map<String, ColumnHints.Backfill> backfills = new HashMap<>(entity.hints().backfills());
-    if (companion == Companion.EVENTS) {
-      for (Column column : entity.written()) {
-        if (column.generation() instanceof Generation.Default value) {
-          backfills.putIfAbsent(column.key(), new ColumnHints.Backfill(null, value.expression()));
-        }
-      }
-    } else {
-      backfills
-          .entrySet()
-          .removeIf(
-              each ->
-                  each.getValue().from() == null
-                      || entity.loading().conversions().containsKey(each.getKey()));
-    }
-    return backfills;
   }
 
   /** The marks that an entity's table has, and its companions have not. */

@@ -1,6 +1,7 @@
 package dev.lakespec.compiler.internal.layout;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.model.Entity;
@@ -55,6 +56,12 @@ final class LoadMarks {
     List<String> parts = new ArrayList<>();
     Column.index(merge.keys()).keySet().forEach(key -> parts.add("key=" + key));
     Column.index(merge.sequence()).keySet().forEach(key -> parts.add("sequence=" + key));
+    // In another type, keys may fall together and sequences sort otherwise. A wider integer changes
+    // neither.
+    parts.add(
+        merge.keysAndSequence().stream()
+            .map(column -> column.type().sql().replaceFirst("^(TINY|SMALL|BIG)INT$", "INT"))
+            .collect(joining(" ", "as ", "")));
     if (merge.history() != null) {
       parts.add("history");
       Column.index(merge.history().on()).keySet().forEach(key -> parts.add("on=" + key));

@@ -35,6 +35,7 @@ final class Locations {
   private final Map<EntityName, String> locations = new HashMap<>();
   private final List<Place> places = new ArrayList<>();
   private final String root;
+  private boolean reportedRoot;
 
   private record Place(String location, String what, Span span) {}
 
@@ -49,6 +50,9 @@ final class Locations {
     for (Entity entity : model.entities().values()) {
       if (entity.kind() != Entity.Kind.VIEW && !Placement.isInPipeline(entity, environment)) {
         place(entity);
+        if (entity.kind() == Entity.Kind.STREAMED || entity.storage().copyFrom() != null) {
+          hasRoot("what `" + entity.name() + "` remembers between runs");
+        }
       }
     }
     checkOverlaps();
@@ -112,22 +116,26 @@ final class Locations {
     if (!isUsable(filled, template.span(), isLocation)) {
       return;
     }
-    if (!isLocation
-        && environment.root() == null
-        && environment.target() != Environment.Target.SPARK) {
-      report.add(
-          Code.ENVIRONMENT.at(
-              requireNonNull(environment.span()),
-              "the environment `"
-                  + environment.name()
-                  + "` has no `root` for the paths of its layers",
-              "add one, such as `root = 's3://bucket/lake'`"));
+    if (!isLocation && !hasRoot("the paths of its layers")) {
       return;
     }
     String location = isLocation ? Location.of(filled) : Location.join(root, filled);
     locations.put(table, location);
     places.add(
         new Place(location, "`" + table + "`", isLocation ? template.span() : entity.span()));
+  }
+
+  /** The default root lies in the project folder, which only embedded Spark is sure to see. */
+  private boolean hasRoot(String purpose) {
+    if (environment.root() == null && !environment.isEmbedded() && !reportedRoot) {
+      reportedRoot = true;
+      report.add(
+          Code.ENVIRONMENT.at(
+              requireNonNull(environment.span()),
+              "the environment `" + environment.name() + "` has no `root` for " + purpose,
+              "add one, such as `root = 's3://bucket/lake'`"));
+    }
+    return environment.root() != null || environment.isEmbedded();
   }
 
   private boolean hasValues(Literal template, Map<String, String> values, Entity entity) {

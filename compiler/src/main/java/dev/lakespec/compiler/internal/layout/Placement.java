@@ -140,7 +140,11 @@ public final class Placement {
     Map<Relation, String> aliases = new HashMap<>();
     for (TableRead read : query.reads()) {
       Optional<Entity> files = fileSet(read);
-      Optional<String> subquery = filteredStream(read, merged);
+      Optional<String> subquery =
+          files
+              .filter(this::needsSubquery)
+              .map(set -> fileReader.apply(set, read))
+              .or(() -> filteredStream(read, merged));
       edits.add(
           subquery.isPresent()
               ? new Query.Edit(read.from(), read.to(), subquery.get())
@@ -168,6 +172,14 @@ public final class Placement {
               aliases.getOrDefault(qualifier.relation(), sqlOf(qualifier.relation()))));
     }
     return query.edited(edits);
+  }
+
+  /**
+   * {@code read_files} knows no patterns of folders, so a subquery stands for such a file set, with
+   * its {@code STREAM} inside.
+   */
+  public boolean needsSubquery(Entity files) {
+    return environment.target() == Environment.Target.DLT && files.storage().pattern() != null;
   }
 
   /** A stored view cannot be streamed, and to a merge the old half of an update is no event. */

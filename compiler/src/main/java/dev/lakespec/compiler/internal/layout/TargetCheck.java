@@ -6,16 +6,17 @@ import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.FileOptions;
-import dev.lakespec.compiler.internal.model.Merge;
+import dev.lakespec.compiler.internal.model.Layer;
 import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.model.Relation;
-import dev.lakespec.compiler.internal.schema.Generation;
+import dev.lakespec.compiler.internal.syntax.Grant;
 import dev.lakespec.compiler.internal.text.Literal;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Setting;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what one environment lacks, or its target cannot do. */
@@ -32,6 +33,10 @@ public final class TargetCheck {
     for (Relation.External external : model.externals()) {
       external.name().parts().forEach(check::checkExternalName);
     }
+    model.layers().forEach(layer -> layer.grants().forEach(check::checkPrincipal));
+    if (environment.isOnDatabricks()) {
+      check.found.addAll(DatabricksCheck.run(model, environment));
+    }
     for (Entity entity : model.entities().values()) {
       entity
           .storage()
@@ -40,12 +45,7 @@ public final class TargetCheck {
       if (environment.target() == Environment.Target.SPARK) {
         entity.storage().properties().forEach(check::checkOpenSource);
       }
-      if (Placement.isInPipeline(entity, environment) && entity.kind() == Entity.Kind.RECOMPUTED) {
-        check.checkMaterializedView(entity);
-      }
-      if (environment.target() == Environment.Target.DLT) {
-        check.checkPipeline(entity, model);
-      }
+      entity.access().grants().forEach(check::checkPrincipal);
       if (entity.name().name().matches("_schema|.*__lakespec")
           || entity.name().layer().equals("lakespec")
           || (environment.schemaPrefix() + entity.name().layer()).equals("global_temp")) {
@@ -62,28 +62,63 @@ public final class TargetCheck {
   /** Warns of the clauses that none of a project's environments acts on. */
   public static List<Diagnostic> ignoredEverywhere(Model model, List<Environment> environments) {
     List<Diagnostic> found = new ArrayList<>();
+    if (environments.isEmpty()) {
+      return found;
+    }
+    boolean governed = environments.stream().anyMatch(Environment::isOnDatabricks);
+    BiConsumer<Span, String> needsDatabricks =
+        (span, clause) ->
+            found.add(
+                ignored(
+                    span,
+                    clause,
+                    "only Databricks has them; add such an environment, or remove it"));
+    for (Layer layer : governed ? List.<Layer>of() : model.layers()) {
+      layer.grants().forEach(grant -> needsDatabricks.accept(grant.keywords(), "GRANT"));
+    }
     for (Entity entity : model.entities().values()) {
-      entity.storage().bloomFilter().stream()
-          .findFirst()
-          .ifPresent(
-              column ->
-                  found.add(
-                      Code.IGNORED.at(
-                          column.span(),
-                          "every environment ignores this BLOOMFILTER",
-                          "remove it; only plain Databricks tables have such indexes")));
+      if (!governed) {
+        entity
+            .access()
+            .grants()
+            .forEach(grant -> needsDatabricks.accept(grant.keywords(), "GRANT"));
+        entity.access().allTags().stream()
+            .limit(1)
+            .forEach(tag -> needsDatabricks.accept(tag.key().span(), "TAGS"));
+      }
+      if (environments.stream()
+          .noneMatch(each -> each.isOnDatabricks() && !Placement.isInPipeline(entity, each))) {
+        entity.storage().bloomFilter().stream()
+            .limit(1)
+            .forEach(
+                column ->
+                    found.add(
+                        ignored(
+                            column.span(),
+                            "BLOOMFILTER",
+                            "remove it; only plain Databricks tables have such indexes")));
+      }
       Literal location = entity.storage().location();
       if (location != null
-          && !environments.isEmpty()
           && environments.stream().allMatch(each -> Placement.isInPipeline(entity, each))) {
         found.add(
-            Code.IGNORED.at(
+            ignored(
                 location.span(),
-                "every environment ignores this LOCATION",
+                "LOCATION",
                 "remove it; a DLT pipeline manages the storage of its tables"));
       }
     }
     return found;
+  }
+
+  private static Diagnostic ignored(Span span, String clause, String hint) {
+    return Code.IGNORED.at(span, "every environment ignores this " + clause, hint);
+  }
+
+  private void checkPrincipal(Grant grant) {
+    if (environment.isOnDatabricks()) {
+      checkExternalName(new Name(grant.principal().value(), grant.principal().span()));
+    }
   }
 
   private void checkExternalName(Name part) {
@@ -146,62 +181,6 @@ public final class TargetCheck {
                   + property.key().value()
                   + "`",
               "remove it"));
-    }
-  }
-
-  private void checkPipeline(Entity entity, Model model) {
-    Merge merge = entity.loading().merge();
-    if (merge != null && merge.sequence().isEmpty()) {
-      refuseInPipeline(merge.span(), "`MERGE BY` with no `SEQUENCE BY`");
-    }
-    if (merge != null) {
-      entity.fields().stream()
-          .filter(field -> field.column().generation() instanceof Generation.Identity)
-          .forEach(
-              field ->
-                  found.add(
-                      Code.TARGET.at(
-                          field.span(),
-                          "in the environment `"
-                              + environment.name()
-                              + "` this is the target of AUTO CDC, which takes no identity column",
-                          "compute `" + field.column().name() + "` in the query")));
-    }
-    if (entity.storage().copyFrom() != null) {
-      refuseInPipeline(entity.storage().copyFrom().span(), "`COPY FROM`");
-    }
-    entity.reads().stream()
-        .filter(
-            read ->
-                model
-                    .entityBehind(read)
-                    .filter(source -> source.storage().pattern() != null)
-                    .isPresent())
-        .forEach(
-            read ->
-                refuseInPipeline(read.span(), "reading a file set with `PARTITIONED BY PATTERN`"));
-  }
-
-  private void refuseInPipeline(Span span, String what) {
-    found.add(
-        Diagnostic.notSupported(
-            span,
-            "in the DLT environment `" + environment.name() + "`, " + what,
-            "remove it for now, or use the target `spark`"));
-  }
-
-  private void checkMaterializedView(Entity entity) {
-    for (Entity.Field field : entity.fields()) {
-      Generation generation = field.column().generation();
-      if (generation != null && !(generation instanceof Generation.Computed)) {
-        found.add(
-            Code.TARGET.at(
-                field.span(),
-                "in the environment `"
-                    + environment.name()
-                    + "` this is a materialized view, which takes no identity or default column",
-                "compute `" + field.column().name() + "` in the query"));
-      }
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.lakespec.compiler.internal.model;
 
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.ColumnHints;
+import dev.lakespec.compiler.internal.schema.Generation;
 import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.schema.Types;
 import dev.lakespec.compiler.internal.syntax.QuarantineLayout;
@@ -30,6 +31,7 @@ public record Entity(
     @Nullable Query query,
     Loading loading,
     Storage storage,
+    Access access,
     @Nullable EntityName renamedFrom,
     ColumnHints hints) {
   /** The columns that an error table has beyond the query's. */
@@ -153,19 +155,19 @@ public record Entity(
     };
   }
 
-  /** A flagged row may lack any value. */
+  /** A flagged row may lack any value, and nothing is generated from it. */
+  private static Column forFlagged(Column column) {
+    Column lenient = column.asNullable().withType(column.type().withFields(Column::asNullable));
+    return column.generation() instanceof Generation.Computed computed
+        ? lenient.withGeneration(
+            new Generation.Computed(
+                "CASE WHEN " + FLAG.name() + " = 0 THEN " + computed.expression() + " END"))
+        : lenient;
+  }
+
   private List<Column> flaggedColumns() {
     return Stream.of(
-            columns().stream()
-                .map(
-                    column ->
-                        new Column(
-                            column.name(),
-                            column.type(),
-                            true,
-                            column.comment(),
-                            column.generation()))
-                .toList(),
+            columns().stream().map(Entity::forFlagged).toList(),
             Column.except(given(), columns()),
             List.of(FLAG),
             ERROR_COLUMNS)

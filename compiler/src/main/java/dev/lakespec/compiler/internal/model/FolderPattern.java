@@ -39,6 +39,11 @@ public record FolderPattern(String text) {
     return columns().isEmpty() ? Optional.of("it names no column") : Optional.empty();
   }
 
+  /** As a regular expression that reads well in generated SQL. */
+  public static String literal(String text) {
+    return text.replaceAll("[\\\\.\\[\\]{}()*+?^$|]", "\\\\$0");
+  }
+
   /** Matches the path of a file in or below such folders, with a group for each column. */
   public Pattern regex() {
     return Pattern.compile(
@@ -48,7 +53,7 @@ public record FolderPattern(String text) {
                 part ->
                     part.group(1) != null
                         ? "([^/]+?)"
-                        : part.group().equals("*") ? "[^/]*" : Pattern.quote(part.group()))
+                        : part.group().equals("*") ? "[^/]*" : literal(part.group()))
             .collect(joining("", "", "/.+")),
         Pattern.DOTALL);
   }

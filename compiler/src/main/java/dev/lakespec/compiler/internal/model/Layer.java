@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.model;
 
+import dev.lakespec.compiler.internal.syntax.Grant;
 import dev.lakespec.compiler.internal.text.Literal;
 import dev.lakespec.compiler.internal.text.Setting;
 import java.util.List;
@@ -18,7 +19,8 @@ public record Layer(
     @Nullable Literal path,
     @Nullable Literal errorPath,
     @Nullable String comment,
-    List<Setting> properties) {
+    List<Setting> properties,
+    List<Grant> grants) {
   public boolean mayRead(String other) {
     return reads == null || reads.contains(other);
   }

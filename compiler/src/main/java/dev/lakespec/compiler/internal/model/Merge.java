@@ -15,13 +15,15 @@ import org.jspecify.annotations.Nullable;
  * the query gives them.
  *
  * @param sequence empty if the first row of each key is kept
+ * @param followsCommits whether events are in the order of the commits of a change feed
  */
 public record Merge(
     Span span,
     List<Column> keys,
     List<Column> sequence,
     @Nullable Deletion deletion,
-    @Nullable History history) {
+    @Nullable History history,
+    boolean followsCommits) {
   public static final String START = "__START_AT";
   public static final String END = "__END_AT";
 
@@ -61,11 +63,5 @@ public record Merge(
     }
     SqlType type = sequence.size() == 1 ? sequence.get(0).type() : new SqlType.StructOf(sequence);
     return List.of(Column.of(START, type), Column.of(END, type));
-  }
-
-  /** Whether events are in the order of the commits of a change feed. */
-  public boolean followsCommits() {
-    return sequence.stream()
-        .anyMatch(column -> column.key().matches("_commit_(version|timestamp)"));
   }
 }

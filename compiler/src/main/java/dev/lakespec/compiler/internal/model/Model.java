@@ -2,10 +2,7 @@ package dev.lakespec.compiler.internal.model;
 
 import static java.util.stream.Collectors.toSet;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,23 +55,9 @@ public record Model(
         .collect(toSet());
   }
 
-  /** These entities, and all that read them at any remove. */
-  public Set<EntityName> withDownstream(Collection<EntityName> names) {
-    Set<EntityName> found = new HashSet<>(names);
-    entities.values().stream()
-        .filter(entity -> entity.inputs().stream().anyMatch(found::contains))
-        .forEachOrdered(entity -> found.add(entity.name()));
-    return found;
-  }
-
-  /** These entities, and all that they read at any remove. */
-  public Set<EntityName> withUpstream(Collection<EntityName> names) {
-    Set<EntityName> found = new HashSet<>(names);
-    List<Entity> readersFirst = new ArrayList<>(entities.values());
-    Collections.reverse(readersFirst);
-    readersFirst.stream()
-        .filter(entity -> found.contains(entity.name()))
-        .forEachOrdered(entity -> found.addAll(entity.inputs()));
-    return found;
+  public Dependencies dependencies() {
+    Map<EntityName, List<EntityName>> inputs = new LinkedHashMap<>();
+    entities.forEach((name, entity) -> inputs.put(name, entity.inputs()));
+    return new Dependencies(inputs);
   }
 }

@@ -8,6 +8,7 @@ import dev.lakespec.compiler.internal.text.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -58,9 +59,9 @@ public record Query(
 
   /**
    * What keeps hidden columns out of each {@code *}, for a reader to which the {@code visible} ones
-   * are plain columns.
+   * of a file set are plain columns.
    */
-  public List<Edit> exclusions(Set<String> visible) {
+  public List<Edit> exclusions(BiPredicate<EntityName, String> visible) {
     List<Edit> edits = new ArrayList<>();
     for (Star star : stars) {
       String excluded =
@@ -68,7 +69,7 @@ public record Query(
               .flatMap(
                   each ->
                       hiddenColumnsOf(each.files()).stream()
-                          .filter(visible::contains)
+                          .filter(name -> visible.test(each.files(), name))
                           .map(name -> each.qualifier() + name))
               .collect(joining(", "));
       if (!excluded.isEmpty()) {

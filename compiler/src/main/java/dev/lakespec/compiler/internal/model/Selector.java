@@ -26,21 +26,20 @@ public record Selector(String text) {
             Arrays.stream(pattern().split("\\*", -1)).map(Pattern::quote).collect(joining(".*")));
   }
 
-  public Set<EntityName> select(Model model) {
-    Set<EntityName> named =
-        model.entities().keySet().stream().filter(this::matches).collect(toSet());
+  public Set<EntityName> select(Dependencies graph) {
+    Set<EntityName> named = graph.inputs().keySet().stream().filter(this::matches).collect(toSet());
     Set<EntityName> selected =
-        new HashSet<>(text.endsWith("+") ? model.withDownstream(named) : named);
+        new HashSet<>(text.endsWith("+") ? graph.withDownstream(named) : named);
     if (text.startsWith("+")) {
-      selected.addAll(model.withUpstream(named));
+      selected.addAll(graph.withUpstream(named));
     }
     return selected;
   }
 
-  public String hint(Model model) {
+  public String hint(Dependencies graph) {
     return Suggestions.didYouMean(
         pattern(),
-        model.entities().keySet().stream().map(EntityName::toString).toList(),
+        graph.inputs().keySet().stream().map(EntityName::toString).toList(),
         "write `layer.entity`, `layer.*`, `+layer.entity` or `layer.entity+`");
   }
 }

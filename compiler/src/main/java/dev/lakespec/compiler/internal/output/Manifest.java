@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.output;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.compiler.internal.layout.Placement;
@@ -25,7 +26,7 @@ final class Manifest {
         .isPresent();
   }
 
-  static String of(Placement placement) {
+  static String of(Placement placement, JsonNode job) {
     ObjectNode document =
         Json.object()
             .put("format", 1)
@@ -45,6 +46,7 @@ final class Manifest {
       }
     }
     document.putArray("objects").addAll(objects.values());
+    document.set("job", job);
     return Json.write(document);
   }
 

@@ -8,16 +8,20 @@ import static dev.lakespec.compiler.internal.parse.Leaves.settings;
 import static dev.lakespec.compiler.internal.parse.Leaves.span;
 import static dev.lakespec.compiler.internal.parse.Leaves.string;
 import static dev.lakespec.compiler.internal.parse.Leaves.verbatim;
+import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.syntax.Action;
 import dev.lakespec.compiler.internal.syntax.Clause;
 import dev.lakespec.compiler.internal.syntax.Clauses;
+import dev.lakespec.compiler.internal.syntax.Grant;
 import dev.lakespec.compiler.internal.syntax.QuarantineLayout;
 import dev.lakespec.compiler.internal.syntax.TypeSyntax;
 import dev.lakespec.compiler.internal.text.Literal;
+import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.grammar.LakeParser;
 import dev.lakespec.grammar.LakeParserBaseVisitor;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -201,7 +205,10 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   @Override
   public Clauses.Builder visitUncheckedReads(LakeParser.UncheckedReadsContext tree) {
-    return refuse("UNCHECKED READS", tree);
+    return put(
+        Clause.UNCHECKED_READS,
+        tree.dottedNames().dottedName().stream().map(Leaves::dottedName).toList(),
+        tree);
   }
 
   @Override
@@ -224,7 +231,7 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   @Override
   public Clauses.Builder visitTags(LakeParser.TagsContext tree) {
-    return refuse("TAGS", tree);
+    return put(Clause.TAGS, settings(tree.properties(), report), tree);
   }
 
   @Override
@@ -234,7 +241,21 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   @Override
   public Clauses.Builder visitGrant(LakeParser.GrantContext tree) {
-    return refuse("GRANT", tree);
+    List<Name> privileges =
+        tree.privilege().stream()
+            .map(
+                words ->
+                    new Name(
+                        names(words.name()).stream()
+                            .map(Name::text)
+                            .collect(joining(" "))
+                            .replace('_', ' ')
+                            .toUpperCase(Locale.ROOT),
+                        span(words)))
+            .toList();
+    clauses.add(
+        Clause.GRANT, new Grant(keywords(tree), privileges, string(tree.string())), keywords(tree));
+    return clauses;
   }
 
   @Override

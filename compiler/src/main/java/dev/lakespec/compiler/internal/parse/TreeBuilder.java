@@ -8,7 +8,6 @@ import static dev.lakespec.compiler.internal.parse.Leaves.names;
 import static dev.lakespec.compiler.internal.parse.Leaves.span;
 import static java.util.stream.Collectors.joining;
 
-import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.syntax.Action;
 import dev.lakespec.compiler.internal.syntax.Clauses;
@@ -17,6 +16,7 @@ import dev.lakespec.compiler.internal.syntax.ConstraintSyntax;
 import dev.lakespec.compiler.internal.syntax.KeySyntax;
 import dev.lakespec.compiler.internal.syntax.Statement;
 import dev.lakespec.compiler.internal.syntax.TypeSyntax;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Span;
 import dev.lakespec.grammar.LakeParser;
@@ -142,8 +142,9 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
 
   @Override
   public Statement visitExternalFunction(LakeParser.ExternalFunctionContext tree) {
-    report.add(Diagnostic.notSupported(keywords(tree), "`EXTERNAL FUNCTION`"));
-    return new Statement.Broken("macro", dottedName(tree.dottedName()).last().key());
+    List<TypeSyntax> types = tree.type().stream().map(this::type).toList();
+    return new Statement.ExternalFunction(
+        dottedName(tree.dottedName()), types.subList(0, types.size() - 1), Lists.last(types));
   }
 
   @Override

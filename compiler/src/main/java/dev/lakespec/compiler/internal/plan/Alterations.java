@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.internal.catalog.Marks;
+import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.ddl.Ddl;
 import dev.lakespec.compiler.internal.delta.DeltaColumns;
@@ -38,11 +39,25 @@ final class Alterations implements TableChange.Visitor<Alterations.Way> {
   private final String alter;
   private final boolean mapsColumns;
   private final boolean widensTypes;
+  private final boolean tightens;
+  private final boolean fills;
 
   /** With no {@code sql}, only a rewrite can make the change. */
   record Way(String summary, List<Risk> risks, List<String> sql) {}
 
-  Alterations(Table from, Table to, List<TableChange> changes) {
+  /** {@code tightens} says whether the engine can set {@code NOT NULL} on a column with rows. */
+  Alterations(Table from, Table to, List<TableChange> changes, boolean tightens) {
+    this.tightens = tightens;
+    // A backfill sees the row as it was, which an UPDATE after these would not.
+    this.fills =
+        tightens
+            && !DeltaProperty.isOn(from.properties(), DeltaProperty.APPEND_ONLY)
+            && changes.stream()
+                .noneMatch(
+                    each ->
+                        each instanceof TableChange.DropColumn
+                            || each instanceof TableChange.RenameColumn
+                            || each instanceof TableChange.Retype);
     this.from = from;
     this.to = to;
     this.alter = "ALTER TABLE " + to.name().sql() + " ";
@@ -107,12 +122,12 @@ final class Alterations implements TableChange.Visitor<Alterations.Way> {
             + filling.map(value -> ", filled with " + oneLine(value)).orElse("");
     List<Risk> risks = Risk.BREAKS_READERS.when(!newTypes(column.type()).isEmpty());
     boolean allNullable =
-        column.nullable()
+        (column.nullable() || filling.isPresent())
             && column
                 .type()
                 .withoutComments()
                 .equals(column.type().withFields(field -> Column.of(field.name(), field.type())));
-    if (filling.isPresent()
+    if ((filling.isPresent() && !fills)
         || !allNullable
         || (column.generation() != null && !(column.generation() instanceof Generation.Default))) {
       return new Way(summary, risks, REWRITE);
@@ -124,15 +139,41 @@ final class Alterations implements TableChange.Visitor<Alterations.Way> {
             + name
             + " "
             + column.type().sql()
-            + column.withGeneration(null).optionsSql()
+            + Column.of(column.name(), column.type()).withComment(column.comment()).optionsSql()
             + (change.last() ? "" : position(change.after()))
             + ")";
     sql.add(Layout.noted(topLevel ? to.remarks().on(column) : List.of(), added));
     if (column.generation() != null) {
       sql.add(alter + "ALTER COLUMN " + name + " SET " + column.generation().sql());
     }
+    if (filling.isPresent()) {
+      sql.addAll(
+          0, Ddl.changeProperties(to.name(), Map.of(Marks.FILLING, column.name()), List.of()));
+      sql.addAll(fill(to.name(), column, filling.get()));
+      sql.addAll(Ddl.changeProperties(to.name(), Map.of(), List.of(Marks.FILLING)));
+      return new Way(summary, risks, sql);
+    }
     return new Way(
         summary + (column.generation() == null ? "" : ", NULL in existing rows"), risks, sql);
+  }
+
+  /** Harmless if the column is filled already. */
+  static List<String> fill(ObjectName table, Column column, String value) {
+    String name = Quote.name(column.name());
+    return Lists.concat(
+        List.of(
+            "UPDATE "
+                + table.sql()
+                + " SET "
+                + name
+                + " = "
+                + value
+                + " WHERE "
+                + name
+                + " IS NULL"),
+        column.nullable()
+            ? List.of()
+            : List.of("ALTER TABLE " + table.sql() + " ALTER COLUMN " + name + " SET NOT NULL"));
   }
 
   private Set<String> newTypes(SqlType type) {
@@ -233,7 +274,12 @@ final class Alterations implements TableChange.Visitor<Alterations.Way> {
     return change.nullable()
         ? harmless(
             "column " + name + ": drop NOT NULL", alter + "ALTER COLUMN " + name + " DROP NOT NULL")
-        : new Way("column " + name + ": set NOT NULL", List.of(), REWRITE);
+        : new Way(
+            "column " + name + ": set NOT NULL",
+            List.of(),
+            tightens && change.path().size() == 1
+                ? List.of(alter + "ALTER COLUMN " + name + " SET NOT NULL")
+                : REWRITE);
   }
 
   @Override

@@ -49,6 +49,6 @@ public final class Consent {
                 selector ->
                     selector.matches(entity)
                         || selector.matches(placement.entityNameOf(need.table()))
-                        || selector.select(placement.model()).contains(entity));
+                        || selector.select(placement.model().dependencies()).contains(entity));
   }
 }

@@ -5,6 +5,7 @@ import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.diff.Differ;
 import dev.lakespec.compiler.internal.diff.Refusal;
+import dev.lakespec.compiler.internal.environment.Environment;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,15 +47,16 @@ public record Plan(
     Optional<String> sizeOf(Table table);
   }
 
-  public static Plan between(Catalog from, Catalog to, String lake, Facts facts) {
+  public static Plan between(
+      Catalog from, Catalog to, String lake, Environment environment, Facts facts) {
     Differ.Diff diff = Differ.diff(from, to, lake);
-    Planner planner = new Planner(diff.earlier(), facts);
+    Planner planner = new Planner(diff.earlier(), environment, facts);
     List<Step> steps =
         diff.changes().stream().flatMap(change -> change.accept(planner).stream()).toList();
     Refreshes refreshes = new Refreshes(diff, to, planner.disruptions(), facts);
 
     return new Plan(
-        refreshes.around(steps),
+        refreshes.around(new GovernancePlanner(from, to, diff, steps).steps()),
         Stream.concat(diff.refusals().stream(), planner.refusals().stream()).toList(),
         refreshes.reasons(),
         from,

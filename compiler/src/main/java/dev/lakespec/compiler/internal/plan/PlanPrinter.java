@@ -77,7 +77,7 @@ public final class PlanPrinter {
             .collect(
                 joining(
                     "",
-                    "\nThese must be loaded again from the start, with `lakespec run --full-refresh`:\n",
+                    "\nThese must be loaded again from the start, with `--full-refresh`:\n",
                     ""));
   }
 

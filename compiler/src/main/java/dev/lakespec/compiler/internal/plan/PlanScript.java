@@ -44,6 +44,7 @@ public record PlanScript(
     Map<ObjectName, State> states = states(plan.from());
     Set<ObjectName> touched =
         plan.steps().stream()
+            .filter(step -> !step.sql().isEmpty())
             .map(Step::object)
             .collect(Collectors.toCollection(LinkedHashSet::new));
     plan.to().schemas().forEach(schema -> touched.remove(schema.name()));
@@ -102,7 +103,7 @@ public record PlanScript(
           Quote.comment(
                   title + step.details().stream().map(line -> "\n  " + line).collect(joining()))
               + "\n"
-              + Layout.script(step.sql()));
+              + (step.sql().isEmpty() ? "" : Layout.script(step.sql())));
     }
     return String.join("\n", sections);
   }

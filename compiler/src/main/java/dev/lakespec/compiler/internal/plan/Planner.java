@@ -13,9 +13,11 @@ import dev.lakespec.compiler.internal.ddl.Ddl;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.diff.Change;
 import dev.lakespec.compiler.internal.diff.Refusal;
+import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.sql.Layout;
 import dev.lakespec.compiler.internal.text.Display;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
@@ -32,7 +34,10 @@ final class Planner implements Change.Visitor<List<Step>> {
   private final List<Refusal> refusals = new ArrayList<>();
   private final Map<ObjectName, Refreshes.Disruption> disruptions = new LinkedHashMap<>();
 
-  Planner(Map<ObjectName, Table> earlier, Plan.Facts facts) {
+  private final Environment environment;
+
+  Planner(Map<ObjectName, Table> earlier, Environment environment, Plan.Facts facts) {
+    this.environment = environment;
     this.earlier = earlier;
     this.facts = facts;
   }
@@ -128,9 +133,9 @@ final class Planner implements Change.Visitor<List<Step>> {
   @Override
   public List<Step> renameTable(Change.RenameTable change) {
     ObjectName old = change.table().name();
-    // Spark renames within a schema only. Dropping a table at a path leaves its files.
+    // Open-source Spark renames within a schema only. Dropping a table at a path leaves its files.
     List<String> sql =
-        old.parent().equals(change.to().parent())
+        old.parent().equals(change.to().parent()) || environment.isOnDatabricks()
             ? List.of("ALTER TABLE " + old.sql() + " RENAME TO " + change.to().sql())
             : List.of(register(change.to(), change.table()), "DROP TABLE " + old.sql());
     return List.of(
@@ -144,9 +149,15 @@ final class Planner implements Change.Visitor<List<Step>> {
     String old =
         table.location() == null ? "the folder that the catalog managed" : place(table.location());
     List<String> details =
-        new ArrayList<>(
-            List.of(
-                "copy, verify, switch" + size(change.name()), old + " stays, closed to writers"));
+        List.of("copy, verify, switch" + size(change.name()), old + " stays, closed to writers");
+    if (!environment.hasOwnSession()) {
+      details =
+          List.of(
+              "copy by INSERT, verify, switch; its history stays behind",
+              table.location() == null ? "the managed folder is deleted" : old + " stays");
+      CopySql.refusalOfCopy(table).ifPresent(refusals::add);
+      disruptions.put(change.name(), Refreshes.Disruption.REPLACES);
+    }
     return List.of(
         Step.of(
                 change.name(),
@@ -156,8 +167,10 @@ final class Planner implements Change.Visitor<List<Step>> {
                     + place(table.location())
                     + " → "
                     + place(change.location()),
-                List.of(Risk.BREAKS_READERS),
-                CopySql.relocate(table, change.name(), change.location()))
+                environment.hasOwnSession()
+                    ? List.of(Risk.BREAKS_READERS)
+                    : List.of(Risk.DOWNTIME, Risk.BREAKS_READERS),
+                CopySql.relocate(table, change.name(), change.location(), environment))
             .withDetails(details));
   }
 
@@ -214,7 +227,9 @@ final class Planner implements Change.Visitor<List<Step>> {
     }
     String checkpoint = table.mark(Marks.CHECKPOINT);
     String newCheckpoint = change.set().get(Marks.CHECKPOINT);
-    if (checkpoint != null && newCheckpoint != null) {
+    if (checkpoint != null && newCheckpoint != null && !environment.hasOwnSession()) {
+      disruptions.putIfAbsent(table.name(), Refreshes.Disruption.STRANDS_CHECKPOINT);
+    } else if (checkpoint != null && newCheckpoint != null) {
       summary.add("move the checkpoint");
       sql.set(
           0,
@@ -240,9 +255,16 @@ final class Planner implements Change.Visitor<List<Step>> {
 
   @Override
   public List<Step> reshape(Change.Reshape change) {
-    ReshapePlanner planner = new ReshapePlanner(change, refusals);
+    ReshapePlanner planner = new ReshapePlanner(change, environment, refusals);
     List<Step> steps = planner.steps(() -> size(change.to().name()));
-    planner.disruption().ifPresent(disruption -> disruptions.put(change.to().name(), disruption));
+    planner
+        .disruption()
+        .ifPresent(
+            disruption ->
+                disruptions.merge(
+                    change.to().name(),
+                    disruption,
+                    (earlierOne, next) -> Refreshes.Disruption.REPLACES));
     return steps;
   }
 
@@ -294,6 +316,21 @@ final class Planner implements Change.Visitor<List<Step>> {
                 List.of(Risk.DATA_DEPENDENT),
                 CopySql.refill(name, change.copy().name()))
             .withProbes(List.of(probe)));
+  }
+
+  @Override
+  public List<Step> fill(Change.Fill change) {
+    return List.of(
+        Step.of(
+            change.table(),
+            Step.Kind.ALTER,
+            "finish adding a column",
+            List.of(),
+            Lists.concat(
+                change.column() == null || change.value() == null
+                    ? List.of()
+                    : Alterations.fill(change.table(), change.column(), change.value()),
+                Ddl.changeProperties(change.table(), Map.of(), List.of(Marks.FILLING)))));
   }
 
   @Override

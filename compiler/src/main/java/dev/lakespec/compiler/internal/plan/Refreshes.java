@@ -17,7 +17,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the streams whose checkpoints cannot go on after a plan. */
 final class Refreshes {
@@ -26,7 +28,13 @@ final class Refreshes {
     /** Rows from before it cannot be read after it. */
     CUTS_OFF_OLD_ROWS,
     /** That, and state that was built from the old types is useless. */
-    CHANGES_TYPES
+    CHANGES_TYPES,
+    /** Stored rows are updated, which no stream that reads them gets past. */
+    CHANGES_ROWS,
+    /** That, and the table is another one to its own checkpoint. */
+    REPLACES,
+    /** Its own checkpoint stays behind. Those who read it go on. */
+    STRANDS_CHECKPOINT
   }
 
   private final Map<ObjectName, String> reasons = new LinkedHashMap<>();
@@ -35,15 +43,7 @@ final class Refreshes {
 
   Refreshes(
       Differ.Diff diff, Catalog to, Map<ObjectName, Disruption> disruptions, Plan.Facts facts) {
-    Map<ObjectName, String> noted = new HashMap<>();
-    for (Change change : diff.changes()) {
-      if (change instanceof Change.ChangeLoad load && load.set().containsKey(Marks.REFRESH)) {
-        noted.put(load.table().name(), load.set().get(Marks.REFRESH));
-      } else if (change instanceof Change.AdoptTable adoption
-          && adoption.marks().containsKey(Marks.REFRESH)) {
-        noted.put(adoption.table().name(), adoption.marks().get(Marks.REFRESH));
-      }
-    }
+    Map<ObjectName, String> noted = notedBy(diff.changes());
     for (Table wanted : to.tables()) {
       Table reader = diff.earlier().get(wanted.name());
       List<String> sources = Marks.split(wanted.mark(Marks.STREAMS));
@@ -51,47 +51,84 @@ final class Refreshes {
         continue;
       }
       String reason = noted.getOrDefault(wanted.name(), reader.mark(Marks.REFRESH));
+      Disruption own = disruptions.get(wanted.name());
+      if (reason == null && (own == Disruption.REPLACES || own == Disruption.STRANDS_CHECKPOINT)) {
+        reason =
+            own == Disruption.REPLACES
+                ? "SQL alone cannot rewrite it and keep its checkpoint"
+                : "SQL alone cannot move its checkpoint";
+        last.add(note(wanted.name(), reason));
+      }
       for (Map.Entry<ObjectName, Disruption> source : disruptions.entrySet()) {
         if (reason == null && sources.contains(source.getKey().toString())) {
-          if (source.getValue() == Disruption.CHANGES_TYPES
-              && String.valueOf(wanted.mark(Marks.QUERY)).startsWith(Marks.STATEFUL)) {
-            reason =
-                "it keeps state between batches, and the types of " + source.getKey() + " changed";
-          } else if (facts.hasUnreadRows(
-              reader, requireNonNull(diff.earlier().get(source.getKey())))) {
-            reason = source.getKey() + " changed shape while it had rows that were not loaded yet";
-          }
+          reason =
+              whyCutOff(
+                  wanted,
+                  source.getKey(),
+                  source.getValue(),
+                  () ->
+                      facts.hasUnreadRows(
+                          reader, requireNonNull(diff.earlier().get(source.getKey()))));
           if (reason != null) {
-            (reader.registered() ? first : last)
-                .add(
-                    Step.of(
-                        reader.name(),
-                        Step.Kind.ALTER,
-                        "note that it needs a full refresh",
-                        List.of(),
-                        Ddl.changeProperties(
-                            reader.name(), Map.of(Marks.REFRESH, reason), List.of())));
+            (reader.registered() ? first : last).add(note(reader.name(), reason));
           }
         }
       }
-      if (reason == null) {
-        // Its own mark is set when that refresh happens.
-        reason =
-            reasons.keySet().stream()
-                .filter(
-                    table ->
-                        sources.contains(table.toString())
-                            || Arrays.stream(Companion.values())
-                                .anyMatch(
-                                    companion -> sources.contains(table + companion.suffix())))
-                .findFirst()
-                .map(table -> "it streams from " + table + ", once that has been refreshed")
-                .orElse(null);
-      }
-      if (reason != null) {
-        reasons.put(wanted.name(), reason);
+      // The mark of one that only follows another is set when that refresh happens.
+      Optional.ofNullable(reason)
+          .or(() -> refreshedAmong(sources))
+          .ifPresent(why -> reasons.put(wanted.name(), why));
+    }
+  }
+
+  private static Map<ObjectName, String> notedBy(List<Change> changes) {
+    Map<ObjectName, String> noted = new HashMap<>();
+    for (Change change : changes) {
+      if (change instanceof Change.ChangeLoad load && load.set().containsKey(Marks.REFRESH)) {
+        noted.put(load.table().name(), load.set().get(Marks.REFRESH));
+      } else if (change instanceof Change.AdoptTable adoption
+          && adoption.marks().containsKey(Marks.REFRESH)) {
+        noted.put(adoption.table().name(), adoption.marks().get(Marks.REFRESH));
       }
     }
+    return noted;
+  }
+
+  private static @Nullable String whyCutOff(
+      Table reader,
+      ObjectName source,
+      Disruption disruption,
+      java.util.function.BooleanSupplier hasUnreadRows) {
+    if (disruption == Disruption.CHANGES_ROWS || disruption == Disruption.REPLACES) {
+      return "the stored rows or columns of " + source + " change under its stream";
+    }
+    if (disruption == Disruption.CHANGES_TYPES
+        && String.valueOf(reader.mark(Marks.QUERY)).startsWith(Marks.STATEFUL)) {
+      return "it keeps state between batches, and the types of " + source + " changed";
+    }
+    return disruption != Disruption.STRANDS_CHECKPOINT && hasUnreadRows.getAsBoolean()
+        ? source + " changed shape while it had rows that were not loaded yet"
+        : null;
+  }
+
+  private Optional<String> refreshedAmong(List<String> sources) {
+    return reasons.keySet().stream()
+        .filter(
+            table ->
+                sources.contains(table.toString())
+                    || Arrays.stream(Companion.values())
+                        .anyMatch(companion -> sources.contains(table + companion.suffix())))
+        .findFirst()
+        .map(table -> "it streams from " + table + ", once that has been refreshed");
+  }
+
+  private static Step note(ObjectName table, String reason) {
+    return Step.of(
+        table,
+        Step.Kind.ALTER,
+        "note that it needs a full refresh",
+        List.of(),
+        Ddl.changeProperties(table, Map.of(Marks.REFRESH, reason), List.of()));
   }
 
   Map<ObjectName, String> reasons() {

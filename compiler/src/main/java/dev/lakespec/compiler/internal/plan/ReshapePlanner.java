@@ -4,8 +4,10 @@ import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.diff.Change;
+import dev.lakespec.compiler.internal.diff.FieldMatch;
 import dev.lakespec.compiler.internal.diff.Refusal;
 import dev.lakespec.compiler.internal.diff.TableChange;
+import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.text.Lists;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,13 +31,17 @@ final class ReshapePlanner {
   private final RowMapping rows;
   private final boolean recomputed;
 
-  ReshapePlanner(Change.Reshape change, List<Refusal> refusals) {
+  private final Environment environment;
+
+  ReshapePlanner(Change.Reshape change, Environment environment, List<Refusal> refusals) {
+    this.environment = environment;
     this.from = change.from();
     this.to = change.to();
     this.changes = change.changes();
     this.refusals = refusals;
     this.recomputed = from.isRecomputed() && to.isRecomputed();
-    Alterations alterations = new Alterations(from, to, changes);
+    Alterations alterations =
+        new Alterations(from, to, changes, environment.isOnDatabricks() && !recomputed);
     this.ways = changes.stream().map(each -> each.accept(alterations)).toList();
     this.rows = new RowMapping(from, to, change.source(), recomputed, refusals);
   }
@@ -45,9 +51,7 @@ final class ReshapePlanner {
   }
 
   Optional<Refreshes.Disruption> disruption() {
-    if (changes.stream().anyMatch(TableChange.Retype.class::isInstance)) {
-      return Optional.of(Refreshes.Disruption.CHANGES_TYPES);
-    }
+    boolean retypes = changes.stream().anyMatch(TableChange.Retype.class::isInstance);
     boolean cutsOff =
         rewrites()
             || changes.stream()
@@ -55,7 +59,25 @@ final class ReshapePlanner {
                     each ->
                         each instanceof TableChange.RenameColumn
                             || each instanceof TableChange.DropColumn);
-    return cutsOff ? Optional.of(Refreshes.Disruption.CUTS_OFF_OLD_ROWS) : Optional.empty();
+    if (environment.hasOwnSession()) {
+      return Optional.ofNullable(
+          retypes
+              ? Refreshes.Disruption.CHANGES_TYPES
+              : cutsOff ? Refreshes.Disruption.CUTS_OFF_OLD_ROWS : null);
+    }
+    // Only a session of Lakespec's own can move a checkpoint past such a change.
+    return Optional.ofNullable(
+        rewrites()
+            ? Refreshes.Disruption.REPLACES
+            : retypes || cutsOff || changes.stream().anyMatch(this::fills)
+                ? Refreshes.Disruption.CHANGES_ROWS
+                : null);
+  }
+
+  private boolean fills(TableChange change) {
+    return change instanceof TableChange.AddColumn add
+        && add.parent().isEmpty()
+        && FieldMatch.filling(add.column(), to.hints().columns()).isPresent();
   }
 
   List<Step> steps(Supplier<String> size) {
@@ -65,11 +87,23 @@ final class ReshapePlanner {
     List<Step> steps = new ArrayList<>();
     for (int at = 0; at < ways.size(); at++) {
       Alterations.Way way = ways.get(at);
-      Step step = Step.of(to.name(), Step.Kind.ALTER, way.summary(), risks(way), way.sql());
+      TableChange change = changes.get(at);
+      List<Step.Probe> probes =
+          change instanceof TableChange.AddCheck check
+              ? List.of(rows.probe(check))
+              : change instanceof TableChange.SetNullable set && !set.nullable()
+                  ? rows.probes(set.path().get(0))
+                  : change instanceof TableChange.AddColumn add && fills(add)
+                      ? rows.probes(add.column().name())
+                      : List.of();
       steps.add(
-          changes.get(at) instanceof TableChange.AddCheck check
-              ? step.withProbes(List.of(rows.probe(check)))
-              : step);
+          Step.of(
+                  to.name(),
+                  Step.Kind.ALTER,
+                  way.summary(),
+                  Lists.concat(risks(way), Risk.DATA_DEPENDENT.when(!probes.isEmpty())),
+                  way.sql())
+              .withProbes(probes));
     }
     return steps;
   }
@@ -113,14 +147,21 @@ final class ReshapePlanner {
         details.add("rows that do not fit are missing until the next run");
       }
     }
+    String select = rows.select(recomputed ? checks : List.of());
+    String summary = "rewrite in one commit";
+    List<String> sql;
+    if (environment.hasOwnSession()) {
+      sql = CopySql.rewrite(target(), select);
+    } else if (CopySql.canReplaceBySelect(from, to)) {
+      sql = CopySql.replaceBySelect(target(), select);
+    } else {
+      summary = "rewrite through a copy; rows that others write meanwhile may be lost";
+      sql = CopySql.rewriteInSteps(target(), select, !recomputed);
+      risks.add(Risk.DOWNTIME);
+      CopySql.refusalOfCopy(to).ifPresent(refusals::add);
+    }
     Step step =
-        Step.of(
-                to.name(),
-                Step.Kind.REWRITE,
-                "rewrite in one commit" + size,
-                risks,
-                CopySql.rewrite(target(), rows.select(recomputed ? checks : List.of())))
-            .withDetails(details);
+        Step.of(to.name(), Step.Kind.REWRITE, summary + size, risks, sql).withDetails(details);
     return recomputed ? step.withoutConsent() : step.withProbes(probes);
   }
 

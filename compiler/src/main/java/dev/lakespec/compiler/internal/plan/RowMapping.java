@@ -202,19 +202,21 @@ final class RowMapping {
   }
 
   List<Step.Probe> probes() {
-    List<Step.Probe> probes = new ArrayList<>();
-    conversions.forEach(
-        (column, conversion) -> {
-          if (conversion.misfit() != null) {
-            probes.add(
-                new Step.Probe(
-                    offenders(source, conversion.misfit()),
-                    "stored values do not fit `"
-                        + column.withComment(null).withGeneration(null).sql()
-                        + "` as they are"));
-          }
-        });
-    return probes;
+    return to.columns().stream().flatMap(column -> probes(column.name()).stream()).toList();
+  }
+
+  /** The probe of one column, if any of its values might not fit. */
+  List<Step.Probe> probes(String name) {
+    Column column = Column.find(to.columns(), name).orElse(null);
+    Conversion conversion = conversions.get(column);
+    return column == null || conversion == null || conversion.misfit() == null
+        ? List.of()
+        : List.of(
+            new Step.Probe(
+                offenders(source, conversion.misfit()),
+                "stored values do not fit `"
+                    + column.withComment(null).withGeneration(null).sql()
+                    + "` as they are"));
   }
 
   Step.Probe probe(TableChange.AddCheck check) {

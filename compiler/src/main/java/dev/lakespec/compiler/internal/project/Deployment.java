@@ -1,7 +1,7 @@
 package dev.lakespec.compiler.internal.project;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.catalog.Marks;
@@ -9,14 +9,19 @@ import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.flow.AssertionQuery;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.flow.FullRefresh;
+import dev.lakespec.compiler.internal.flow.Job;
+import dev.lakespec.compiler.internal.flow.RunLog;
 import dev.lakespec.compiler.internal.layout.CatalogLayout;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.output.GeneratedFiles;
+import dev.lakespec.compiler.internal.plan.PipelinePlanner;
 import dev.lakespec.compiler.internal.plan.Plan;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 
 /** A project without errors, laid out for one environment. */
 public final class Deployment {
@@ -50,26 +55,48 @@ public final class Deployment {
     return new CatalogLayout(placement).catalog();
   }
 
-  /** One for each table, view and copied file set, after those that it reads. */
-  public List<Flow> flows() {
-    return flows;
+  /** {@code refreshed} are the entities whose full refresh it must have at hand. */
+  public Job job(Set<EntityName> refreshed) {
+    return new Job(
+        flows,
+        placement.model().assertions().stream()
+            .map(each -> AssertionQuery.of(each, placement))
+            .toList(),
+        placement.model().entities().values().stream()
+            .filter(
+                entity ->
+                    refreshed.contains(entity.name())
+                        && entity.kind() == Entity.Kind.STREAMED
+                        && FullRefresh.isAllowed(entity)
+                        && !Placement.isInPipeline(entity, environment()))
+            .collect(toMap(Entity::name, entity -> FullRefresh.of(entity, placement))),
+        RunLog.of(placement));
   }
 
-  public List<AssertionQuery> assertions() {
-    return placement.model().assertions().stream()
-        .map(each -> AssertionQuery.of(each, placement))
-        .toList();
-  }
-
+  /** Where only the runner can load a stream, it needs each full refresh as a file. */
   public SortedMap<String, String> files() {
-    return GeneratedFiles.of(placement, flows, assertions());
+    return GeneratedFiles.of(
+        placement,
+        job(environment().hasOwnSession() ? Set.of() : placement.model().entities().keySet()));
   }
 
+  /** From a live lake. What a pipeline owns is not read there, so it is left out. */
   public Plan planFrom(Catalog existing, Plan.Facts facts) {
-    return Plan.between(existing, catalog(), lake(), facts);
+    Catalog wanted = catalog();
+    wanted.governance().values().removeIf(governance -> governance.securable().isInPipeline());
+    return Plan.between(existing, wanted, lake(), environment(), facts);
   }
 
-  public FullRefresh fullRefreshOf(EntityName entity) {
-    return FullRefresh.of(requireNonNull(placement.model().entities().get(entity)), placement);
+  /** From an earlier spec or, with none, from nothing. */
+  public Plan planFrom(@Nullable Deployment earlier) {
+    Catalog from = earlier == null ? Catalog.EMPTY : earlier.catalog();
+    if (environment().target() != Environment.Target.DLT) {
+      return planFrom(from, Plan.Facts.OFFLINE);
+    }
+    return PipelinePlanner.extend(
+        Plan.between(from, catalog(), lake(), environment(), Plan.Facts.OFFLINE),
+        earlier == null ? Catalog.EMPTY : new CatalogLayout(earlier.placement).pipeline(),
+        new CatalogLayout(placement).pipeline(),
+        lake());
   }
 }

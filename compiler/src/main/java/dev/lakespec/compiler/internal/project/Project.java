@@ -6,6 +6,7 @@ import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Limits;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.compiler.internal.flow.DltWriter;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.layout.TargetCheck;
 import dev.lakespec.compiler.internal.model.Model;
@@ -105,6 +106,7 @@ public record Project(
         environments.stream().filter(each -> chosen.contains(each.name())).toList()) {
       Report own = new Report();
       placements.add(new Placement(model, environment, own));
+      DltWriter.checkSize(model, environment).ifPresent(own::add);
       // A mistake that several environments share is reported for the first.
       List<Diagnostic> fresh =
           own.sorted().stream()

@@ -91,6 +91,9 @@ final class ClauseRules {
             Clause.QUARANTINE_TO,
             Clause.CONFORM,
             Clause.MERGE_BY,
+            Clause.GRANT,
+            Clause.TAGS,
+            Clause.UNCHECKED_READS,
             Clause.RENAMED_FROM),
         "a file set",
         hint,
@@ -98,7 +101,7 @@ final class ClauseRules {
     for (ColumnSyntax column : entity.columns()) {
       refuse(
           column.options(),
-          List.of(Clause.NOT_NULL, Clause.RENAMED_FROM, Clause.BACKFILL),
+          List.of(Clause.NOT_NULL, Clause.RENAMED_FROM, Clause.TAGS, Clause.BACKFILL),
           "a file set",
           hint,
           report);
@@ -191,6 +194,21 @@ final class ClauseRules {
           "list them with the types to convert to",
           report);
     }
+    if (entity.query() == null || entity.columns().isEmpty()) {
+      refuse(
+          clauses,
+          List.of(Clause.UNCHECKED_READS),
+          "an entity that lacks a query or listed columns",
+          "give it both; the columns of an unchecked query cannot be found",
+          report);
+    } else if (clauses.has(Clause.UNCHECKED_READS)) {
+      refuse(
+          clauses,
+          List.of(Clause.CONFORM),
+          "an entity with UNCHECKED READS",
+          "CAST in the query; its types are not known here",
+          report);
+    }
     if (!clauses.has(Clause.CONFORM)) {
       entity
           .columns()
@@ -218,6 +236,7 @@ final class ClauseRules {
                         Clause.IDENTITY,
                         Clause.RENAMED_FROM,
                         Clause.VALUE_FORMAT,
+                        Clause.TAGS,
                         Clause.BACKFILL),
                     "an EXTERNAL table",
                     "remove it; only names and types are needed to read the table",

@@ -1,5 +1,7 @@
 package dev.lakespec.compiler.internal.resolve;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.lakespec.compiler.internal.analysis.typing.ValueFormats;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Report;
@@ -113,9 +115,20 @@ final class Conformer {
         // A value that does not convert is NULL afterwards, but was not missing.
         value = StrictCast.orNull(before, source.type(), column.type());
       }
-      if ((!column.nullable() && syntax.clauses().has(Clause.CONFORM))
-          || (merge != null && merge.identifiesBy(column.key()))) {
-        implied.add(expectation(column, "_not_null", value + " IS NOT NULL"));
+      boolean conforms = syntax.clauses().has(Clause.CONFORM);
+      List<String> required =
+          Lists.concat(
+              (conforms && !column.nullable())
+                      || (merge != null && merge.identifiesBy(column.key()))
+                  ? List.of(value)
+                  : List.of(),
+              conforms ? column.requiredFields() : List.of());
+      if (!required.isEmpty()) {
+        implied.add(
+            expectation(
+                column,
+                "_not_null",
+                required.stream().map(each -> each + " IS NOT NULL").collect(joining(" AND "))));
       }
     }
     return implied;

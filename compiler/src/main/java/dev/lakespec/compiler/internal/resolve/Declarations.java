@@ -57,6 +57,7 @@ public final class Declarations {
 
   final Map<String, Statement.Macro> macros = new TreeMap<>();
   final Map<EntityName, Statement.Entity> entities = new TreeMap<>();
+  final Map<String, Statement.ExternalFunction> functions = new TreeMap<>();
   final Map<String, Statement.Assertion> assertions = new TreeMap<>();
   final Map<List<String>, Statement.External> externals = new LinkedHashMap<>();
 
@@ -196,6 +197,9 @@ public final class Declarations {
     } else if (statement instanceof Statement.Macro macro
         && claim("macro", macro.name().key(), macro.name().span())) {
       macros.put(macro.name().key(), macro);
+    } else if (statement instanceof Statement.ExternalFunction function
+        && claim("macro", Name.key(function.name().toString()), function.name().span())) {
+      functions.put(Name.key(function.name().toString()), function);
     } else if (statement instanceof Statement.Assertion assertion
         && claimPlain("assertion", assertion.name())) {
       assertions.put(assertion.name().key(), assertion);
@@ -214,7 +218,7 @@ public final class Declarations {
             ? clauses.list(Clause.READS).stream().map(Name::key).toList()
             : null;
     if (clauses.has(Clause.FILES)) {
-      for (Clause<?> clause : List.of(Clause.TBLPROPERTIES, Clause.ERROR_PATH)) {
+      for (Clause<?> clause : List.of(Clause.TBLPROPERTIES, Clause.ERROR_PATH, Clause.GRANT)) {
         if (clauses.has(clause) && !clauses.spanOf(clause).file().path().startsWith("<")) {
           report.add(
               Code.CLAUSES.at(
@@ -232,7 +236,8 @@ public final class Declarations {
         clauses.get(Clause.PATH).orElse(null),
         clauses.get(Clause.ERROR_PATH).orElse(null),
         clauses.comment(),
-        clauses.list(Clause.TBLPROPERTIES));
+        clauses.list(Clause.TBLPROPERTIES),
+        clauses.list(Clause.GRANT));
   }
 
   private void declareEntity(Statement.Entity entity) {

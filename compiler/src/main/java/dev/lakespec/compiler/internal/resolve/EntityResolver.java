@@ -3,13 +3,16 @@ package dev.lakespec.compiler.internal.resolve;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.lakespec.compiler.internal.analysis.Catalyst;
 import dev.lakespec.compiler.internal.analysis.references.ParsedQuery;
+import dev.lakespec.compiler.internal.analysis.typing.ExternalFunction;
 import dev.lakespec.compiler.internal.analysis.typing.Input;
 import dev.lakespec.compiler.internal.analysis.typing.Typer;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.macro.Macros;
+import dev.lakespec.compiler.internal.model.Access;
 import dev.lakespec.compiler.internal.model.Assertion;
 import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Entity;
@@ -23,6 +26,7 @@ import dev.lakespec.compiler.internal.model.Relation;
 import dev.lakespec.compiler.internal.model.TableRead;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.ColumnHints;
+import dev.lakespec.compiler.internal.schema.Generation;
 import dev.lakespec.compiler.internal.schema.Types;
 import dev.lakespec.compiler.internal.syntax.Clause;
 import dev.lakespec.compiler.internal.syntax.QuarantineLayout;
@@ -30,12 +34,15 @@ import dev.lakespec.compiler.internal.syntax.Statement;
 import dev.lakespec.compiler.internal.text.DottedName;
 import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.compiler.internal.text.Setting;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Builds one entity of the model, once those that it reads are there. */
@@ -59,6 +66,22 @@ final class EntityResolver {
     this.typer = new Typer(macros.names(), report);
     this.expressions = new ExpressionResolver(macros, typer, report);
     this.columns = new ColumnResolver(expressions, report);
+    declared.functions.forEach(
+        (name, function) -> {
+          if (Catalyst.functions().contains(name)) {
+            report.add(
+                Code.DUPLICATE.at(
+                    function.name().span(),
+                    "`" + name + "` is built into Spark",
+                    "remove this declaration"));
+          } else {
+            typer.declare(
+                new ExternalFunction(
+                    name,
+                    function.parameters().stream().map(type -> columns.type(type, false)).toList(),
+                    columns.type(function.result(), false)));
+          }
+        });
     declared.externals.forEach(
         (name, external) -> {
           ClauseRules.checkExternal(external, report);
@@ -77,7 +100,10 @@ final class EntityResolver {
     Layer layer = requireNonNull(declared.layers.get(name.layer()));
     Entity.Kind kind = kindOf(syntax, layer, reads);
     boolean fitsItsKind = ClauseRules.check(syntax, kind, layer, report);
-    Typer.Result typed = reads == null || !fitsItsKind ? Typer.Result.UNKNOWN : type(reads);
+    Typer.Result typed =
+        reads == null || !fitsItsKind
+            ? Typer.Result.UNKNOWN
+            : syntax.clauses().has(Clause.UNCHECKED_READS) ? asListed(syntax) : type(reads);
     Query query = reads == null || !fitsItsKind ? null : typed(reads, typed);
     Contract contract = new Contract(name, typed.outputs(), report);
     boolean sound = contract.checkNames(!syntax.isView() || syntax.columns().isEmpty());
@@ -136,12 +162,41 @@ final class EntityResolver {
             merge,
             kind.isLoaded() ? Declarations.companions(syntax) : List.of()),
         storage.resolve(syntax, layer, reads, copyFrom),
+        access(syntax),
         syntax
             .clauses()
             .get(Clause.RENAMED_FROM)
             .flatMap(old -> earlierName(old, name))
             .orElse(null),
         hints);
+  }
+
+  /** An unchecked query is taken to give every listed column that a writer may give. */
+  private Typer.Result asListed(Statement.Entity syntax) {
+    return new Typer.Result(
+        columns.resolve(syntax.columns()).stream()
+            .filter(
+                field ->
+                    field.column().generation() == null
+                        || field.column().generation() instanceof Generation.Default)
+            .map(field -> new Typer.Output(field.column().bare(), field.span(), true))
+            .toList(),
+        false,
+        Set.of());
+  }
+
+  private static Access access(Statement.Entity syntax) {
+    SortedMap<String, List<Setting>> columnTags = new TreeMap<>();
+    syntax
+        .columns()
+        .forEach(
+            column ->
+                column
+                    .options()
+                    .get(Clause.TAGS)
+                    .ifPresent(tags -> columnTags.put(column.name().key(), tags)));
+    return new Access(
+        syntax.clauses().list(Clause.GRANT), syntax.clauses().list(Clause.TAGS), columnTags);
   }
 
   /** What is done to each row. */

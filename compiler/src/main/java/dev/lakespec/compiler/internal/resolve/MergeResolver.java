@@ -1,17 +1,22 @@
 package dev.lakespec.compiler.internal.resolve;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.model.Merge;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.Generation;
+import dev.lakespec.compiler.internal.sql.NormalSql;
 import dev.lakespec.compiler.internal.syntax.Clause;
 import dev.lakespec.compiler.internal.syntax.Statement;
 import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Holds {@code MERGE BY} to the columns that the query gives and the table stores. */
@@ -67,6 +72,19 @@ final class MergeResolver {
                 "leave it out of the query"));
       }
     }
+    stored.stream()
+        .filter(
+            column ->
+                (syntax.history() || keys.contains(column.bare()))
+                    && column.type().withAllParts().stream()
+                        .anyMatch(part -> part.sql().startsWith("CHAR(")))
+        .forEach(
+            column ->
+                report.add(
+                    Code.KEY.at(
+                        span,
+                        "Delta cannot compare the CHAR of `" + column.name() + "` in a merge",
+                        "make it a VARCHAR")));
     Merge.Deletion deletion =
         syntax.deleteWhen() == null
             ? null
@@ -85,7 +103,8 @@ final class MergeResolver {
             keys,
             sequence,
             deletion,
-            syntax.history() ? new Merge.History(on, tracked) : null);
+            syntax.history() ? new Merge.History(on, tracked) : null,
+            sequence.stream().anyMatch(column -> isCommit(column, entity)));
     merge.historyColumns().stream()
         .filter(column -> Column.find(all, column.name()).isPresent())
         .findFirst()
@@ -97,6 +116,15 @@ final class MergeResolver {
                         "HISTORY adds the column `" + column.name() + "`, and there is one already",
                         "leave it out of the list and the query, or rename it")));
     return report.errorCount() == errors ? Optional.of(merge) : Optional.empty();
+  }
+
+  /** Whether it is a change feed's version or timestamp, under that name or an alias. */
+  private static boolean isCommit(Column column, Statement.Entity entity) {
+    String commit = "_commit_(version|timestamp)";
+    return column.key().matches(commit)
+        || Pattern.compile(commit + " (as )?" + Pattern.quote(Quote.name(column.key())) + "( |$)")
+            .matcher(NormalSql.of(requireNonNull(entity.query()).text()))
+            .find();
   }
 
   private void refuse(List<Name> names, List<Column> unfit, String why, String hint) {

@@ -117,9 +117,16 @@ public final class ModelBuilder {
     Statement.Entity syntax = requireNonNull(declared.entities.get(name));
     Span query = syntax.query();
     ReadResolver.Reads found =
-        query == null || syntax.clauses().refusedAny("UNCHECKED READS")
+        query == null
             ? null
-            : reads.resolve(AuthoredSql.query(query), name.layer()).orElse(null);
+            : syntax
+                .clauses()
+                .get(Clause.UNCHECKED_READS)
+                .map(
+                    listed ->
+                        reads.resolveUnchecked(AuthoredSql.query(query), listed, name.layer()))
+                .orElseGet(() -> reads.resolve(AuthoredSql.query(query), name.layer()))
+                .orElse(null);
     TableRead copyFrom =
         syntax
             .clauses()

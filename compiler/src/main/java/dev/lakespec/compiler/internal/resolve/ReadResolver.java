@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.lakespec.compiler.internal.analysis.references.ParsedQuery;
 import dev.lakespec.compiler.internal.analysis.references.ParsedQuery.Reference;
 import dev.lakespec.compiler.internal.analysis.references.ReferenceFinder;
+import dev.lakespec.compiler.internal.analysis.references.UncheckedQuery;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Report;
@@ -63,6 +64,12 @@ final class ReadResolver {
         .expand(query)
         .flatMap(sql -> ReferenceFinder.parse(sql, report))
         .map(parsed -> resolve(parsed, layer));
+  }
+
+  Optional<Reads> resolveUnchecked(Tokens query, List<DottedName> listed, String layer) {
+    return macros
+        .expand(query)
+        .map(sql -> resolve(UncheckedQuery.scan(sql, listed, layer, report), layer));
   }
 
   /** A name that stands in a clause. */

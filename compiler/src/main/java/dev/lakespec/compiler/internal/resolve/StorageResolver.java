@@ -67,7 +67,11 @@ final class StorageResolver {
     if (original != null) {
       if (format == null) {
         format = original.format();
-        options = original.options();
+        // Copies always lie in subfolders.
+        options =
+            original.options().stream()
+                .filter(option -> !option.key().value().equalsIgnoreCase("recursiveFileLookup"))
+                .toList();
       } else if (original.format() != null && !format.equals(original.format())) {
         report.add(
             Code.CLAUSES.at(

@@ -59,7 +59,9 @@ final class StrictCast {
     if ((isNumber(from) && isNumber(to)) || (isDatetime(from) && isDatetime(to))) {
       // Few decimal fractions are exact in binary, so a FLOAT fits if it prints as the same number.
       String narrowed =
-          to.sql().equals("FLOAT") ? "string(" + tryCast(value, to) + ")" : tryCast(value, to);
+          to.sql().equals("FLOAT") && !from.sql().endsWith("INT")
+              ? "string(" + tryCast(value, to) + ")"
+              : tryCast(value, to);
       return Optional.of(when(tryCast(narrowed, from) + " = " + value, tryCast(value, to)));
     }
     String item = "x" + depth;

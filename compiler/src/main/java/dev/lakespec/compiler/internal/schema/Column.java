@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A column of a table or query, or a field of a struct. */
@@ -44,6 +45,27 @@ public record Column(
   public static List<Column> except(List<Column> columns, List<Column> others) {
     Set<String> keys = index(others).keySet();
     return columns.stream().filter(column -> !keys.contains(column.key())).toList();
+  }
+
+  /**
+   * The SQL for each field inside it that is {@code NOT NULL}. Delta wants a value there even if
+   * the struct is NULL.
+   */
+  public List<String> requiredFields() {
+    return !(type instanceof SqlType.StructOf struct)
+        ? List.of()
+        : struct.fields().stream()
+            .flatMap(
+                field ->
+                    Stream.concat(
+                        field.nullable ? Stream.empty() : Stream.of(Quote.name(field.name)),
+                        field.requiredFields().stream()))
+            .map(path -> Quote.name(name) + "." + path)
+            .toList();
+  }
+
+  public Column asNullable() {
+    return new Column(name, type, true, comment, generation);
   }
 
   public String key() {

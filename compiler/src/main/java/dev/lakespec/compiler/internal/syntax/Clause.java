@@ -39,6 +39,9 @@ public record Clause<T>(String keywords) {
   public static final Clause<Action> CONFORM = new Clause<>("CONFORM");
   public static final Clause<Merge> MERGE_BY = new Clause<>("MERGE BY");
   public static final Clause<Literal> VALUE_FORMAT = new Clause<>("FORMAT");
+  public static final Clause<List<Grant>> GRANT = new Clause<>("GRANT");
+  public static final Clause<List<Setting>> TAGS = new Clause<>("TAGS");
+  public static final Clause<List<DottedName>> UNCHECKED_READS = new Clause<>("UNCHECKED READS");
   public static final Clause<Boolean> NOT_NULL = new Clause<>("NOT NULL");
   public static final Clause<Span> DEFAULT = new Clause<>("DEFAULT");
   public static final Clause<Span> GENERATED = new Clause<>("GENERATED ALWAYS AS");

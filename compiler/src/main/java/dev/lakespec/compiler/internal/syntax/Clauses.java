@@ -5,15 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Literal;
 import dev.lakespec.compiler.internal.text.Span;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The clauses of a statement or the options of a column: each kind at most once, in any order. */
@@ -21,11 +19,9 @@ public final class Clauses {
   private record Given(Object value, Span keywords) {}
 
   private final Map<Clause<?>, Given> given;
-  private final Set<String> refused;
 
-  private Clauses(Map<Clause<?>, Given> given, Set<String> refused) {
+  private Clauses(Map<Clause<?>, Given> given) {
     this.given = given.isEmpty() ? Map.of() : new LinkedHashMap<>(given);
-    this.refused = Set.copyOf(refused);
   }
 
   @SuppressWarnings("unchecked") // Builder.put lets only a T in.
@@ -55,22 +51,17 @@ public final class Clauses {
     return get(Clause.COMMENT).map(Literal::value).filter(text -> !text.isEmpty()).orElse(null);
   }
 
-  /** Whether one of these clauses stood here and was reported as not supported. */
-  public boolean refusedAny(String... keywords) {
-    return Arrays.stream(keywords).anyMatch(refused::contains);
-  }
-
   /** These clauses, with those that {@code other} gives in their place. */
   public Clauses replacedBy(Clauses other) {
     Map<Clause<?>, Given> merged = new LinkedHashMap<>(given);
     merged.putAll(other.given);
-    return new Clauses(merged, other.refused);
+    return new Clauses(merged);
   }
 
   /** Gathers clauses, and reports the repeated ones. */
   public static final class Builder {
     private final Map<Clause<?>, Given> given = new LinkedHashMap<>();
-    private final Set<String> refused = new HashSet<>();
+
     private final Report report;
 
     public Builder(Report report) {
@@ -85,13 +76,21 @@ public final class Clauses {
       }
     }
 
+    /** For a clause that may repeat. */
+    @SuppressWarnings("unchecked") // Only lists of T get in under this clause.
+    public <T> void add(Clause<List<T>> clause, T value, Span keywords) {
+      given.merge(
+          clause,
+          new Given(List.of(value), keywords),
+          (first, next) -> new Given(Lists.plus((List<T>) first.value(), value), first.keywords()));
+    }
+
     public void refuse(String keywords, Span span) {
-      refused.add(keywords);
       report.add(Diagnostic.notSupported(span, "`" + keywords + "`"));
     }
 
     public Clauses build() {
-      return new Clauses(given, refused);
+      return new Clauses(given);
     }
   }
 }

@@ -40,6 +40,9 @@ public sealed interface Statement {
   record Assertion(Name name, Span condition, boolean fails, List<String> notes)
       implements Statement {}
 
+  record ExternalFunction(DottedName name, List<TypeSyntax> parameters, TypeSyntax result)
+      implements Statement {}
+
   record External(DottedName name, List<ColumnSyntax> columns) implements Statement {}
 
   /**

@@ -32,6 +32,18 @@ public final class Location {
         : location.replace(Quote.PROJECT_FOLDER + "/", "");
   }
 
+  /** With the project folder in place of its variable. */
+  public static String bound(String location, String projectFolder) {
+    return location.startsWith(Quote.PROJECT_FOLDER)
+        ? projectFolder + location.substring(Quote.PROJECT_FOLDER.length())
+        : location;
+  }
+
+  /** As a message shows it: from the project folder, if it is below that. */
+  public static String shown(String location, String projectFolder) {
+    return written(location).replaceFirst("^file:/+", "/").replace(projectFolder + "/", "");
+  }
+
   public static String join(String start, String path) {
     Deque<String> folders = new ArrayDeque<>();
     for (String folder : path.split("/", -1)) {
@@ -48,6 +60,11 @@ public final class Location {
   public static boolean contains(String outer, String inner) {
     return folder(inner).startsWith(folder(outer))
         && !folder(inner).startsWith("../", folder(outer).length());
+  }
+
+  /** Spark takes every path for a pattern, so a bracket in a folder's name needs an escape. */
+  public static String asGlob(String path) {
+    return path.replaceAll("[\\[\\]{}*?\\\\]", "\\\\$0");
   }
 
   /** With the slash, a folder sorts directly before everything inside it. */

@@ -36,9 +36,12 @@ public final class Quote {
 
   /** A name, in backquotes only if it needs them. */
   public static String name(String name) {
-    return isPlain(name) && !KEYWORDS.contains(Name.key(name))
-        ? name
-        : "`" + name.replace("`", "``") + "`";
+    return isPlain(name) && !KEYWORDS.contains(Name.key(name)) ? name : backquoted(name);
+  }
+
+  /** As a principal must be, whatever its letters. */
+  public static String backquoted(String name) {
+    return "`" + name.replace("`", "``") + "`";
   }
 
   public static String dottedName(List<String> parts) {

@@ -4,6 +4,9 @@ package dev.lakespec.runtime.internal.engine;
 public interface Batch {
   Rows execute(String sql);
 
-  /** Evaluates a query once, and keeps its rows as a view until the batch ends. */
-  void keep(String view, String sql);
+  /**
+   * Evaluates a query once, as a view for the rest of the batch. If an earlier run wrote a part of
+   * this batch, the view has the rows that it had then.
+   */
+  void hold(String view, String sql);
 }

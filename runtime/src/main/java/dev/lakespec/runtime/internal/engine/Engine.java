@@ -4,9 +4,6 @@ import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.environment.Environment;
-import dev.lakespec.compiler.internal.flow.BoundQuery;
-import dev.lakespec.compiler.internal.flow.FileCopy;
-import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.project.Deployment;
 import java.nio.file.Path;
@@ -17,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a lake's state, and executes the compiler's statements. Failures are {@link LakeFailure}s.
  */
-public interface Engine extends Statements, Plan.Facts, AutoCloseable {
+public interface Engine extends Loader, Plan.Facts, AutoCloseable {
   /** Starts an engine for one environment of a project. */
   interface Starter {
     Engine start(Path projectFolder, Environment environment);
@@ -44,20 +41,6 @@ public interface Engine extends Statements, Plan.Facts, AutoCloseable {
 
   /** Does nothing if {@code from} is gone already. */
   void moveFolder(String from, String to);
-
-  /**
-   * Reads what a flow's load reads, and calls {@code eachBatch} once for each batch of new rows.
-   *
-   * @param fromStart whether a stream forgets what it has loaded
-   * @param notes takes what the user should know, such as a folder being empty
-   */
-  void load(Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Consumer<String> notes);
-
-  /** Runs a query whose result is small, and which may read file sets. */
-  Rows query(BoundQuery query, Consumer<String> notes);
-
-  /** Returns the number of files that were new. */
-  int copy(FileCopy copy, Consumer<String> notes);
 
   @Override
   void close();

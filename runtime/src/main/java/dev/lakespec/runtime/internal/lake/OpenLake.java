@@ -1,12 +1,13 @@
 package dev.lakespec.runtime.internal.lake;
 
 import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.compiler.internal.flow.Job;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Progress;
@@ -40,12 +41,11 @@ public final class OpenLake implements AutoCloseable {
       String purpose,
       Progress progress) {
     Environment environment = placement.environment();
-    if (environment.target() != Environment.Target.SPARK) {
+    if (environment.isOnDatabricks() && environment.connection() == null) {
       throw new LakeFailure(
-          "the environment `"
-              + environment.name()
-              + "` is on Databricks, and connecting to it is not supported yet",
-          "run `lakespec compile`, and deploy the files in generated/" + environment.name() + "/");
+          "the environment `" + environment.name() + "` is on Databricks, and has no `connection`",
+          "give it one, as in `connection = 'DATABRICKS_URL'`; or use `lakespec plan --from`, and "
+              + startingJob(environment));
     }
     List<LakeLock> locks = new ArrayList<>();
     boolean opened = false;
@@ -55,15 +55,11 @@ public final class OpenLake implements AutoCloseable {
       locks.add(LakeLock.take(state, purpose));
       Files.writeString(state.resolveSibling(".gitignore"), "*\n");
       // Two projects or clones may share a root of their own choosing.
-      String shared =
-          placement
-              .stateFolder()
-              .replace(Quote.PROJECT_FOLDER, project.toString())
-              .replaceFirst("^file:(//(?=/))?", "");
-      if (environment.root() != null && !shared.contains("://")) {
+      String shared = Location.folder(Location.bound(placement.stateFolder(), project.toString()));
+      if (environment.hasOwnSession() && environment.root() != null && shared.startsWith("/")) {
         locks.add(LakeLock.take(Path.of(shared), purpose));
       }
-      progress.starting("starting Spark", 0, 0);
+      progress.starting(environment.hasOwnSession() ? "starting Spark" : "connecting", 0, 0);
       OpenLake lake = new OpenLake(locks, starter.start(project, environment), progress);
       opened = true;
       return lake;
@@ -74,6 +70,21 @@ public final class OpenLake implements AutoCloseable {
         locks.forEach(LakeLock::close);
       }
     }
+  }
+
+  /** Fails for an environment whose loads are a pipeline's. */
+  public static void requireRunnable(Environment environment) {
+    if (environment.target() == Environment.Target.DLT) {
+      throw new LakeFailure(
+          "a DLT pipeline loads the environment `" + environment.name() + "`",
+          startingJob(environment));
+    }
+  }
+
+  private static String startingJob(Environment environment) {
+    return "start its job with `databricks bundle deploy && databricks bundle run load`, in generated/"
+        + environment.name()
+        + "/";
   }
 
   public Engine engine() {
@@ -103,12 +114,12 @@ public final class OpenLake implements AutoCloseable {
   }
 
   /** {@code applied} says which entities wait for a full refresh. */
-  public Runner runner(Deployment deployment, Plan applied) {
-    return new Runner(engine, deployment, applied.refresh(), progress);
+  public Runner runner(Job job, Plan applied) {
+    return new Runner(engine, job, applied.refresh(), progress);
   }
 
   public Results audit(Deployment deployment, Set<EntityName> selected) {
-    return new Auditor(engine, progress).audit(deployment, selected);
+    return new Auditor(engine, progress).audit(deployment.job(Set.of()), selected);
   }
 
   @Override

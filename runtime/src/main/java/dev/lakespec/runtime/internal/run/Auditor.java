@@ -6,11 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.compiler.internal.flow.AssertionQuery;
 import dev.lakespec.compiler.internal.flow.Audit;
 import dev.lakespec.compiler.internal.flow.Flow;
+import dev.lakespec.compiler.internal.flow.Job;
 import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.syntax.Action;
-import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Loader;
 import dev.lakespec.runtime.internal.engine.Progress;
 import dev.lakespec.runtime.internal.engine.Rows;
 import java.util.ArrayList;
@@ -19,10 +19,10 @@ import java.util.Set;
 
 /** Runs the expectation SQL over the rows that are stored. */
 public final class Auditor {
-  private final Engine engine;
+  private final Loader engine;
   private final Progress progress;
 
-  public Auditor(Engine engine, Progress progress) {
+  public Auditor(Loader engine, Progress progress) {
     this.engine = engine;
     this.progress = progress;
   }
@@ -31,9 +31,9 @@ public final class Auditor {
    * Checks those of the selected entities that have expectations or keys, and the assertions about
    * any of them.
    */
-  public Results audit(Deployment deployment, Set<EntityName> selected) {
+  public Results audit(Job job, Set<EntityName> selected) {
     List<Flow> audited =
-        deployment.flows().stream()
+        job.flows().stream()
             .filter(flow -> flow.audit() != null && selected.contains(flow.entity()))
             .toList();
     List<Outcome> outcomes = new ArrayList<>();
@@ -46,13 +46,32 @@ public final class Auditor {
       }
     }
     List<Verdict> assertions = new ArrayList<>();
-    for (AssertionQuery assertion : deployment.assertions()) {
+    for (AssertionQuery assertion : job.assertions()) {
       if (assertion.isAbout(selected)) {
         progress.starting("checking " + assertion.name(), 0, 0);
         assertions.add(Verdict.ofAssertion(assertion, engine, true));
       }
     }
     return new Results(List.copyOf(outcomes), List.copyOf(assertions), null);
+  }
+
+  /**
+   * What a run does once it has loaded: it checks keys and assertions, and only an assertion that
+   * says so fails it.
+   */
+  public Results afterLoad(Job job) {
+    return new Results(
+        job.flows().stream()
+            .filter(flow -> !flow.keys().isEmpty())
+            .map(
+                flow ->
+                    Outcome.withoutRows(flow, Outcome.Status.OK, List.of(), null)
+                        .withKeys(engine, false))
+            .toList(),
+        job.assertions().stream()
+            .map(assertion -> Verdict.ofAssertion(assertion, engine, assertion.fails()))
+            .toList(),
+        null);
   }
 
   private Outcome audit(Flow flow, Audit audit) {

@@ -3,14 +3,14 @@ package dev.lakespec.runtime.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakespec.compiler.internal.flow.Expectation;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.flow.FullRefresh;
 import dev.lakespec.compiler.internal.flow.LoadScript;
-import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.runtime.internal.engine.Batch;
-import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Loader;
 import dev.lakespec.runtime.internal.engine.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,7 +31,7 @@ final class EntityLoad {
   private final LoadScript script;
   private final @Nullable FullRefresh refresh;
   private final long[] rows = new long[EXPECTATIONS];
-  private final Map<Constraint, Outcome.Count> expectations = new LinkedHashMap<>();
+  private final Map<Expectation, Outcome.Count> expectations = new LinkedHashMap<>();
   private final List<String> notes = new ArrayList<>();
   private final List<LakeFailure> warnings = new ArrayList<>();
   private Rows sample = Rows.NONE;
@@ -44,7 +44,7 @@ final class EntityLoad {
     flow.expectations().forEach(each -> expectations.put(each, new Outcome.Count(each, 0, 0, 0)));
   }
 
-  Outcome on(Engine engine) {
+  Outcome on(Loader engine) {
     LakeFailure failure = null;
     try {
       if (refresh != null) {
@@ -104,7 +104,7 @@ final class EntityLoad {
                                 requireNonNull(part.label()),
                                 "add a column to SEQUENCE BY that tells them apart",
                                 found)));
-        case KEEP -> batch.keep(requireNonNull(part.label()), part.sql());
+        case HOLD -> batch.hold(requireNonNull(part.label()), part.sql());
         case WRITE -> batch.execute(part.sql());
       }
     }
@@ -114,7 +114,7 @@ final class EntityLoad {
   /** The counts tell whether a guard would give any row, so it runs only to show some. */
   private static void guard(LoadScript.Part part, List<Outcome.Count> counts, Batch batch) {
     for (Outcome.Count count : counts) {
-      Constraint expectation = count.expectation();
+      Expectation expectation = count.expectation();
       if (expectation.name().equals(part.label()) && count.violations() > 0) {
         throw new LakeFailure(
             "the expectation `"

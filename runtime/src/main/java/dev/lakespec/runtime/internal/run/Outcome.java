@@ -1,11 +1,11 @@
 package dev.lakespec.runtime.internal.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakespec.compiler.internal.flow.Expectation;
 import dev.lakespec.compiler.internal.flow.Flow;
-import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Loader;
 import dev.lakespec.runtime.internal.engine.Rows;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +43,7 @@ public record Outcome(
   }
 
   /** Each row is in one of the three. A NULL violates, as a failure does. */
-  public record Count(Constraint expectation, long passed, long failed, long nulls) {
+  public record Count(Expectation expectation, long passed, long failed, long nulls) {
     public long violations() {
       return failed + nulls;
     }
@@ -57,11 +57,11 @@ public record Outcome(
      * Reads a row that starts with the number of all rows, and has the counts of the expectations
      * from {@code first} on.
      */
-    static List<Count> of(List<Constraint> expectations, List<JsonNode> row, int first) {
+    static List<Count> of(List<Expectation> expectations, List<JsonNode> row, int first) {
       List<Count> counts = new ArrayList<>();
       PrimitiveIterator.OfLong values =
           row.stream().skip(first).mapToLong(JsonNode::asLong).iterator();
-      for (Constraint expectation : expectations) {
+      for (Expectation expectation : expectations) {
         long value = values.nextLong();
         counts.add(
             expectation.implied()
@@ -79,7 +79,7 @@ public record Outcome(
   }
 
   /** With its keys checked. If a violation is {@code fatal}, it fails the entity. */
-  Outcome withKeys(Engine engine, boolean fatal) {
+  Outcome withKeys(Loader engine, boolean fatal) {
     List<Verdict> verdicts =
         flow.keys().stream().map(key -> Verdict.ofKey(key, engine, fatal)).toList();
     return new Outcome(

@@ -6,35 +6,32 @@ import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.flow.AssertionQuery;
 import dev.lakespec.compiler.internal.flow.FileCopy;
 import dev.lakespec.compiler.internal.flow.Flow;
-import dev.lakespec.compiler.internal.flow.FullRefresh;
+import dev.lakespec.compiler.internal.flow.Job;
 import dev.lakespec.compiler.internal.flow.LoadScript;
-import dev.lakespec.compiler.internal.flow.RunLog;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.plan.Consent;
-import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Loader;
 import dev.lakespec.runtime.internal.engine.Progress;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 
 /** Loads entities in dependency order. A failure skips only what reads the failed entity. */
 public final class Runner {
-  private final Engine engine;
-  private final Deployment deployment;
+  private final Loader engine;
+  private final Job job;
   private final Progress progress;
 
-  /** Why each of these entities cannot go on from its checkpoint. */
-  private final Map<EntityName, String> stale = new HashMap<>();
+  /** Why the stream into each of these tables cannot go on from its checkpoint. */
+  private final Map<ObjectName, String> stale;
 
   /** For each entity that has no fresh rows: what failed. */
   private final Map<EntityName, String> spoiled = new HashMap<>();
@@ -42,41 +39,11 @@ public final class Runner {
   /** For each entity that a failed assertion names: that assertion. */
   private final Map<EntityName, String> distrusted = new HashMap<>();
 
-  public Runner(
-      Engine engine, Deployment deployment, Map<ObjectName, String> refresh, Progress progress) {
+  public Runner(Loader engine, Job job, Map<ObjectName, String> stale, Progress progress) {
     this.engine = engine;
-    this.deployment = deployment;
+    this.job = job;
+    this.stale = stale;
     this.progress = progress;
-    refresh.forEach((table, reason) -> stale.put(deployment.placement().ownerOf(table), reason));
-  }
-
-  /** Fails unless every streamed entity among {@code selected} may lose its rows. */
-  public static void requireRefreshable(
-      Deployment deployment, Set<EntityName> selected, Consent consent) {
-    List<Consent.Need> needs = new ArrayList<>();
-    for (Entity entity : deployment.placement().model().entities().values()) {
-      if (entity.kind() == Entity.Kind.STREAMED && selected.contains(entity.name())) {
-        if ("false"
-            .equalsIgnoreCase(entity.storage().propertyValues().get(FullRefresh.RESET_ALLOWED))) {
-          throw new LakeFailure(
-              entity.name()
-                  + " refuses a full refresh: its `"
-                  + FullRefresh.RESET_ALLOWED
-                  + "` is false",
-              "select only the other entities, or remove that property");
-        }
-        needs.add(
-            new Consent.Need(Consent.DATA_LOSS, deployment.placement().nameOf(entity.name())));
-      }
-    }
-    consent
-        .lacking(needs)
-        .ifPresent(
-            flag -> {
-              throw new LakeFailure(
-                  "a full refresh discards the rows of streamed entities, and keeps only what their sources still have; nothing was changed",
-                  "if that is what you want, add " + flag);
-            });
   }
 
   /** A runner runs once. */
@@ -84,10 +51,15 @@ public final class Runner {
     Instant start = Instant.now();
     int total =
         (int)
-            deployment.flows().stream()
+            job.flows().stream()
                 .filter(flow -> flow.isRun() && selected.contains(flow.entity()))
                 .count();
-    Schedule schedule = new Schedule(deployment, selected);
+    Set<EntityName> loadedHere = new HashSet<>(selected);
+    job.flows().stream()
+        .filter(flow -> engine.whyNot(flow).isPresent())
+        .map(Flow::entity)
+        .forEach(loadedHere::remove);
+    Schedule schedule = new Schedule(job, loadedHere);
     List<Outcome> outcomes = new ArrayList<>();
     List<Verdict> assertions = new ArrayList<>();
     while (true) {
@@ -105,13 +77,12 @@ public final class Runner {
       if (!flow.isRun() || !selected.contains(flow.entity())) {
         continue;
       }
-      if (cause.isPresent()) {
+      Optional<String> skipped =
+          engine.whyNot(flow).or(() -> cause.map(failed -> failed + " failed"));
+      if (skipped.isPresent()) {
         outcomes.add(
             Outcome.withoutRows(
-                flow,
-                Outcome.Status.SKIPPED,
-                List.of("skipped, since " + cause.get() + " failed"),
-                null));
+                flow, Outcome.Status.SKIPPED, List.of("skipped, since " + skipped.get()), null));
         continue;
       }
       progress.starting("loading " + flow.entity(), outcomes.size(), total);
@@ -125,11 +96,13 @@ public final class Runner {
     outcomes.replaceAll(
         outcome ->
             outcome.status() == Outcome.Status.OK ? outcome.withKeys(engine, false) : outcome);
-    return logged(new Results(List.copyOf(outcomes), List.copyOf(assertions), null), start);
+    return new Results(List.copyOf(outcomes), List.copyOf(assertions), null)
+        .loggedIn(job.log(), start, engine);
   }
 
   private Verdict check(AssertionQuery assertion) {
-    if (assertion.entities().stream().anyMatch(spoiled::containsKey)) {
+    if (assertion.entities().stream().anyMatch(spoiled::containsKey)
+        || (!assertion.query().files().isEmpty() && !engine.readsFiles())) {
       return Verdict.of(assertion.name(), Verdict.State.SKIPPED);
     }
     progress.starting("checking " + assertion.name(), 0, 0);
@@ -141,23 +114,6 @@ public final class Runner {
               entity -> distrusted.putIfAbsent(entity, "the assertion `" + assertion.name() + "`"));
     }
     return verdict;
-  }
-
-  private Results logged(Results results, Instant start) {
-    RunLog log = new RunLog(deployment.placement());
-    List<RunLog.Entry> entries = results.entries();
-    try {
-      if (!entries.isEmpty()) {
-        log.create().forEach(engine::execute);
-        engine.execute(log.append(UUID.randomUUID().toString(), start, entries));
-      }
-      return results;
-    } catch (LakeFailure failure) {
-      return new Results(
-          results.entities(),
-          results.assertions(),
-          failure.in("the counts of this run are not in " + log.table()));
-    }
   }
 
   private Outcome copy(Flow flow) {
@@ -176,9 +132,10 @@ public final class Runner {
 
   private Outcome load(Flow flow, LoadScript script, boolean fullRefresh) {
     if (fullRefresh && flow.kind() == Entity.Kind.STREAMED) {
-      return new EntityLoad(flow, script, deployment.fullRefreshOf(flow.entity())).on(engine);
+      return new EntityLoad(flow, script, requireNonNull(job.refreshes().get(flow.entity())))
+          .on(engine);
     }
-    String reason = stale.get(flow.entity());
+    String reason = stale.get(flow.stored().get(0));
     return reason == null
         ? new EntityLoad(flow, script, null).on(engine)
         : Outcome.withoutRows(

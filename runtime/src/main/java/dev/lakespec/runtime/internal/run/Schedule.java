@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.internal.flow.AssertionQuery;
 import dev.lakespec.compiler.internal.flow.Flow;
+import dev.lakespec.compiler.internal.flow.Job;
+import dev.lakespec.compiler.internal.model.Dependencies;
 import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Model;
-import dev.lakespec.compiler.internal.project.Deployment;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,22 +24,23 @@ final class Schedule {
   /** The assertions that are still to be checked, each with all that must be loaded before it. */
   private final Map<AssertionQuery, Set<EntityName>> open = new LinkedHashMap<>();
 
-  Schedule(Deployment deployment, Set<EntityName> selected) {
-    deployment.flows().forEach(flow -> waiting.put(flow.entity(), flow));
-    Model model = deployment.placement().model();
+  /** {@code selected} are the entities that will be loaded. */
+  Schedule(Job job, Set<EntityName> selected) {
+    job.flows().forEach(flow -> waiting.put(flow.entity(), flow));
+    Dependencies graph = job.dependencies();
     // What reads a selected entity and is not selected itself lags behind, through no fault of the
     // data.
-    Set<EntityName> behind = model.withDownstream(selected);
+    Set<EntityName> behind = graph.withDownstream(selected);
     behind.removeIf(
         entity ->
             selected.contains(entity)
                 || !waiting.containsKey(entity)
                 || !requireNonNull(waiting.get(entity)).isRun());
-    for (AssertionQuery assertion : deployment.assertions()) {
-      Set<EntityName> needed = model.withUpstream(assertion.entities());
+    for (AssertionQuery assertion : job.assertions()) {
+      Set<EntityName> needed = graph.withUpstream(assertion.entities());
       boolean guardsSelected =
           assertion.fails()
-              && !Collections.disjoint(model.withDownstream(assertion.entities()), selected);
+              && !Collections.disjoint(graph.withDownstream(assertion.entities()), selected);
       if ((assertion.isAbout(selected) || guardsSelected) && Collections.disjoint(needed, behind)) {
         open.put(assertion, needed);
       }

@@ -5,8 +5,8 @@ import dev.lakespec.compiler.internal.flow.AssertionQuery;
 import dev.lakespec.compiler.internal.flow.KeyQuery;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Loader;
 import dev.lakespec.runtime.internal.engine.Rows;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ public record Verdict(
     return new Verdict(name, state, 0, null, false);
   }
 
-  static Verdict ofKey(KeyQuery key, Engine engine, boolean fatal) {
+  static Verdict ofKey(KeyQuery key, Loader engine, boolean fatal) {
     String subject = "the key `" + key.name() + "`";
     Rows found;
     try {
@@ -67,7 +67,7 @@ public record Verdict(
         fatal);
   }
 
-  static Verdict ofAssertion(AssertionQuery assertion, Engine engine, boolean fatal) {
+  static Verdict ofAssertion(AssertionQuery assertion, Loader engine, boolean fatal) {
     String subject = "the assertion `" + assertion.name() + "`";
     JsonNode holds;
     try {

@@ -16,7 +16,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream's memory of what it has loaded. Beside Spark's files lies a note of the table and
+ * A stream's memory of what it has loaded. Beside Spark's files lies a note of the tables and
  * folders that this memory is about: with other ones, rows would be doubled or left out in silence.
  */
 final class Checkpoint {
@@ -24,16 +24,25 @@ final class Checkpoint {
 
   private final SparkStatements spark;
   private final Flow flow;
+  private final SessionLoader.Tables tables;
   private final Folders folders;
   private final Path folder;
   private final Path note;
+  private long partlyWritten = -1;
 
-  Checkpoint(SparkStatements spark, Flow flow, String location) throws IOException {
+  Checkpoint(SparkStatements spark, Flow flow, String location, SessionLoader.Tables tables)
+      throws IOException {
     this.spark = spark;
     this.flow = flow;
+    this.tables = tables;
     this.folders = new Folders(spark);
     this.folder = spark.qualified(location);
     this.note = new Path(folder, "lakespec.json");
+  }
+
+  /** What the commits of one batch say of themselves, in the history of each table. */
+  static String labelOf(String stream, long batch) {
+    return "lakespec batch " + batch + " of stream " + stream;
   }
 
   /** The folder for Spark, once it is sure that going on from it loads each row once. */
@@ -47,30 +56,45 @@ final class Checkpoint {
       folders.delete(folder);
       folders.write(note, Json.write(current));
     } else {
-      forgetUnwrittenBatch();
+      settleUnfinishedBatch();
     }
     return folder.toString();
+  }
+
+  /** Whether an earlier run wrote this batch to some of the tables. */
+  boolean isPartlyWritten(long batch) {
+    return batch == partlyWritten;
+  }
+
+  /** Where the rows of a batch are held while it is written. */
+  Path held() {
+    return new Path(folder, "held");
   }
 
   /**
    * Spark would try a failed batch again with the same files. One that was taken away to be mended
    * would then count as loaded, and be passed over when it comes back.
    */
-  private void forgetUnwrittenBatch() throws IOException {
-    StreamOffsets offsets = new StreamOffsets(spark, folder);
-    long batch = offsets.unfinished();
-    if (batch >= 0) {
-      String stream =
-          folders
-              .read(new Path(folder, "metadata"))
-              .flatMap(Json::read)
-              .map(metadata -> metadata.path("id").asText())
-              .orElse("");
-      if (!stream.isEmpty()
-          && flow.stored().stream()
-              .allMatch(table -> spark.logs().lastBatchOf(stream, spark.pathOf(table)) < batch)) {
-        offsets.forgetUnfinished();
-      }
+  private void settleUnfinishedBatch() throws IOException {
+    BatchLog batches = new BatchLog(folders, folder);
+    long batch = batches.unfinished();
+    if (batch < 0) {
+      return;
+    }
+    String stream =
+        folders
+            .read(new Path(folder, "metadata"))
+            .flatMap(Json::read)
+            .map(metadata -> metadata.path("id").asText())
+            .orElse("");
+    var written =
+        org.apache.spark.sql.functions.col("userMetadata").equalTo(labelOf(stream, batch));
+    if (flow.stored().stream()
+        .anyMatch(
+            table -> !spark.frame("DESCRIBE HISTORY " + table.sql()).where(written).isEmpty())) {
+      partlyWritten = batch;
+    } else {
+      batches.forgetUnfinished();
     }
   }
 
@@ -80,8 +104,9 @@ final class Checkpoint {
     if (stored.path("format").asInt() > FORMAT) {
       throw new LakeFailure("a newer Lakespec wrote " + its, "use that version or a later one");
     }
-    StreamOffsets offsets = new StreamOffsets(spark, folder);
-    if (stored.isEmpty() || !folders.exists(new Path(folder, "metadata")) || offsets.isBlank()) {
+    if (stored.isEmpty()
+        || !folders.exists(new Path(folder, "metadata"))
+        || new BatchLog(folders, folder).isBlank()) {
       return its + " is missing";
     }
     if (!stored.path("table").equals(current.path("table"))) {
@@ -97,7 +122,7 @@ final class Checkpoint {
           + current.path("folders");
     }
     for (ObjectName source : flow.streamedTables()) {
-      if (!offsets.passChangesOfShape(source)) {
+      if (!tables.passChangesOfShape(folder, source)) {
         return source + " was rewritten while it had rows that were not loaded yet";
       }
     }
@@ -106,12 +131,10 @@ final class Checkpoint {
 
   private ObjectNode describe() throws IOException {
     ObjectNode description =
-        Json.object()
-            .put("format", FORMAT)
-            .put("table", spark.logs().idOf(spark.pathOf(flow.stored().get(0))));
+        Json.object().put("format", FORMAT).put("table", tables.idOf(flow.stored().get(0)));
     ObjectName events = flow.companions().get(Companion.EVENTS);
     if (events != null) {
-      description.put("events", spark.logs().idOf(spark.pathOf(events)));
+      description.put("events", tables.idOf(events));
     }
     ArrayNode read = description.putArray("folders");
     for (FileSource files : requireNonNull(flow.load()).files()) {

@@ -2,50 +2,58 @@ package dev.lakespec.runtime.internal.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lakespec.compiler.internal.diagnostic.Limits;
 import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.LoggerContext;
 import org.apache.logging.log4j.core.appender.FileAppender;
 import org.apache.logging.log4j.core.layout.PatternLayout;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.ResolveEventTimeWatermark$;
+import org.jspecify.annotations.Nullable;
 
-/** Starts Spark in this process, with a Derby metastore in the environment's state folder. */
+/**
+ * Starts Spark's driver in this process. Its executors run here too unless the environment has a
+ * {@code master}, and its metastore lies in the state folder unless settings name another.
+ */
 public final class EmbeddedSpark {
   private EmbeddedSpark() {}
 
   /** An engine with a session of its own, which ends when the engine is closed. */
   public static Engine start(Path projectFolder, Environment environment) {
+    String master = environment.master();
+    if (master != null) {
+      Cluster.requireReachable(master);
+    }
     if (SparkSession.getDefaultSession().isDefined()) {
       throw new LakeFailure(
           "this process already has a Spark session",
           "stop it first; an embedded lake needs a metastore of its own");
     }
     Path state = projectFolder.resolve(environment.stateFolder());
-    SparkSession session = session(state, environment.settings());
+
+    SparkSession session = session(state, master, environment.settings());
     return new SparkEngine(session, projectFolder, session::stop);
   }
 
-  public static SparkSession session(Path state, Map<String, String> settings) {
+  public static SparkSession session(
+      Path state, @Nullable String master, Map<String, String> settings) {
     if (state.toString().contains(";")) {
       throw new LakeFailure(
           "Derby cannot keep a metastore under " + state,
           "move the project to a folder with no `;` in its path");
     }
     System.setProperty("derby.stream.error.file", state.resolve("derby.log").toString());
-    String cores = String.valueOf(Runtime.getRuntime().availableProcessors());
+
     SparkSession.Builder builder =
         SparkSession.builder()
             .appName("lakespec")
-            .master("local[*]")
             .enableHiveSupport()
-            .config("spark.driver.host", "127.0.0.1")
-            .config("spark.driver.bindAddress", "127.0.0.1")
             .config("spark.ui.enabled", false)
             .config("spark.ui.showConsoleProgress", false)
             .config("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension")
@@ -56,24 +64,36 @@ public final class EmbeddedSpark {
             .config(
                 "spark.hadoop.javax.jdo.option.ConnectionURL",
                 "jdbc:derby:" + state.resolve("metastore") + ";create=true")
-            .config("spark.sql.session.timeZone", "UTC")
-            .config("spark.sql.ansi.enabled", true)
-            .config("spark.sql.analyzer.maxIterations", 5L * Limits.NESTING)
-            .config("spark.sql.variable.substitute", false)
-            .config("spark.sql.datetime.java8API.enabled", true)
-            .config("spark.sql.legacy.javaCharsets", true)
-            // With pruning, a malformed CSV row passes if the query happens not to select the bad
-            // part.
-            .config("spark.sql.csv.parser.columnPruning.enabled", false)
-            // Spark's defaults are sized for clusters, and make a small lake wait on empty tasks.
-            .config("spark.sql.shuffle.partitions", cores)
-            .config("spark.sql.sources.parallelPartitionDiscovery.parallelism", cores)
-            .config("spark.databricks.delta.snapshotPartitions", 1)
-            // Every commit runs the same generated code of Delta's, which a smaller cache keeps
-            // evicting.
-            .config("spark.sql.codegen.cache.maxEntries", 2000);
-    LocalDisk.SETTINGS.forEach(builder::config);
+            // Every commit runs the same generated code of Delta's. A small cache keeps evicting
+            // it,
+            // and a class loader for each stream's session has it compiled again and again.
+            .config("spark.sql.codegen.cache.maxEntries", 2000)
+            .config("spark.sql.artifact.isolation.enabled", false);
+    SessionLoader.SETTINGS.forEach(builder::config);
+    if (master == null) {
+      String cores = String.valueOf(Runtime.getRuntime().availableProcessors());
+      builder
+          .master("local[*]")
+          .config("spark.driver.host", "127.0.0.1")
+          .config("spark.driver.bindAddress", "127.0.0.1")
+          // Spark's defaults are sized for clusters, and make a small lake wait on empty tasks.
+          .config("spark.sql.shuffle.partitions", cores)
+          .config("spark.sql.sources.parallelPartitionDiscovery.parallelism", cores)
+          .config("spark.databricks.delta.snapshotPartitions", 1);
+      LocalDisk.SETTINGS.forEach(builder::config);
+    }
     settings.forEach(builder::config);
+    if (master != null) {
+      builder
+          .master(master)
+          .config(
+              "spark.jars",
+              String.join(
+                  ",",
+                  Lists.concat(
+                      SparkErrors.guard(() -> Cluster.jars(state)),
+                      Stream.ofNullable(settings.get("spark.jars")).toList())));
+    }
     // A session on a Hive metastore lacks the rule for WATERMARK that Spark's other sessions have.
     builder.withExtensions(
         extensions -> {

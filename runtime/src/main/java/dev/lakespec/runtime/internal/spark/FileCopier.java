@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.compiler.internal.flow.FileCopy;
 import dev.lakespec.compiler.internal.model.FolderPattern;
 import dev.lakespec.compiler.internal.text.Json;
+import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import java.io.IOException;
 import java.io.InputStream;
@@ -112,8 +113,8 @@ final class FileCopier {
     if (folders.exists(inTarget(name))
         ? !digestOf(inTarget(name)).equals(digest)
         : isListed(path, name)) {
-      // The second delivery of a day. Its name keeps the extensions.
-      name = name.replaceFirst("(/[^/.]*)([^/]*)$", "$1" + mark(digest) + "$2");
+      // The second delivery of a day keeps its name, which a filter or a query may rely on.
+      name = name.replaceFirst("/(?=[^/]*$)", mark(digest) + "/");
     }
     // It is there already if a run ended before it could write the list.
     if (!folders.exists(inTarget(name))) {
@@ -137,7 +138,7 @@ final class FileCopier {
   }
 
   private static String mark(String digest) {
-    return "-" + digest.substring(0, 12);
+    return "/again-" + digest.substring(0, 12);
   }
 
   private void remember(String path, String name, FileStatus file, String digest) {
@@ -163,7 +164,9 @@ final class FileCopier {
       throw new LakeFailure(
           "a newer Lakespec wrote " + spark.shown(copy.list()), "use that version or a later one");
     }
-    if (list.path("files").isArray()) {
+    boolean moved =
+        list.has("folder") && !list.path("folder").asText().equals(Location.written(copy.to()));
+    if (list.path("files").isArray() && !moved) {
       list.path("files")
           .forEach(entry -> entriesOf(entry.path("path").asText()).add((ObjectNode) entry));
       return;
@@ -179,7 +182,12 @@ final class FileCopier {
             digest);
       }
     }
-    if (!copied.isEmpty()) {
+    if (moved) {
+      notes.accept(
+          "it has moved from "
+              + list.path("folder").asText()
+              + ", so the files that its source still has are copied again");
+    } else if (!copied.isEmpty()) {
       notes.accept(
           "the list of copied files at "
               + spark.shown(copy.list())
@@ -189,7 +197,8 @@ final class FileCopier {
   }
 
   private void writeList() throws IOException {
-    ObjectNode list = Json.object().put("format", FORMAT);
+    ObjectNode list =
+        Json.object().put("format", FORMAT).put("folder", Location.written(copy.to()));
     copied.values().forEach(list.putArray("files")::addAll);
     folders.write(listFile, Json.write(list));
   }

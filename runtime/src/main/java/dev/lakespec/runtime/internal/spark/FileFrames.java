@@ -1,11 +1,10 @@
 package dev.lakespec.runtime.internal.spark;
 
-import dev.lakespec.compiler.internal.analysis.Catalyst;
 import dev.lakespec.compiler.internal.flow.FileSource;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Query;
-import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.spark.files.FileShape;
@@ -27,6 +26,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** Reads a file set. */
 final class FileFrames {
@@ -55,13 +55,12 @@ final class FileFrames {
             folder.toUri().getPath(),
             shown,
             files.format(),
-            StructType.fromDDL(files.schemaSql()),
+            StructType.fromDDL(String.join(", ", files.columns())),
             files.partitions(),
-            files.pattern() == null ? null : files.pattern().text(),
+            files.pattern(),
             files.options(),
             files.hidden().contains(Query.RESCUED_DATA));
-    SerializableConfiguration settings =
-        new SerializableConfiguration(spark.session().sessionState().newHadoopConf());
+    SerializableConfiguration settings = new SerializableConfiguration(spark.storageSettings());
     Dataset<Row> rows;
     if (TextFiles.reads(files.format())) {
       // Spark only lists these files; it reads no content that is not selected.
@@ -83,7 +82,10 @@ final class FileFrames {
               settings);
     }
     return rows.selectExpr(
-        Lists.concat(Column.quotedNames(files.columns()), files.hidden()).toArray(String[]::new));
+        Lists.concat(
+                Arrays.stream(shape.columns().fieldNames()).map(Quote::name).toList(),
+                files.hidden())
+            .toArray(String[]::new));
   }
 
   private static Dataset<Row> open(
@@ -140,7 +142,8 @@ final class FileFrames {
                                     : ofFile.getField(name).as(name)),
                     Stream.of(
                         (shape.format().equals("parquet")
-                                ? metadata.dropFields(Catalyst.seq(List.of("row_index")))
+                                ? metadata.dropFields(
+                                    CollectionConverters.asScala(List.of("row_index")).toList())
                                 : metadata)
                             .as(Query.METADATA)))
                 .toArray(org.apache.spark.sql.Column[]::new));
@@ -156,9 +159,8 @@ final class FileFrames {
     return false;
   }
 
-  /** Spark takes every path for a pattern, so a bracket in a folder's name needs an escape. */
   static String asPattern(Path folder) {
-    return folder.toString().replaceAll("[\\[\\]{}*?\\\\]", "\\\\$0");
+    return Location.asGlob(folder.toString());
   }
 
   /** Whether Spark passes over a file or folder of this name. */

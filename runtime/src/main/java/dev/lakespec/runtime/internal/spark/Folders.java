@@ -21,7 +21,7 @@ final class Folders {
   private final org.apache.hadoop.conf.Configuration settings;
 
   Folders(SparkStatements spark) {
-    this.settings = spark.session().sessionState().newHadoopConf();
+    this.settings = spark.storageSettings();
   }
 
   private FileSystem storageOf(Path path) throws IOException {

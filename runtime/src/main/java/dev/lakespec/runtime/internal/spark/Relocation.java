@@ -29,6 +29,7 @@ final class Relocation {
   private static final Pattern VERSION = Pattern.compile("\\d{20}");
 
   private final SparkStatements spark;
+  private final SparkMetastore metastore;
   private final ObjectName table;
   private final ObjectName newName;
   private final boolean managed;
@@ -39,11 +40,12 @@ final class Relocation {
   Relocation(SparkStatements spark, ObjectName table, ObjectName newName, @Nullable String location)
       throws IOException {
     this.spark = spark;
+    this.metastore = new SparkMetastore(spark);
     this.table = table;
     this.newName = newName;
     this.managed = location == null;
-    this.from = spark.qualified(spark.pathOf(table));
-    this.to = spark.qualified(location == null ? spark.managedPathOf(newName) : location);
+    this.from = spark.qualified(metastore.pathOf(table));
+    this.to = spark.qualified(location == null ? metastore.managedPathOf(newName) : location);
     this.folders = new Folders(spark);
   }
 
@@ -59,7 +61,7 @@ final class Relocation {
   }
 
   private void claim() throws IOException {
-    DeltaLogs logs = spark.logs();
+    DeltaLogs logs = metastore.logs();
     String id = logs.idOf(from.toString());
     boolean ours = folders.read(marker(to)).filter(id::equals).isPresent();
     if (!ours && folders.exists(new Path(to, LOG))) {
@@ -86,7 +88,7 @@ final class Relocation {
 
   /** The mark says from which version to look for this commit, and what it replaced. */
   private void close() {
-    DeltaInternals old = spark.delta(table);
+    DeltaInternals old = metastore.delta(table);
     Map<String, String> properties = old.definition().properties();
     if (!properties.containsKey(Marks.CLOSED)) {
       old.setProperties(
@@ -102,7 +104,7 @@ final class Relocation {
   }
 
   private void copyRest() throws IOException {
-    DeltaInternals old = spark.delta(table);
+    DeltaInternals old = metastore.delta(table);
     long near =
         Long.parseLong(
             requireNonNull(old.definition().properties().get(Marks.CLOSED))
@@ -146,16 +148,16 @@ final class Relocation {
   }
 
   private void switchOver() throws IOException {
-    ExternalCatalog metastore = spark.metastore();
-    CatalogTable entry = spark.entryOf(table);
+    ExternalCatalog catalog = metastore.catalog();
+    CatalogTable entry = metastore.entryOf(table);
     CatalogTable moved = changed(entry, newName, managed, to);
     if (newName.equals(table)) {
-      metastore.alterTable(moved);
+      catalog.alterTable(moved);
     } else {
-      metastore.createTable(moved, false);
+      catalog.createTable(moved, false);
       // Dropping a managed table would take its folder along.
-      metastore.alterTable(changed(entry, table, false, from));
-      metastore.dropTable(table.parent().last(), table.last(), false, false);
+      catalog.alterTable(changed(entry, table, false, from));
+      catalog.dropTable(table.parent().last(), table.last(), false, false);
     }
     spark.session().sessionState().catalog().invalidateAllCachedTables();
     folders.delete(marker(to));
@@ -165,7 +167,7 @@ final class Relocation {
       CatalogTable entry, ObjectName name, boolean managed, Path folder) {
     CatalogStorageFormat old = entry.storage();
     return entry.copy(
-        SparkStatements.identifier(name),
+        SparkMetastore.identifier(name),
         managed ? CatalogTableType.MANAGED() : CatalogTableType.EXTERNAL(),
         old.copy(
             Option.apply(folder.toUri()),

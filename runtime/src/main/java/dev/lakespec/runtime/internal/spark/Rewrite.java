@@ -30,8 +30,9 @@ final class Rewrite {
 
   static void run(SparkStatements spark, ObjectName table, ObjectName definition, String rows)
       throws IOException {
-    DeltaInternals target = spark.delta(table);
-    DeltaInternals template = spark.delta(definition);
+    SparkMetastore metastore = new SparkMetastore(spark);
+    DeltaInternals target = metastore.delta(table);
+    DeltaInternals template = metastore.delta(definition);
     Definition wanted = template.definition();
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       if (target.replace(

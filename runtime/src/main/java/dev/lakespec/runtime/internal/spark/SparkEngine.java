@@ -6,15 +6,12 @@ import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Table;
-import dev.lakespec.compiler.internal.flow.BoundQuery;
-import dev.lakespec.compiler.internal.flow.FileCopy;
-import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Location;
-import dev.lakespec.runtime.internal.engine.Batch;
+import dev.lakespec.runtime.internal.engine.CatalogReader;
 import dev.lakespec.runtime.internal.engine.Engine;
-import dev.lakespec.runtime.internal.engine.Rows;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -22,31 +19,30 @@ import java.util.function.Consumer;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
-/** The engine on a Spark session. */
-public final class SparkEngine implements Engine {
-  private final SparkStatements spark;
+/** The engine on a Spark session of Lakespec's own. */
+public final class SparkEngine extends SessionLoader implements Engine {
+  private final SparkMetastore metastore;
   private final Runnable onClose;
 
   public SparkEngine(SparkSession session, Path projectFolder, Runnable onClose) {
-    this.spark = new SparkStatements(session, projectFolder.toString());
+    super(session, projectFolder.toString());
+    this.metastore = new SparkMetastore(spark);
     this.onClose = onClose;
   }
 
   @Override
   public Catalog read(Deployment deployment) {
-    return SparkErrors.guard(
-        () -> new CatalogReader(spark, deployment.catalog()).readLake(deployment));
+    return SparkErrors.guard(() -> new CatalogReader(metastore).readLake(deployment));
   }
 
   @Override
   public List<Table> readSchema(ObjectName schema, Consumer<String> skipped) {
-    return SparkErrors.guard(
-        () -> new CatalogReader(spark, Catalog.EMPTY).readTables(schema, skipped));
+    return SparkErrors.guard(() -> new CatalogReader(metastore).readTables(schema, skipped));
   }
 
   @Override
   public boolean isSameLocation(String one, String other) {
-    return SparkErrors.guard(() -> spark.qualified(one).equals(spark.qualified(other)));
+    return metastore.isSameLocation(one, other);
   }
 
   @Override
@@ -56,7 +52,7 @@ public final class SparkEngine implements Engine {
         && source.registered()
         && SparkErrors.guard(
                 () ->
-                    new StreamOffsets(spark, spark.qualified(Location.of(checkpoint)))
+                    new StreamOffsets(metastore, spark.qualified(Location.of(checkpoint)))
                         .unread(source.name()))
             .stream()
             .anyMatch(DeltaInternals.Commit::changesRows);
@@ -68,7 +64,7 @@ public final class SparkEngine implements Engine {
         () -> {
           DeltaInternals delta =
               table.registered()
-                  ? spark.delta(table.name())
+                  ? metastore.delta(table.name())
                   : new DeltaInternals(
                       spark.session(),
                       spark.qualified(requireNonNull(table.location())).toString());
@@ -82,10 +78,10 @@ public final class SparkEngine implements Engine {
     SparkErrors.run(
         () -> {
           String schema = table.parent().last();
-          if (spark.metastore().databaseExists(schema)
-              && !spark.metastore().tableExists(schema, table.last())) {
+          if (metastore.catalog().databaseExists(schema)
+              && !metastore.catalog().tableExists(schema, table.last())) {
             Folders folders = new Folders(spark);
-            org.apache.hadoop.fs.Path folder = spark.qualified(spark.managedPathOf(table));
+            org.apache.hadoop.fs.Path folder = spark.qualified(metastore.managedPathOf(table));
             if (folders.exists(folder)
                 && folders.filesIn(folder).keySet().stream()
                     .allMatch(name -> name.matches("_delta_log/\\.*0{20}\\..*"))) {
@@ -117,35 +113,19 @@ public final class SparkEngine implements Engine {
   }
 
   @Override
-  public void load(
-      Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Consumer<String> notes) {
-    SparkErrors.run(() -> new SparkLoad(spark, flow, notes).run(fromStart, eachBatch));
-  }
+  Tables tables() {
+    return new Tables() {
+      @Override
+      public String idOf(ObjectName table) {
+        return metastore.logs().idOf(metastore.pathOf(table));
+      }
 
-  @Override
-  public Rows query(BoundQuery query, Consumer<String> notes) {
-    return SparkErrors.guard(
-        () -> {
-          try (Views views = new Views(spark)) {
-            views.addFiles(query.files(), notes);
-            return views.execute(query.sql());
-          }
-        });
-  }
-
-  @Override
-  public int copy(FileCopy copy, Consumer<String> notes) {
-    return SparkErrors.guard(() -> new FileCopier(spark, copy, notes).run());
-  }
-
-  @Override
-  public void stream(String sql, Sink sink) {
-    spark.stream(sql, sink);
-  }
-
-  @Override
-  public Rows execute(String sql) {
-    return spark.execute(sql);
+      @Override
+      public boolean passChangesOfShape(org.apache.hadoop.fs.Path checkpoint, ObjectName source)
+          throws IOException {
+        return new StreamOffsets(metastore, checkpoint).passChangesOfShape(source);
+      }
+    };
   }
 
   @Override

@@ -3,7 +3,7 @@ package dev.lakespec.runtime.internal.spark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.lakespec.compiler.internal.analysis.SqlErrors;
+import dev.lakespec.compiler.internal.analysis.SparkMessages;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import java.util.List;
@@ -87,7 +87,7 @@ final class SparkErrors {
       return "a row does not fit the columns: "
           + Display.shortened(spark.getMessageParameters().get("badRecord"), 200);
     }
-    String text = cause.getMessage() != null ? SqlErrors.message(cause) : cause.toString();
+    String text = cause.getMessage() != null ? SparkMessages.of(cause) : cause.toString();
     String place =
         cause instanceof AnalysisException analysis
                 && analysis.line().isDefined()

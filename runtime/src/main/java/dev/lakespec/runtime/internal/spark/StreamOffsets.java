@@ -8,13 +8,8 @@ import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.compiler.internal.text.Lists;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -22,76 +17,25 @@ import org.apache.hadoop.fs.Path;
  * across a change of shape even where no row is left unread, so such a stream is moved past it.
  */
 final class StreamOffsets {
-  private final SparkStatements spark;
+  private final SparkMetastore metastore;
   private final Folders folders;
-  private final Path checkpoint;
+  private final BatchLog batches;
 
-  /** The last batch that was finished, or -1. */
-  private final long finished;
-
-  StreamOffsets(SparkStatements spark, Path checkpoint) throws IOException {
-    this.spark = spark;
-    this.folders = new Folders(spark);
-    this.checkpoint = checkpoint;
-    this.finished =
-        folders.filesIn(new Path(checkpoint, "commits")).keySet().stream()
-            .filter(name -> name.matches("\\d+"))
-            .mapToLong(Long::parseLong)
-            .max()
-            .orElse(-1);
-  }
-
-  /** Whether no batch was ever begun. */
-  boolean isBlank() throws IOException {
-    return folders.filesIn(new Path(checkpoint, "offsets")).keySet().stream()
-        .noneMatch(name -> name.matches("\\d+"));
-  }
-
-  /** The batch that was begun and not finished, or -1. */
-  long unfinished() throws IOException {
-    return folders.exists(offsets(finished + 1)) ? finished + 1 : -1;
-  }
-
-  /** Has the stream choose the rows and files of that batch anew. */
-  void forgetUnfinished() throws IOException {
-    folders.delete(offsets(finished + 1));
-    // Two lines of Spark's own come before the one line of each source.
-    List<String> sources = lines(finished).stream().skip(2).toList();
-    Pattern entry = Pattern.compile("(\\d+)/(\\d+)(\\.compact)?");
-    Map<Long, List<Path>> newestFirst = new TreeMap<>(Comparator.reverseOrder());
-    folders
-        .filesIn(new Path(checkpoint, "sources"))
-        .forEach(
-            (name, file) -> {
-              Matcher listed = entry.matcher(name);
-              if (listed.matches()) {
-                int source = Integer.parseInt(listed.group(1));
-                long number = Long.parseLong(listed.group(2));
-                long read =
-                    source < sources.size()
-                        ? Json.read(sources.get(source))
-                            .map(offset -> offset.path("logOffset").asLong(Long.MAX_VALUE))
-                            .orElse(-1L)
-                        : -1;
-                if (number > read) {
-                  newestFirst.computeIfAbsent(number, any -> new ArrayList<>()).add(file.getPath());
-                }
-              }
-            });
-    for (Path file : newestFirst.values().stream().flatMap(List::stream).toList()) {
-      folders.delete(file);
-    }
+  StreamOffsets(SparkMetastore metastore, Path checkpoint) throws IOException {
+    this.metastore = metastore;
+    this.folders = new Folders(metastore.spark());
+    this.batches = new BatchLog(folders, checkpoint);
   }
 
   /** The commits of a source that the stream has not finished. */
   List<DeltaInternals.Commit> unread(ObjectName source) throws IOException {
-    String id = spark.logs().idOf(spark.pathOf(source));
-    for (String line : lines(finished)) {
+    String id = metastore.logs().idOf(metastore.pathOf(source));
+    for (String line : batches.lines(batches.finished)) {
       ObjectNode offset = offsetIn(line, id).orElse(null);
       if (offset != null) {
         long version = offset.path("reservoirVersion").asLong();
         List<DeltaInternals.Commit> commits =
-            new ArrayList<>(spark.delta(source).commitsFrom(version));
+            new ArrayList<>(metastore.delta(source).commitsFrom(version));
         boolean partlyRead =
             offset.path("isStartingVersion").asBoolean() || offset.path("index").asLong() >= 0;
         // The log may have been cleaned since, and who knows what the missing commits held.
@@ -116,21 +60,22 @@ final class StreamOffsets {
                 commit.properties() != null && commit.movesFiles() && !commit.changesRows())) {
       return false;
     }
-    if (rowless.stream().anyMatch(commit -> commit.properties() != null) && unfinished() < 0) {
+    if (rowless.stream().anyMatch(commit -> commit.properties() != null)
+        && batches.unfinished() < 0) {
       // On a restart Spark asks for the last batch again, so that too must lie after the change.
-      String id = spark.logs().idOf(spark.pathOf(source));
+      String id = metastore.logs().idOf(metastore.pathOf(source));
       long last = Lists.last(rowless).version();
-      moveTo(finished - 1, id, last);
-      moveTo(finished, id, last + 1);
+      moveTo(batches.finished - 1, id, last);
+      moveTo(batches.finished, id, last + 1);
     }
     return true;
   }
 
   private void moveTo(long batch, String id, long version) throws IOException {
-    List<String> lines = lines(batch);
+    List<String> lines = batches.lines(batch);
     if (!lines.isEmpty()) {
       folders.write(
-          offsets(batch),
+          batches.offsets(batch),
           lines.stream()
               .map(
                   line ->
@@ -151,13 +96,5 @@ final class StreamOffsets {
     return Json.read(line)
         .filter(offset -> offset.path("reservoirId").asText().equals(tableId))
         .map(ObjectNode.class::cast);
-  }
-
-  private Path offsets(long batch) {
-    return new Path(checkpoint, "offsets/" + batch);
-  }
-
-  private List<String> lines(long batch) throws IOException {
-    return folders.read(offsets(batch)).map(text -> text.lines().toList()).orElse(List.of());
   }
 }

@@ -1,23 +1,22 @@
 package dev.lakespec.runtime.internal.spark;
 
 import dev.lakespec.compiler.internal.flow.FileSource;
-import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Quote;
-import dev.lakespec.runtime.internal.engine.Batch;
-import dev.lakespec.runtime.internal.engine.Rows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.execution.LogicalRDD;
 
 /** A session with temporary views, which end when this is closed. */
-final class Views implements Batch, AutoCloseable {
+final class Views implements AutoCloseable {
   private final SparkStatements spark;
   private final List<String> names = new ArrayList<>();
-  private final List<Dataset<Row>> kept = new ArrayList<>();
+  private final List<JavaRDD<?>> kept = new ArrayList<>();
 
   Views(SparkStatements spark) {
     this.spark = spark;
@@ -29,30 +28,35 @@ final class Views implements Batch, AutoCloseable {
     }
   }
 
-  @Override
-  public void keep(String view, String sql) {
-    SparkErrors.run(() -> keep(view, spark.frame(sql)));
-  }
-
-  /** Every statement sees the same rows, so the good, quarantined and dropped ones add up. */
+  /**
+   * Evaluates the rows once. So every statement sees the same, and the good, quarantined and
+   * dropped ones add up.
+   */
   void keep(String view, Dataset<Row> rows) {
-    kept.add(rows.localCheckpoint(false));
-    add(view, Lists.last(kept));
+    JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.session().sparkContext());
+    // Spark's public API shows where the rows are kept only as one more entry of this map.
+    synchronized (Views.class) {
+      Set<Integer> before = Set.copyOf(context.getPersistentRDDs().keySet());
+      add(view, rows.localCheckpoint(false));
+      context
+          .getPersistentRDDs()
+          .forEach(
+              (id, stored) -> {
+                if (!before.contains(id) && stored.name() == null) {
+                  kept.add(stored);
+                }
+              });
+    }
   }
 
-  private void add(String view, Dataset<Row> rows) {
+  void add(String view, Dataset<Row> rows) {
     rows.createOrReplaceTempView(Quote.name(view));
     names.add(view);
   }
 
   @Override
-  public Rows execute(String sql) {
-    return spark.execute(sql);
-  }
-
-  @Override
   public void close() {
     names.forEach(spark.session().catalog()::dropTempView);
-    kept.forEach(rows -> ((LogicalRDD) rows.queryExecution().logical()).rdd().unpersist(false));
+    kept.forEach(rows -> rows.unpersist(false));
   }
 }

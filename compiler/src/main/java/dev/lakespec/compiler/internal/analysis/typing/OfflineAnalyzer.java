@@ -1,9 +1,14 @@
 package dev.lakespec.compiler.internal.analysis.typing;
 
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.lakespec.compiler.internal.analysis.Catalyst;
 import dev.lakespec.compiler.internal.delta.DeltaColumns;
 import dev.lakespec.compiler.internal.model.TableRead;
 import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.compiler.internal.text.Name;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
@@ -12,11 +17,13 @@ import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
 import org.apache.spark.sql.catalyst.analysis.ResolveEventTimeWatermark$;
 import org.apache.spark.sql.catalyst.analysis.TableFunctionRegistry;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.catalog.InMemoryCatalog;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExtractSemiStructuredFields$;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -37,10 +44,13 @@ import scala.runtime.AbstractPartialFunction;
 final class OfflineAnalyzer extends Analyzer {
   private Map<List<String>, Input> inputs = Map.of();
 
-  OfflineAnalyzer() {
+  private final Map<String, ExternalFunction> functions;
+
+  OfflineAnalyzer(Map<String, ExternalFunction> functions) {
     super(
         new SessionCatalog(
             emptyCatalog(), FunctionRegistry.builtin(), TableFunctionRegistry.builtin()));
+    this.functions = functions;
   }
 
   private static InMemoryCatalog emptyCatalog() {
@@ -57,13 +67,51 @@ final class OfflineAnalyzer extends Analyzer {
   /** These run after CTEs have taken their names, and before Spark asks any catalog. */
   @Override
   public Seq<Rule<LogicalPlan>> hintResolutionRules() {
-    return Catalyst.seq(List.of(new ResolveInputs()));
+    return Catalyst.seq(List.of(new ResolveInputs(), new ResolveExternalCalls()));
   }
 
   @Override
   public Seq<Rule<LogicalPlan>> extendedResolutionRules() {
     return Catalyst.seq(
         List.of(ResolveEventTimeWatermark$.MODULE$, ExtractSemiStructuredFields$.MODULE$));
+  }
+
+  private final class ResolveExternalCalls extends Rule<LogicalPlan> {
+    @Override
+    public LogicalPlan apply(LogicalPlan plan) {
+      return functions.isEmpty()
+          ? plan
+          : plan.resolveExpressions(
+              new AbstractPartialFunction<>() {
+                @Override
+                public boolean isDefinedAt(Expression node) {
+                  return node instanceof UnresolvedFunction call
+                      && functions.containsKey(nameOf(call));
+                }
+
+                @Override
+                public Expression apply(Expression node) {
+                  UnresolvedFunction call = (UnresolvedFunction) node;
+                  return requireNonNull(functions.get(nameOf(call)))
+                      .standIn(
+                          Catalyst.list(call.arguments()).stream()
+                              .map(
+                                  argument ->
+                                      argument
+                                              instanceof
+                                              org.apache.spark.sql.catalyst.expressions
+                                                      .NamedArgumentExpression
+                                                  named
+                                          ? named.value()
+                                          : argument)
+                              .toList());
+                }
+              });
+    }
+  }
+
+  private static String nameOf(UnresolvedFunction call) {
+    return Name.key(String.join(".", Catalyst.list(call.nameParts())));
   }
 
   private final class ResolveInputs extends Rule<LogicalPlan> {

@@ -1,6 +1,7 @@
 package dev.lakespec.compiler.internal.analysis.typing;
 
 import dev.lakespec.compiler.internal.analysis.Catalyst;
+import dev.lakespec.compiler.internal.analysis.SparkMessages;
 import dev.lakespec.compiler.internal.analysis.SqlErrors;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Report;
@@ -75,9 +76,14 @@ public final class SparkTypes {
                       meant,
                       types,
                       "use a type of Spark SQL, such as STRING, BIGINT, DECIMAL(12, 2) or TIMESTAMP"))
-              : Code.TYPE.at(span, SqlErrors.message(refused), null));
+              : Code.TYPE.at(span, SparkMessages.of(refused), null));
       return Optional.empty();
     }
+  }
+
+  /** A type as an engine spells it. */
+  public static SqlType ofDdl(String text) {
+    return fromSpark(simple(text));
   }
 
   private static DataType simple(String text) {

@@ -1,6 +1,7 @@
 package dev.lakespec.compiler.internal.analysis.typing;
 
 import dev.lakespec.compiler.internal.analysis.Catalyst;
+import dev.lakespec.compiler.internal.analysis.SparkMessages;
 import dev.lakespec.compiler.internal.analysis.SqlErrors;
 import dev.lakespec.compiler.internal.analysis.references.ParsedQuery;
 import dev.lakespec.compiler.internal.diagnostic.Code;
@@ -46,9 +47,15 @@ public final class Typer {
   private final Report report;
   private @Nullable OfflineAnalyzer analyzer;
 
+  private final Map<String, ExternalFunction> functions = new HashMap<>();
+
   public Typer(Collection<String> macros, Report report) {
     this.macros = macros;
     this.report = report;
+  }
+
+  public void declare(ExternalFunction function) {
+    functions.put(function.name(), function);
   }
 
   /**
@@ -139,13 +146,13 @@ public final class Typer {
       Map<List<String>, Input> tables,
       Function<Tokens, Optional<LogicalPlan>> parser) {
     if (analyzer == null) {
-      analyzer = Catalyst.run(OfflineAnalyzer::new);
+      analyzer = Catalyst.run(() -> new OfflineAnalyzer(functions));
     }
     UnknownNames unknown = new UnknownNames(macros, report);
     Optional<LogicalPlan> plan = Optional.of(parsed);
     Tokens sql = original;
     for (int attempt = 0; attempt < ATTEMPTS && plan.isPresent(); attempt++) {
-      Optional<Tokens> patched = unknown.reportCall(plan.get(), sql);
+      Optional<Tokens> patched = unknown.reportCall(plan.get(), sql, functions.keySet());
       try {
         if (patched.isEmpty()) {
           LogicalPlan analyzed = analyzer.analyze(plan.get(), tables);
@@ -183,8 +190,8 @@ public final class Typer {
       report.add(
           Code.STREAM.at(
               span,
-              "Spark cannot run this query on a stream: " + SqlErrors.message(refused),
-              (SqlErrors.message(refused).contains("watermark")
+              "Spark cannot run this query on a stream: " + SparkMessages.of(refused),
+              (SparkMessages.of(refused).contains("watermark")
                       ? "add `WATERMARK column DELAY OF INTERVAL ...` after the table, and group or join by that time; or "
                       : "")
                   + "remove STREAM, so that the entity is recomputed whole"));

@@ -37,8 +37,8 @@ final class UnknownNames {
   }
 
   /** The SQL with NULL in place of a call that Spark does not know, or nothing if it knows all. */
-  Optional<Tokens> reportCall(LogicalPlan plan, Tokens sql) {
-    return ReferenceFinder.unknownCalls(plan, sql, List.of()).stream()
+  Optional<Tokens> reportCall(LogicalPlan plan, Tokens sql, Collection<String> external) {
+    return ReferenceFinder.unknownCalls(plan, sql, external).stream()
         .findFirst()
         .map(
             call -> {

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** How a file set's CSV is written, and what to set for a file that is written otherwise. */
 final class CsvDialect {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.lakespec.compiler.internal.analysis.typing.SparkTypes;
 import dev.lakespec.compiler.internal.model.Query;
 import dev.lakespec.compiler.internal.text.Json;
 import java.util.List;
@@ -37,11 +36,7 @@ final class Misfits {
                 : type instanceof TimestampNTZType ? "timestampNTZFormat" : null;
     add(
             line,
-            DataFile.quoted(Json.plain(value))
-                + " in `"
-                + path
-                + "` is no "
-                + SparkTypes.fromSpark(type).sql(),
+            DataFile.quoted(Json.plain(value)) + " in `" + path + "` is no " + type.sql(),
             (option == null || value.isContainerNode()
                     ? ""
                     : "set " + DataFile.setting(option + " = '...'") + ", or ")

@@ -13,7 +13,7 @@ TBLPROPERTIES (
   'lakespec.format' = '1',
   'lakespec.lake' = 'l',
   'lakespec.load' = 'streamed',
-  'lakespec.merge' = 'key=id,sequence=n,history',
+  'lakespec.merge' = 'key=id,sequence=n,as STRING INT,history',
   'lakespec.query' = 'f2ebf1ddac00a1bc',
   'lakespec.streams' = 'raw.flagged_input'
 );

@@ -41,7 +41,7 @@ FROM batch
 WHERE _checks.n_not_null IS NOT TRUE
 LIMIT 5;
 
--- lakespec: keep as 'events'
+-- lakespec: hold as 'events'
 WITH arrived AS (
   SELECT id, IF(_deletes, NULL, v) AS v, n, _deletes, true AS _new
   FROM batch

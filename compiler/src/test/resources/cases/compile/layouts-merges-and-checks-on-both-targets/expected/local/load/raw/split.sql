@@ -53,6 +53,15 @@ SELECT
   count_if(NOT _checks.id_converts) AS id_converts_failed
 FROM batch;
 
+-- lakespec: hold as 'rejected'
+SELECT _given.*, _violations, current_timestamp() AS _rejected_at
+FROM batch
+WHERE _fate = 'quarantined';
+
+-- lakespec: hold as 'received'
+SELECT _given.*
+FROM batch;
+
 -- lakespec: write once
 INSERT INTO raw.split BY NAME
 SELECT id, v
@@ -61,14 +70,11 @@ WHERE _fate = 'good';
 
 -- lakespec: write once
 INSERT INTO raw.split_error BY NAME
-SELECT _given.*, _violations, current_timestamp() AS _rejected_at
-FROM batch
-WHERE _fate = 'quarantined';
+SELECT * FROM rejected;
 
 -- lakespec: write once
 INSERT INTO raw.split_input BY NAME
-SELECT _given.*
-FROM batch;
+SELECT * FROM received;
 
 -- lakespec: show
 SELECT _violations, _given.*

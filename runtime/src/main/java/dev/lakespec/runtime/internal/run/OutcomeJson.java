@@ -1,12 +1,9 @@
-package dev.lakespec.cli.terminal;
+package dev.lakespec.runtime.internal.run;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.run.Outcome;
-import dev.lakespec.runtime.internal.run.Results;
-import dev.lakespec.runtime.internal.run.Verdict;
 
 /** What a run or an audit did, as JSON. */
 public final class OutcomeJson {

@@ -1,0 +1,167 @@
+package dev.lakespec.compiler.internal.layout;
+
+import dev.lakespec.compiler.internal.catalog.Governance;
+import dev.lakespec.compiler.internal.catalog.Governance.Kind;
+import dev.lakespec.compiler.internal.catalog.Governance.Rule;
+import dev.lakespec.compiler.internal.catalog.Governance.Securable;
+import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.compiler.internal.model.Companion;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Key;
+import dev.lakespec.compiler.internal.model.Layer;
+import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.internal.model.Relation;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.syntax.Grant;
+import dev.lakespec.compiler.internal.syntax.KeySyntax;
+import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Setting;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The keys, indexes, tags and grants that a model asks of Unity Catalog. Open-source Spark gets
+ * none.
+ */
+public final class GovernanceLayout {
+  private final Placement placement;
+  private final Environment environment;
+  private final Map<ObjectName, Governance> objects = new LinkedHashMap<>();
+
+  private GovernanceLayout(Placement placement) {
+    this.placement = placement;
+    this.environment = placement.environment();
+  }
+
+  static Map<ObjectName, Governance> of(Placement placement, List<Layer> layers) {
+    GovernanceLayout layout = new GovernanceLayout(placement);
+    if (layout.environment.isOnDatabricks()) {
+      layers.forEach(
+          layer ->
+              layout.put(
+                  placement.schemaOf(layer.name()),
+                  Securable.SCHEMA,
+                  layout.grants(layer.grants())));
+      placement.model().entities().values().forEach(layout::add);
+    }
+    return layout.objects;
+  }
+
+  private void add(Entity entity) {
+    boolean piped = Placement.isInPipeline(entity, environment);
+    Securable table =
+        !piped
+            ? Securable.TABLE
+            : entity.kind() == Entity.Kind.STREAMED
+                ? Securable.STREAMING_TABLE
+                : Securable.MATERIALIZED_VIEW;
+    ObjectName main = placement.nameOf(entity.mainTable());
+    if (!piped) {
+      put(main, table, keys(entity, placement));
+      put(
+          main,
+          table,
+          entity.storage().bloomFilter().stream()
+              .map(column -> new Rule(Kind.BLOOM_FILTER, List.of(column.key())))
+              .toList());
+    }
+    put(main, table, tags("", entity.access().tags()));
+    // A column's values are in the entity's other tables too.
+    for (EntityName name : entity.tables()) {
+      Companion companion =
+          name.equals(entity.mainTable()) ? null : Companion.bySuffix(name.name()).orElseThrow();
+      if (!piped || companion != Companion.EVENTS) {
+        for (Column column : companion == null ? entity.columns() : entity.columnsOf(companion)) {
+          put(
+              placement.nameOf(name),
+              table,
+              tags(
+                  column.key(),
+                  entity.access().columnTags().getOrDefault(column.key(), List.of())));
+        }
+      }
+    }
+    put(
+        placement.nameOf(entity.name()),
+        entity.tables().contains(entity.name())
+            ? table
+            : piped ? Securable.PIPELINE_VIEW : Securable.VIEW,
+        grants(entity.access().grants()));
+  }
+
+  /** Those that are declared, and not only audited. */
+  public static List<Rule> keys(Entity entity, Placement placement) {
+    List<Rule> rules = new ArrayList<>();
+    for (Key key : entity.keys()) {
+      if (isDeclared(key, entity, placement.model(), placement.environment())) {
+        List<String> parts = new ArrayList<>(List.of(Name.key(key.name())));
+        if (key.target() instanceof Relation.Own target) {
+          parts.add(placement.nameOf(target.table()).toString());
+        }
+        Lists.concat(key.syntax().columns(), key.syntax().targetColumns())
+            .forEach(column -> parts.add(column.key()));
+        rules.add(
+            new Rule(
+                key.target() == null ? Kind.PRIMARY_KEY : Kind.FOREIGN_KEY, List.copyOf(parts)));
+      }
+    }
+    return rules;
+  }
+
+  /**
+   * A key of a table with history or flagged rows holds for only some of its rows, and a plain
+   * table is made before a pipeline's.
+   */
+  static boolean isDeclared(Key key, Entity entity, Model model, Environment environment) {
+    Entity target =
+        key.target() instanceof Relation.Own own ? model.entities().get(own.table()) : entity;
+    return key.syntax().kind() != KeySyntax.Kind.UNIQUE
+        && target != null
+        && Stream.of(entity, target)
+            .noneMatch(
+                each ->
+                    each.isFlagged()
+                        || (each.loading().merge() != null
+                            && each.loading().merge().history() != null))
+        && (Placement.isInPipeline(entity, environment)
+            || !Placement.isInPipeline(target, environment));
+  }
+
+  private static List<Rule> tags(String column, List<Setting> tags) {
+    return tags.stream()
+        .map(tag -> new Rule(Kind.TAG, List.of(column, tag.key().value(), tag.value().value())))
+        .toList();
+  }
+
+  private List<Rule> grants(List<Grant> grants) {
+    return grants.stream()
+        .flatMap(
+            grant ->
+                grant.privileges().stream()
+                    .map(
+                        privilege ->
+                            new Rule(
+                                Kind.GRANT,
+                                List.of(
+                                    privilege.text(),
+                                    Template.fill(
+                                        grant.principal().value(), environment.variables())))))
+        .distinct()
+        .toList();
+  }
+
+  private void put(ObjectName name, Securable securable, List<Rule> rules) {
+    if (!rules.isEmpty()) {
+      objects.merge(
+          name,
+          new Governance(securable, rules),
+          (first, more) -> new Governance(securable, Lists.concat(first.rules(), more.rules())));
+    }
+  }
+}

@@ -1,0 +1,195 @@
+package dev.lakespec.compiler.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.lakespec.compiler.internal.catalog.Catalog;
+import dev.lakespec.compiler.internal.catalog.Governance;
+import dev.lakespec.compiler.internal.catalog.Governance.Kind;
+import dev.lakespec.compiler.internal.catalog.Governance.Rule;
+import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.catalog.Schema;
+import dev.lakespec.compiler.internal.catalog.View;
+import dev.lakespec.compiler.internal.ddl.GovernanceSql;
+import dev.lakespec.compiler.internal.diff.Change;
+import dev.lakespec.compiler.internal.diff.Differ;
+import dev.lakespec.compiler.internal.diff.TableChange;
+import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.compiler.internal.text.Name;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Puts the steps for keys, indexes, tags and grants around the others. What stands in the way of a
+ * step comes off first; and whatever the order of the spec, tables come before primary keys, and
+ * those before foreign keys.
+ */
+final class GovernancePlanner {
+  private final Catalog from;
+  private final Catalog to;
+  private final List<Step> steps;
+
+  /** The name that each existing table will have. */
+  private final Map<ObjectName, ObjectName> newNames = new HashMap<>();
+
+  /** The objects that are made anew, and so may lose all their rules. */
+  private final Set<ObjectName> remade = new HashSet<>();
+
+  private final Set<ObjectName> dropped = new HashSet<>();
+  private final Map<ObjectName, Set<String>> changedColumns = new HashMap<>();
+
+  GovernancePlanner(Catalog from, Catalog to, Differ.Diff diff, List<Step> steps) {
+    this.from = from;
+    this.to = to;
+    this.steps = steps;
+    diff.earlier().forEach((name, table) -> newNames.put(table.name(), name));
+    steps.stream()
+        .filter(
+            step ->
+                step.action() == Step.Kind.REWRITE
+                    || step.action() == Step.Kind.RELOCATE
+                    || step.action() == Step.Kind.CREATE)
+        .forEach(step -> remade.add(step.object()));
+    steps.stream()
+        .filter(step -> step.action() == Step.Kind.DROP)
+        .forEach(step -> dropped.add(step.object()));
+    for (Change change : diff.changes()) {
+      if (change instanceof Change.ReplaceView view) {
+        remade.add(view.to().name());
+      } else if (change instanceof Change.RenameTable rename
+          && !rename.to().parent().equals(rename.table().name().parent())) {
+        remade.add(rename.to());
+      } else if (change instanceof Change.Reshape reshape) {
+        changedColumns.put(
+            reshape.to().name(),
+            reshape.changes().stream()
+                .flatMap(GovernancePlanner::columnOf)
+                .map(Name::key)
+                .collect(toSet()));
+      }
+    }
+  }
+
+  private static Stream<String> columnOf(TableChange change) {
+    List<String> path =
+        change instanceof TableChange.DropColumn drop
+            ? drop.path()
+            : change instanceof TableChange.RenameColumn rename
+                ? rename.path()
+                : change instanceof TableChange.Retype retype ? retype.path() : List.of();
+    return path.stream().limit(1);
+  }
+
+  List<Step> steps() {
+    List<Step> before = new ArrayList<>();
+    List<Step> after = new ArrayList<>();
+    for (Kind kind : Kind.values()) {
+      Map<ObjectName, List<Rule>> kept = new HashMap<>();
+      List<Step> removals = new ArrayList<>();
+      from.governance()
+          .forEach(
+              (old, had) -> {
+                ObjectName name = newNames.getOrDefault(old, old);
+                List<Rule> going = had.of(kind).stream().filter(rule -> goes(rule, old)).toList();
+                List<Rule> staying =
+                    had.of(kind).stream().filter(rule -> !going.contains(rule)).toList();
+                kept.put(name, remade.contains(name) ? List.of() : staying);
+                if (!going.isEmpty()) {
+                  GovernanceSql sql = new GovernanceSql(old, had.securable());
+                  removals.add(
+                      step(
+                          old,
+                          kind == Kind.GRANT ? "revoke " : "take off ",
+                          going,
+                          Risk.BREAKS_READERS.when(kind == Kind.GRANT),
+                          Lists.concat(sql.takeOff(going), sql.mark(kind, staying))));
+                }
+              });
+      before.addAll(0, removals);
+      to.governance()
+          .forEach(
+              (name, wanted) -> {
+                List<Rule> coming =
+                    wanted.of(kind).stream()
+                        .filter(rule -> !kept.getOrDefault(name, List.of()).contains(rule))
+                        .toList();
+                if (!coming.isEmpty()) {
+                  after.add(putOn(name, wanted, coming));
+                }
+              });
+    }
+    return Stream.of(before, steps, after).flatMap(List::stream).toList();
+  }
+
+  private Step putOn(ObjectName name, Governance wanted, List<Rule> coming) {
+    Kind kind = coming.get(0).kind();
+    String verb = kind == Kind.GRANT ? "grant " : "put on ";
+    if (wanted.securable().isInPipeline()) {
+      return step(
+          name, "once the pipeline has run, the job will " + verb, coming, List.of(), List.of());
+    }
+    GovernanceSql sql = new GovernanceSql(name, wanted.securable());
+    // A key may be there already, from a step that was cut short before its mark.
+    boolean mayExist =
+        (kind == Kind.PRIMARY_KEY || kind == Kind.FOREIGN_KEY) && !remade.contains(name);
+    return step(
+        name,
+        verb,
+        coming,
+        List.of(),
+        Stream.of(
+                mayExist ? sql.takeOff(coming) : List.<String>of(),
+                sql.putOn(coming),
+                sql.mark(kind, wanted.of(kind)))
+            .flatMap(List::stream)
+            .toList());
+  }
+
+  private boolean goes(Rule rule, ObjectName old) {
+    ObjectName name = newNames.getOrDefault(old, old);
+    boolean onColumns = !rule.columns().isEmpty();
+    if (dropped.contains(old)) {
+      return onColumns;
+    }
+    if (!newNames.containsKey(old) && !exists(old)) {
+      return false; // It is another lake's.
+    }
+    Governance wanted = to.governance().get(name);
+    return wanted == null
+        || !wanted.rules().contains(rule)
+        || (onColumns && remade.contains(name))
+        || !Collections.disjoint(rule.columns(), changedColumns.getOrDefault(name, Set.of()))
+        || (rule.kind() == Kind.FOREIGN_KEY
+            && primaryKeyGoes(ObjectName.parse(rule.parts().get(1))));
+  }
+
+  private boolean exists(ObjectName name) {
+    return to.governance().containsKey(name)
+        || Stream.concat(
+                to.schemas().stream().map(Schema::name), to.views().stream().map(View::name))
+            .anyMatch(name::equals)
+        || requireNonNull(from.governance().get(name)).securable().isInPipeline();
+  }
+
+  private boolean primaryKeyGoes(ObjectName table) {
+    Governance had = from.governance().get(table);
+    return had != null && had.of(Kind.PRIMARY_KEY).stream().anyMatch(key -> goes(key, table));
+  }
+
+  private static Step step(
+      ObjectName name, String verb, List<Rule> rules, List<Risk> risks, List<String> sql) {
+    return Step.of(
+        name,
+        rules.get(0).kind() == Kind.BLOOM_FILTER ? Step.Kind.OPTIMIZE : Step.Kind.ALTER,
+        verb + rules.stream().map(GovernanceSql::describe).collect(joining(", ")),
+        risks,
+        sql);
+  }
+}

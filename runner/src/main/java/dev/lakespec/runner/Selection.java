@@ -1,0 +1,51 @@
+package dev.lakespec.runner;
+
+import dev.lakespec.compiler.internal.flow.Job;
+import dev.lakespec.compiler.internal.model.Dependencies;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Selector;
+import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.run.RefreshRules;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What the runner's arguments ask it to load. */
+record Selection(Set<EntityName> entities, boolean fullRefresh) {
+  private static final String CONSENT = "--allow=data-loss";
+
+  static Selection of(List<String> arguments, Job job) {
+    Dependencies graph = job.dependencies();
+    List<String> selectors =
+        arguments.stream()
+            .filter(each -> !each.equals("--full-refresh") && !each.equals(CONSENT))
+            .toList();
+    Set<EntityName> entities =
+        new HashSet<>(selectors.isEmpty() ? graph.inputs().keySet() : Set.of());
+    for (String text : selectors) {
+      Selector selector = new Selector(text);
+      if (selector.select(graph).isEmpty()) {
+        throw new LakeFailure(
+            "no entity matches `" + text + "`",
+            text.startsWith("-")
+                ? "the options are --full-refresh and " + CONSENT
+                : selector.hint(graph));
+      }
+      entities.addAll(selector.select(graph));
+    }
+    boolean fullRefresh = arguments.contains("--full-refresh");
+    if (fullRefresh && job.refreshes().isEmpty()) {
+      throw new LakeFailure(
+          "this environment has no full refresh for the runner",
+          "where it has no `connection` and is not on Databricks, use `lakespec run --full-refresh`");
+    } else if (fullRefresh) {
+      RefreshRules.require(
+          job,
+          entities,
+          needs ->
+              Optional.of(CONSENT).filter(flag -> !needs.isEmpty() && !arguments.contains(flag)));
+    }
+    return new Selection(entities, fullRefresh);
+  }
+}

@@ -1,0 +1,173 @@
+package dev.lakespec.runtime.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.lakespec.compiler.internal.catalog.Catalog;
+import dev.lakespec.compiler.internal.catalog.Marks;
+import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.catalog.Schema;
+import dev.lakespec.compiler.internal.catalog.Table;
+import dev.lakespec.compiler.internal.catalog.View;
+import dev.lakespec.compiler.internal.diagnostic.Suggestions;
+import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.compiler.internal.project.Deployment;
+import dev.lakespec.compiler.internal.text.Location;
+import dev.lakespec.compiler.internal.text.Quote;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Reads a lake as it is, in the spec's spelling wherever that means the same. */
+public final class CatalogReader {
+  private final Metastore metastore;
+  private final Map<ObjectName, Table> wantedTables = new HashMap<>();
+
+  public CatalogReader(Metastore metastore) {
+    this.metastore = metastore;
+  }
+
+  /** As {@link Engine#read}. */
+  public Catalog readLake(Deployment deployment) {
+    Catalog wanted = deployment.catalog();
+    for (Table table : wanted.tables()) {
+      wantedTables.put(table.name(), table);
+      if (table.hints().renamedFrom() != null) {
+        wantedTables.put(table.hints().renamedFrom(), table);
+      }
+    }
+    Set<ObjectName> named =
+        Stream.concat(wantedTables.keySet().stream(), wanted.views().stream().map(View::name))
+            .collect(toSet());
+    Set<ObjectName> namedSchemas =
+        Stream.concat(
+                named.stream().map(ObjectName::parent), wanted.schemas().stream().map(Schema::name))
+            .collect(toSet());
+    Environment environment = deployment.environment();
+    List<Schema> schemas = new ArrayList<>();
+    List<Table> tables = new ArrayList<>();
+    List<View> views = new ArrayList<>();
+    Set<ObjectName> seen = new HashSet<>();
+    for (String database : metastore.schemas()) {
+      ObjectName schema =
+          new ObjectName(
+              Stream.concat(Stream.ofNullable(environment.catalog()), Stream.of(database))
+                  .toList());
+      Schema stored = ifReadable(schema, namedSchemas, () -> metastore.schema(schema)).orElse(null);
+      if (stored == null
+          || (!namedSchemas.contains(schema)
+              && !(deployment.lake().equals(stored.properties().get(Marks.LAKE))
+                  && environment.name().equals(stored.properties().get(Marks.ENVIRONMENT))))) {
+        continue;
+      }
+      Map<String, String> marks = marks(stored.properties());
+      String comment = Optional.ofNullable(marks.remove(Marks.COMMENT)).orElse(stored.comment());
+      schemas.add(new Schema(schema, comment == null || comment.isEmpty() ? null : comment, marks));
+      for (Metastore.Entry entry : metastore.entries(schema)) {
+        seen.add(entry.name());
+        if (entry.view() != null) {
+          ifReadable(entry.name(), named, entry.view()).map(this::respelled).ifPresent(views::add);
+        } else {
+          ifReadable(entry.name(), named, requireNonNull(entry.table()))
+              .map(this::respelled)
+              .ifPresent(tables::add);
+        }
+      }
+    }
+    for (Table table : wanted.tables()) {
+      String location = table.location();
+      if (location != null
+          && !seen.contains(table.name())
+          && !seen.contains(table.hints().renamedFrom())) {
+        ifReadable(table.name(), named, () -> metastore.tableAt(location, table.name()))
+            .flatMap(found -> found)
+            .map(Table::unregistered)
+            .ifPresent(tables::add);
+      }
+    }
+    return Catalog.live(schemas, tables, views);
+  }
+
+  /** Others may keep what they like beside the lake's own objects. */
+  private static <T> Optional<T> ifReadable(
+      ObjectName name, Set<ObjectName> needed, Supplier<T> read) {
+    try {
+      return Optional.of(read.get());
+    } catch (LakeFailure unreadable) {
+      if (needed.contains(name)) {
+        throw unreadable.in("cannot read " + name);
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** As {@link Engine#readSchema}. */
+  public List<Table> readTables(ObjectName schema, Consumer<String> skipped) {
+    List<String> schemas = metastore.schemas();
+    if (!schemas.contains(schema.last())) {
+      throw new LakeFailure(
+          "there is no schema `" + schema + "`",
+          Suggestions.didYouMean(schema.last(), schemas, "see `lakespec sql 'SHOW SCHEMAS'`"));
+    }
+    List<Table> tables = new ArrayList<>();
+    for (Metastore.Entry entry : metastore.entries(schema)) {
+      try {
+        tables.add(
+            respelled(Optional.ofNullable(entry.table()).orElseThrow(Metastore::notDelta).get()));
+      } catch (LakeFailure unreadable) {
+        skipped.accept(entry.name() + " is left out: " + unreadable.getMessage());
+      }
+    }
+    return tables;
+  }
+
+  private Table respelled(Table table) {
+    String path = table.location();
+    if (path == null) {
+      return table;
+    }
+    String wanted =
+        Optional.ofNullable(wantedTables.get(table.name())).map(Table::location).orElse(null);
+    return table.at(
+        table.name(),
+        wanted != null && metastore.isSameLocation(wanted, path)
+            ? wanted
+            : Location.of(Location.shown(path, metastore.projectFolder())));
+  }
+
+  private View respelled(View stored) {
+    Map<String, String> marks = marks(stored.properties());
+    List<String> commented = Marks.split(marks.get(Marks.COMMENTED));
+    String unbound = "`" + Quote.PROJECT_FOLDER + "/";
+    return new View(
+        stored.name(),
+        stored.columns().stream()
+            .map(
+                column ->
+                    column
+                        .bare()
+                        .withComment(commented.contains(column.name()) ? column.comment() : null))
+            .toList(),
+        true,
+        stored
+            .query()
+            .replace(Quote.bindProjectFolder(unbound, metastore.projectFolder()), unbound),
+        stored.comment(),
+        marks,
+        List.of());
+  }
+
+  private static Map<String, String> marks(Map<String, String> properties) {
+    Map<String, String> marks = new TreeMap<>(properties);
+    marks.keySet().removeIf(key -> !Marks.isMark(key));
+    return marks;
+  }
+}

@@ -1,0 +1,85 @@
+package dev.lakespec.runtime.internal.spark;
+
+import dev.lakespec.compiler.internal.text.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Spark's own record of a stream's batches, in its checkpoint: one file for each that was begun,
+ * and one for each that was finished.
+ */
+final class BatchLog {
+  private final Folders folders;
+  private final Path checkpoint;
+
+  /** The last batch that was finished, or -1. */
+  final long finished;
+
+  BatchLog(Folders folders, Path checkpoint) throws IOException {
+    this.folders = folders;
+    this.checkpoint = checkpoint;
+    this.finished = numbersIn("commits").max().orElse(-1);
+  }
+
+  private java.util.stream.LongStream numbersIn(String folder) throws IOException {
+    return folders.filesIn(new Path(checkpoint, folder)).keySet().stream()
+        .filter(name -> name.matches("\\d+"))
+        .mapToLong(Long::parseLong);
+  }
+
+  /** Whether no batch was ever begun. */
+  boolean isBlank() throws IOException {
+    return numbersIn("offsets").findAny().isEmpty();
+  }
+
+  /** The batch that was begun and not finished, or -1. */
+  long unfinished() throws IOException {
+    return folders.exists(offsets(finished + 1)) ? finished + 1 : -1;
+  }
+
+  /** Has the stream choose the rows and files of that batch anew. */
+  void forgetUnfinished() throws IOException {
+    folders.delete(offsets(finished + 1));
+    // Two lines of Spark's own come before the one line of each source.
+    List<String> sources = lines(finished).stream().skip(2).toList();
+    Pattern entry = Pattern.compile("(\\d+)/(\\d+)(\\.compact)?");
+    Map<Long, List<Path>> newestFirst = new TreeMap<>(Comparator.reverseOrder());
+    folders
+        .filesIn(new Path(checkpoint, "sources"))
+        .forEach(
+            (name, file) -> {
+              Matcher listed = entry.matcher(name);
+              if (listed.matches()) {
+                int source = Integer.parseInt(listed.group(1));
+                long number = Long.parseLong(listed.group(2));
+                long read =
+                    source < sources.size()
+                        ? Json.read(sources.get(source))
+                            .map(offset -> offset.path("logOffset").asLong(Long.MAX_VALUE))
+                            .orElse(-1L)
+                        : -1;
+                if (number > read) {
+                  newestFirst.computeIfAbsent(number, any -> new ArrayList<>()).add(file.getPath());
+                }
+              }
+            });
+    for (Path file : newestFirst.values().stream().flatMap(List::stream).toList()) {
+      folders.delete(file);
+    }
+  }
+
+  Path offsets(long batch) {
+    return new Path(checkpoint, "offsets/" + batch);
+  }
+
+  List<String> lines(long batch) throws IOException {
+    return folders.read(offsets(batch)).map(text -> text.lines().toList()).orElse(List.of());
+  }
+}

@@ -1,0 +1,91 @@
+package dev.lakespec.runtime.internal.spark;
+
+import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.diagnostic.Limits;
+import dev.lakespec.compiler.internal.flow.BoundQuery;
+import dev.lakespec.compiler.internal.flow.FileCopy;
+import dev.lakespec.compiler.internal.flow.Flow;
+import dev.lakespec.runtime.internal.engine.Batch;
+import dev.lakespec.runtime.internal.engine.Loader;
+import dev.lakespec.runtime.internal.engine.Rows;
+import java.io.IOException;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * Loads on any Spark session with Delta. It and all that it uses keep to Spark's public API, so
+ * that it runs on Databricks too.
+ */
+public class SessionLoader implements Loader {
+  /** What queries need of a session, to mean what they were checked to mean. */
+  public static final Map<String, String> SETTINGS =
+      Map.of(
+          "spark.sql.session.timeZone", "UTC",
+          "spark.sql.ansi.enabled", "true",
+          "spark.sql.analyzer.maxIterations", String.valueOf(5 * Limits.NESTING),
+          "spark.sql.variable.substitute", "false",
+          "spark.sql.datetime.java8API.enabled", "true");
+
+  final SparkStatements spark;
+
+  public SessionLoader(SparkSession session, String projectFolder) {
+    this.spark = new SparkStatements(session, projectFolder);
+  }
+
+  /** What a checkpoint must know of tables. */
+  interface Tables {
+    /** It changes when the table is dropped and made again. */
+    String idOf(ObjectName table);
+
+    /**
+     * Moves a stream past its source's changes of shape. Returns false if it is known that it
+     * cannot go on.
+     */
+    default boolean passChangesOfShape(Path checkpoint, ObjectName source) throws IOException {
+      return true;
+    }
+  }
+
+  Tables tables() {
+    return table -> spark.frame("DESCRIBE DETAIL " + table.sql()).select("id").first().getString(0);
+  }
+
+  @Override
+  public final void load(
+      Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Consumer<String> notes) {
+    SparkErrors.run(() -> new SparkLoad(spark, flow, eachBatch, notes).run(fromStart, tables()));
+  }
+
+  @Override
+  public final Rows query(BoundQuery query, Consumer<String> notes) {
+    return SparkErrors.guard(
+        () -> {
+          try (Views views = new Views(spark)) {
+            views.addFiles(query.files(), notes);
+            return execute(query.sql());
+          }
+        });
+  }
+
+  @Override
+  public final int copy(FileCopy copy, Consumer<String> notes) {
+    return SparkErrors.guard(() -> new FileCopier(spark, copy, notes).run());
+  }
+
+  @Override
+  public final boolean readsFiles() {
+    return true;
+  }
+
+  @Override
+  public final void stream(String sql, Sink sink) {
+    spark.stream(sql, sink);
+  }
+
+  @Override
+  public final Rows execute(String sql) {
+    return spark.execute(sql);
+  }
+}

@@ -1,0 +1,131 @@
+package dev.lakespec.runtime.internal.spark;
+
+import dev.lakespec.compiler.internal.analysis.typing.SparkTypes;
+import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.catalog.Schema;
+import dev.lakespec.compiler.internal.catalog.Table;
+import dev.lakespec.compiler.internal.catalog.View;
+import dev.lakespec.runtime.internal.engine.Metastore;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.CatalogDatabase;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
+import scala.jdk.javaapi.CollectionConverters;
+
+/**
+ * The catalog of a session of Lakespec's own: names and views from the metastore, and tables from
+ * their logs. It needs Spark's internal API.
+ */
+record SparkMetastore(SparkStatements spark) implements Metastore {
+  ExternalCatalog catalog() {
+    return spark.session().sharedState().externalCatalog();
+  }
+
+  CatalogTable entryOf(ObjectName table) {
+    return catalog().getTable(table.parent().last(), table.last());
+  }
+
+  static TableIdentifier identifier(ObjectName table) {
+    return new TableIdentifier(table.last(), scala.Option.apply(table.parent().last()));
+  }
+
+  static String pathOf(CatalogTable table) {
+    return new Path(table.location()).toString();
+  }
+
+  String pathOf(ObjectName table) {
+    return pathOf(entryOf(table));
+  }
+
+  /** Where the catalog would keep a managed table of this name. */
+  String managedPathOf(ObjectName table) {
+    return new Path(spark.session().sessionState().catalog().defaultTablePath(identifier(table)))
+        .toString();
+  }
+
+  DeltaInternals delta(ObjectName table) {
+    return new DeltaInternals(spark.session(), pathOf(table));
+  }
+
+  DeltaLogs logs() {
+    return new DeltaLogs(spark.storageSettings());
+  }
+
+  @Override
+  public List<String> schemas() {
+    return CollectionConverters.asJava(catalog().listDatabases());
+  }
+
+  @Override
+  public Schema schema(ObjectName name) {
+    CatalogDatabase stored = catalog().getDatabase(name.last());
+    return new Schema(name, stored.description(), CollectionConverters.asJava(stored.properties()));
+  }
+
+  @Override
+  public List<Entry> entries(ObjectName schema) {
+    DeltaLogs logs = logs();
+    List<Entry> entries = new ArrayList<>();
+    for (CatalogTable stored :
+        CollectionConverters.asJava(
+            catalog().getTablesByName(schema.last(), catalog().listTables(schema.last())))) {
+      ObjectName name = schema.child(stored.identifier().table());
+      entries.add(
+          stored.viewText().isDefined()
+              ? new Entry(name, null, () -> view(name, stored))
+              : new Entry(name, () -> table(name, stored, logs), null));
+    }
+    return entries;
+  }
+
+  private static Table table(ObjectName name, CatalogTable stored, DeltaLogs logs) {
+    if (stored.provider().isEmpty() || !stored.provider().get().equalsIgnoreCase("delta")) {
+      throw Metastore.notDelta();
+    }
+    String path = pathOf(stored);
+    return SparkErrors.guard(
+        () ->
+            logs.read(
+                name, path, stored.tableType().equals(CatalogTableType.MANAGED()) ? null : path));
+  }
+
+  private static View view(ObjectName name, CatalogTable stored) {
+    return new View(
+        name,
+        Arrays.stream(stored.schema().fields()).map(SparkTypes::fromSpark).toList(),
+        true,
+        stored.viewText().get(),
+        stored.comment().isDefined() ? stored.comment().get() : null,
+        CollectionConverters.asJava(stored.properties()),
+        List.of());
+  }
+
+  @Override
+  public Optional<Table> tableAt(String location, ObjectName name) {
+    return SparkErrors.guard(
+        () -> {
+          Path folder = spark.qualified(location);
+          return new Folders(spark)
+                  .filesIn(new Path(folder, "_delta_log")).keySet().stream()
+                      .anyMatch(file -> file.matches("\\d{20}\\..*"))
+              ? Optional.of(logs().read(name, folder.toString(), location))
+              : Optional.empty();
+        });
+  }
+
+  @Override
+  public boolean isSameLocation(String one, String other) {
+    return SparkErrors.guard(() -> spark.qualified(one).equals(spark.qualified(other)));
+  }
+
+  @Override
+  public String projectFolder() {
+    return spark.projectFolder();
+  }
+}

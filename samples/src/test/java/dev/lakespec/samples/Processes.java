@@ -1,0 +1,118 @@
+package dev.lakespec.samples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.runner.Main;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** The JVMs that a test starts. They end with it, and so do those that they started. */
+final class Processes implements AutoCloseable {
+  /** The optimising compiler would cost more than it gains in so short a life. */
+  static final String QUICK =
+      "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=300m";
+
+  private final Path folder;
+  private final List<Process> started = new ArrayList<>();
+
+  Processes(Path folder) {
+    this.folder = folder;
+  }
+
+  /** The jars of the tests' class path whose file names match. */
+  static List<Path> jars(String name) {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .map(Path::of)
+        .filter(
+            entry ->
+                entry.toString().endsWith(".jar") && entry.getFileName().toString().matches(name))
+        .toList();
+  }
+
+  static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  Process start(
+      String name, String classPath, Map<String, String> environment, List<String> arguments)
+      throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(
+                Stream.of(
+                        List.of(
+                            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                            "@" + Path.of("../cli/src/main/launcher/jvm.options").toAbsolutePath()),
+                        List.of(QUICK.split(" ", -1)),
+                        List.of("-cp", classPath),
+                        arguments)
+                    .flatMap(List::stream)
+                    .toList())
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve(name + ".log").toFile());
+    builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+    builder.environment().putAll(environment);
+    started.add(builder.start());
+    return Lists.last(started);
+  }
+
+  /** Runs a command of Lakespec, which then has a metastore of its own. */
+  Process lakespec(TestProject project, String... arguments) throws IOException {
+    return start(
+        "lakespec",
+        System.getProperty("java.class.path"),
+        Map.of(),
+        Stream.of(
+                List.of(Main.class.getName()),
+                List.of(arguments),
+                List.of("-p", project.folder.toString()))
+            .flatMap(List::stream)
+            .toList());
+  }
+
+  /** The end of what a process has printed. */
+  String log(String name) throws IOException {
+    String text = Files.readString(folder.resolve(name + ".log"));
+    return text.substring(Math.max(0, text.length() - 6000));
+  }
+
+  void assertSucceeds(String name, Process process) throws Exception {
+    assertThat(process.waitFor(10, TimeUnit.MINUTES) && process.exitValue() == 0)
+        .as(log(name))
+        .isTrue();
+  }
+
+  void awaitPort(String name, Process server, int port) throws Exception {
+    for (int tries = 0; ; tries++) {
+      try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+        return;
+      } catch (IOException notYet) {
+        assertThat(server.isAlive() && tries < 1200).as(log(name)).isTrue();
+        Thread.sleep(250);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    for (Process process : started) {
+      List<ProcessHandle> family =
+          Lists.concat(List.of(process.toHandle()), process.descendants().toList());
+      family.forEach(ProcessHandle::destroyForcibly);
+      process.onExit().join();
+    }
+  }
+}
