@@ -34,6 +34,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/lakespec-runner.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <!-- Spark, Delta and what they bring are the platform's. -->
               <artifactSet>
                 <includes>

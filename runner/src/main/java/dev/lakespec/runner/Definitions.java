@@ -5,13 +5,17 @@ import static java.util.stream.Collectors.toMap;
 import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.flow.Definition;
+import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Statements;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
@@ -33,39 +37,59 @@ record Definitions(List<Definition> definitions, SparkSession session, Statement
               throw behind(each, "it is still named " + each.renamedFrom());
             });
     for (Definition definition : definitions) {
-      boolean due =
-          definition.unlessMarked() != null
-              ? !propertiesOf(definition.object()).containsKey(definition.unlessMarked())
-              : definition.columns().isEmpty() || !exists(definition.object());
-      if (due) {
-        try {
-          definition.sql().forEach(sql::execute);
-        } catch (LakeFailure failure) {
-          throw failure.in("cannot define " + definition.object());
-        }
+      List<String> due = due(definition);
+      try {
+        due.forEach(sql::execute);
+      } catch (LakeFailure failure) {
+        throw failure.in("cannot define " + definition.object());
+      }
+      if (!due.isEmpty() && definition.kind() != Definition.Kind.SCHEMA) {
         log.accept("defined " + definition.object());
       }
     }
     requireAsDefined();
   }
 
+  private List<String> due(Definition definition) {
+    if (definition.kind() == Definition.Kind.SCHEMA || !exists(definition.object())) {
+      return definition.sql();
+    }
+    Set<String> properties = propertiesOf(definition.object()).keySet();
+    if (definition.kind() == Definition.Kind.ADDITION) {
+      return properties.containsAll(definition.marks().keySet()) ? List.of() : definition.sql();
+    }
+    // A step that was cut short may have left an empty table without its checks.
+    List<String> checks =
+        IntStream.range(0, definition.checks().size())
+            .filter(at -> !properties.contains(definition.checks().get(at).property()))
+            .mapToObj(at -> definition.sql().get(at + 1))
+            .toList();
+    return checks.isEmpty() || session.table(definition.object().sql()).isEmpty()
+        ? checks
+        : List.of();
+  }
+
   /**
-   * Fails if a table has another shape or load than the spec. Returns why each of some must be
+   * Fails if an object has another shape or load than the spec. Returns why each of some must be
    * refreshed in full.
    */
   Map<ObjectName, String> requireAsDefined() {
     Map<ObjectName, String> stale = new HashMap<>();
     for (Definition definition :
-        definitions.stream().filter(each -> !each.columns().isEmpty()).toList()) {
+        definitions.stream().filter(each -> each.kind() != Definition.Kind.SCHEMA).toList()) {
       if (!exists(definition.object())) {
         throw new LakeFailure(definition.object() + " does not exist", "run the step `ddl` first");
       }
-      if (!session
-          .table(definition.object().sql())
-          .schema()
-          .catalogString()
-          .equals(StructType.fromDDL(String.join(", ", definition.columns())).catalogString())) {
+      if (!definition.columns().isEmpty()
+          && !shapeOf(session.table(definition.object().sql()).schema(), definition)
+              .equals(
+                  shapeOf(
+                      StructType.fromDDL(String.join(", ", definition.columns())), definition))) {
         throw behind(definition, "its columns differ");
+      }
+      if (definition.view() != null
+          && !definition.view().equals(Definition.digestOf(queryOf(definition.object())))) {
+        throw behind(definition, "its query differs");
       }
       Map<String, String> properties = propertiesOf(definition.object());
       definition
@@ -78,6 +102,29 @@ record Definitions(List<Definition> definitions, SparkSession session, Statement
           .ifPresent(reason -> stale.put(definition.object(), reason));
     }
     return stale;
+  }
+
+  private static List<String> shapeOf(StructType columns, Definition definition) {
+    return Arrays.stream(columns.fields())
+        .map(
+            column ->
+                column.name()
+                    + " "
+                    + column.dataType().catalogString()
+                    + (column.nullable() || definition.view() != null ? "" : "!"))
+        .toList();
+  }
+
+  private String queryOf(ObjectName view) {
+    return Json.read(
+            sql.execute("DESCRIBE EXTENDED " + view.sql() + " AS JSON")
+                .values()
+                .get(0)
+                .get(0)
+                .asText())
+        .orElseGet(Json::object)
+        .path("view_text")
+        .asText();
   }
 
   private boolean exists(ObjectName object) {

@@ -24,6 +24,8 @@ class RunnerTest {
       LAYER f FILES PATH '{entity}'; LAYER r;
       ENTITY f.in (id INT) FORMAT csv LOCATION 'in';
       ENTITY f.copy COPY FROM f.in;
+      VIEW r.v AS SELECT 1 AS n;
+      ENTITY r.other (n INT NOT NULL, CONSTRAINT c CHECK (n>0));
       ENTITY r.t (PRIMARY KEY (id), CONSTRAINT c EXPECT (id > 0) ON VIOLATION FAIL UPDATE) AS SELECT * FROM STREAM f.copy -- all of it
       ;
       ASSERTION few CHECK ((SELECT count(*) FROM r.t) < 3) ON VIOLATION FAIL UPDATE;
@@ -49,6 +51,17 @@ class RunnerTest {
     assertThatThrownBy(() -> run("lod")).hasMessageContaining("a step is ddl, load or assertions");
     assertThatThrownBy(() -> run("load")).hasMessageContaining("run the step `ddl` first");
     assertThat(run("ddl,load")).contains("defined r.t", "the key `t_pk` is violated");
+
+    for (List<String> edit :
+        List.of(
+            List.of("1 AS n", "2 AS n", "query"),
+            List.of("n>0", "n>1", "constraints.c"),
+            List.of(" NOT NULL", "", "columns"))) {
+      project.spec(SPEC.replace(edit.get(0), edit.get(1))).run("compile").ok();
+      assertThatThrownBy(() -> run("load")).hasMessageContainingAll("behind the spec", edit.get(2));
+    }
+    project.spec(SPEC).run("compile").ok();
+    project.sql("ALTER TABLE r.other DROP CONSTRAINT c");
 
     project.write("in/2.csv", "id\n2\n");
     assertThatThrownBy(() -> run("ddl,load"))

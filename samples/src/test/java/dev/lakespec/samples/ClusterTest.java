@@ -50,9 +50,8 @@ class ClusterTest {
                 "spark.executor.extraJavaOptions",
                 Processes.QUICK + " -Dfile.encoding=UTF-8",
                 "spark.sql.shuffle.partitions",
-                "1",
-                "spark.databricks.delta.snapshotPartitions",
                 "1"));
+    settings.putAll(SharedSpark.FOR_FEW_ROWS);
     TestProject project =
         TestProject.onSpark(folder)
             .copy("cdc")

@@ -123,6 +123,7 @@ final class DltPipeline {
         .results()
         .forEach(each -> options.put(each.group(1), each.group(2)));
     String table = "files.t" + UUID.randomUUID().toString().replace("-", "");
+    options.put("recursiveFileLookup", "true"); // As read_files always is.
     String schema = options.remove("schema");
     String format = options.remove("format");
     options.put("path", uri.replace(inbox, data.toString()));

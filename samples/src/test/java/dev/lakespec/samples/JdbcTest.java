@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.compiler.internal.text.Json;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.runtime.internal.jdbc.JdbcEngine;
 import java.io.File;
 import java.io.IOException;
@@ -25,7 +26,7 @@ class JdbcTest {
       ENVIRONMENT remote (connection = 'LAKE_URL', root = 'lake', conf.spark.sql.shuffle.partitions = 1);
       LAYER r PATH '{entity}' COMMENT 'Rows, (all) of them'; LAYER m;
       ENTITY m.stream AS SELECT 1 AS n FROM STREAM r.plain;
-      VIEW m.v (n COMMENT 'It\\'s ${here}', s) AS SELECT count(*) AS c, struct(1 AS a) AS s FROM r.plain;
+      VIEW m.v (url COMMENT 'It\\'s ${here}', s) AS SELECT count(*) AS c, struct(1 AS a) AS s FROM r.plain;
       ENTITY m.sorted (CONSTRAINT big EXPECT (a > 1) ON VIOLATION QUARANTINE) AS SELECT int(a) AS a FROM r.plain;
       """;
 
@@ -66,22 +67,23 @@ class JdbcTest {
               "server",
               classPath,
               Map.of(),
-              List.of(
-                  "-Dspark.master=local[2]",
-                  "-Dspark.ui.enabled=false",
-                  "-Dspark.driver.host=127.0.0.1",
-                  "-Dspark.driver.bindAddress=127.0.0.1",
-                  "-Dspark.sql.extensions=io.delta.sql.DeltaSparkSessionExtension",
-                  "-Dspark.sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog",
-                  "-Dspark.databricks.delta.snapshotPartitions=1",
-                  "-Dspark.sql.codegen.cache.maxEntries=2000",
-                  "-Dspark.sql.artifact.isolation.enabled=false",
-                  "-Dspark.log.level=WARN",
-                  "org.apache.spark.sql.hive.thriftserver.HiveThriftServer2",
-                  "--hiveconf",
-                  "hive.server2.thrift.bind.host=127.0.0.1",
-                  "--hiveconf",
-                  "hive.server2.thrift.port=" + port)),
+              Lists.concat(
+                  SharedSpark.FOR_FEW_ROWS.entrySet().stream().map(each -> "-D" + each).toList(),
+                  List.of(
+                      "-Dspark.master=local[2]",
+                      "-Dspark.ui.enabled=false",
+                      "-Dspark.driver.host=127.0.0.1",
+                      "-Dspark.driver.bindAddress=127.0.0.1",
+                      "-Dspark.sql.extensions=io.delta.sql.DeltaSparkSessionExtension",
+                      "-Dspark.sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog",
+                      "-Dspark.sql.codegen.cache.maxEntries=2000",
+                      "-Dspark.sql.artifact.isolation.enabled=false",
+                      "-Dspark.log.level=WARN",
+                      "org.apache.spark.sql.hive.thriftserver.HiveThriftServer2",
+                      "--hiveconf",
+                      "hive.server2.thrift.bind.host=127.0.0.1",
+                      "--hiveconf",
+                      "hive.server2.thrift.port=" + port))),
           port);
       migrate(connected("jdbc:hive2://127.0.0.1:" + port + "/default;user=me;password=s3cret"));
     }
@@ -114,7 +116,8 @@ class JdbcTest {
                 .filter(step -> step.get("action").asText().equals("rewrite"))
                 .map(step -> step.get("object").asText() + " " + Json.line(step.get("risks"))))
         .containsExactlyInAnyOrder(
-            "r.plain [\"breaks-readers\"]", "m.strict [\"downtime\",\"breaks-readers\"]");
+            "r.plain [\"breaks-readers\"]",
+            "m.strict [\"data-dependent\",\"downtime\",\"breaks-readers\"]");
     assertThat(Json.line(plan.get("refresh"))).isEqualTo("[\"m.stream\"]");
     project.run("apply", "--allow=rewrite").ok();
     project.assertNothingToPlan();

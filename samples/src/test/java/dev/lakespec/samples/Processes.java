@@ -2,8 +2,8 @@ package dev.lakespec.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lakespec.cli.Main;
 import dev.lakespec.compiler.internal.text.Lists;
-import dev.lakespec.runner.Main;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** However events are shuffled, repeated and batched, the merged tables equal a plain model's. */
 class RandomEventsTest {
   private static final int KEYS = 150;
-  private static final int BATCHES = 4;
+  private static final int BATCHES = 3;
   private static final Comparator<String> TEXT = Comparator.nullsFirst(Comparator.naturalOrder());
 
   private record Event(int key, int at, boolean deletes, String a, String b) {

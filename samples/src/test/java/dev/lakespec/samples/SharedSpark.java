@@ -14,6 +14,21 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /** The one Spark session of all tests. A session and its metastore take many seconds to start. */
 public final class SharedSpark {
+  /**
+   * Generating and re-planning code costs more than it saves on a few rows. The launcher's test
+   * runs without these.
+   */
+  static final Map<String, String> FOR_FEW_ROWS =
+      Map.of(
+          "spark.sql.codegen.factoryMode",
+          "NO_CODEGEN",
+          "spark.sql.codegen.wholeStage",
+          "false",
+          "spark.sql.adaptive.enabled",
+          "false",
+          "spark.databricks.delta.snapshotPartitions",
+          "1");
+
   private static SparkSession session;
 
   private SharedSpark() {}
@@ -25,7 +40,7 @@ public final class SharedSpark {
             Files.createTempDirectory(
                 Files.createDirectories(Path.of("target")).toRealPath(), "spark");
         EmbeddedSpark.logTo(state);
-        session = EmbeddedSpark.session(state, null, Map.of());
+        session = EmbeddedSpark.session(state, null, FOR_FEW_ROWS);
       } catch (IOException failure) {
         throw new UncheckedIOException(failure);
       }

@@ -5,6 +5,7 @@
 -- main.r.merged needs a full refresh: its MERGE BY changed, or the type of a column in it; a full refresh discards its rows, and keeps only what its sources still have, but its `pipelines.reset.allowed` forbids one
 -- main.r.new needs a full refresh: it was main.r.old; a full refresh discards its rows, and keeps only what its sources still have
 -- main.r.retyped needs a full refresh: a streaming table cannot take this in place: column id: INT → STRING; a full refresh discards its rows, and keeps only what its sources still have
+-- main.r.sorted needs a full refresh: it streamed from main.r.t, and now streams from main.r.t, through a table of checked rows; a full refresh discards its rows, and keeps only what its sources still have
 -- main.r.turns needs a full refresh: it changes its kind; a full refresh discards its rows, and keeps only what its sources still have
 -- main.r.follows needs a full refresh: it streams from main.r.retyped, once that has been refreshed; a full refresh discards its rows, and keeps only what its sources still have
 
@@ -25,6 +26,8 @@ ALTER TABLE main.r.t ADD COLUMNS (more INT);
 -- main.r.retyped: the query changed, which affects new rows only
 
 -- main.r.retyped: column id: INT → STRING [breaks-readers]
+
+-- main.r.sorted_error: the pipeline creates a streaming table
 
 -- main.r.turns: a streaming table becomes a materialized view only if you drop it first [data-loss]
 

@@ -54,7 +54,7 @@ TBLPROPERTIES (
   'lakespec.copyOf' = 'r.new'
 );
 
-INSERT INTO r.new__lakespec BY NAME
+INSERT OVERWRITE r.new__lakespec BY NAME
 SELECT * FROM r.new;
 
 SELECT assert_true((SELECT count(*) FROM r.new) = (SELECT count(*) FROM r.new__lakespec));
@@ -94,7 +94,7 @@ TBLPROPERTIES (
   'lakespec.copyOf' = 'r.new_error'
 );
 
-INSERT INTO r.new_error__lakespec BY NAME
+INSERT OVERWRITE r.new_error__lakespec BY NAME
 SELECT * FROM r.new_error;
 
 SELECT assert_true((SELECT count(*) FROM r.new_error) = (SELECT count(*) FROM r.new_error__lakespec));

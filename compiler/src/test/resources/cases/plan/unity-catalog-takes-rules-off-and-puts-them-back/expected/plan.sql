@@ -1,12 +1,16 @@
 -- lakespec: plan, format '1'
 -- lakespec: expects 'main.r.reader' to be '3f330839cc685a21'
+-- lakespec: expects 'main.old' to be 'absent'
 -- lakespec: expects 'main.r.child' to be 'a9b108456029f801'
 -- lakespec: expects 'main.r.gone' to be 'fa75d9830d6fe12e'
 -- lakespec: expects 'main.r.parent' to be '2de43d5780b08dbe'
+-- lakespec: expects 'main.old.v' to be 'db8503e06047801f'
+-- lakespec: expects 'main.r.moves' to be 'f53ecd641f3c78e5' at 's3://b/1'
 -- lakespec: expects 'main.r.tight' to be 'f53ecd641f3c78e5'
 -- lakespec: expects 'main.r.v' to be 'db8503e06047801f'
 -- lakespec: others of the lake are 'e3b0c44298fc1c14'
 -- lakespec: needs consent to 'data-loss' for 'main.r.child'
+-- lakespec: needs consent to 'relocate' for 'main.r.moves'
 -- lakespec: needs consent to 'rewrite' for 'main.r.parent'
 -- lakespec: needs consent to 'data-loss' for 'main.r.gone'
 -- main.r.reader needs a full refresh: the stored rows or columns of main.r.tight change under its stream
@@ -25,6 +29,11 @@ LIMIT 5;
 ALTER TABLE main.r.reader SET TBLPROPERTIES (
   'lakespec.refresh' = 'the stored rows or columns of main.r.tight change under its stream'
 );
+
+-- main.old: revoke USE SCHEMA for a [breaks-readers]
+REVOKE USE SCHEMA ON SCHEMA main.old FROM `a`;
+
+ALTER SCHEMA main.old SET DBPROPERTIES ('lakespec.governs.grant' = '[]');
 
 -- main.r.child: revoke SELECT for b [breaks-readers]
 REVOKE SELECT ON TABLE main.r.child FROM `b`;
@@ -58,8 +67,36 @@ ALTER TABLE main.r.parent DROP CONSTRAINT IF EXISTS parent_pk;
 
 ALTER TABLE main.r.parent SET TBLPROPERTIES ('lakespec.governs.primary_key' = '[]');
 
+-- main.old.v: drop view [breaks-readers]
+DROP VIEW main.old.v;
+
 -- main.r.child: drop column secret [data-loss, breaks-readers]
 ALTER TABLE main.r.child DROP COLUMN secret;
+
+-- main.r.moves: location: s3://b/1 → s3://b/2 [downtime, breaks-readers]
+--   copy by INSERT, verify, switch; its history stays behind
+--   s3://b/1 stays
+CREATE TABLE main.r.moves__lakespec (
+  a INT
+)
+USING DELTA
+LOCATION 's3://b/2'
+TBLPROPERTIES (
+  'lakespec.format' = '1',
+  'lakespec.lake' = 'l',
+  'lakespec.copyOf' = 'main.r.moves'
+);
+
+INSERT OVERWRITE main.r.moves__lakespec BY NAME
+SELECT * FROM main.r.moves;
+
+SELECT assert_true((SELECT count(*) FROM main.r.moves) = (SELECT count(*) FROM main.r.moves__lakespec));
+
+DROP TABLE main.r.moves;
+
+ALTER TABLE main.r.moves__lakespec RENAME TO main.r.moves;
+
+ALTER TABLE main.r.moves UNSET TBLPROPERTIES IF EXISTS ('lakespec.copyOf');
 
 -- main.r.parent: rewrite through a copy; rows that others write meanwhile may be lost [downtime, breaks-readers]
 --   column id: INT → BIGINT

@@ -1,9 +1,12 @@
 package dev.lakespec.compiler.internal.catalog;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.compiler.internal.text.Name;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -34,7 +37,7 @@ public record Governance(Securable securable, List<Rule> rules) {
     BLOOM_FILTER,
     /** A column or nothing, a key, and a value. */
     TAG,
-    /** A privilege, and a principal. */
+    /** A privilege, a principal and, on a schema, which lakes may share, the lake that gave it. */
     GRANT;
 
     /** The mark that lists the rules of this kind which Lakespec has put on. */
@@ -70,6 +73,11 @@ public record Governance(Securable securable, List<Rule> rules) {
       }
     }
     return new Governance(securable, List.copyOf(rules));
+  }
+
+  /** The marks of an object that has all these rules. */
+  public Map<String, String> marks() {
+    return Arrays.stream(Kind.values()).collect(toMap(Kind::mark, kind -> markOf(of(kind))));
   }
 
   /** The value of a {@link Kind#mark}. */

@@ -92,6 +92,14 @@ public final class Marks {
     return new TreeMap<>(Map.of(FORMAT, CURRENT_FORMAT, LAKE, requireNonNullElse(lake, UNNAMED)));
   }
 
+  /**
+   * Whether SQL has hidden a property's value, as it does one with a word such as {@code url} or
+   * {@code token}.
+   */
+  public static boolean isRedacted(@Nullable String value) {
+    return value != null && value.endsWith("(redacted)");
+  }
+
   public static boolean isMark(String key) {
     return key.startsWith(PREFIX);
   }

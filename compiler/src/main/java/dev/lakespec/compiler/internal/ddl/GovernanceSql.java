@@ -5,6 +5,7 @@ import dev.lakespec.compiler.internal.catalog.Governance.Kind;
 import dev.lakespec.compiler.internal.catalog.Governance.Rule;
 import dev.lakespec.compiler.internal.catalog.Governance.Securable;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.List;
@@ -31,6 +32,16 @@ public record GovernanceSql(ObjectName name, Securable securable) {
               };
             })
         .toList();
+  }
+
+  /** As {@link #putOn}, where a step that was cut short before its mark may have left a key. */
+  public List<String> putOnAgain(List<Rule> rules) {
+    return Lists.concat(
+        takeOff(
+            rules.stream()
+                .filter(rule -> rule.kind() == Kind.PRIMARY_KEY || rule.kind() == Kind.FOREIGN_KEY)
+                .toList()),
+        putOn(rules));
   }
 
   public List<String> takeOff(List<Rule> rules) {

@@ -103,7 +103,11 @@ public final class Differ {
             new Refusal(
                 copy.name(),
                 "it may hold the only copy of the rows of " + of,
-                "run the rest of the script that made it, or drop it with `lakespec sql`"));
+                "if so, finish its move with `lakespec sql 'ALTER TABLE "
+                    + copy.name()
+                    + " RENAME TO "
+                    + copy.name().toString().replaceFirst("__lakespec$", "")
+                    + "'`; else drop it"));
         continue;
       }
       if (original.mark(Marks.PENDING) != null) {

@@ -10,7 +10,8 @@ import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
 import dev.lakespec.compiler.internal.ddl.Ddl;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
-import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.sql.NormalSql;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,19 +22,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a job makes an object that is missing, and knows that one which exists is as the spec says.
  *
- * @param unlessMarked if set, the statements add to an existing table, and have run if it has this
- *     mark
- * @param columns each with its type; empty for a schema
- * @param marks those that say whose it is and how it is loaded
- * @param checks their names
+ * @param columns each with its type and any {@code NOT NULL}; empty for a schema and an addition
+ * @param marks those that say whose it is and how it is loaded; of an addition, the one that it
+ *     sets
+ * @param checks their statements follow the first, in this order
+ * @param view a digest of a view's query
  */
 public record Definition(
+    Kind kind,
     ObjectName object,
     @Nullable ObjectName renamedFrom,
-    @Nullable String unlessMarked,
     List<String> columns,
     Map<String, String> marks,
-    List<String> checks,
+    List<Check> checks,
+    @Nullable String view,
     List<String> sql) {
   private static final List<String> COMPARED =
       List.of(
@@ -47,46 +49,69 @@ public record Definition(
           Marks.PENDING,
           Marks.FILLING);
 
+  /** An addition puts keys, indexes or tags on an existing table. */
+  public enum Kind {
+    SCHEMA,
+    TABLE,
+    VIEW,
+    ADDITION
+  }
+
+  /** The property in which Delta keeps a {@code CHECK}, and a digest of its condition. */
+  public record Check(String property, String digest) {}
+
   public static Definition of(Schema schema) {
     return new Definition(
+        Kind.SCHEMA,
         schema.name(),
-        null,
         null,
         List.of(),
         Map.of(),
         List.of(),
+        null,
         List.of(Ddl.createSchema(schema)));
   }
 
   public static Definition of(Table table) {
     return new Definition(
+        Kind.TABLE,
         table.name(),
         table.hints().renamedFrom(),
-        null,
-        typed(table.columns()),
+        table.columns().stream()
+            .map(column -> column.bare().sql() + (column.nullable() ? "" : " NOT NULL"))
+            .toList(),
         compared(table.properties()),
-        List.copyOf(table.checks().keySet()),
+        table.checks().entrySet().stream()
+            .map(
+                check ->
+                    new Check(
+                        DeltaProperty.CONSTRAINT_PREFIX + check.getKey(),
+                        digestOf(check.getValue())))
+            .toList(),
+        null,
         Ddl.createTable(table));
   }
 
   public static Definition of(View view) {
     return new Definition(
+        Kind.VIEW,
         view.name(),
         null,
-        null,
-        typed(view.columns()),
+        view.columns().stream().map(column -> column.bare().sql()).toList(),
         compared(view.properties()),
         List.of(),
+        digestOf(view.query()),
         List.of(Ddl.createView(view, false)));
   }
 
-  /** Statements for an existing table, of which the last sets the mark. */
-  public static Definition addition(ObjectName table, String mark, List<String> sql) {
-    return new Definition(table, null, mark, List.of(), Map.of(), List.of(), sql);
+  public static Definition addition(ObjectName table, String mark, String value, List<String> sql) {
+    return new Definition(
+        Kind.ADDITION, table, null, List.of(), Map.of(mark, value), List.of(), null, sql);
   }
 
-  private static List<String> typed(List<Column> columns) {
-    return columns.stream().map(column -> column.bare().sql()).toList();
+  /** The same for all SQL that means the same, wherever the project folder lies. */
+  public static String digestOf(String sql) {
+    return Marks.digest(NormalSql.of(sql).replaceAll("delta \\. `[^`]*`", "delta"));
   }
 
   private static Map<String, String> compared(Map<String, String> properties) {
@@ -97,16 +122,24 @@ public record Definition(
 
   /** The first of a live object's properties that is not as the spec says. */
   public Optional<String> difference(Map<String, String> properties) {
+    Map<String, String> wanted = new HashMap<>(marks);
+    Map<String, String> found = new HashMap<>(properties);
+    checks.forEach(check -> wanted.put(check.property(), check.digest()));
+    found.replaceAll(
+        (key, value) -> key.startsWith(DeltaProperty.CONSTRAINT_PREFIX) ? digestOf(value) : value);
     return Stream.concat(
-            // Spark hides a value that holds a word such as `token`.
-            COMPARED.stream()
+            wanted.keySet().stream(),
+            found.keySet().stream()
                 .filter(
                     key ->
-                        !Objects.equals(marks.get(key), properties.get(key))
-                            && !String.valueOf(properties.get(key)).endsWith("(redacted)")),
-            checks.stream()
-                .map(name -> DeltaProperty.CONSTRAINT_PREFIX + name)
-                .filter(key -> !properties.containsKey(key)))
+                        kind != Kind.ADDITION
+                            && (COMPARED.contains(key)
+                                || key.startsWith(DeltaProperty.CONSTRAINT_PREFIX))))
+        .filter(
+            key ->
+                !Objects.equals(wanted.get(key), found.get(key))
+                    && !Marks.isRedacted(properties.get(key)))
+        .sorted()
         .findFirst();
   }
 }

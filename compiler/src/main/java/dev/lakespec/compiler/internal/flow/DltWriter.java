@@ -16,7 +16,6 @@ import dev.lakespec.compiler.internal.layout.CatalogLayout;
 import dev.lakespec.compiler.internal.layout.GovernanceLayout;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Companion;
-import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.Merge;
 import dev.lakespec.compiler.internal.model.Model;
@@ -31,7 +30,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +58,7 @@ public final class DltWriter {
         datasets +=
             1
                 + entity.loading().companions().size()
-                + (needsCheckedRows(entity) ? 1 : 0)
+                + (entity.exceedsDltExpectations() ? 1 : 0)
                 + (merge != null && merge.sequence().isEmpty() ? 1 : 0);
         if (datasets > MOST_DATASETS) {
           return Optional.of(
@@ -100,7 +98,7 @@ public final class DltWriter {
             GovernanceLayout.keys(entity, placement).stream()
                 .map(GovernanceSql::constraint)
                 .toList());
-    if (!needsCheckedRows(entity)) {
+    if (!entity.exceedsDltExpectations()) {
       List<String> expectations =
           entity.expectations().stream()
               .map(
@@ -184,21 +182,6 @@ public final class DltWriter {
                     : items),
         definition(table, checks),
         String.join("\n", clauses));
-  }
-
-  /**
-   * DLT's own expectations have no quarantine, see only the columns that are written, and would
-   * hold a CHECK against rows that are dropped.
-   */
-  private static boolean needsCheckedRows(Entity entity) {
-    Set<String> written = Column.index(entity.written()).keySet();
-    return entity.has(Companion.ERROR)
-        || entity.expectations().stream().anyMatch(Constraint::implied)
-        || entity.expectations().stream()
-            .anyMatch(
-                each ->
-                    !written.containsAll(each.columns())
-                        || (each.action() == Action.DROP && !entity.checks().isEmpty()));
   }
 
   private String checkedRows(String name, String query) {

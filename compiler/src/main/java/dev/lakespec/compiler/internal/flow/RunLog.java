@@ -1,7 +1,5 @@
 package dev.lakespec.compiler.internal.flow;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.environment.Environment;
@@ -48,7 +46,7 @@ public record RunLog(String lake, ObjectName table, @Nullable String location) {
   public static RunLog of(Placement placement) {
     Environment environment = placement.environment();
     return new RunLog(
-        requireNonNullElse(placement.model().lake(), Marks.UNNAMED),
+        placement.lake(),
         placement.schemaOf("lakespec").child("runs"),
         environment.isEmbedded() || environment.root() != null
             ? placement.stateFolder() + "/runs"

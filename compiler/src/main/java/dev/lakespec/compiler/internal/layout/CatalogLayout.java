@@ -72,6 +72,12 @@ public final class CatalogLayout {
             Marks.LOAD, entity.kind() == Entity.Kind.STREAMED ? Marks.STREAMED : Marks.RECOMPUTED);
         if (entity.kind() == Entity.Kind.STREAMED) {
           marks.putAll(LoadMarks.of(entity, placement));
+          if (entity.exceedsDltExpectations()) {
+            marks.merge(
+                Marks.STREAMS,
+                "through a table of checked rows",
+                (sources, through) -> sources + "," + through);
+          }
         }
         tables(entity).stream()
             .filter(

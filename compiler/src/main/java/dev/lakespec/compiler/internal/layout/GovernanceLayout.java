@@ -47,7 +47,11 @@ public final class GovernanceLayout {
               layout.put(
                   placement.schemaOf(layer.name()),
                   Securable.SCHEMA,
-                  layout.grants(layer.grants())));
+                  layout.grants(layer.grants()).stream()
+                      .map(
+                          grant ->
+                              new Rule(Kind.GRANT, Lists.plus(grant.parts(), placement.lake())))
+                      .toList()));
       placement.model().entities().values().forEach(layout::add);
     }
     return layout.objects;
@@ -115,8 +119,8 @@ public final class GovernanceLayout {
   }
 
   /**
-   * A key of a table with history or flagged rows holds for only some of its rows, and a plain
-   * table is made before a pipeline's.
+   * A key of a table with history or flagged rows holds for only some of its rows, and no plan can
+   * order a key across the edge of a pipeline.
    */
   static boolean isDeclared(Key key, Entity entity, Model model, Environment environment) {
     Entity target =
@@ -129,8 +133,8 @@ public final class GovernanceLayout {
                     each.isFlagged()
                         || (each.loading().merge() != null
                             && each.loading().merge().history() != null))
-        && (Placement.isInPipeline(entity, environment)
-            || !Placement.isInPipeline(target, environment));
+        && Placement.isInPipeline(entity, environment)
+            == Placement.isInPipeline(target, environment);
   }
 
   private static List<Rule> tags(String column, List<Setting> tags) {

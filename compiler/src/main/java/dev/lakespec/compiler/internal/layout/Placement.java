@@ -1,7 +1,9 @@
 package dev.lakespec.compiler.internal.layout;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.delta.DeltaColumns;
 import dev.lakespec.compiler.internal.diagnostic.Report;
@@ -47,6 +49,11 @@ public final class Placement {
 
   public Model model() {
     return model;
+  }
+
+  /** The name that the project's objects are marked with. */
+  public String lake() {
+    return requireNonNullElse(model.lake(), Marks.UNNAMED);
   }
 
   public Environment environment() {

@@ -5,11 +5,13 @@ import dev.lakespec.compiler.internal.schema.ColumnHints;
 import dev.lakespec.compiler.internal.schema.Generation;
 import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.schema.Types;
+import dev.lakespec.compiler.internal.syntax.Action;
 import dev.lakespec.compiler.internal.syntax.QuarantineLayout;
 import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +100,22 @@ public record Entity(
 
   public List<Constraint> expectations() {
     return constraints.stream().filter(each -> each.action() != null).toList();
+  }
+
+  /**
+   * Whether a pipeline needs a table of checked rows for it. DLT's own expectations have no
+   * quarantine, see only the columns that are written, and would hold a CHECK against rows that are
+   * dropped.
+   */
+  public boolean exceedsDltExpectations() {
+    Set<String> written = Column.index(written()).keySet();
+    return has(Companion.ERROR)
+        || expectations().stream()
+            .anyMatch(
+                each ->
+                    each.implied()
+                        || !written.containsAll(each.columns())
+                        || (each.action() == Action.DROP && !checks().isEmpty()));
   }
 
   public boolean has(Companion companion) {

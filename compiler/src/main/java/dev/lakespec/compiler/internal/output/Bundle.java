@@ -1,13 +1,10 @@
 package dev.lakespec.compiler.internal.output;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.flow.Job;
@@ -40,7 +37,7 @@ final class Bundle {
 
   private Bundle(Placement placement) {
     this.environment = placement.environment();
-    String lake = requireNonNullElse(placement.model().lake(), Marks.UNNAMED);
+    String lake = placement.lake();
     this.name = lake + "_" + environment.name();
     document.putObject("bundle").put("name", lake);
     this.variables = document.putObject("variables");

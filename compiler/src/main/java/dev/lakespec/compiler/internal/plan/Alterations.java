@@ -51,7 +51,9 @@ final class Alterations implements TableChange.Visitor<Alterations.Way> {
     // A backfill sees the row as it was, which an UPDATE after these would not.
     this.fills =
         tightens
-            && !DeltaProperty.isOn(from.properties(), DeltaProperty.APPEND_ONLY)
+            && Stream.of(from, to)
+                .noneMatch(
+                    table -> DeltaProperty.isOn(table.properties(), DeltaProperty.APPEND_ONLY))
             && changes.stream()
                 .noneMatch(
                     each ->

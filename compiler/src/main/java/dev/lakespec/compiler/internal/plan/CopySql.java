@@ -38,14 +38,11 @@ final class CopySql {
 
   /** {@code verified} says whether it stops if the copy has another number of rows. */
   static List<String> rewriteInSteps(Table table, String rows, boolean verified) {
-    List<String> sql =
-        throughCopy(
-            table,
-            rows,
-            verified ? List.of(sameCount(table.name(), table.name().workingTable())) : List.of(),
-            "The table is empty from here to the next INSERT.");
-    sql.addAll(sql.size() - 2, syncIdentities(table, table.name()));
-    return sql;
+    return throughCopy(
+        table,
+        rows,
+        verified ? List.of(sameCount(table.name(), table.name().workingTable())) : List.of(),
+        "The table is empty from here to the next INSERT.");
   }
 
   private static List<String> throughCopy(
@@ -57,7 +54,7 @@ final class CopySql {
     int replace = sql.size();
     sql.addAll(Ddl.replaceTable(table.with(Map.of(Marks.PENDING, copy.toString()), List.of())));
     sql.set(replace, Quote.comment(warning) + "\n" + sql.get(replace));
-    sql.addAll(refill(table.name(), copy));
+    sql.addAll(refill(table, copy));
     sql.add("DROP TABLE " + copy.sql());
     return sql;
   }
@@ -143,16 +140,19 @@ final class CopySql {
   }
 
   /** Harmless if the rows are back already. */
-  static List<String> refill(ObjectName table, ObjectName copy) {
-    return Stream.concat(
-            Stream.of(
-                Directive.insertInto(table)
+  static List<String> refill(Table table, ObjectName copy) {
+    ObjectName name = table.name();
+    return Stream.of(
+            List.of(
+                Directive.insertInto(name)
                     + "SELECT * FROM "
                     + copy.sql()
                     + " WHERE NOT EXISTS (SELECT 1 FROM "
-                    + table.sql()
+                    + name.sql()
                     + ")"),
-            Ddl.changeProperties(table, Map.of(), List.of(Marks.PENDING)).stream())
+            syncIdentities(table, name),
+            Ddl.changeProperties(name, Map.of(), List.of(Marks.PENDING)))
+        .flatMap(List::stream)
         .toList();
   }
 
@@ -163,7 +163,13 @@ final class CopySql {
     List<String> sql =
         new ArrayList<>(create(table.withProperties(table.declarableProperties()), copy, location));
 
-    sql.add(Directive.insertInto(copy) + "SELECT * FROM " + old);
+    // The folder may hold the rows of an attempt that was cut short.
+    sql.add(
+        "INSERT OVERWRITE "
+            + copy.sql()
+            + (table.clusterBy().isEmpty() ? "" : " WITH (replaceWhere = 'true')")
+            + " BY NAME\nSELECT * FROM "
+            + old);
     sql.addAll(syncIdentities(table, copy));
     sql.add(sameCount(table.name(), copy));
     // Unity Catalog gives a table no other location.

@@ -9,7 +9,6 @@ import dev.lakespec.compiler.internal.catalog.Governance;
 import dev.lakespec.compiler.internal.catalog.Governance.Kind;
 import dev.lakespec.compiler.internal.catalog.Governance.Rule;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
-import dev.lakespec.compiler.internal.catalog.Schema;
 import dev.lakespec.compiler.internal.catalog.View;
 import dev.lakespec.compiler.internal.ddl.GovernanceSql;
 import dev.lakespec.compiler.internal.diff.Change;
@@ -34,6 +33,7 @@ import java.util.stream.Stream;
 final class GovernancePlanner {
   private final Catalog from;
   private final Catalog to;
+  private final String lake;
   private final List<Step> steps;
 
   /** The name that each existing table will have. */
@@ -45,7 +45,8 @@ final class GovernancePlanner {
   private final Set<ObjectName> dropped = new HashSet<>();
   private final Map<ObjectName, Set<String>> changedColumns = new HashMap<>();
 
-  GovernancePlanner(Catalog from, Catalog to, Differ.Diff diff, List<Step> steps) {
+  GovernancePlanner(Catalog from, Catalog to, String lake, Differ.Diff diff, List<Step> steps) {
+    this.lake = lake;
     this.from = from;
     this.to = to;
     this.steps = steps;
@@ -121,14 +122,14 @@ final class GovernancePlanner {
                         .filter(rule -> !kept.getOrDefault(name, List.of()).contains(rule))
                         .toList();
                 if (!coming.isEmpty()) {
-                  after.add(putOn(name, wanted, coming));
+                  after.add(putOn(name, wanted, coming, kept.getOrDefault(name, List.of())));
                 }
               });
     }
     return Stream.of(before, steps, after).flatMap(List::stream).toList();
   }
 
-  private Step putOn(ObjectName name, Governance wanted, List<Rule> coming) {
+  private Step putOn(ObjectName name, Governance wanted, List<Rule> coming, List<Rule> kept) {
     Kind kind = coming.get(0).kind();
     String verb = kind == Kind.GRANT ? "grant " : "put on ";
     if (wanted.securable().isInPipeline()) {
@@ -136,18 +137,19 @@ final class GovernancePlanner {
           name, "once the pipeline has run, the job will " + verb, coming, List.of(), List.of());
     }
     GovernanceSql sql = new GovernanceSql(name, wanted.securable());
-    // A key may be there already, from a step that was cut short before its mark.
-    boolean mayExist =
-        (kind == Kind.PRIMARY_KEY || kind == Kind.FOREIGN_KEY) && !remade.contains(name);
+
     return step(
         name,
         verb,
         coming,
         List.of(),
         Stream.of(
-                mayExist ? sql.takeOff(coming) : List.<String>of(),
-                sql.putOn(coming),
-                sql.mark(kind, wanted.of(kind)))
+                remade.contains(name) ? sql.putOn(coming) : sql.putOnAgain(coming),
+                sql.mark(
+                    kind,
+                    Lists.concat(
+                        wanted.of(kind),
+                        kept.stream().filter(rule -> !wanted.rules().contains(rule)).toList())))
             .flatMap(List::stream)
             .toList());
   }
@@ -158,8 +160,8 @@ final class GovernancePlanner {
     if (dropped.contains(old)) {
       return onColumns;
     }
-    if (!newNames.containsKey(old) && !exists(old)) {
-      return false; // It is another lake's.
+    if (!isOurs(rule, old)) {
+      return false;
     }
     Governance wanted = to.governance().get(name);
     return wanted == null
@@ -170,12 +172,14 @@ final class GovernancePlanner {
             && primaryKeyGoes(ObjectName.parse(rule.parts().get(1))));
   }
 
-  private boolean exists(ObjectName name) {
-    return to.governance().containsKey(name)
-        || Stream.concat(
-                to.schemas().stream().map(Schema::name), to.views().stream().map(View::name))
-            .anyMatch(name::equals)
-        || requireNonNull(from.governance().get(name)).securable().isInPipeline();
+  /** Another lake may have objects in the same schemas, and grants on them. */
+  private boolean isOurs(Rule rule, ObjectName name) {
+    Governance.Securable securable = requireNonNull(from.governance().get(name)).securable();
+    return securable == Governance.Securable.SCHEMA
+        ? Lists.last(rule.parts()).equals(lake)
+        : securable.isInPipeline()
+            || newNames.containsKey(name)
+            || to.views().stream().map(View::name).anyMatch(name::equals);
   }
 
   private boolean primaryKeyGoes(ObjectName table) {

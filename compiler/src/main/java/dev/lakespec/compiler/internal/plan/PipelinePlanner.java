@@ -50,7 +50,8 @@ public final class PipelinePlanner {
         } else if (diff.earlier().containsKey(table.name())
             && plain.steps().stream()
                 .anyMatch(step -> step.object().toString().equals(source) && isDisruptive(step))) {
-          planner.needsRefresh(table, "it streams from " + source + ", whose stored rows change");
+          planner.needsRefresh(
+              table, "it streams from " + source + ", whose stored rows or columns change");
         }
       }
     }
@@ -79,7 +80,10 @@ public final class PipelinePlanner {
     return step.action() == Step.Kind.REWRITE
         || step.action() == Step.Kind.RELOCATE
         || step.sql().stream()
-            .anyMatch(sql -> sql.matches("(?s)UPDATE .*|ALTER TABLE \\S+ (DROP|RENAME) COLUMN .*"));
+            .anyMatch(
+                sql ->
+                    sql.matches(
+                        "(?s)UPDATE .*|ALTER TABLE \\S+ ((DROP|RENAME) COLUMN|ALTER COLUMN .* TYPE) .*"));
   }
 
   private void take(Change change) {

@@ -56,7 +56,7 @@ public record Plan(
     Refreshes refreshes = new Refreshes(diff, to, planner.disruptions(), facts);
 
     return new Plan(
-        refreshes.around(new GovernancePlanner(from, to, diff, steps).steps()),
+        refreshes.around(new GovernancePlanner(from, to, lake, diff, steps).steps()),
         Stream.concat(diff.refusals().stream(), planner.refusals().stream()).toList(),
         refreshes.reasons(),
         from,

@@ -314,7 +314,7 @@ final class Planner implements Change.Visitor<List<Step>> {
                 Step.Kind.ALTER,
                 "finish the rewrite that a script began",
                 List.of(Risk.DATA_DEPENDENT),
-                CopySql.refill(name, change.copy().name()))
+                CopySql.refill(change.table(), change.copy().name()))
             .withProbes(List.of(probe)));
   }
 

@@ -1,10 +1,8 @@
 package dev.lakespec.compiler.internal.project;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import dev.lakespec.compiler.internal.catalog.Catalog;
-import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.flow.AssertionQuery;
 import dev.lakespec.compiler.internal.flow.Flow;
@@ -48,7 +46,7 @@ public final class Deployment {
 
   /** The name that this project's objects are marked with. */
   public String lake() {
-    return requireNonNullElse(placement.model().lake(), Marks.UNNAMED);
+    return placement.lake();
   }
 
   public Catalog catalog() {

@@ -1,6 +1,7 @@
 package dev.lakespec.runtime.internal.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.internal.catalog.Catalog;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -30,6 +32,9 @@ import java.util.stream.Stream;
 public final class CatalogReader {
   private final Metastore metastore;
   private final Map<ObjectName, Table> wantedTables = new HashMap<>();
+
+  /** What the spec would have in the properties of each object. */
+  private final Map<ObjectName, Map<String, String>> wantedProperties = new HashMap<>();
 
   public CatalogReader(Metastore metastore) {
     this.metastore = metastore;
@@ -44,6 +49,7 @@ public final class CatalogReader {
         wantedTables.put(table.hints().renamedFrom(), table);
       }
     }
+    noteProperties(wanted);
     Set<ObjectName> named =
         Stream.concat(wantedTables.keySet().stream(), wanted.views().stream().map(View::name))
             .collect(toSet());
@@ -61,7 +67,12 @@ public final class CatalogReader {
           new ObjectName(
               Stream.concat(Stream.ofNullable(environment.catalog()), Stream.of(database))
                   .toList());
-      Schema stored = ifReadable(schema, namedSchemas, () -> metastore.schema(schema)).orElse(null);
+      Schema stored =
+          ifReadable(schema, namedSchemas, () -> metastore.schema(schema))
+              .map(
+                  found ->
+                      new Schema(schema, found.comment(), unredacted(schema, found.properties())))
+              .orElse(null);
       if (stored == null
           || (!namedSchemas.contains(schema)
               && !(deployment.lake().equals(stored.properties().get(Marks.LAKE))
@@ -94,6 +105,30 @@ public final class CatalogReader {
       }
     }
     return Catalog.live(schemas, tables, views);
+  }
+
+  private void noteProperties(Catalog wanted) {
+    BiConsumer<ObjectName, Map<String, String>> note =
+        (name, properties) ->
+            wantedProperties.computeIfAbsent(name, any -> new HashMap<>()).putAll(properties);
+    for (Schema schema : wanted.schemas()) {
+      note.accept(schema.name(), schema.properties());
+      note.accept(schema.name(), Map.of(Marks.COMMENT, requireNonNullElse(schema.comment(), "")));
+    }
+    wanted.tables().forEach(table -> note.accept(table.name(), table.properties()));
+    wanted.views().forEach(view -> note.accept(view.name(), view.properties()));
+    wanted.governance().forEach((name, governance) -> note.accept(name, governance.marks()));
+  }
+
+  /** A value that SQL hides is taken to be the spec's, or no plan would ever be done. */
+  private Map<String, String> unredacted(ObjectName name, Map<String, String> properties) {
+    Map<String, String> shown = new TreeMap<>(properties);
+    shown.replaceAll(
+        (key, value) ->
+            Marks.isRedacted(value)
+                ? wantedProperties.getOrDefault(name, Map.of()).getOrDefault(key, value)
+                : value);
+    return shown;
   }
 
   /** Others may keep what they like beside the lake's own objects. */
@@ -129,7 +164,8 @@ public final class CatalogReader {
     return tables;
   }
 
-  private Table respelled(Table table) {
+  private Table respelled(Table stored) {
+    Table table = stored.withProperties(unredacted(stored.name(), stored.properties()));
     String path = table.location();
     if (path == null) {
       return table;
@@ -144,7 +180,7 @@ public final class CatalogReader {
   }
 
   private View respelled(View stored) {
-    Map<String, String> marks = marks(stored.properties());
+    Map<String, String> marks = marks(unredacted(stored.name(), stored.properties()));
     List<String> commented = Marks.split(marks.get(Marks.COMMENTED));
     String unbound = "`" + Quote.PROJECT_FOLDER + "/";
     return new View(

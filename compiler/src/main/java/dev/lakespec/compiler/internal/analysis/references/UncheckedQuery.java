@@ -50,7 +50,9 @@ public final class UncheckedQuery {
       boolean parenthesized = sql.is(before, "(") && sql.is(sql.previous(before), "stream");
       boolean stream = parenthesized || sql.is(before, "stream");
       if (wanted.contains(full(name, layer))
-          && (name.size() > 1 || stream || sql.is(before, "from") || sql.is(before, "join"))) {
+          && (name.size() > 1
+              || ((stream || sql.is(before, "from") || sql.is(before, "join"))
+                  && !isCte(name.get(0), sql)))) {
         found.add(full(name, layer));
         references.add(
             reference(sql, name, stream, first, last, parenthesized ? sql.next(last) : last));
@@ -95,6 +97,14 @@ public final class UncheckedQuery {
                 && Quote.name(sql.get(next).key()).equalsIgnoreCase(sql.get(next).text()));
     return new ParsedQuery.Reference(
         name, stream, first, last, aliased ? sql.get(next).key() : null, end, options, false);
+  }
+
+  /** Whether {@code name [(columns)] AS (} stands anywhere. */
+  private static boolean isCte(String name, Tokens sql) {
+    return IntStream.range(0, sql.size())
+        .filter(at -> sql.isName(at) && sql.get(at).key().equals(name))
+        .map(at -> sql.next(sql.is(sql.next(at), "(") ? sql.closing(sql.next(at)) : at))
+        .anyMatch(as -> sql.is(as, "as") && sql.is(sql.next(as), "("));
   }
 
   private static List<String> full(List<String> name, String layer) {

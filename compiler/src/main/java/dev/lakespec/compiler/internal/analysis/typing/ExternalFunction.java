@@ -1,7 +1,5 @@
 package dev.lakespec.compiler.internal.analysis.typing;
 
-import dev.lakespec.compiler.internal.text.Literal;
-
 import dev.lakespec.compiler.internal.analysis.Catalyst;
 import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.text.Display;

@@ -1,7 +1,5 @@
 package dev.lakespec.compiler.internal.analysis.typing;
 
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.internal.analysis.Catalyst;
