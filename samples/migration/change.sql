@@ -81,6 +81,8 @@ ALTER TABLE billing.invoices ADD CONSTRAINT not_negative CHECK (gross >= 0);
 INSERT INTO billing.invoices BY NAME
 SELECT * FROM billing.invoices__lakespec WHERE NOT EXISTS (SELECT 1 FROM billing.invoices);
 
+ALTER TABLE billing.invoices ALTER COLUMN id SYNC IDENTITY;
+
 ALTER TABLE billing.invoices UNSET TBLPROPERTIES IF EXISTS ('lakespec.pending');
 
 -- lakespec: end

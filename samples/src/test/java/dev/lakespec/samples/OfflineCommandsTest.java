@@ -92,7 +92,7 @@ class OfflineCommandsTest {
     project.spec("LAKE l; ENVIRONMENT one; ENVIRONMENT two (target = 'dlt');" + SPEC);
     project.run("plan").failed(2, "-e", "`one` or `two`");
     project.run("check", "-e", "three").failed(2, "no environment `three`");
-    project.run("apply", "-e", "two").failed(1, "not supported yet");
+    project.run("apply", "-e", "two").failed(1, "has no `connection`");
     project.run("compile", "-e", "two", "--out", out.toString()).ok();
     assertThat(out.toFile().list()).containsExactly("two");
   }
