@@ -62,6 +62,8 @@
         <configuration>
           <!-- Small Spark jobs keep one core busy. Each JVM's tests share one session. -->
           <forkCount>2</forkCount>
+          <!-- In this order no long test is left to run alone at the end. -->
+          <runOrder>reversealphabetical</runOrder>
         </configuration>
       </plugin>
     </plugins>

@@ -106,7 +106,7 @@ class ConformTest {
     assertThat(project.rows("SELECT * FROM r.t")).isEmpty();
     assertThat(project.rows("SELECT s.n FROM r.nested")).containsExactlyInAnyOrder("001", "1.999");
 
-    project.spec(spec.replace("CONFORM", "CONFORM ON VIOLATION QUARANTINE")).run("up").ok();
+    project.spec(spec.replace("CONFORM AS", "CONFORM ON VIOLATION QUARANTINE AS")).run("up").ok();
     assertThat(project.rows("SELECT code FROM r.raw"))
         .containsExactlyInAnyOrder("00123", "00124", "00125");
     assertThat(project.rows("SELECT * FROM r.t")).containsExactly("00123,1");

@@ -136,11 +136,12 @@ class ExactlyOnceTest {
     victim.destroyForcibly().waitFor();
     assertThat(data.resolve("t_error").resolve(firstLoad)).doesNotExist();
 
-    processes.assertSucceeds("lakespec", processes.lakespec(project, "run"));
-    String count =
-        "SELECT count(*), count(DISTINCT id) FROM delta.`${lakespec.project}/.lakespec/local/data/";
-    assertThat(project.rows(count + "t`")).containsExactly("2000,2000");
-    assertThat(project.rows(count + "t_error`")).containsExactly("1000,1000");
+    // The victim's metastore is its own, so this process adopts its folders first.
+    assertThat(project.run("up").ok().err()).contains("finished a batch");
+    assertThat(project.rows("SELECT count(*), count(DISTINCT id) FROM r.t"))
+        .containsExactly("2000,2000");
+    assertThat(project.rows("SELECT count(*), count(DISTINCT id) FROM r.t_error"))
+        .containsExactly("1000,1000");
   }
 
   @Test

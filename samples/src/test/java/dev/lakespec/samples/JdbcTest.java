@@ -120,7 +120,8 @@ class JdbcTest {
             "m.strict [\"data-dependent\",\"downtime\",\"breaks-readers\"]");
     assertThat(Json.line(plan.get("refresh"))).isEqualTo("[\"m.stream\"]");
     project.run("apply", "--allow=rewrite").ok();
-    project.assertNothingToPlan();
+    assertThat(project.run("plan", "--exit-code").ok().out())
+        .contains("No changes.", "m.stream: the stored rows");
     project.sql("INSERT INTO m.strict (token) VALUES (8)");
     assertThat(project.rows("SELECT id = 1, token, twice FROM m.strict"))
         .containsExactlyInAnyOrder("true,7,14", "false,8,16");

@@ -69,7 +69,20 @@ class LauncherTest {
             .directory(folder.toFile())
             .redirectOutput(out.toFile())
             .redirectError(err.toFile());
-    builder.environment().putAll(Map.of("PATH", path, "LC_ALL", "C", "TZ", "Asia/Tokyo"));
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "PATH",
+                path,
+                "LC_ALL",
+                "C",
+                "TZ",
+                "Asia/Tokyo",
+                "LAKESPEC_OPTS",
+                "-XX:TieredStopAtLevel=1",
+                "MAVEN_OPTS",
+                "-XX:TieredStopAtLevel=1"));
     return new TestProject.Result(
         builder.start().waitFor(), Files.readString(out), Files.readString(err));
   }

@@ -32,6 +32,11 @@ public record ObjectName(List<String> parts) {
     return parent().child(last() + WORKING);
   }
 
+  /** The inverse of {@link #workingTable}. */
+  public ObjectName worksFor() {
+    return parent().child(last().substring(0, last().length() - WORKING.length()));
+  }
+
   public boolean isWorkingTable() {
     return last().endsWith(WORKING);
   }

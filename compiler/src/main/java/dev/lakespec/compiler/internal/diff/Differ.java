@@ -106,7 +106,7 @@ public final class Differ {
                 "if so, finish its move with `lakespec sql 'ALTER TABLE "
                     + copy.name()
                     + " RENAME TO "
-                    + copy.name().toString().replaceFirst("__lakespec$", "")
+                    + copy.name().worksFor()
                     + "'`; else drop it"));
         continue;
       }

@@ -146,6 +146,8 @@ final class Checkpoint {
   }
 
   private boolean hasRows() {
-    return flow.stored().stream().anyMatch(table -> !spark.session().table(table.sql()).isEmpty());
+    return flow.stored().stream()
+        .anyMatch(
+            table -> tables.mayHaveRows(table) && !spark.session().table(table.sql()).isEmpty());
   }
 }

@@ -39,6 +39,11 @@ public class SessionLoader implements Loader {
     /** It changes when the table is dropped and made again. */
     String idOf(ObjectName table);
 
+    /** False only if that is known without reading the table. */
+    default boolean mayHaveRows(ObjectName table) {
+      return true;
+    }
+
     /**
      * Moves a stream past its source's changes of shape. Returns false if it is known that it
      * cannot go on.

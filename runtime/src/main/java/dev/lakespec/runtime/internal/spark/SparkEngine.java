@@ -121,6 +121,11 @@ public final class SparkEngine extends SessionLoader implements Engine {
       }
 
       @Override
+      public boolean mayHaveRows(ObjectName table) {
+        return metastore.delta(table).files() > 0;
+      }
+
+      @Override
       public boolean passChangesOfShape(org.apache.hadoop.fs.Path checkpoint, ObjectName source)
           throws IOException {
         return new StreamOffsets(metastore, checkpoint).passChangesOfShape(source);
