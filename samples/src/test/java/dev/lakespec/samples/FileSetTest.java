@@ -92,7 +92,7 @@ class FileSetTest {
         """
         IMPORT std.caf;
         SOURCE erp TYPE transactional;
-        ENTITY ingest.t (id INT, shop STRING) SOURCE erp FORMAT csv OPTIONS (sep = ';', pathGlobFilter = '{day,old}.csv') PARTITIONED BY PATTERN '{shop}' LOCATION 'inbox';
+        ENTITY ingest.t (id INT, shop STRING) SOURCE erp FORMAT csv OPTIONS (sep = ';', pathGlobFilter = '{day,old*}.csv') PARTITIONED BY PATTERN '{shop}' LOCATION 'inbox';
         ENTITY landing.t COPY FROM ingest.t;
         ENTITY raw.t AS SELECT *, ingest_date() AS day, ingest_year() * 100 + ingest_month() AS month, hour(ingest_timestamp()) AS hour FROM STREAM landing.t;
         """);
@@ -111,7 +111,7 @@ class FileSetTest {
     // Delivered again under its name, on the same day; and a file that is months older.
     project
         .write("inbox/a/day.csv", "id\n2\n", "2024-03-01T11:00:00Z")
-        .write("inbox/b/old.csv", "id\n3\n", "2023-07-01T00:00:00Z")
+        .write("inbox/b/old 00:00.csv", "id\n3\n", "2023-07-01T00:00:00Z")
         .run("run", "+raw.t")
         .ok();
     project

@@ -29,6 +29,12 @@ public final class LocalDisk extends LocalFileSystem {
     super(new Raw());
   }
 
+  /** Hadoop takes a name with a colon, as in a time of day, for the start of a URI. */
+  @Override
+  public Path getChecksumFile(Path file) {
+    return new Path(file.getParent() + "/." + file.getName() + ".crc");
+  }
+
   private static final class Raw extends RawLocalFileSystem {
     @Override
     public void setPermission(Path path, FsPermission permission) throws IOException {
