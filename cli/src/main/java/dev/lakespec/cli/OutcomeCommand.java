@@ -13,7 +13,6 @@ import dev.lakespec.runtime.internal.run.Outcome;
 import dev.lakespec.runtime.internal.run.OutcomeJson;
 import dev.lakespec.runtime.internal.run.Results;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -37,17 +36,11 @@ abstract class OutcomeCommand extends ProjectCommand {
 
   Set<EntityName> selected(Deployment deployment) {
     Dependencies graph = deployment.placement().model().dependencies();
-    Set<EntityName> selected =
-        new HashSet<>(selectors.isEmpty() ? graph.inputs().keySet() : Set.of());
-    for (String text : selectors) {
-      Selector selector = new Selector(text);
-      Set<EntityName> found = selector.select(graph);
-      if (found.isEmpty()) {
-        throw wrongUsage("no entity matches `" + text + "`; " + selector.hint(graph));
-      }
-      selected.addAll(found);
-    }
-    return selected;
+    return Selector.selectAll(
+        selectors,
+        graph,
+        selector ->
+            wrongUsage("no entity matches `" + selector.text() + "`; " + selector.hint(graph)));
   }
 
   /** Prints the results, and returns the exit status. */

@@ -6,7 +6,6 @@ import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Selector;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.run.RefreshRules;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,18 +21,15 @@ record Selection(Set<EntityName> entities, boolean fullRefresh) {
             .filter(each -> !each.equals("--full-refresh") && !each.equals(CONSENT))
             .toList();
     Set<EntityName> entities =
-        new HashSet<>(selectors.isEmpty() ? graph.inputs().keySet() : Set.of());
-    for (String text : selectors) {
-      Selector selector = new Selector(text);
-      if (selector.select(graph).isEmpty()) {
-        throw new LakeFailure(
-            "no entity matches `" + text + "`",
-            text.startsWith("-")
-                ? "the options are --full-refresh and " + CONSENT
-                : selector.hint(graph));
-      }
-      entities.addAll(selector.select(graph));
-    }
+        Selector.selectAll(
+            selectors,
+            graph,
+            selector ->
+                new LakeFailure(
+                    "no entity matches `" + selector.text() + "`",
+                    selector.text().startsWith("-")
+                        ? "the options are --full-refresh and " + CONSENT
+                        : selector.hint(graph)));
     boolean fullRefresh = arguments.contains("--full-refresh");
     if (fullRefresh && job.refreshes().isEmpty()) {
       throw new LakeFailure(

@@ -7,6 +7,7 @@ import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.FolderPattern;
 import dev.lakespec.compiler.internal.text.Quote;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -26,19 +27,20 @@ public record FileCopy(
   static @Nullable FileCopy of(Entity entity, Placement placement) {
     return Optional.ofNullable(entity.storage().copyFrom())
         .flatMap(placement::fileSet)
-        .map(
-            source ->
-                new FileCopy(
-                    source.name(),
-                    requireNonNull(placement.locationOf(source.name())),
-                    placement.optionsOf(source).get("pathGlobFilter"),
-                    !"false"
-                            .equalsIgnoreCase(
-                                placement.optionsOf(source).get("recursiveFileLookup"))
-                        || !source.storage().partitionedBy().isEmpty(),
-                    requireNonNull(placement.locationOf(entity.name())),
-                    placement.copyListOf(entity.name())))
+        .map(source -> between(source, entity, placement))
         .orElse(null);
+  }
+
+  private static FileCopy between(Entity source, Entity target, Placement placement) {
+    Map<String, String> options = placement.optionsOf(source);
+    return new FileCopy(
+        source.name(),
+        requireNonNull(placement.locationOf(source.name())),
+        options.get("pathGlobFilter"),
+        !"false".equalsIgnoreCase(options.get("recursiveFileLookup"))
+            || !source.storage().partitionedBy().isEmpty(),
+        requireNonNull(placement.locationOf(target.name())),
+        placement.copyListOf(target.name()));
   }
 
   /** SQL has no statement for it. */

@@ -7,7 +7,9 @@ import dev.lakespec.compiler.internal.diagnostic.Suggestions;
 import dev.lakespec.compiler.internal.text.Name;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
@@ -15,6 +17,25 @@ import java.util.regex.Pattern;
  * its downstream.
  */
 public record Selector(String text) {
+  /**
+   * What any of the selectors names or, with none, every entity.
+   *
+   * @param unmatched gives what is thrown for one that names nothing
+   */
+  public static Set<EntityName> selectAll(
+      List<String> texts, Dependencies graph, Function<Selector, RuntimeException> unmatched) {
+    Set<EntityName> selected = new HashSet<>(texts.isEmpty() ? graph.inputs().keySet() : Set.of());
+    for (String text : texts) {
+      Selector selector = new Selector(text);
+      Set<EntityName> found = selector.select(graph);
+      if (found.isEmpty()) {
+        throw unmatched.apply(selector);
+      }
+      selected.addAll(found);
+    }
+    return selected;
+  }
+
   private String pattern() {
     return Name.key(text).replaceAll("^\\+|\\+$", "");
   }

@@ -2,6 +2,7 @@ package dev.lakespec.compiler.internal.plan;
 
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.model.Dependencies;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Selector;
 import dev.lakespec.compiler.internal.text.Name;
@@ -15,6 +16,7 @@ public final class Consent {
 
   private final List<String> grants;
   private final Placement placement;
+  private final Dependencies graph;
 
   /** A kind of consent, for one table. */
   public record Need(String kind, ObjectName table) {}
@@ -23,6 +25,7 @@ public final class Consent {
   public Consent(List<String> grants, Placement placement) {
     this.grants = grants.stream().map(Name::key).toList();
     this.placement = placement;
+    this.graph = placement.model().dependencies();
   }
 
   /** The flag that would grant those of the needs that are not granted, if there are any. */
@@ -49,6 +52,6 @@ public final class Consent {
                 selector ->
                     selector.matches(entity)
                         || selector.matches(placement.entityNameOf(need.table()))
-                        || selector.select(placement.model().dependencies()).contains(entity));
+                        || selector.select(graph).contains(entity));
   }
 }
