@@ -33,11 +33,12 @@ import picocli.CommandLine.ParameterException;
       AuditCommand.class,
       SqlCommand.class,
       ImportCommand.class,
+      MaintainCommand.class,
+      EraseCommand.class,
       ExplainCommand.class
     })
 public final class Main {
-  private static final Set<String> LATER =
-      Set.of("init", "fmt", "docs", "bindings", "maintain", "erase");
+  private static final Set<String> LATER = Set.of("init", "fmt", "docs", "bindings");
 
   final Terminal terminal;
   final Engine.Starter starter;

@@ -3,21 +3,17 @@ package dev.lakespec.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.cli.terminal.OutcomeReport;
 import dev.lakespec.cli.terminal.Terminal;
-import dev.lakespec.compiler.internal.model.Dependencies;
 import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Selector;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.runtime.internal.run.Outcome;
 import dev.lakespec.runtime.internal.run.OutcomeJson;
 import dev.lakespec.runtime.internal.run.Results;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** What {@code run} and {@code audit} share: selectors, and a report of outcomes. */
 abstract class OutcomeCommand extends ProjectCommand {
@@ -26,21 +22,13 @@ abstract class OutcomeCommand extends ProjectCommand {
     JSON
   }
 
-  @Parameters(
-      paramLabel = "SELECTOR",
-      description = "raw.orders, raw.*, +x (and upstream) or x+ (and downstream). Default: all.")
-  List<String> selectors = new ArrayList<>();
+  @Mixin SelectorParameters selectors;
 
   @Option(names = "--format", paramLabel = "text|json", description = "Default: text.")
   Format format = Format.TEXT;
 
   Set<EntityName> selected(Deployment deployment) {
-    Dependencies graph = deployment.placement().model().dependencies();
-    return Selector.selectAll(
-        selectors,
-        graph,
-        selector ->
-            wrongUsage("no entity matches `" + selector.text() + "`; " + selector.hint(graph)));
+    return selectors.selected(this, deployment);
   }
 
   /** Prints the results, and returns the exit status. */

@@ -43,7 +43,7 @@ record Definitions(List<Definition> definitions, SparkSession session, Statement
       } catch (LakeFailure failure) {
         throw failure.in("cannot define " + definition.object());
       }
-      if (!due.isEmpty() && definition.kind() != Definition.Kind.SCHEMA) {
+      if (!due.isEmpty() && !definition.kind().isRepeatable()) {
         log.accept("defined " + definition.object());
       }
     }
@@ -51,7 +51,7 @@ record Definitions(List<Definition> definitions, SparkSession session, Statement
   }
 
   private List<String> due(Definition definition) {
-    if (definition.kind() == Definition.Kind.SCHEMA || !exists(definition.object())) {
+    if (definition.kind().isRepeatable() || !exists(definition.object())) {
       return definition.sql();
     }
     Set<String> properties = propertiesOf(definition.object()).keySet();
@@ -76,7 +76,7 @@ record Definitions(List<Definition> definitions, SparkSession session, Statement
   Map<ObjectName, String> requireAsDefined() {
     Map<ObjectName, String> stale = new HashMap<>();
     for (Definition definition :
-        definitions.stream().filter(each -> each.kind() != Definition.Kind.SCHEMA).toList()) {
+        definitions.stream().filter(each -> !each.kind().isRepeatable()).toList()) {
       if (!exists(definition.object())) {
         throw new LakeFailure(definition.object() + " does not exist", "run the step `ddl` first");
       }

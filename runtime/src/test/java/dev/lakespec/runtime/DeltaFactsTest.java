@@ -7,6 +7,7 @@ import dev.lakespec.compiler.internal.analysis.typing.TypedExpression;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.model.FileOptions;
 import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Quote;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -91,5 +92,15 @@ class DeltaFactsTest {
                                     !FileOptions.OF_FIT.contains(name) && !name.equals("skipRows"))
                             .map(Name::key)
                             .toList()));
+  }
+
+  @Test
+  void deltasParserTakesEachOfItsKeywordsAsAQuotedName() throws Exception {
+    var parser =
+        new io.delta.sql.parser.DeltaSqlParser(new org.apache.spark.sql.execution.SparkSqlParser());
+    for (String keyword : io.delta.sql.parser.DeltaSqlBaseLexer.ruleNames) {
+      assertThat(parser.parsePlan("VACUUM " + Quote.forDelta(List.of("r", keyword))).nodeName())
+          .isEqualTo("VacuumTableCommand");
+    }
   }
 }

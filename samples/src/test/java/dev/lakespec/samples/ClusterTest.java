@@ -163,6 +163,7 @@ class ClusterTest {
                         null,
                         Map.of(),
                         Map.of(),
+                        Map.of(),
                         null)))
         .hasMessage("no Spark master answers at " + master);
   }

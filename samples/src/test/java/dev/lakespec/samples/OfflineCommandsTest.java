@@ -29,7 +29,7 @@ class OfflineCommandsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"shop", "cdc", "tpch", "migration/before", "migration/after"})
+  @ValueSource(strings = {"shop", "cdc", "privacy", "tpch", "migration/before", "migration/after"})
   void aSamplesGeneratedFilesAreCurrent(String sample) throws IOException {
     project.copy(sample);
     assertThat(project.run("compile", "--check").ok().out()).contains("is up to date");
@@ -128,6 +128,8 @@ class OfflineCommandsTest {
     "chekc, , did you mean `check`?",
     "check, --strcit, did you mean `--strict`?",
     "run, r.c, no entity matches",
+    "maintain, r.c, no entity matches",
+    "erase, person, VALUE",
     "explain, LS9999, no code"
   })
   void wrongUsageSaysWhatIsWrong(String command, String argument, String said) {

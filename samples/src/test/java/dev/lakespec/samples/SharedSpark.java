@@ -31,12 +31,18 @@ public final class SharedSpark {
 
   private static SparkSession session;
 
+  private static Path state;
+
   private SharedSpark() {}
+
+  static Path log() {
+    return state.resolve("spark.log");
+  }
 
   public static synchronized SparkSession session() {
     if (session == null) {
       try {
-        Path state =
+        state =
             Files.createTempDirectory(
                 Files.createDirectories(Path.of("target")).toRealPath(), "spark");
         EmbeddedSpark.logTo(state);

@@ -9,9 +9,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
-/** The keys, indexes, tags and grants of one object in Unity Catalog. */
-public record Governance(Securable securable, List<Rule> rules) {
+/**
+ * The masks, row filter, keys, indexes, tags and grants of one object in Unity Catalog.
+ *
+ * @param functions those that its masks and row filter call; a live object tells only their names
+ */
+public record Governance(Securable securable, List<Rule> rules, List<SqlFunction> functions) {
+  /** SQL hides the value of a property that has one of these words, as a column's name well may. */
+  private static final Pattern REDACTED =
+      Pattern.compile("(?i)u(?=rl)|s(?=ecret)|p(?=assword)|(?<!\\\\)t(?=oken)|a(?=ccess\\.?key)");
+
   /** What the object is. */
   public enum Securable {
     SCHEMA,
@@ -29,6 +38,10 @@ public record Governance(Securable securable, List<Rule> rules) {
 
   /** In the order in which they are put on. They are taken off in reverse. */
   public enum Kind {
+    /** Its function, the masked column, and the others that it uses. */
+    MASK,
+    /** Its function, and the columns that it uses. */
+    ROW_FILTER,
     /** Its name, and its columns. */
     PRIMARY_KEY,
     /** Its name, the table that it refers to, its columns, and as many of that table. */
@@ -39,6 +52,11 @@ public record Governance(Securable securable, List<Rule> rules) {
     TAG,
     /** A privilege, a principal and, on a schema, which lakes may share, the lake that gave it. */
     GRANT;
+
+    /** Whether it hides data, and so may never be off while others can read the table. */
+    public boolean protects() {
+      return this == MASK || this == ROW_FILTER;
+    }
 
     /** The mark that lists the rules of this kind which Lakespec has put on. */
     public String mark() {
@@ -51,7 +69,7 @@ public record Governance(Securable securable, List<Rule> rules) {
     /** The object's own columns that it is about. */
     public List<String> columns() {
       return switch (kind) {
-        case PRIMARY_KEY -> parts.subList(1, parts.size());
+        case MASK, ROW_FILTER, PRIMARY_KEY -> parts.subList(1, parts.size());
         case FOREIGN_KEY -> parts.subList(2, 1 + parts.size() / 2);
         case BLOOM_FILTER, TAG -> parts.get(0).isEmpty() ? List.of() : parts.subList(0, 1);
         case GRANT -> List.of();
@@ -63,6 +81,10 @@ public record Governance(Securable securable, List<Rule> rules) {
     return rules.stream().filter(rule -> rule.kind() == kind).toList();
   }
 
+  public List<Rule> protections() {
+    return rules.stream().filter(rule -> rule.kind().protects()).toList();
+  }
+
   /** What the marks of a live object say. */
   static Governance read(Securable securable, Map<String, String> properties) {
     List<Rule> rules = new ArrayList<>();
@@ -72,7 +94,7 @@ public record Governance(Securable securable, List<Rule> rules) {
         rules.add(new Rule(kind, parts.valueStream().map(JsonNode::asText).toList()));
       }
     }
-    return new Governance(securable, List.copyOf(rules));
+    return new Governance(securable, List.copyOf(rules), List.of());
   }
 
   /** The marks of an object that has all these rules. */
@@ -82,6 +104,8 @@ public record Governance(Securable securable, List<Rule> rules) {
 
   /** The value of a {@link Kind#mark}. */
   public static String markOf(List<Rule> rules) {
-    return Json.line(Json.tree(rules.stream().map(Rule::parts).toList()));
+    return REDACTED
+        .matcher(Json.line(Json.tree(rules.stream().map(Rule::parts).toList())))
+        .replaceAll(letter -> "\\\\u%04x".formatted((int) letter.group().charAt(0)));
   }
 }

@@ -70,7 +70,7 @@ public final class Marks {
   /** The columns that the files were last Z-ordered by. */
   public static final String ZORDER = PREFIX + "zorder";
 
-  /** What the marks start with that list an object's keys, indexes, tags and grants. */
+  /** What the marks start with that list an object's masks, keys, grants and the like. */
   public static final String GOVERNANCE = PREFIX + "governs.";
 
   /** The column that was added in place, until it has been filled. */
@@ -84,6 +84,11 @@ public final class Marks {
 
   /** On a folder that a relocation has closed to writers: the version of the commit that did. */
   public static final String CLOSED = PREFIX + "closed";
+
+  /**
+   * On a protected table that a migration has closed to other readers: the row filter that does so.
+   */
+  public static final String SEALED = PREFIX + "sealed";
 
   private Marks() {}
 

@@ -42,7 +42,7 @@ public record ObjectName(List<String> parts) {
   }
 
   public String sql() {
-    return Quote.dottedName(parts);
+    return Quote.forDelta(parts);
   }
 
   @Override

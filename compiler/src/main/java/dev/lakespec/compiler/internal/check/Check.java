@@ -19,6 +19,9 @@ public interface Check {
         new FileSetCheck(),
         new KeysCheck(),
         new AccessCheck(),
+        new PartitionsCheck(),
+        new LeakCheck(),
+        new PersonalColumnsCheck(),
         new MergeSourcesCheck());
   }
 }

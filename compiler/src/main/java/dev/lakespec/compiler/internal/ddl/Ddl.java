@@ -78,7 +78,7 @@ public final class Ddl {
         "ALTER TABLE "
             + table.name().sql()
             + " ADD CONSTRAINT "
-            + Quote.name(name)
+            + Quote.forDelta(List.of(name))
             + " CHECK ("
             + table.checks().get(name)
             + ")");
@@ -104,6 +104,11 @@ public final class Ddl {
 
   /** The definitions of the columns, with their types lined up. */
   public static List<String> columns(Table table) {
+    return columns(table, Map.of());
+  }
+
+  /** {@code masks} are the clauses that follow some of them, by their names. */
+  public static List<String> columns(Table table, Map<String, String> masks) {
     int width =
         table.columns().stream()
             .mapToInt(column -> Display.width(Quote.name(column.name())))
@@ -119,7 +124,8 @@ public final class Ddl {
                   name
                       + " ".repeat(Math.max(0, width - Display.width(name)) + 1)
                       + column.type().sql()
-                      + column.optionsSql());
+                      + column.optionsSql()
+                      + masks.getOrDefault(column.name(), ""));
             })
         .toList();
   }
@@ -136,7 +142,7 @@ public final class Ddl {
   }
 
   public static String paths(List<List<String>> paths) {
-    return paths.stream().map(Quote::dottedName).collect(joining(", "));
+    return paths.stream().map(Quote::forDelta).collect(joining(", "));
   }
 
   private static String comment(@Nullable String comment) {

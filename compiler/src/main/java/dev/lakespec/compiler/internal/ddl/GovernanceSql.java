@@ -5,12 +5,15 @@ import dev.lakespec.compiler.internal.catalog.Governance.Kind;
 import dev.lakespec.compiler.internal.catalog.Governance.Rule;
 import dev.lakespec.compiler.internal.catalog.Governance.Securable;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.catalog.SqlFunction;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.sql.Layout;
 import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.List;
 
-/** Unity Catalog's statements for the keys, indexes, tags and grants of one object. */
+/** Unity Catalog's statements for the {@link Governance} of one object. */
 public record GovernanceSql(ObjectName name, Securable securable) {
   /** Those that put these rules on. They are of one kind. */
   public List<String> putOn(List<Rule> rules) {
@@ -19,6 +22,8 @@ public record GovernanceSql(ObjectName name, Securable securable) {
             rule -> {
               List<String> parts = rule.parts();
               return switch (rule.kind()) {
+                case MASK -> alter(rule) + "SET " + protection(rule);
+                case ROW_FILTER -> alter() + "SET " + protection(rule);
                 case PRIMARY_KEY, FOREIGN_KEY -> alter() + "ADD " + constraint(rule);
                 case BLOOM_FILTER -> "CREATE " + index(rule);
                 case TAG ->
@@ -51,6 +56,8 @@ public record GovernanceSql(ObjectName name, Securable securable) {
                 switch (rule.kind()) {
                   case PRIMARY_KEY, FOREIGN_KEY ->
                       alter() + "DROP CONSTRAINT IF EXISTS " + Quote.name(rule.parts().get(0));
+                  case MASK -> alter(rule) + "DROP MASK";
+                  case ROW_FILTER -> alter() + "DROP ROW FILTER";
                   case BLOOM_FILTER -> "DROP " + index(rule);
                   case TAG ->
                       alter(rule) + "UNSET TAGS (" + Quote.string(rule.parts().get(1)) + ")";
@@ -78,6 +85,47 @@ public record GovernanceSql(ObjectName name, Securable securable) {
                 + ")");
   }
 
+  /** A mask as it stands after its column, or a row filter after {@code SET} or {@code WITH}. */
+  public static String protection(Rule rule) {
+    String function = ObjectName.parse(rule.parts().get(0)).sql();
+    List<String> columns = rule.columns();
+    return rule.kind() == Kind.ROW_FILTER
+        ? "ROW FILTER " + function + " ON (" + Quote.names(columns) + ")"
+        : "MASK "
+            + function
+            + (columns.size() == 1
+                ? ""
+                : " USING COLUMNS (" + Quote.names(Lists.from(columns, 1)) + ")");
+  }
+
+  public static String create(SqlFunction function) {
+    return Layout.list(
+            "CREATE FUNCTION IF NOT EXISTS " + function.name().sql(),
+            function.parameters().stream().map(Column::sql).toList())
+        + "\nRETURNS "
+        + function.result().sql()
+        + "\nRETURN "
+        + function.body();
+  }
+
+  /** The row filter that passes only whoever made its function. */
+  public static Rule seal(String function) {
+    return new Rule(Kind.ROW_FILTER, List.of(function));
+  }
+
+  /** A stored function can read no variable, so the user's name is written into it. */
+  public static List<String> createSeal(String function) {
+    return List.of(
+        "DECLARE OR REPLACE VARIABLE lakespec_seal STRING",
+        "SET VAR lakespec_seal = format_string(\n  "
+            + Quote.string(
+                "CREATE OR REPLACE FUNCTION "
+                    + ObjectName.parse(function).sql()
+                    + "() RETURNS BOOLEAN RETURN current_user() = CAST(X'%s' AS STRING)")
+            + ",\n  hex(current_user())\n)",
+        "EXECUTE IMMEDIATE lakespec_seal");
+  }
+
   /** A key, as it stands in a list of columns. */
   public static String constraint(Rule key) {
     List<String> parts = key.parts();
@@ -103,6 +151,8 @@ public record GovernanceSql(ObjectName name, Securable securable) {
     return switch (rule.kind()) {
       case PRIMARY_KEY, FOREIGN_KEY ->
           Name.key(rule.kind().name()).replace('_', ' ') + " " + parts.get(0);
+      case MASK -> "mask of " + parts.get(1);
+      case ROW_FILTER -> "row filter";
       case BLOOM_FILTER -> "bloom filter on " + parts.get(0);
       case TAG ->
           "tag "
@@ -130,9 +180,11 @@ public record GovernanceSql(ObjectName name, Securable securable) {
         + name.sql();
   }
 
-  private String alter(Rule tag) {
+  private String alter(Rule rule) {
     return alter()
-        + (tag.columns().isEmpty() ? "" : "ALTER COLUMN " + Quote.names(tag.columns()) + " ");
+        + (rule.columns().isEmpty()
+            ? ""
+            : "ALTER COLUMN " + Quote.name(rule.columns().get(0)) + " ");
   }
 
   private String alter() {

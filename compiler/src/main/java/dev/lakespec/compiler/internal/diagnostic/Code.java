@@ -23,10 +23,6 @@ public enum Code {
   LIMIT(
       106,
       "A file may hold 16 MiB, a project 100,000 entities, an entity 10,000 columns, and an expanded macro 1 MiB. Nesting goes 200 deep, and a chain of operators 1,000 long. Past a limit the compiler stops at once."),
-  NOT_SUPPORTED(
-      107,
-      "This is part of the language, but this version of Lakespec cannot carry it out. It is refused so that it is never ignored."),
-
   DUPLICATE(
       201,
       "Two things have one name. Names ignore letter case, and an entity also takes the names of the tables that it has beside its own: `<entity>_error`, `<entity>_input` and `<entity>_events`."),
@@ -99,6 +95,9 @@ public enum Code {
   MERGE_SOURCE(
       509,
       "A merge sees events, not states. From a source that is delivered whole it cannot see what was deleted; from the change feed of a recomputed entity it sees every row deleted and inserted again. If that is what you want, put `-- lakespec: allow LS0509` above the statement."),
+  SMALL_PARTITIONS(
+      510,
+      "A partition is a folder, and pays off from about 256 MB. A timestamp or a key makes one for nearly every row. Partition by a date, or use CLUSTER BY. If the column has few values after all, put `-- lakespec: allow LS0510` above the statement."),
   PATH_VARIABLE(
       601,
       "A path template uses a variable that has no value here. Variables come from the entity's clauses, from what it reads, and from the `var.` keys of the environment."),
@@ -114,7 +113,16 @@ public enum Code {
       "Every environment ignores this clause. Remove it, or put `-- lakespec: allow LS0605` above the statement."),
   DEPRECATED(
       606,
-      "The target applies this clause, but its maker advises against it. Follow the hint, or put `-- lakespec: allow LS0606` above the statement.");
+      "The target applies this clause, but its maker advises against it. Follow the hint, or put `-- lakespec: allow LS0606` above the statement."),
+  LEAK(
+      701,
+      "SENSITIVE follows a column's values through every query, except through `count`. They may not reach an entity or view that is general: by its CONFIDENTIALITY, or by default in a layer whose path has `{confidentiality}`. Leave the column out, give the entity `CONFIDENTIALITY sensitive`, or mark the column DECLASSIFIED where its values are no longer personal."),
+  READS_PROTECTED(
+      702,
+      "A load stores what its runner sees. If a mask or a row filter hides something from the runner, the table gets masked values or lacks rows; if not, the table shows them to all its readers. Give it protection of its own as needed, and put `-- lakespec: allow LS0702` above the statement."),
+  SUBJECT(
+      703,
+      "SUBJECT marks the column that identifies a person, and `lakespec erase` compares it with the values that it is given. So it is text, a whole number, a decimal or a date.");
 
   private final int number;
   private final String explanation;
@@ -134,7 +142,11 @@ public enum Code {
   }
 
   public boolean isWarning() {
-    return this == IGNORED || this == DEPRECATED || this == MERGE_SOURCE;
+    return this == IGNORED
+        || this == DEPRECATED
+        || this == MERGE_SOURCE
+        || this == SMALL_PARTITIONS
+        || this == READS_PROTECTED;
   }
 
   /** The message says what is wrong, in the spec's words; the hint says what to do. */

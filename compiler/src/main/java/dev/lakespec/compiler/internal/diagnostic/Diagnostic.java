@@ -14,14 +14,6 @@ public record Diagnostic(Code code, Span span, String message, @Nullable String 
     return isError() ? "error" : "warning";
   }
 
-  public static Diagnostic notSupported(Span span, String what) {
-    return notSupported(span, what, "remove it for now");
-  }
-
-  public static Diagnostic notSupported(Span span, String what, String hint) {
-    return Code.NOT_SUPPORTED.at(span, what + " is not supported yet", hint);
-  }
-
   /** Points at whichever of two declarations comes later. */
   public static Diagnostic duplicate(String what, Span one, Span other) {
     boolean inOrder = one.compareTo(other) < 0;

@@ -2,6 +2,7 @@ package dev.lakespec.compiler.internal.environment;
 
 import dev.lakespec.compiler.internal.text.Literal;
 import dev.lakespec.compiler.internal.text.Span;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param connection the environment variable that holds a JDBC URL
  * @param settings Spark's, without the {@code conf.}
  * @param variables without the {@code var.}, in lower case
+ * @param groups the users of each, by its name in lower case
  */
 public record Environment(
     String name,
@@ -24,10 +26,12 @@ public record Environment(
     @Nullable String connection,
     Map<String, String> settings,
     Map<String, String> variables,
+    Map<String, List<String>> groups,
     @Nullable Span span) {
   /** The environment of a project that declares none. */
   public static final Environment LOCAL =
-      new Environment("local", Target.SPARK, null, null, "", null, null, Map.of(), Map.of(), null);
+      new Environment(
+          "local", Target.SPARK, null, null, "", null, null, Map.of(), Map.of(), Map.of(), null);
 
   /** Who stores and loads the tables. */
   public enum Target {

@@ -15,6 +15,8 @@ import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Setting;
 import dev.lakespec.compiler.internal.text.SourceFile;
 import dev.lakespec.compiler.internal.text.Span;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -52,6 +54,9 @@ public final class EnvironmentReader {
   private final Map<String, String> settings = new TreeMap<>();
   private final Map<String, String> variables = new TreeMap<>();
 
+  private final Map<String, List<String>> groups = new TreeMap<>();
+  private final List<Span> groupKeys = new ArrayList<>();
+
   private EnvironmentReader(Report report) {
     this.report = report;
   }
@@ -80,7 +85,13 @@ public final class EnvironmentReader {
     } else if (key.startsWith("var.")) {
       readVariable(key.substring("var.".length()), setting);
     } else if (key.startsWith("group.")) {
-      report.add(Diagnostic.notSupported(span, "the key `" + key + "`"));
+      groupKeys.add(span);
+      groups.put(
+          key.substring("group.".length()),
+          Arrays.stream(setting.value().value().split(",", -1))
+              .map(String::strip)
+              .filter(user -> !user.isEmpty())
+              .toList());
     } else if (KEYS.contains(key)) {
       given.put(key, setting.value());
     } else {
@@ -93,7 +104,7 @@ public final class EnvironmentReader {
                   KEYS,
                   key.startsWith("spark.")
                       ? "write `conf." + setting.key().value() + "`"
-                      : "use `target`, `root`, `catalog`, `schema_prefix`, `master`, `connection`, `conf.<key>` or `var.<name>`")));
+                      : "use `target`, `root`, `catalog`, `schema_prefix`, `master`, `connection`, `conf.<key>`, `var.<name>` or `group.<name>`")));
     }
   }
 
@@ -166,6 +177,15 @@ public final class EnvironmentReader {
               "the target `spark` has only `spark_catalog`, not `" + catalog.value() + "`",
               "remove `catalog`, and use `schema_prefix` to set environments apart"));
     }
+    if (target != Environment.Target.SPARK) {
+      groupKeys.forEach(
+          key ->
+              report.add(
+                  Code.TARGET.at(
+                      key,
+                      "on Databricks the workspace decides who is in a group",
+                      "remove it; `group.` keys are for the target `spark`")));
+    }
     Literal master = given.get("master");
     Literal connection = given.get("connection");
     checkEngine(target, master, connection);
@@ -179,6 +199,7 @@ public final class EnvironmentReader {
         connection == null ? null : connection.value(),
         Collections.unmodifiableMap(settings),
         Collections.unmodifiableMap(variables),
+        Collections.unmodifiableMap(groups),
         name.span());
   }
 

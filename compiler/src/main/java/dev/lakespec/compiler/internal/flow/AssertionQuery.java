@@ -15,9 +15,16 @@ import java.util.Set;
  *
  * @param entities those that it names
  * @param fails whether a violation fails the run
+ * @param discreet whether it reads a table with sensitive columns, so that an error may quote no
+ *     value
  */
 public record AssertionQuery(
-    String name, boolean fails, List<EntityName> entities, BoundQuery query, List<String> notes) {
+    String name,
+    boolean fails,
+    List<EntityName> entities,
+    BoundQuery query,
+    List<String> notes,
+    boolean discreet) {
   public static AssertionQuery of(Assertion assertion, Placement placement) {
     Query query = assertion.query();
     return new AssertionQuery(
@@ -27,7 +34,8 @@ public record AssertionQuery(
         placement.environment().target() == Environment.Target.DLT
             ? new BoundQuery(List.of(), ReadFiles.bind(query, false, placement))
             : BoundQuery.of(query, null, placement),
-        assertion.notes());
+        assertion.notes(),
+        placement.model().anySensitiveIn(query.reads()));
   }
 
   /** One that names only EXTERNAL tables is about any selection. */

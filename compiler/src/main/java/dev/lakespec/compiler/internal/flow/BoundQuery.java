@@ -1,14 +1,10 @@
 package dev.lakespec.compiler.internal.flow;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.Merge;
 import dev.lakespec.compiler.internal.model.Query;
-import dev.lakespec.compiler.internal.model.Storage;
 import dev.lakespec.compiler.internal.model.TableRead;
-import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,22 +26,16 @@ public record BoundQuery(List<FileSource> files, String sql) {
                           other -> other.stream() && other.relation().equals(read.relation()));
           String view =
               set.name().layer() + "__" + set.name().name() + (alsoStreamed ? "__whole" : "");
-          Storage storage = set.storage();
           files.computeIfAbsent(
               view,
               name ->
-                  new FileSource(
-                      set.name(),
+                  FileSource.of(
+                      set,
                       name,
                       read.stream(),
                       read.stream() && merge != null && merge.sequence().isEmpty(),
                       query.hiddenColumnsOf(set.name()),
-                      requireNonNull(storage.format()),
-                      set.columns().stream().map(column -> column.bare().sql()).toList(),
-                      storage.partitionedBy().stream().map(Name::text).toList(),
-                      storage.pattern() == null ? null : storage.pattern().text(),
-                      requireNonNull(placement.locationOf(set.name())),
-                      placement.optionsOf(set)));
+                      placement));
           return Quote.name(view);
         };
     String sql =

@@ -6,9 +6,11 @@ import static java.util.stream.Collectors.toMap;
 import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Schema;
+import dev.lakespec.compiler.internal.catalog.SqlFunction;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
 import dev.lakespec.compiler.internal.ddl.Ddl;
+import dev.lakespec.compiler.internal.ddl.GovernanceSql;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.sql.NormalSql;
 import java.util.HashMap;
@@ -47,14 +49,23 @@ public record Definition(
           Marks.MERGE,
           Marks.CHECKPOINT,
           Marks.PENDING,
+          Marks.SEALED,
           Marks.FILLING);
 
-  /** An addition puts keys, indexes or tags on an existing table. */
+  /** An addition puts masks, keys or the like on an existing table. */
   public enum Kind {
     SCHEMA,
+    FUNCTION,
     TABLE,
     VIEW,
-    ADDITION
+    ADDITION;
+
+    /**
+     * Whether its statement does nothing where the object exists, which then needs no comparing.
+     */
+    public boolean isRepeatable() {
+      return this == SCHEMA || this == FUNCTION;
+    }
   }
 
   /** The property in which Delta keeps a {@code CHECK}, and a digest of its condition. */
@@ -70,6 +81,18 @@ public record Definition(
         List.of(),
         null,
         List.of(Ddl.createSchema(schema)));
+  }
+
+  public static Definition of(SqlFunction function) {
+    return new Definition(
+        Kind.FUNCTION,
+        function.name(),
+        null,
+        List.of(),
+        Map.of(),
+        List.of(),
+        null,
+        List.of(GovernanceSql.create(function)));
   }
 
   public static Definition of(Table table) {

@@ -3,6 +3,7 @@ package dev.lakespec.compiler.internal.flow;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import dev.lakespec.compiler.internal.catalog.Governance;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
 import dev.lakespec.compiler.internal.ddl.Ddl;
@@ -15,6 +16,7 @@ import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.layout.CatalogLayout;
 import dev.lakespec.compiler.internal.layout.GovernanceLayout;
 import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.layout.ProtectionLayout;
 import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.Merge;
@@ -27,6 +29,7 @@ import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -218,7 +221,17 @@ public final class DltWriter {
   }
 
   private String definition(Table table, List<String> constraints) {
-    List<String> items = Stream.concat(Ddl.columns(table).stream(), constraints.stream()).toList();
+    Map<String, String> masks = new HashMap<>();
+    String filter = "";
+    for (Governance.Rule rule :
+        ProtectionLayout.rules(entity, placement.entityNameOf(table.name()), placement)) {
+      if (rule.kind() == Governance.Kind.MASK) {
+        masks.put(rule.columns().get(0), " " + GovernanceSql.protection(rule));
+      } else {
+        filter = "\nWITH " + GovernanceSql.protection(rule);
+      }
+    }
+    List<String> items = Lists.concat(Ddl.columns(table, masks), constraints);
     return Layout.noted(
         table.remarks().table(),
         "CREATE OR REFRESH "
@@ -226,7 +239,8 @@ public final class DltWriter {
             + table.name().sql()
             + " "
             + Layout.block(items)
-            + Ddl.clauses(table));
+            + Ddl.clauses(table)
+            + filter);
   }
 
   private String kind() {

@@ -1,9 +1,14 @@
 package dev.lakespec.compiler.internal.flow;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Storage;
 import dev.lakespec.compiler.internal.sql.Layout;
+import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +35,28 @@ public record FileSource(
     @Nullable String pattern,
     String path,
     Map<String, String> options) {
+
+  public static FileSource of(
+      Entity set,
+      String view,
+      boolean stream,
+      boolean inOrder,
+      List<String> hidden,
+      Placement placement) {
+    Storage storage = set.storage();
+    return new FileSource(
+        set.name(),
+        view,
+        stream,
+        inOrder,
+        hidden,
+        requireNonNull(storage.format()),
+        set.columns().stream().map(column -> column.bare().sql()).toList(),
+        storage.partitionedBy().stream().map(Name::text).toList(),
+        storage.pattern() == null ? null : storage.pattern().text(),
+        requireNonNull(placement.locationOf(set.name())),
+        placement.optionsOf(set));
+  }
 
   String sql() {
     List<String> settings = new ArrayList<>(List.of("'path' = " + Quote.path(path)));

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param load null unless the runtime fills it from a query
  * @param copy null unless it is a file set with {@code COPY FROM}
  * @param audit null if there is nothing to check on the stored rows
+ * @param sensitive the columns whose values no message may show, in lower case
+ * @param discreet whether it has or reads such a column, so that an error may quote no value
  */
 public record Flow(
     EntityName entity,
@@ -34,11 +36,14 @@ public record Flow(
     @Nullable LoadScript load,
     @Nullable FileCopy copy,
     @Nullable Audit audit,
-    List<KeyQuery> keys) {
+    List<KeyQuery> keys,
+    List<String> sensitive,
+    boolean discreet) {
 
   public static Flow of(Entity entity, Placement placement) {
     boolean loadedHere =
         entity.kind().isLoaded() && !Placement.isInPipeline(entity, placement.environment());
+    List<String> sensitive = placement.model().sensitivity().of(entity.lineage());
     return new Flow(
         entity.name(),
         entity.kind(),
@@ -64,7 +69,9 @@ public record Flow(
             : null,
         FileCopy.of(entity, placement),
         Audit.of(entity, placement.nameOf(entity.name())),
-        entity.keys().stream().map(key -> KeyQuery.of(key, entity, placement)).toList());
+        entity.keys().stream().map(key -> KeyQuery.of(key, entity, placement)).toList(),
+        sensitive,
+        !sensitive.isEmpty() || placement.model().anySensitiveIn(entity.reads()));
   }
 
   /** Whether {@code run} has work to do for it. */

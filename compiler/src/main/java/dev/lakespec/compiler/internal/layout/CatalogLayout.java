@@ -30,6 +30,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -159,6 +160,8 @@ public final class CatalogLayout {
     if (!zorder.isEmpty() && Placement.isInPipeline(entity, placement.environment())) {
       properties.put("pipelines.autoOptimize.zOrderCols", Ddl.paths(zorder));
     }
+    Statistics.exclude(
+        placement.model().personalColumns(entity), columns, entity.storage(), properties);
     EntityName earlier = entity.renamedFrom();
     return new Table(
         placement.nameOf(entity.mainTable()),
@@ -173,13 +176,17 @@ public final class CatalogLayout {
         entity.comment(),
         marked(properties, entity, ownMarks(entity, zorder)),
         checks,
-        new Remarks(entity.notes(), columnNotes, checkNotes),
+        new Remarks(entity.notes(), columnNotes, checkNotes, sensitiveIn(entity)),
         new Hints(
             earlier == null
                 ? null
                 : placement.nameOf(entity.isFlagged() ? Companion.INPUT.of(earlier) : earlier),
             CompanionHints.withHistory(entity)),
         true);
+  }
+
+  private Set<String> sensitiveIn(Entity entity) {
+    return Set.copyOf(placement.model().sensitivity().of(entity.lineage()));
   }
 
   /** What Delta enforces holds for the good rows alone. */
@@ -194,7 +201,7 @@ public final class CatalogLayout {
     return properties;
   }
 
-  private static List<String> spelledAsIn(List<Column> columns, List<String> path) {
+  static List<String> spelledAsIn(List<Column> columns, List<String> path) {
     List<String> spelled = new ArrayList<>();
     List<Column> level = columns;
     for (String part : path) {
@@ -216,6 +223,8 @@ public final class CatalogLayout {
     if (DeltaProperty.mapsColumns(own)) {
       properties.put(DeltaProperty.COLUMN_MAPPING, own.get(DeltaProperty.COLUMN_MAPPING));
     }
+    Statistics.exclude(
+        placement.model().personalColumns(entity), entity.columnsOf(companion), null, properties);
     EntityName name = companion.of(entity.name());
     return new Table(
         placement.nameOf(name),
@@ -226,7 +235,7 @@ public final class CatalogLayout {
         comment(entity, companion),
         marked(withFeed(properties, name), entity, Map.of()),
         Map.of(),
-        Remarks.NONE,
+        new Remarks(List.of(), Map.of(), Map.of(), sensitiveIn(entity)),
         new Hints(
             entity.renamedFrom() == null
                 ? null
@@ -276,8 +285,15 @@ public final class CatalogLayout {
     return all;
   }
 
-  /** A view, or the two through which a flagged entity's rows are read. */
+  /** Each after those that it reads. */
   public List<View> views(Entity entity) {
+    return entity.isProtected() && !placement.environment().isOnDatabricks()
+        ? Lists.plus(ownViews(entity), ProtectionLayout.securedView(entity, placement))
+        : ownViews(entity);
+  }
+
+  /** A view, or the two through which a flagged entity's rows are read. */
+  private List<View> ownViews(Entity entity) {
     if (entity.isFlagged()) {
       return List.of(
           flagView(entity, entity.name(), entity.columns(), 0, entity.comment()),

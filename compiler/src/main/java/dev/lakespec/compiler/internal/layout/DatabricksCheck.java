@@ -8,12 +8,14 @@ import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.Key;
 import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.internal.model.Policy;
 import dev.lakespec.compiler.internal.model.Query;
 import dev.lakespec.compiler.internal.model.Relation;
 import dev.lakespec.compiler.internal.model.TableRead;
 import dev.lakespec.compiler.internal.parse.Scanner;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.Generation;
+import dev.lakespec.compiler.internal.sql.NormalSql;
 import dev.lakespec.compiler.internal.syntax.KeySyntax;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Span;
@@ -45,6 +47,7 @@ final class DatabricksCheck {
       entity.keys().stream()
           .filter(key -> GovernanceLayout.isDeclared(key, entity, model, environment))
           .forEach(key -> check.checkKey(key, entity));
+      check.checkMasks(entity);
       if (Placement.isInPipeline(entity, environment)) {
         check.checkDataset(entity);
       } else {
@@ -101,6 +104,25 @@ final class DatabricksCheck {
                       "list `"
                           + name.text()
                           + "` with NOT NULL, or write UNIQUE, which is only audited"));
+    }
+  }
+
+  private void checkMasks(Entity entity) {
+    for (Policy policy : entity.access().policiesOf(entity.mainTable())) {
+      Column masked = policy.masked();
+      entity.columns().stream()
+          .filter(
+              column ->
+                  masked != null
+                      && column.generation() instanceof Generation.Computed computed
+                      && NormalSql.namesIn(computed.expression()).contains(masked.key()))
+          .findFirst()
+          .ifPresent(
+              column ->
+                  refuse(
+                      policy.span(),
+                      "no mask goes on a column that another is generated from",
+                      "compute `" + column.name() + "` in the query"));
     }
   }
 

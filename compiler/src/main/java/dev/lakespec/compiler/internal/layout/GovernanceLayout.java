@@ -5,6 +5,7 @@ import dev.lakespec.compiler.internal.catalog.Governance.Kind;
 import dev.lakespec.compiler.internal.catalog.Governance.Rule;
 import dev.lakespec.compiler.internal.catalog.Governance.Securable;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.catalog.SqlFunction;
 import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Entity;
@@ -26,8 +27,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The keys, indexes, tags and grants that a model asks of Unity Catalog. Open-source Spark gets
- * none.
+ * The masks, row filters, keys, indexes, tags and grants that a model asks of Unity Catalog.
+ * Open-source Spark gets none.
  */
 public final class GovernanceLayout {
   private final Placement placement;
@@ -81,6 +82,11 @@ public final class GovernanceLayout {
       Companion companion =
           name.equals(entity.mainTable()) ? null : Companion.bySuffix(name.name()).orElseThrow();
       if (!piped || companion != Companion.EVENTS) {
+        put(
+            placement.nameOf(name),
+            table,
+            ProtectionLayout.rules(entity, name, placement),
+            ProtectionLayout.functions(entity, name, placement));
         for (Column column : companion == null ? entity.columns() : entity.columnsOf(companion)) {
           put(
               placement.nameOf(name),
@@ -161,11 +167,20 @@ public final class GovernanceLayout {
   }
 
   private void put(ObjectName name, Securable securable, List<Rule> rules) {
+    put(name, securable, rules, List.of());
+  }
+
+  private void put(
+      ObjectName name, Securable securable, List<Rule> rules, List<SqlFunction> functions) {
     if (!rules.isEmpty()) {
       objects.merge(
           name,
-          new Governance(securable, rules),
-          (first, more) -> new Governance(securable, Lists.concat(first.rules(), more.rules())));
+          new Governance(securable, rules, functions),
+          (first, more) ->
+              new Governance(
+                  securable,
+                  Lists.concat(first.rules(), more.rules()),
+                  Lists.concat(first.functions(), more.functions())));
     }
   }
 }

@@ -111,6 +111,11 @@ public final class Placement {
     return stateFolder() + "/copied/" + name.layer() + "/" + name.name() + ".json";
   }
 
+  /** Where the folders are listed that a plan has moved a table from, or dropped one at. */
+  public String folderList() {
+    return stateFolder() + "/folders.json";
+  }
+
   /** Whether some query reads the change feed of this table. */
   boolean feedsChanges(EntityName table) {
     return changeFeeds.contains(table);
@@ -178,7 +183,7 @@ public final class Placement {
               qualifier.end(),
               aliases.getOrDefault(qualifier.relation(), sqlOf(qualifier.relation()))));
     }
-    return query.edited(edits);
+    return Membership.inlined(query.edited(edits), environment);
   }
 
   /**

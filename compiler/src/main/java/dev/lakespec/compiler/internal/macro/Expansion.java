@@ -55,6 +55,11 @@ final class Expansion {
     return expanded;
   }
 
+  Tokens with(Tokens body, Map<String, Tokens> arguments) {
+    Scope scope = new Scope(arguments, body.span(), null);
+    return expand(withoutCapture(body, scope), scope);
+  }
+
   private Tokens expand(Tokens sql, Scope scope) {
     List<Token> out = new ArrayList<>();
     long characters = 0;

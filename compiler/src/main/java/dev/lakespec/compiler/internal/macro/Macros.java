@@ -6,6 +6,7 @@ import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Limits;
 import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.model.Policy;
 import dev.lakespec.compiler.internal.sql.AuthoredSql;
 import dev.lakespec.compiler.internal.syntax.Statement;
 import dev.lakespec.compiler.internal.text.Display;
@@ -33,10 +34,18 @@ public final class Macros {
   private final Set<String> names = new TreeSet<>();
   private final Set<String> broken = new HashSet<>();
   private final Map<String, Integer> depths = new HashMap<>();
+  private final Set<String> callable = new TreeSet<>(Policy.MEMBERSHIP);
   private final Report report;
 
-  /** {@code unparsed} names the macros whose statements had a syntax error. */
-  public Macros(Collection<Statement.Macro> declared, Set<String> unparsed, Report report) {
+  /**
+   * @param unparsed the macros whose statements had a syntax error
+   * @param external the functions that the project declares
+   */
+  public Macros(
+      Collection<Statement.Macro> declared,
+      Set<String> unparsed,
+      Set<String> external,
+      Report report) {
     this.report = report;
     names.addAll(unparsed);
     broken.addAll(unparsed);
@@ -68,6 +77,8 @@ public final class Macros {
         }
       }
     }
+    callable.addAll(names);
+    callable.addAll(external);
     macros.keySet().forEach(name -> check(name, new ArrayList<>()));
   }
 
@@ -89,6 +100,11 @@ public final class Macros {
     return sound ? Optional.of(new Expansion(macros).of(sql)) : Optional.empty();
   }
 
+  /** An expression with other SQL in place of some columns, which are named in lower case. */
+  public static Tokens substitute(Tokens sql, Map<String, Tokens> values) {
+    return new Expansion(Map.of()).with(sql, values);
+  }
+
   /** Checks a macro once, after those that it calls, and returns how deep its calls go. */
   private int check(String name, List<String> callers) {
     Macro macro = macros.get(name);
@@ -98,7 +114,7 @@ public final class Macros {
     int errors = report.errorCount();
     int depth = 1;
     callers.add(name);
-    ReferenceFinder.checkCalls(macro.body(), names, report);
+    ReferenceFinder.checkCalls(macro.body(), callable, report);
     for (Call call : Call.allIn(macro.body(), names)) {
       Span span = macro.body().get(call.first()).span();
       if (callers.contains(call.name())) {

@@ -8,6 +8,7 @@ import dev.lakespec.compiler.internal.schema.Types;
 import dev.lakespec.compiler.internal.syntax.Action;
 import dev.lakespec.compiler.internal.syntax.QuarantineLayout;
 import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,8 @@ public record Entity(
     Storage storage,
     Access access,
     @Nullable EntityName renamedFrom,
-    ColumnHints hints) {
+    ColumnHints hints,
+    Lineage lineage) {
   /** The columns that an error table has beyond the query's. */
   public static final List<Column> ERROR_COLUMNS =
       List.of(
@@ -116,6 +118,51 @@ public record Entity(
                     each.implied()
                         || !written.containsAll(each.columns())
                         || (each.action() == Action.DROP && !checks().isEmpty()));
+  }
+
+  public Entity with(Map<EntityName, List<Policy>> policies) {
+    return new Entity(
+        name,
+        span,
+        kind,
+        layer,
+        comment,
+        notes,
+        fields,
+        constraints,
+        keys,
+        query,
+        loading,
+        storage,
+        new Access(access.grants(), access.tags(), access.columnTags(), policies),
+        renamedFrom,
+        hints,
+        lineage);
+  }
+
+  /** Whether it has a mask or a row filter. */
+  public boolean isProtected() {
+    return !access.policies().isEmpty();
+  }
+
+  /** Whether no sensitive value may reach it. */
+  public boolean isGeneral() {
+    String own = storage.variables().values().get("confidentiality");
+    return own != null
+        ? own.equals("general")
+        : layer.path() != null && Name.key(layer.path().value()).contains("{confidentiality}");
+  }
+
+  /** The view that shows it through its masks and row filter, where nothing enforces them. */
+  public EntityName securedView() {
+    return new EntityName(name.layer(), name.name() + Policy.SECURED);
+  }
+
+  /** The columns of the entity itself, or of one of its companions. */
+  public List<Column> columnsOf(EntityName table) {
+    return table.equals(name)
+        ? columns()
+        : columnsOf(Companion.bySuffix(table.name()).orElseThrow());
   }
 
   public boolean has(Companion companion) {

@@ -2,6 +2,8 @@ package dev.lakespec.compiler.internal.model;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.lakespec.compiler.internal.text.Name;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +22,48 @@ public record Model(
     List<Layer> layers,
     Map<EntityName, Entity> entities,
     List<Relation.External> externals,
-    List<Assertion> assertions) {
+    List<Assertion> assertions,
+    Lineages lineages,
+    Sensitivity sensitivity,
+    Subjects subjects) {
+  public static final Model EMPTY = of(null, List.of(), Map.of(), List.of(), List.of(), List.of());
+
+  /** {@code externalColumns} are those of the {@code externals}. */
+  public static Model of(
+      @Nullable String lake,
+      List<Layer> layers,
+      Map<EntityName, Entity> entities,
+      List<Relation.External> externals,
+      List<Lineage> externalColumns,
+      List<Assertion> assertions) {
+    Lineages lineages = Lineages.of(externalColumns, entities.values());
+    return new Model(
+        lake,
+        layers,
+        entities,
+        externals,
+        assertions,
+        lineages,
+        new Sensitivity(lineages),
+        new Subjects(lineages));
+  }
+
+  /** An entity's columns that hold sensitive values or identify a person, in lower case. */
+  public Set<String> personalColumns(Entity entity) {
+    Set<String> personal = new HashSet<>(sensitivity.withSources(entity.lineage()));
+    entity.lineage().columns().keySet().stream()
+        .filter(key -> !subjects.of(entity.lineage(), key).isEmpty())
+        .forEach(personal::add);
+    return personal;
+  }
+
+  /** Whether a table that is read has a sensitive column. */
+  public boolean anySensitiveIn(List<TableRead> reads) {
+    return reads.stream()
+        .map(read -> lineages.byTable().get(Name.key(read.relation().toString())))
+        .anyMatch(source -> source != null && !sensitivity.of(source).isEmpty());
+  }
+
   /** The entity that a query reads, or whose companion it reads. */
   public Optional<Entity> entityBehind(TableRead read) {
     return read.entity().map(entities::get);

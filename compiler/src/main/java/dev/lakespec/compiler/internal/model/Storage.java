@@ -2,6 +2,7 @@ package dev.lakespec.compiler.internal.model;
 
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.text.DottedName;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Literal;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Setting;
@@ -44,5 +45,10 @@ public record Storage(
     return properties.stream()
         .filter(each -> each.key().value().equalsIgnoreCase(key))
         .reduce((layers, own) -> own);
+  }
+
+  /** The paths that its files are clustered or Z-ordered by, in lower case. */
+  public List<List<String>> orderedBy() {
+    return Lists.concat(clusterBy, zorderBy).stream().map(DottedName::keys).toList();
   }
 }

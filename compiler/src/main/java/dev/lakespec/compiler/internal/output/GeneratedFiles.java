@@ -27,6 +27,7 @@ import dev.lakespec.compiler.internal.text.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,6 +50,7 @@ public final class GeneratedFiles {
 
   private final Placement placement;
   private final CatalogLayout layout;
+  private final Map<ObjectName, Governance> governance;
   private final SortedMap<String, String> files = new TreeMap<>();
 
   /** Where each statement was last written, by its text without the comments above it. */
@@ -60,6 +62,8 @@ public final class GeneratedFiles {
   private GeneratedFiles(Placement placement) {
     this.placement = placement;
     this.layout = new CatalogLayout(placement);
+    this.governance =
+        placement.environment().isOnDatabricks() ? layout.catalog().governance() : Map.of();
   }
 
   public static SortedMap<String, String> of(Placement placement, Job job) {
@@ -71,7 +75,7 @@ public final class GeneratedFiles {
     }
     generated.putJob(job);
     if (placement.environment().isOnDatabricks()) {
-      generated.putGovernance(generated.layout.catalog().governance());
+      generated.putGovernance();
       generated.files.put(
           Bundle.FILE,
           "# " + header(Bundle.FILE) + "\n" + Bundle.of(placement, job, generated.files.keySet()));
@@ -105,14 +109,19 @@ public final class GeneratedFiles {
     String load = path("load", entity.name());
     if (Placement.isInPipeline(entity, placement.environment())) {
       put(path("dlt", entity.name()), new DltWriter(entity, placement).statements());
+      if (entity.isProtected()) {
+        define(path("ddl", entity.name()), protections(entity));
+      }
     } else if (flow.copy() != null) {
       files.put(load, "-- " + header(load) + "\n\n" + flow.copy().directive());
     } else {
       define(
           path("ddl", entity.name()),
-          Stream.concat(
+          Stream.of(
                   layout.tables(entity).stream().map(Definition::of),
+                  protections(entity).stream(),
                   layout.views(entity).stream().map(Definition::of))
+              .flatMap(each -> each)
               .toList());
     }
     if (flow.load() != null) {
@@ -131,21 +140,16 @@ public final class GeneratedFiles {
    * and grants are also given again at each run, with no mark, which would hide from a plan what
    * must be revoked.
    */
-  private void putGovernance(Map<ObjectName, Governance> objects) {
+  private void putGovernance() {
     List<Definition> once = new ArrayList<>();
     List<String> repeatable = new ArrayList<>();
     for (Kind kind : Kind.values()) {
-      objects.forEach(
-          (name, governance) -> {
-            List<Governance.Rule> rules = governance.of(kind);
-            GovernanceSql sql = new GovernanceSql(name, governance.securable());
-            if (!rules.isEmpty() && kind != Kind.GRANT && !governance.securable().isInPipeline()) {
-              once.add(
-                  Definition.addition(
-                      name,
-                      kind.mark(),
-                      Governance.markOf(rules),
-                      Lists.concat(sql.putOnAgain(rules), sql.mark(kind, rules))));
+      governance.forEach(
+          (name, wanted) -> {
+            List<Governance.Rule> rules = wanted.of(kind);
+            GovernanceSql sql = new GovernanceSql(name, wanted.securable());
+            if (kind != Kind.GRANT && !kind.protects()) {
+              addition(name, wanted, kind).ifPresent(once::add);
             }
             if (kind == Kind.TAG || kind == Kind.GRANT) {
               repeatable.addAll(sql.putOn(rules));
@@ -158,6 +162,37 @@ public final class GeneratedFiles {
     if (!repeatable.isEmpty()) {
       put(GRANTS, repeatable);
     }
+  }
+
+  private static Optional<Definition> addition(ObjectName name, Governance wanted, Kind kind) {
+    List<Governance.Rule> rules = wanted.of(kind);
+    GovernanceSql sql = new GovernanceSql(name, wanted.securable());
+    return rules.isEmpty() || wanted.securable().isInPipeline()
+        ? Optional.empty()
+        : Optional.of(
+            Definition.addition(
+                name,
+                kind.mark(),
+                Governance.markOf(rules),
+                Lists.concat(sql.putOnAgain(rules), sql.mark(kind, rules))));
+  }
+
+  /**
+   * The functions of an entity's masks and row filter and, outside a pipeline, what puts them on.
+   */
+  private List<Definition> protections(Entity entity) {
+    Set<Definition> functions = new LinkedHashSet<>();
+    List<Definition> additions = new ArrayList<>();
+    for (EntityName table : entity.tables()) {
+      Governance wanted = governance.get(placement.nameOf(table));
+      if (wanted != null) {
+        wanted.functions().stream().map(Definition::of).forEach(functions::add);
+        Stream.of(Kind.MASK, Kind.ROW_FILTER)
+            .forEach(
+                kind -> addition(placement.nameOf(table), wanted, kind).ifPresent(additions::add));
+      }
+    }
+    return Lists.concat(List.copyOf(functions), additions);
   }
 
   private void define(String path, List<Definition> objects) {

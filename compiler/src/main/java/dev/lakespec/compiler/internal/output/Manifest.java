@@ -3,6 +3,7 @@ package dev.lakespec.compiler.internal.output;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Entity;
@@ -12,6 +13,7 @@ import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.compiler.internal.text.Name;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Describes an environment's objects to other programs. */
@@ -37,6 +39,11 @@ final class Manifest {
     Map<EntityName, ObjectNode> objects = new TreeMap<>();
     for (Entity entity : placement.model().entities().values()) {
       objects.put(entity.name(), object(entity.name(), entity, entity.columns(), placement));
+      if (entity.isProtected() && !placement.environment().isOnDatabricks()) {
+        objects.put(
+            entity.securedView(),
+            object(entity.securedView(), entity, entity.columns(), placement));
+      }
       for (Companion companion : entity.loading().companions()) {
         EntityName name = companion.of(entity.name());
         if (companion != Companion.EVENTS
@@ -66,6 +73,7 @@ final class Manifest {
         .sorted()
         .forEach(node.putArray("reads")::add);
     ArrayNode list = node.putArray("columns");
+    Set<String> sensitive = Set.copyOf(placement.model().sensitivity().of(entity.lineage()));
     for (Column column : columns) {
       ObjectNode each =
           list.addObject()
@@ -75,6 +83,25 @@ final class Manifest {
       if (column.comment() != null) {
         each.put("comment", column.comment());
       }
+      if (sensitive.contains(column.key())) {
+        each.put("sensitive", true);
+      }
+      placement
+          .model()
+          .subjects()
+          .namesOn(entity.lineage(), column.key())
+          .forEach(subject -> each.withArray("subjects").add(subject));
+      // One line each, so that a review sees a changed origin as one changed line.
+      entity.lineage().of(column.key()).stream()
+          .map(
+              origin ->
+                  Json.line(
+                      Json.object()
+                          .put("object", origin.table())
+                          .put("column", origin.column())
+                          .put("way", origin.way().id())))
+          .distinct()
+          .forEach(line -> each.withArray("from").addRawValue(new RawValue(line)));
     }
     return node;
   }

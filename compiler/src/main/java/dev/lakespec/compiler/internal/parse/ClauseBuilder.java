@@ -26,9 +26,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
 
-/**
- * Turns clauses and column options into {@link Clauses}, and refuses those that do not work yet.
- */
+/** Turns clauses and column options into {@link Clauses}. */
 final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
   private final Report report;
 
@@ -48,11 +46,6 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   private <T> Clauses.Builder put(Clause<T> clause, T value, ParserRuleContext tree) {
     clauses.put(clause, value, keywords(tree));
-    return clauses;
-  }
-
-  private Clauses.Builder refuse(String words, ParserRuleContext tree) {
-    clauses.refuse(words, keywords(tree));
     return clauses;
   }
 
@@ -226,7 +219,7 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   @Override
   public Clauses.Builder visitRowFilter(LakeParser.RowFilterContext tree) {
-    return refuse("ROW FILTER", tree);
+    return put(Clause.ROW_FILTER, inside(tree.expression()), tree);
   }
 
   @Override
@@ -274,21 +267,21 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
 
   @Override
   public Clauses.Builder visitSensitive(LakeParser.SensitiveContext tree) {
-    return refuse("SENSITIVE", tree);
+    return put(Clause.SENSITIVE, true, tree);
   }
 
   @Override
   public Clauses.Builder visitDeclassified(LakeParser.DeclassifiedContext tree) {
-    return refuse("DECLASSIFIED", tree);
+    return put(Clause.DECLASSIFIED, true, tree);
   }
 
   @Override
   public Clauses.Builder visitSubject(LakeParser.SubjectContext tree) {
-    return refuse("SUBJECT", tree);
+    return put(Clause.SUBJECT, name(tree.name()), tree);
   }
 
   @Override
   public Clauses.Builder visitMask(LakeParser.MaskContext tree) {
-    return refuse("MASK", tree);
+    return put(Clause.MASK, inside(tree.expression()), tree);
   }
 }

@@ -358,7 +358,7 @@ final class Alterations implements TableChange.Visitor<Alterations.Way> {
   public Way dropCheck(TableChange.DropCheck change) {
     return harmless(
         (change.comesBack() ? "take off check " : "drop check ") + change.name(),
-        alter + "DROP CONSTRAINT " + Quote.name(change.name()));
+        alter + "DROP CONSTRAINT " + Quote.forDelta(List.of(change.name())));
   }
 
   @Override

@@ -1,9 +1,11 @@
 package dev.lakespec.compiler.internal.plan;
 
+import dev.lakespec.compiler.internal.catalog.Governance;
 import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.ddl.Ddl;
+import dev.lakespec.compiler.internal.ddl.GovernanceSql;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.diff.Refusal;
 import dev.lakespec.compiler.internal.environment.Environment;
@@ -189,7 +191,11 @@ final class CopySql {
   }
 
   private static List<String> create(Table like, ObjectName copy, @Nullable String location) {
-    return Ddl.createTable(
-        like.with(Map.of(Marks.COPY_OF, like.name().toString()), List.of()).at(copy, location));
+    String seal = like.mark(Marks.SEALED);
+    return Lists.concat(
+        Ddl.createTable(
+            like.with(Map.of(Marks.COPY_OF, like.name().toString()), List.of()).at(copy, location)),
+        new GovernanceSql(copy, Governance.Securable.TABLE)
+            .putOn(seal == null ? List.of() : List.of(GovernanceSql.seal(seal))));
   }
 }

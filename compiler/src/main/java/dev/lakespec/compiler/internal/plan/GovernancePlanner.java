@@ -78,7 +78,8 @@ final class GovernancePlanner {
     }
   }
 
-  private static Stream<String> columnOf(TableChange change) {
+  /** The column that a change drops, renames or retypes, if it does. */
+  static Stream<String> columnOf(TableChange change) {
     List<String> path =
         change instanceof TableChange.DropColumn drop
             ? drop.path()
@@ -91,7 +92,7 @@ final class GovernancePlanner {
   List<Step> steps() {
     List<Step> before = new ArrayList<>();
     List<Step> after = new ArrayList<>();
-    for (Kind kind : Kind.values()) {
+    for (Kind kind : Stream.of(Kind.values()).filter(each -> !each.protects()).toList()) {
       Map<ObjectName, List<Rule>> kept = new HashMap<>();
       List<Step> removals = new ArrayList<>();
       from.governance()

@@ -51,12 +51,19 @@ public record Plan(
       Catalog from, Catalog to, String lake, Environment environment, Facts facts) {
     Differ.Diff diff = Differ.diff(from, to, lake);
     Planner planner = new Planner(diff.earlier(), environment, facts);
-    List<Step> steps =
-        diff.changes().stream().flatMap(change -> change.accept(planner).stream()).toList();
+    List<Step> steps = planner.steps(diff.changes());
+    ProtectionPlanner protection = new ProtectionPlanner(from, to, diff, steps);
+    Optional<Catalog> sealed = protection.sealed();
+    if (sealed.isPresent()) {
+      diff = Differ.diff(sealed.get(), to, lake);
+      planner = new Planner(diff.earlier(), environment, facts);
+      steps = planner.steps(diff.changes());
+    }
     Refreshes refreshes = new Refreshes(diff, to, planner.disruptions(), facts);
 
     return new Plan(
-        refreshes.around(new GovernancePlanner(from, to, lake, diff, steps).steps()),
+        refreshes.around(
+            new GovernancePlanner(from, to, lake, diff, protection.around(steps)).steps()),
         Stream.concat(diff.refusals().stream(), planner.refusals().stream()).toList(),
         refreshes.reasons(),
         from,

@@ -42,6 +42,10 @@ final class Planner implements Change.Visitor<List<Step>> {
     this.facts = facts;
   }
 
+  List<Step> steps(List<Change> changes) {
+    return changes.stream().flatMap(change -> change.accept(this).stream()).toList();
+  }
+
   List<Refusal> refusals() {
     return refusals;
   }
@@ -297,14 +301,17 @@ final class Planner implements Change.Visitor<List<Step>> {
     String asText = "SELECT to_json(struct(*)) AS missing FROM ";
     Step.Probe probe =
         new Step.Probe(
-            asText
-                + change.copy().name().sql()
-                + " WHERE EXISTS (SELECT 1 FROM "
-                + name.sql()
-                + ")\nEXCEPT ALL\n"
-                + asText
-                + name.sql()
-                + "\nLIMIT 5",
+            "SELECT count(*) AS missing_rows FROM "
+                + Layout.block(
+                    List.of(
+                        asText
+                            + change.copy().name().sql()
+                            + " WHERE EXISTS (SELECT 1 FROM "
+                            + name.sql()
+                            + ")\nEXCEPT ALL\n"
+                            + asText
+                            + name.sql()))
+                + "\nHAVING count(*) > 0",
             "others wrote to it while a script had it empty; insert the rows of "
                 + change.copy().name()
                 + " yourself");

@@ -3,6 +3,7 @@ package dev.lakespec.compiler.internal.plan;
 import dev.lakespec.compiler.internal.analysis.typing.TypedExpression;
 import dev.lakespec.compiler.internal.analysis.typing.Typer;
 import dev.lakespec.compiler.internal.catalog.Table;
+import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.diagnostic.Suggestions;
 import dev.lakespec.compiler.internal.diff.FieldMatch;
@@ -14,12 +15,15 @@ import dev.lakespec.compiler.internal.schema.ColumnHints;
 import dev.lakespec.compiler.internal.schema.Generation;
 import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.sql.Layout;
+import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -213,7 +217,7 @@ final class RowMapping {
         ? List.of()
         : List.of(
             new Step.Probe(
-                offenders(source, conversion.misfit()),
+                offenders(source, from.columns(), conversion.misfit()),
                 "stored values do not fit `"
                     + column.withComment(null).withGeneration(null).sql()
                     + "` as they are"));
@@ -230,11 +234,32 @@ final class RowMapping {
     return new Step.Probe(
         offenders(
             sameColumns ? source : Layout.block(List.of(completed(converted(source)))),
+            to.columns(),
             "(" + check.condition() + ") IS NOT TRUE"),
         "stored rows violate the check `" + check.name() + "`, as NULL does too");
   }
 
-  private static String offenders(String rows, String condition) {
-    return "SELECT * FROM " + rows + "\nWHERE " + condition + "\nLIMIT 5";
+  /** A column that is going may have been sensitive, if any is. */
+  private String offenders(String rows, List<Column> columns, String condition) {
+    Set<String> sensitive = to.remarks().sensitive();
+    boolean personal = !sensitive.isEmpty() || from.mark(DeltaProperty.STATISTICS_COLUMNS) != null;
+    Predicate<Column> hidden =
+        column ->
+            personal
+                && (sensitive.contains(column.key())
+                    || Column.find(to.columns(), column.name()).isEmpty());
+    String select =
+        columns.stream().noneMatch(hidden)
+            ? "SELECT * "
+            : Layout.clause(
+                    "SELECT",
+                    columns.stream()
+                        .map(
+                            column ->
+                                (hidden.test(column) ? Quote.string(Display.HIDDEN) + " AS " : "")
+                                    + Quote.name(column.name()))
+                        .toList())
+                + "\n";
+    return select + "FROM " + rows + "\nWHERE " + condition + "\nLIMIT 5";
   }
 }

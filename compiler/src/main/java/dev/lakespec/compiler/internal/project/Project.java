@@ -64,11 +64,7 @@ public record Project(
       throw new IllegalStateException(interrupted);
     } catch (ExecutionException failure) {
       if (failure.getCause() instanceof Limits.Exceeded exceeded) {
-        return new Project(
-            List.of(exceeded.diagnostic()),
-            List.of(),
-            new Model(null, List.of(), Map.of(), List.of(), List.of()),
-            List.of());
+        return new Project(List.of(exceeded.diagnostic()), List.of(), Model.EMPTY, List.of());
       }
       throw new IllegalStateException(failure.getCause());
     }

@@ -48,6 +48,16 @@ final class ClauseRules {
                   ? "list the columns of its files in parentheses"
                   : "list them in parentheses, or give a query after AS"));
     }
+    entity.columns().stream()
+        .filter(column -> column.options().has(Clause.SENSITIVE))
+        .forEach(
+            column ->
+                refuse(
+                    column.options(),
+                    List.of(Clause.DECLASSIFIED),
+                    "a SENSITIVE column",
+                    "keep one of the two",
+                    report));
     if (kind == Entity.Kind.FILES) {
       checkFileSet(entity, report);
     } else if (kind.isTable()) {
@@ -94,6 +104,7 @@ final class ClauseRules {
             Clause.GRANT,
             Clause.TAGS,
             Clause.UNCHECKED_READS,
+            Clause.ROW_FILTER,
             Clause.RENAMED_FROM),
         "a file set",
         hint,
@@ -101,7 +112,7 @@ final class ClauseRules {
     for (ColumnSyntax column : entity.columns()) {
       refuse(
           column.options(),
-          List.of(Clause.NOT_NULL, Clause.RENAMED_FROM, Clause.TAGS, Clause.BACKFILL),
+          List.of(Clause.NOT_NULL, Clause.RENAMED_FROM, Clause.TAGS, Clause.BACKFILL, Clause.MASK),
           "a file set",
           hint,
           report);
@@ -237,9 +248,11 @@ final class ClauseRules {
                         Clause.RENAMED_FROM,
                         Clause.VALUE_FORMAT,
                         Clause.TAGS,
-                        Clause.BACKFILL),
+                        Clause.BACKFILL,
+                        Clause.MASK,
+                        Clause.DECLASSIFIED),
                     "an EXTERNAL table",
-                    "remove it; only names and types are needed to read the table",
+                    "remove it; the table's owners decide that",
                     report));
   }
 

@@ -19,8 +19,10 @@ import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Key;
 import dev.lakespec.compiler.internal.model.Layer;
+import dev.lakespec.compiler.internal.model.Lineage;
 import dev.lakespec.compiler.internal.model.Loading;
 import dev.lakespec.compiler.internal.model.Merge;
+import dev.lakespec.compiler.internal.model.Origin;
 import dev.lakespec.compiler.internal.model.Query;
 import dev.lakespec.compiler.internal.model.Relation;
 import dev.lakespec.compiler.internal.model.TableRead;
@@ -37,6 +39,7 @@ import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Setting;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,7 +58,7 @@ final class EntityResolver {
   private final Typer typer;
   private final ExpressionResolver expressions;
   private final ColumnResolver columns;
-  private final Map<List<String>, List<Column>> externals = new HashMap<>();
+  private final Map<List<String>, Lineage> externals = new LinkedHashMap<>();
 
   EntityResolver(
       Declarations declared, Macros macros, Map<EntityName, Entity> resolved, Report report) {
@@ -87,8 +90,15 @@ final class EntityResolver {
           ClauseRules.checkExternal(external, report);
           externals.put(
               name,
-              columns.resolve(external.columns()).stream().map(Entity.Field::column).toList());
+              LineageResolver.ofExternal(
+                  String.join(".", name),
+                  external.columns(),
+                  columnsOf(columns.resolve(external.columns()))));
         });
+  }
+
+  List<Lineage> externals() {
+    return List.copyOf(externals.values());
   }
 
   Entity resolve(
@@ -103,7 +113,7 @@ final class EntityResolver {
     Typer.Result typed =
         reads == null || !fitsItsKind
             ? Typer.Result.UNKNOWN
-            : syntax.clauses().has(Clause.UNCHECKED_READS) ? asListed(syntax) : type(reads);
+            : syntax.clauses().has(Clause.UNCHECKED_READS) ? asListed(syntax, reads) : type(reads);
     Query query = reads == null || !fitsItsKind ? null : typed(reads, typed);
     Contract contract = new Contract(name, typed.outputs(), report);
     boolean sound = contract.checkNames(!syntax.isView() || syntax.columns().isEmpty());
@@ -126,7 +136,7 @@ final class EntityResolver {
     if (!fields.isEmpty() && kind.isTable()) {
       rules =
           sound && query != null && !query.columns().isEmpty()
-              ? rulesOfLoad(syntax, fields, query.columns(), contract)
+              ? rulesOfLoad(syntax, fields, typed.outputs(), contract)
               : Rules.of(
                   expressions.constraints(
                       syntax.constraints(),
@@ -145,41 +155,70 @@ final class EntityResolver {
     } else if (syntax.clauses().get(Clause.MERGE_BY).filter(Clause.Merge::history).isPresent()) {
       fields = List.of(); // Its readers would be told that the columns of the history are missing.
     }
-    return new Entity(
-        name,
-        syntax.name().span(),
-        kind,
-        layer,
-        syntax.clauses().comment(),
-        syntax.notes(),
-        fields,
-        rules.constraints(),
-        keys,
-        query,
-        new Loading(
-            rules.conversions(),
-            syntax.clauses().get(Clause.QUARANTINE_TO).orElse(QuarantineLayout.TABLE),
-            merge,
-            kind.isLoaded() ? Declarations.companions(syntax) : List.of()),
-        storage.resolve(syntax, layer, reads, copyFrom),
-        access(syntax),
-        syntax
-            .clauses()
-            .get(Clause.RENAMED_FROM)
-            .flatMap(old -> earlierName(old, name))
-            .orElse(null),
-        hints);
+    Entity entity =
+        new Entity(
+            name,
+            syntax.name().span(),
+            kind,
+            layer,
+            syntax.clauses().comment(),
+            syntax.notes(),
+            fields,
+            rules.constraints(),
+            keys,
+            query,
+            new Loading(
+                rules.conversions(),
+                syntax.clauses().get(Clause.QUARANTINE_TO).orElse(QuarantineLayout.TABLE),
+                merge,
+                kind.isLoaded() ? Declarations.companions(syntax) : List.of()),
+            storage.resolve(syntax, layer, reads, copyFrom),
+            access(syntax),
+            syntax
+                .clauses()
+                .get(Clause.RENAMED_FROM)
+                .flatMap(old -> earlierName(old, name))
+                .orElse(null),
+            hints,
+            new LineageResolver(resolved)
+                .resolve(
+                    name,
+                    syntax,
+                    columnsOf(fields),
+                    typed.outputs(),
+                    storage.original(copyFrom).orElse(null),
+                    hints,
+                    merge));
+    return fields.isEmpty() || !kind.isTable()
+        ? entity
+        : entity.with(new PolicyResolver(expressions, entity, report).resolve(syntax));
   }
 
-  /** An unchecked query is taken to give every listed column that a writer may give. */
-  private Typer.Result asListed(Statement.Entity syntax) {
+  /**
+   * An unchecked query is taken to give every listed column that a writer may give, each made from
+   * all that it reads.
+   */
+  private Typer.Result asListed(Statement.Entity syntax, ReadResolver.Reads reads) {
+    List<Origin> everything =
+        reads.query().reads().stream()
+            .map(read -> input(read.relation()))
+            .flatMap(
+                input ->
+                    input.columns().stream()
+                        .map(
+                            column ->
+                                Origin.of(
+                                    String.join(".", input.name()),
+                                    column.name(),
+                                    Origin.Way.DERIVED)))
+            .toList();
     return new Typer.Result(
         columns.resolve(syntax.columns()).stream()
             .filter(
                 field ->
                     field.column().generation() == null
                         || field.column().generation() instanceof Generation.Default)
-            .map(field -> new Typer.Output(field.column().bare(), field.span(), true))
+            .map(field -> new Typer.Output(field.column().bare(), field.span(), true, everything))
             .toList(),
         false,
         Set.of());
@@ -196,7 +235,10 @@ final class EntityResolver {
                     .get(Clause.TAGS)
                     .ifPresent(tags -> columnTags.put(column.name().key(), tags)));
     return new Access(
-        syntax.clauses().list(Clause.GRANT), syntax.clauses().list(Clause.TAGS), columnTags);
+        syntax.clauses().list(Clause.GRANT),
+        syntax.clauses().list(Clause.TAGS),
+        columnTags,
+        Map.of());
   }
 
   /** What is done to each row. */
@@ -208,12 +250,16 @@ final class EntityResolver {
   }
 
   private Rules rulesOfLoad(
-      Statement.Entity syntax, List<Entity.Field> fields, List<Column> given, Contract contract) {
+      Statement.Entity syntax,
+      List<Entity.Field> fields,
+      List<Typer.Output> outputs,
+      Contract contract) {
+    List<Column> given = outputs.stream().map(Typer.Output::column).toList();
     List<Column> stored = columnsOf(fields);
     List<Constraint> declaredRules =
         expressions.constraints(syntax.constraints(), stored, Column.except(given, stored));
     Merge merge =
-        new MergeResolver(expressions, report).resolve(syntax, stored, given).orElse(null);
+        new MergeResolver(expressions, report).resolve(syntax, stored, outputs).orElse(null);
     Conformer conformer = new Conformer(syntax, fields, given, report);
     if (!syntax.columns().isEmpty()) {
       Set<String> used = new HashSet<>(merge == null ? Set.of() : merge.uses());
@@ -341,6 +387,7 @@ final class EntityResolver {
               own.companion().map(entity::columnsOf).orElseGet(entity::columns),
               entity.kind() == Entity.Kind.FILES);
     }
-    return new Input(name, externals.getOrDefault(name, List.of()), false);
+    return new Input(
+        name, List.copyOf(requireNonNull(externals.get(name)).columns().values()), false);
   }
 }

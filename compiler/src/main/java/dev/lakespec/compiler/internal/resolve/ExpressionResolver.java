@@ -9,6 +9,7 @@ import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.macro.Macros;
 import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Merge;
+import dev.lakespec.compiler.internal.model.Policy;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.Generation;
 import dev.lakespec.compiler.internal.schema.SqlType;
@@ -55,7 +56,7 @@ final class ExpressionResolver {
     this.report = report;
   }
 
-  private record Typed(Tokens sql, TypedExpression expression) {}
+  record Typed(Tokens sql, TypedExpression expression) {}
 
   /**
    * The constraints that have no error.
@@ -172,7 +173,30 @@ final class ExpressionResolver {
             : "CAST(" + typed.sql().text() + " AS " + type.bare().sql() + ")");
   }
 
+  /** An expression that the compiler made, if Spark takes it. Nothing is reported. */
+  static Optional<TypedExpression> tentatively(Tokens sql, List<Column> scope) {
+    return new Typer(List.of(), new Report()).expression(sql, scope, "it");
+  }
+
+  /** What is stored or counted must be the same whoever runs the load. */
   private Optional<Typed> type(Span text, List<Column> scope, String what) {
+    Optional<Typed> typed = policy(text, scope, what);
+    Tokens sql = typed.map(Typed::sql).orElse(new Tokens(List.of()));
+    for (int at = 0; at < sql.size(); at++) {
+      if (sql.is(sql.next(at), "(") && Policy.MEMBERSHIP.contains(sql.get(at).key())) {
+        report.add(
+            Code.EXPRESSION.at(
+                sql.get(at).span(),
+                what + " may not depend on who is asking",
+                "test groups in a MASK, a ROW FILTER or a view"));
+        return Optional.empty();
+      }
+    }
+    return typed;
+  }
+
+  /** An expression that may ask for the reader's groups. */
+  Optional<Typed> policy(Span text, List<Column> scope, String what) {
     Optional<Typed> typed =
         macros
             .expand(AuthoredSql.expression(text))
@@ -192,7 +216,7 @@ final class ExpressionResolver {
     return typed;
   }
 
-  private boolean isCondition(Typed typed) {
+  boolean isCondition(Typed typed) {
     SqlType type = typed.expression().type();
     if (!type.equals(Types.BOOLEAN)) {
       report.add(

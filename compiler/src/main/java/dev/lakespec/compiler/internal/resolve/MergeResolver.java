@@ -1,22 +1,19 @@
 package dev.lakespec.compiler.internal.resolve;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.lakespec.compiler.internal.analysis.typing.Typer;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.model.Merge;
+import dev.lakespec.compiler.internal.model.Origin;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.Generation;
-import dev.lakespec.compiler.internal.sql.NormalSql;
 import dev.lakespec.compiler.internal.syntax.Clause;
 import dev.lakespec.compiler.internal.syntax.Statement;
 import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Holds {@code MERGE BY} to the columns that the query gives and the table stores. */
@@ -30,7 +27,9 @@ final class MergeResolver {
   }
 
   /** Nothing if the entity has no such clause, or the clause has an error. */
-  Optional<Merge> resolve(Statement.Entity entity, List<Column> stored, List<Column> given) {
+  Optional<Merge> resolve(
+      Statement.Entity entity, List<Column> stored, List<Typer.Output> outputs) {
+    List<Column> given = outputs.stream().map(Typer.Output::column).toList();
     Clause.Merge syntax = entity.clauses().get(Clause.MERGE_BY).orElse(null);
     if (syntax == null) {
       return Optional.empty();
@@ -104,7 +103,7 @@ final class MergeResolver {
             sequence,
             deletion,
             syntax.history() ? new Merge.History(on, tracked) : null,
-            sequence.stream().anyMatch(column -> isCommit(column, entity)));
+            sequence.stream().anyMatch(column -> isCommit(column, outputs)));
     merge.historyColumns().stream()
         .filter(column -> Column.find(all, column.name()).isPresent())
         .findFirst()
@@ -119,12 +118,17 @@ final class MergeResolver {
   }
 
   /** Whether it is a change feed's version or timestamp, under that name or an alias. */
-  private static boolean isCommit(Column column, Statement.Entity entity) {
-    String commit = "_commit_(version|timestamp)";
-    return column.key().matches(commit)
-        || Pattern.compile(commit + " (as )?" + Pattern.quote(Quote.name(column.key())) + "( |$)")
-            .matcher(NormalSql.of(requireNonNull(entity.query()).text()))
-            .find();
+  private static boolean isCommit(Column column, List<Typer.Output> outputs) {
+    return outputs.stream()
+        .filter(output -> output.column().key().equals(column.key()))
+        .flatMap(
+            output ->
+                Stream.concat(
+                    Stream.of(column.key()),
+                    output.origins().stream()
+                        .filter(origin -> origin.way() == Origin.Way.COPY)
+                        .map(Origin::column)))
+        .anyMatch(name -> name.matches("_commit_(version|timestamp)"));
   }
 
   private void refuse(List<Name> names, List<Column> unfit, String why, String hint) {

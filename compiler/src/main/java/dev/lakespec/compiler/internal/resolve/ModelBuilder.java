@@ -48,7 +48,11 @@ public final class ModelBuilder {
     this.declared = declared;
     this.report = report;
     Macros macros =
-        new Macros(declared.macros.values(), declared.brokenOf("macro").collect(toSet()), report);
+        new Macros(
+            declared.macros.values(),
+            declared.brokenOf("macro").collect(toSet()),
+            declared.functions.keySet(),
+            report);
     this.reads = new ReadResolver(declared, macros, report);
     this.resolver =
         new EntityResolver(declared, macros, Collections.unmodifiableMap(resolved), report);
@@ -61,13 +65,14 @@ public final class ModelBuilder {
     declared.entities.keySet().stream()
         .sorted(comparingInt(name -> builder.depths.getOrDefault(name, 0)))
         .forEach(name -> ordered.put(name, builder.resolved.get(name)));
-    return new Model(
+    return Model.of(
         declared.lake(),
         List.copyOf(declared.layers.values()),
         Collections.unmodifiableMap(ordered),
         declared.externals.values().stream()
             .map(external -> new Relation.External(external.name()))
             .toList(),
+        builder.resolver.externals(),
         declared.assertions.values().stream()
             .flatMap(each -> builder.assertion(each).stream())
             .toList());

@@ -52,6 +52,12 @@ public record Clause<T>(String keywords) {
   public static final Clause<List<DottedName>> ZORDER_BY = new Clause<>("ZORDER BY");
   public static final Clause<List<Name>> BLOOMFILTER = new Clause<>("BLOOMFILTER");
 
+  public static final Clause<Boolean> SENSITIVE = new Clause<>("SENSITIVE");
+  public static final Clause<Boolean> DECLASSIFIED = new Clause<>("DECLASSIFIED");
+  public static final Clause<Name> SUBJECT = new Clause<>("SUBJECT");
+  public static final Clause<Span> MASK = new Clause<>("MASK");
+  public static final Clause<Span> ROW_FILTER = new Clause<>("ROW FILTER");
+
   /** {@code BACKFILL [FROM type] (expression)}. */
   public record Backfill(@Nullable TypeSyntax from, Span expression) {}
 

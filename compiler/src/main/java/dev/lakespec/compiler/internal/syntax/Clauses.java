@@ -3,7 +3,6 @@ package dev.lakespec.compiler.internal.syntax;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.internal.diagnostic.Code;
-import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Literal;
@@ -83,10 +82,6 @@ public final class Clauses {
           clause,
           new Given(List.of(value), keywords),
           (first, next) -> new Given(Lists.plus((List<T>) first.value(), value), first.keywords()));
-    }
-
-    public void refuse(String keywords, Span span) {
-      report.add(Diagnostic.notSupported(span, "`" + keywords + "`"));
     }
 
     public Clauses build() {

@@ -6,6 +6,9 @@ import java.util.Locale;
 
 /** How text looks on a terminal. */
 public final class Display {
+  /** What a message shows in place of a sensitive value. */
+  public static final String HIDDEN = "(sensitive)";
+
   private Display() {}
 
   /** The number of cells that the text takes: two for Japanese and emoji, none for accents. */

@@ -18,4 +18,12 @@ public final class Lists {
   public static <T> List<T> concat(List<T> first, List<T> second) {
     return Stream.concat(first.stream(), second.stream()).toList();
   }
+
+  public static <T> List<T> from(List<T> list, int first) {
+    return list.subList(first, list.size());
+  }
+
+  public static <T> boolean startsWith(List<T> list, List<T> start) {
+    return list.size() >= start.size() && list.subList(0, start.size()).equals(start);
+  }
 }

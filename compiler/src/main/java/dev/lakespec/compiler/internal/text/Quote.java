@@ -27,6 +27,25 @@ public final class Quote {
               .strip()
               .split("\\s+"));
 
+  /**
+   * Words that Delta's own parser, which reads OPTIMIZE, VACUUM and constraints, takes for no name.
+   */
+  private static final Set<String> DELTA_KEYWORDS =
+      Set.of(
+          "add",
+          "alter",
+          "comment",
+          "drop",
+          "history",
+          "if",
+          "location",
+          "replace",
+          "system_time",
+          "system_version",
+          "tblproperties",
+          "timestamp",
+          "version");
+
   private Quote() {}
 
   /** Whether a name is ASCII letters, digits and underscores, and starts with no digit. */
@@ -46,6 +65,13 @@ public final class Quote {
 
   public static String dottedName(List<String> parts) {
     return parts.stream().map(Quote::name).collect(joining("."));
+  }
+
+  /** A table, a constraint or a clustering column: a name that Delta's parser reads too. */
+  public static String forDelta(List<String> parts) {
+    return parts.stream()
+        .map(part -> DELTA_KEYWORDS.contains(Name.key(part)) ? backquoted(part) : name(part))
+        .collect(joining("."));
   }
 
   public static String names(List<String> names) {

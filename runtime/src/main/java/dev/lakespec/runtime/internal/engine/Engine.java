@@ -42,6 +42,11 @@ public interface Engine extends Loader, Plan.Facts, AutoCloseable {
   /** Does nothing if {@code from} is gone already. */
   void moveFolder(String from, String to);
 
+  /** Adds to the list in a file the locations of tables that may be about to leave them. */
+  void noteFolders(String list, List<String> locations);
+
+  Erasing erasing(List<String> values);
+
   @Override
   void close();
 }

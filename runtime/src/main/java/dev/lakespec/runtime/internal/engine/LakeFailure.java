@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A problem in the lake or its data, which is the user's to mend. */
@@ -14,6 +15,10 @@ public final class LakeFailure extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   private final String message;
+
+  /** The message without the values that it quotes. */
+  private final String discreet;
+
   private final @Nullable String hint;
 
   /** A failure that comes from an executor has none. */
@@ -21,13 +26,23 @@ public final class LakeFailure extends RuntimeException {
 
   /** {@code rows} are a few of those at fault. */
   public LakeFailure(String message, @Nullable String hint, Rows rows) {
+    this(message, message, hint, rows);
+  }
+
+  private LakeFailure(String message, String discreet, @Nullable String hint, Rows rows) {
     this.message = message;
+    this.discreet = discreet;
     this.hint = hint;
     this.rows = rows;
   }
 
   public LakeFailure(String message, @Nullable String hint) {
     this(message, hint, Rows.NONE);
+  }
+
+  /** For a message that quotes data. {@code discreet} says the same without it. */
+  public static LakeFailure quoting(String message, String discreet, @Nullable String hint) {
+    return new LakeFailure(message, discreet, hint, Rows.NONE);
   }
 
   /** For a stream that cannot go on without doubling or missing rows. */
@@ -67,6 +82,11 @@ public final class LakeFailure extends RuntimeException {
 
   /** The same failure, with what was being done before its message. */
   public LakeFailure in(String context) {
-    return new LakeFailure(context + ": " + message, hint, rows());
+    return new LakeFailure(context + ": " + message, context + ": " + discreet, hint, rows());
+  }
+
+  /** With no value in its message, and none of these columns in its rows. */
+  public LakeFailure hiding(List<String> columns) {
+    return new LakeFailure(discreet, hint, rows().hiding(columns));
   }
 }

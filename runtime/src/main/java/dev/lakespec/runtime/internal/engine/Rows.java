@@ -1,7 +1,11 @@
 package dev.lakespec.runtime.internal.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.lakespec.compiler.internal.text.Display;
+import dev.lakespec.compiler.internal.text.Name;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** A result. Values are JSON, the one form that every type and every output format has. */
 public record Rows(List<String> columns, List<List<JsonNode>> values) {
@@ -9,5 +13,22 @@ public record Rows(List<String> columns, List<List<JsonNode>> values) {
 
   public boolean isEmpty() {
     return values.isEmpty();
+  }
+
+  /** Without the values of these columns, which are named in lower case. A NULL still shows. */
+  public Rows hiding(List<String> hidden) {
+    return new Rows(
+        columns,
+        values.stream()
+            .map(
+                row ->
+                    IntStream.range(0, row.size())
+                        .mapToObj(
+                            at ->
+                                hidden.contains(Name.key(columns.get(at))) && !row.get(at).isNull()
+                                    ? TextNode.valueOf(Display.HIDDEN)
+                                    : row.get(at))
+                        .toList())
+            .toList());
   }
 }

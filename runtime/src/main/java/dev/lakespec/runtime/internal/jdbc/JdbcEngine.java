@@ -17,6 +17,7 @@ import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.runtime.internal.engine.Batch;
 import dev.lakespec.runtime.internal.engine.CatalogReader;
 import dev.lakespec.runtime.internal.engine.Engine;
+import dev.lakespec.runtime.internal.engine.Erasing;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Rows;
 import java.nio.file.Path;
@@ -166,6 +167,15 @@ public final class JdbcEngine implements Engine {
   @Override
   public void moveFolder(String from, String to) {
     throw needsSession("move a checkpoint");
+  }
+
+  /** The list is for an erasure, which no connection can do. */
+  @Override
+  public void noteFolders(String list, List<String> locations) {}
+
+  @Override
+  public Erasing erasing(List<String> values) {
+    throw needsSession("erase a person");
   }
 
   private static LakeFailure needsSession(String work) {

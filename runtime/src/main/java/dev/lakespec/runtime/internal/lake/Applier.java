@@ -1,6 +1,7 @@
 package dev.lakespec.runtime.internal.lake;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
@@ -17,8 +18,11 @@ import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Progress;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Carries out plans and scripts, once they have consent and the stored rows allow them. */
 public final class Applier {
@@ -26,7 +30,10 @@ public final class Applier {
   private final ScriptRunner runner;
   private final Progress progress;
 
-  Applier(Engine engine, Progress progress) {
+  private final String folderList;
+
+  Applier(Engine engine, String folderList, Progress progress) {
+    this.folderList = folderList;
     this.engine = engine;
     this.runner = new ScriptRunner(engine);
     this.progress = progress;
@@ -66,6 +73,20 @@ public final class Applier {
                       + PlanPrinter.steps(needy, false),
                   "if that is what you want, add " + flag);
             });
+    Set<ObjectName> leaving =
+        plan.steps().stream()
+            .filter(step -> step.action() == Step.Kind.DROP || step.action() == Step.Kind.RELOCATE)
+            .map(Step::object)
+            .collect(toCollection(HashSet::new));
+    plan.to().tables().stream()
+        .filter(table -> leaving.contains(table.name()))
+        .flatMap(table -> Stream.ofNullable(table.hints().renamedFrom()))
+        .toList()
+        .forEach(leaving::add);
+    noteFolders(
+        plan.from().tables().stream()
+            .filter(table -> leaving.contains(table.name()))
+            .flatMap(table -> Stream.ofNullable(table.location())));
     int done = 0;
     for (Step step : plan.steps()) {
       progress.starting(step.action().id() + " " + step.object(), done, plan.steps().size());
@@ -104,8 +125,14 @@ public final class Applier {
                   "if that is what you want, add " + flag);
             });
     script.expected().keySet().forEach(this::clearStillborn);
+    noteFolders(
+        script.expected().values().stream().flatMap(state -> Stream.ofNullable(state.location())));
     progress.starting("running the script", 0, 0);
     runner.run(script.statements());
+  }
+
+  private void noteFolders(Stream<String> locations) {
+    engine.noteFolders(folderList, locations.toList());
   }
 
   private void clearStillborn(ObjectName table) {

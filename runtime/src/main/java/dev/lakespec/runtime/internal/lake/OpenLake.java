@@ -27,7 +27,13 @@ public final class OpenLake implements AutoCloseable {
   private final Engine engine;
   private final Progress progress;
 
-  private OpenLake(List<LakeLock> locks, Engine engine, Progress progress) {
+  private final Placement placement;
+  private final Path project;
+
+  private OpenLake(
+      List<LakeLock> locks, Engine engine, Path project, Placement placement, Progress progress) {
+    this.project = project;
+    this.placement = placement;
     this.locks = locks;
     this.engine = engine;
     this.progress = progress;
@@ -60,7 +66,8 @@ public final class OpenLake implements AutoCloseable {
         locks.add(LakeLock.take(Path.of(shared), purpose));
       }
       progress.starting(environment.hasOwnSession() ? "starting Spark" : "connecting", 0, 0);
-      OpenLake lake = new OpenLake(locks, starter.start(project, environment), progress);
+      OpenLake lake =
+          new OpenLake(locks, starter.start(project, environment), project, placement, progress);
       opened = true;
       return lake;
     } catch (IOException failure) {
@@ -91,6 +98,11 @@ public final class OpenLake implements AutoCloseable {
     return engine;
   }
 
+  /** A location as a message shows it. */
+  public String shown(String location) {
+    return Location.shown(location, project.toString());
+  }
+
   /** The steps from the lake as it is to the spec. */
   public Plan plan(Deployment deployment) {
     progress.starting("reading the lake", 0, 0);
@@ -98,7 +110,7 @@ public final class OpenLake implements AutoCloseable {
   }
 
   public Applier applier() {
-    return new Applier(engine, progress);
+    return new Applier(engine, placement.folderList(), progress);
   }
 
   /** Fails unless the lake is as the spec says: a load must never meet a table of another shape. */

@@ -31,6 +31,16 @@ public record Outcome(
     List<String> notes,
     List<LakeFailure> warnings,
     @Nullable LakeFailure failure) {
+  /** Every report is made from this, so none can show a sensitive value. */
+  public Outcome {
+    if (flow.discreet()) {
+      keys = keys.stream().map(key -> key.hiding(flow.sensitive())).toList();
+      sample = sample.hiding(flow.sensitive());
+      warnings = warnings.stream().map(warning -> warning.hiding(flow.sensitive())).toList();
+      failure = failure == null ? null : failure.hiding(flow.sensitive());
+    }
+  }
+
   /** An entity is skipped when something that it reads has failed. */
   public enum Status {
     OK,

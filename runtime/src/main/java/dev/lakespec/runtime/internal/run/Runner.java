@@ -100,6 +100,11 @@ public final class Runner {
         .loggedIn(job.log(), start, engine);
   }
 
+  /** Loads one entity that is recomputed whole, and checks no key or assertion. */
+  public Outcome recompute(Flow flow) {
+    return load(flow, requireNonNull(flow.load()), false);
+  }
+
   private Verdict check(AssertionQuery assertion) {
     if (assertion.entities().stream().anyMatch(spoiled::containsKey)
         || (!assertion.query().files().isEmpty() && !engine.readsFiles())) {

@@ -8,6 +8,7 @@ import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Loader;
 import dev.lakespec.runtime.internal.engine.Rows;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,7 +75,12 @@ public record Verdict(
       holds = engine.query(assertion.query(), note -> {}).values().get(0).get(0);
     } catch (LakeFailure failure) {
       return new Verdict(
-          assertion.name(), State.FAILED, 0, failure.in("cannot check " + subject), fatal);
+          assertion.name(),
+          State.FAILED,
+          0,
+          (assertion.discreet() ? failure.hiding(List.of()) : failure)
+              .in("cannot check " + subject),
+          fatal);
     }
     return holds.asBoolean()
         ? of(assertion.name(), State.OK)
@@ -86,5 +92,9 @@ public record Verdict(
                 subject + " does not hold" + (holds.isNull() ? ": it is NULL" : ""),
                 "run its subqueries with `lakespec sql` to see why"),
             fatal);
+  }
+
+  Verdict hiding(List<String> columns) {
+    return new Verdict(name, state, rows, problem == null ? null : problem.hiding(columns), fatal);
   }
 }

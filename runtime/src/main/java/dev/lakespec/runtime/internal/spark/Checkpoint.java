@@ -57,6 +57,9 @@ final class Checkpoint {
       folders.write(note, Json.write(current));
     } else {
       settleUnfinishedBatch();
+      if (partlyWritten < 0) {
+        folders.delete(held());
+      }
     }
     return folder.toString();
   }
@@ -123,7 +126,8 @@ final class Checkpoint {
     }
     for (ObjectName source : flow.streamedTables()) {
       if (!tables.passChangesOfShape(folder, source)) {
-        return source + " was rewritten while it had rows that were not loaded yet";
+        return source
+            + " was rewritten, or erased from, while it had rows that were not loaded yet";
       }
     }
     return null;

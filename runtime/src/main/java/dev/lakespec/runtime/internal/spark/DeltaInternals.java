@@ -18,9 +18,12 @@ import org.apache.spark.sql.delta.DeltaOperations;
 import org.apache.spark.sql.delta.OptimisticTransaction;
 import org.apache.spark.sql.delta.Snapshot;
 import org.apache.spark.sql.delta.actions.Action;
+import org.apache.spark.sql.delta.actions.AddCDCFile;
 import org.apache.spark.sql.delta.actions.AddFile;
+import org.apache.spark.sql.delta.actions.CommitInfo;
 import org.apache.spark.sql.delta.actions.FileAction;
 import org.apache.spark.sql.delta.actions.Metadata;
+import org.apache.spark.sql.delta.commands.cdc.CDCReader;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
@@ -46,12 +49,27 @@ final class DeltaInternals {
    * One version of a table.
    *
    * @param properties the table's, if this commit changed its definition
+   * @param changeFiles how many files a stream reads of it
+   * @param erases whether an erasure made it
    */
   record Commit(
       long version,
-      boolean changesRows,
+      long changeFiles,
       boolean movesFiles,
-      @Nullable Map<String, String> properties) {}
+      @Nullable Map<String, String> properties,
+      boolean erases) {
+    /** What an erasure's commits say of themselves, in the history of each table. */
+    static final String ERASURE = "lakespec erasure";
+
+    boolean changesRows() {
+      return changeFiles > 0;
+    }
+
+    /** Whether a stream must read it. */
+    boolean isForStreams() {
+      return changesRows() && !erases;
+    }
+  }
 
   private Snapshot latest() {
     return log.update(false, Option.empty(), Option.empty());
@@ -93,17 +111,35 @@ final class DeltaInternals {
               commits.add(
                   new Commit(
                       (Long) commit._1(),
-                      actions.stream()
-                          .anyMatch(
-                              action -> action instanceof FileAction file && file.dataChange()),
+                      changeFiles(actions),
                       actions.stream().anyMatch(FileAction.class::isInstance),
                       actions.stream()
                           .filter(Metadata.class::isInstance)
                           .map(action -> definitionOf((Metadata) action).properties())
                           .findFirst()
-                          .orElse(null)));
+                          .orElse(null),
+                      actions.stream()
+                          .anyMatch(
+                              action ->
+                                  action instanceof CommitInfo info
+                                      && info.userMetadata().contains(Commit.ERASURE))));
             });
     return commits;
+  }
+
+  /** A merge that changed no row may still have written its files anew. */
+  private static long changeFiles(List<Action> commit) {
+    long feed = commit.stream().filter(AddCDCFile.class::isInstance).count();
+    return feed > 0
+            || commit.stream()
+                .anyMatch(
+                    action ->
+                        action instanceof CommitInfo info
+                            && CDCReader.shouldSkipFileActionsInCommit(info))
+        ? feed
+        : commit.stream()
+            .filter(action -> action instanceof FileAction file && file.dataChange())
+            .count();
   }
 
   /**

@@ -6,6 +6,8 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -96,6 +98,14 @@ final class Folders {
       }
     }
     return files;
+  }
+
+  List<Path> foldersIn(Path folder) throws IOException {
+    return Arrays.stream(exists(folder) ? storageOf(folder).listStatus(folder) : new FileStatus[0])
+        .filter(FileStatus::isDirectory)
+        .map(FileStatus::getPath)
+        .sorted()
+        .toList();
   }
 
   /** Copies the chosen files that are not there yet in full, with their modification times. */

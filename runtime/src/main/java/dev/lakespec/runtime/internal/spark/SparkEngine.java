@@ -11,6 +11,7 @@ import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.runtime.internal.engine.CatalogReader;
 import dev.lakespec.runtime.internal.engine.Engine;
+import dev.lakespec.runtime.internal.engine.Erasing;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,7 +56,7 @@ public final class SparkEngine extends SessionLoader implements Engine {
                     new StreamOffsets(metastore, spark.qualified(Location.of(checkpoint)))
                         .unread(source.name()))
             .stream()
-            .anyMatch(DeltaInternals.Commit::changesRows);
+            .anyMatch(DeltaInternals.Commit::isForStreams);
   }
 
   @Override
@@ -110,6 +111,16 @@ public final class SparkEngine extends SessionLoader implements Engine {
   @Override
   public void moveFolder(String from, String to) {
     SparkErrors.run(() -> new Folders(spark).move(spark.qualified(from), spark.qualified(to)));
+  }
+
+  @Override
+  public void noteFolders(String list, List<String> locations) {
+    SparkErrors.run(() -> new AbandonedFolders(metastore).note(list, locations));
+  }
+
+  @Override
+  public Erasing erasing(List<String> values) {
+    return SparkErrors.guard(() -> new SparkErasing(metastore, values));
   }
 
   @Override

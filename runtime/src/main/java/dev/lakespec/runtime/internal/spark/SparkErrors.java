@@ -6,9 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.lakespec.compiler.internal.analysis.SparkMessages;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
+import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
@@ -18,6 +21,10 @@ import org.slf4j.LoggerFactory;
 /** Turns what Spark throws into one message for the user. The stack trace goes to the log. */
 final class SparkErrors {
   private static final int LONGEST = 800;
+
+  /** The parameters of Spark's messages that never hold data. */
+  private static final Pattern ABOUT_THE_QUERY =
+      Pattern.compile("(?i).*(type|name|config|func|function|suggestion|path|version)");
 
   private SparkErrors() {}
 
@@ -66,15 +73,18 @@ final class SparkErrors {
       }
     }
     String message = message(telling);
+    String discreet = discreet(telling);
     if (file != null) {
       String path =
           java.net.URLDecoder.decode(file.replace("+", "%2B"), UTF_8).replaceFirst("^file:/+", "/");
-      return new LakeFailure(
+      return LakeFailure.quoting(
           "cannot read " + path + ": " + message,
+          "cannot read " + path + ": " + discreet,
           "mend the file, or the columns and OPTIONS of its file set, and run again");
     }
-    return new LakeFailure(
+    return LakeFailure.quoting(
         message,
+        discreet,
         hint(
             telling instanceof SparkThrowable spark
                 ? requireNonNullElse(spark.getCondition(), "")
@@ -100,6 +110,27 @@ final class SparkErrors {
             : "";
     return Display.shortened(text.replaceFirst("(?s)\\.? Verify the spelling.*", ""), LONGEST)
         + place;
+  }
+
+  /** Nothing tells which column a value in Spark's message is from, so all are left out. */
+  private static String discreet(Throwable cause) {
+    if (cause instanceof AnalysisException || cause instanceof IOException) {
+      return message(cause);
+    }
+    if (!(cause instanceof SparkThrowable spark) || spark.getCondition() == null) {
+      return "Spark failed with a "
+          + cause.getClass().getSimpleName()
+          + ", whose message may hold sensitive values";
+    }
+    String text = String.valueOf(cause.getMessage());
+    for (Map.Entry<String, String> parameter : spark.getMessageParameters().entrySet()) {
+      if (parameter.getValue() != null
+          && !parameter.getValue().isBlank()
+          && !ABOUT_THE_QUERY.matcher(parameter.getKey()).matches()) {
+        text = text.replace(parameter.getValue(), Display.HIDDEN);
+      }
+    }
+    return Display.shortened(SparkMessages.plain(text.replaceFirst("^\\[[^]]*] ", "")), LONGEST);
   }
 
   private static @Nullable String hint(String condition) {

@@ -9,12 +9,14 @@ import dev.lakespec.compiler.internal.text.Lists;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 
 /**
  * How far a stream has read in its Delta sources, from Spark's checkpoint. Delta refuses to stream
- * across a change of shape even where no row is left unread, so such a stream is moved past it.
+ * across a change of shape even where no row is left unread, so such a stream is moved past it, and
+ * past an erasure's commits.
  */
 final class StreamOffsets {
   private final SparkMetastore metastore;
@@ -36,11 +38,16 @@ final class StreamOffsets {
         long version = offset.path("reservoirVersion").asLong();
         List<DeltaInternals.Commit> commits =
             new ArrayList<>(metastore.delta(source).commitsFrom(version));
-        boolean partlyRead =
-            offset.path("isStartingVersion").asBoolean() || offset.path("index").asLong() >= 0;
+        long lastFileRead = offset.path("index").asLong();
         // The log may have been cleaned since, and who knows what the missing commits held.
-        if (partlyRead || (!commits.isEmpty() && commits.get(0).version() > version)) {
-          commits.add(0, new DeltaInternals.Commit(version, true, true, null));
+        if (offset.path("isStartingVersion").asBoolean()
+            || (!commits.isEmpty() && commits.get(0).version() > version)) {
+          commits.add(0, new DeltaInternals.Commit(version, 1, true, null, false));
+        } else if (lastFileRead >= 0
+            && !commits.isEmpty()
+            && lastFileRead + 1 >= commits.get(0).changeFiles()) {
+          // A change feed stops at a commit's last file, and not after it.
+          commits.remove(0);
         }
         return commits;
       }
@@ -48,24 +55,34 @@ final class StreamOffsets {
     return List.of();
   }
 
-  /** Returns false if rows that were never read lie before a rewrite, in a shape that is gone. */
+  /**
+   * Returns false if rows that were never read lie before a rewrite or an erasure, which took their
+   * files.
+   */
   boolean passChangesOfShape(ObjectName source) throws IOException {
     List<DeltaInternals.Commit> unread = unread(source);
     List<DeltaInternals.Commit> rowless =
-        unread.stream().takeWhile(commit -> !commit.changesRows()).toList();
+        unread.stream().takeWhile(commit -> !commit.isForStreams()).toList();
     if (unread.stream()
         .skip(rowless.size())
         .anyMatch(
             commit ->
-                commit.properties() != null && commit.movesFiles() && !commit.changesRows())) {
+                commit.changesRows()
+                    ? commit.erases()
+                    : commit.properties() != null && commit.movesFiles())) {
       return false;
     }
-    if (rowless.stream().anyMatch(commit -> commit.properties() != null)
+    if (rowless.stream().anyMatch(commit -> commit.properties() != null || commit.changesRows())
         && batches.unfinished() < 0) {
       // On a restart Spark asks for the last batch again, so that too must lie after the change.
       String id = metastore.logs().idOf(metastore.pathOf(source));
       long last = Lists.last(rowless).version();
-      moveTo(batches.finished - 1, id, last);
+      boolean deletes = Lists.last(rowless).changesRows();
+      if (deletes && rowless.size() == unread.size()) {
+        // That batch must start at a version which exists.
+        metastore.delta(source).setProperties(Map.of());
+      }
+      moveTo(batches.finished - 1, id, deletes ? last + 1 : last);
       moveTo(batches.finished, id, last + 1);
     }
     return true;

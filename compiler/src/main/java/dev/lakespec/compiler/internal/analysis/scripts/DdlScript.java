@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -213,7 +214,7 @@ public final class DdlScript {
             orNull(spec.comment()),
             properties,
             checks,
-            new Remarks(remarks, Map.of(), Map.of()),
+            new Remarks(remarks, Map.of(), Map.of(), Set.of()),
             Hints.NONE,
             true));
   }

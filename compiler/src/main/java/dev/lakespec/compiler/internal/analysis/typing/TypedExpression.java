@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
@@ -44,6 +45,17 @@ public final class TypedExpression {
     return Catalyst.list(expression.references().toSeq()).stream()
         .map(column -> Name.key(column.name()))
         .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Whether it casts a column, in so many words or not. */
+  public boolean casts(String column) {
+    return Catalyst.everythingIn(expression).stream()
+        .anyMatch(
+            node ->
+                node instanceof org.apache.spark.sql.catalyst.expressions.Cast cast
+                    && cast.child() instanceof Attribute value
+                    && value.name().equalsIgnoreCase(column)
+                    && !cast.dataType().equals(value.dataType()));
   }
 
   /** The first function in it that Delta refuses in a generated column. */

@@ -6,11 +6,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.charset.CharacterCodingException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** One file of a file set, and the messages about it. */
 record DataFile(FileShape shape, Path path) {
+  /** Text of the file, as we and as the parsers quote it. */
+  private static final Pattern QUOTED = Pattern.compile("(`|(?<!\\w)')(.*?)\\1(?!\\w)");
+
   /** {@code uri} is spelled as in {@code _metadata.file_path}. */
   static DataFile of(FileShape shape, String uri) {
     return new DataFile(shape, new Path(URI.create(uri)));
@@ -33,8 +39,17 @@ record DataFile(FileShape shape, Path path) {
   /** {@code line} is 0 for the file as a whole. */
   LakeFailure fault(long line, String cause, String hint) {
     String name = shape.shownAs() + (relativePath().isEmpty() ? "" : "/" + relativePath());
-    return new LakeFailure(
-        "cannot read " + name + (line > 0 ? ", line " + line : "") + ": " + cause, hint);
+    String place = "cannot read " + name + (line > 0 ? ", line " + line : "") + ": ";
+    List<String> columns = List.of(shape.columns().fieldNames());
+    String discreet =
+        QUOTED
+            .matcher(cause)
+            .replaceAll(
+                quoted ->
+                    columns.contains(quoted.group(2))
+                        ? Matcher.quoteReplacement(quoted.group())
+                        : Display.HIDDEN);
+    return LakeFailure.quoting(place + cause, place + discreet, hint);
   }
 
   LakeFailure unreadable(Throwable failure) {

@@ -69,7 +69,7 @@ FROM ranked
 WHERE _rank = 1;
 
 -- lakespec: write once
-MERGE INTO enriched.history AS target
+MERGE INTO enriched.`history` AS target
 USING (
   WITH marked AS (
     SELECT

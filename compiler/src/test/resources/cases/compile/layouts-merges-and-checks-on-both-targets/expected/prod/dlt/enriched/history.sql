@@ -29,14 +29,14 @@ CREATE TEMPORARY VIEW enriched__history__events AS
 SELECT id, v, n, _deletes
 FROM STREAM enriched__history__checked;
 
-CREATE OR REFRESH STREAMING TABLE main.enriched.history (
+CREATE OR REFRESH STREAMING TABLE main.enriched.`history` (
   id         STRING,
   v          STRING,
   __START_AT INT,
   __END_AT   INT
 );
 
-CREATE FLOW enriched__history__merge AS AUTO CDC INTO main.enriched.history
+CREATE FLOW enriched__history__merge AS AUTO CDC INTO main.enriched.`history`
 FROM STREAM(enriched__history__events)
 KEYS (id)
 APPLY AS DELETE WHEN _deletes

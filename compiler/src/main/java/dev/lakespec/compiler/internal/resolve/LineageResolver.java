@@ -1,0 +1,156 @@
+package dev.lakespec.compiler.internal.resolve;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.lakespec.compiler.internal.analysis.typing.Typer;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Lineage;
+import dev.lakespec.compiler.internal.model.Marking;
+import dev.lakespec.compiler.internal.model.Merge;
+import dev.lakespec.compiler.internal.model.Origin;
+import dev.lakespec.compiler.internal.model.Query;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.ColumnHints;
+import dev.lakespec.compiler.internal.schema.Generation;
+import dev.lakespec.compiler.internal.sql.NormalSql;
+import dev.lakespec.compiler.internal.syntax.Clause;
+import dev.lakespec.compiler.internal.syntax.ColumnSyntax;
+import dev.lakespec.compiler.internal.syntax.Statement;
+import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.compiler.internal.text.Name;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers where an entity's columns come from: its query, the files that it copies, and its own
+ * row.
+ */
+final class LineageResolver {
+  private final Map<EntityName, Entity> resolved;
+  private final Map<String, List<Origin>> origins = new LinkedHashMap<>();
+
+  LineageResolver(Map<EntityName, Entity> resolved) {
+    this.resolved = resolved;
+  }
+
+  static Lineage ofExternal(String name, List<ColumnSyntax> listed, List<Column> columns) {
+    return new Lineage(name, Column.index(columns), Map.of(), marking(listed));
+  }
+
+  /** {@code original} is the file set that it is copied from. */
+  Lineage resolve(
+      EntityName name,
+      Statement.Entity syntax,
+      List<Column> columns,
+      List<Typer.Output> outputs,
+      @Nullable Entity original,
+      ColumnHints hints,
+      @Nullable Merge merge) {
+    // A view's list renames the query's columns.
+    List<Column> given =
+        syntax.isView() ? columns : outputs.stream().map(Typer.Output::column).toList();
+    for (int at = 0; at < Math.min(given.size(), outputs.size()); at++) {
+      add(given.get(at).key(), outputs.get(at).origins().stream().flatMap(this::withHidden));
+    }
+    if (original != null) {
+      String source = original.name().toString();
+      add(
+          Query.RESCUED_DATA,
+          Stream.of(Origin.of(source, Query.RESCUED_DATA, Origin.Way.DERIVED))
+              .flatMap(this::withHidden));
+      columns.forEach(
+          column ->
+              add(
+                  column.key(),
+                  Column.find(original.columns(), column.name()).stream()
+                      .map(each -> Origin.of(source, each.name(), Origin.Way.COPY))));
+    }
+    for (Column column : columns) {
+      Set<String> used = new HashSet<>();
+      if (column.generation() instanceof Generation.Computed computed) {
+        used.addAll(NormalSql.namesIn(computed.expression()));
+      }
+      Optional.ofNullable(hints.backfills().get(column.key()))
+          .ifPresent(backfill -> used.addAll(NormalSql.namesIn(backfill.expression())));
+      used.remove(column.key());
+      if (!used.isEmpty()) {
+        add(
+            column.key(),
+            derived(name, columns.stream().filter(each -> used.contains(each.key())).toList()));
+      }
+    }
+    if (merge != null) {
+      merge.historyColumns().forEach(bound -> add(bound.key(), derived(name, merge.sequence())));
+    }
+    return new Lineage(
+        name.toString(),
+        Column.index(Lists.concat(columns, given)),
+        Collections.unmodifiableMap(origins),
+        marking(syntax.columns()));
+  }
+
+  private void add(String key, Stream<Origin> more) {
+    origins.put(
+        key,
+        Stream.concat(origins.getOrDefault(key, List.of()).stream(), more).distinct().toList());
+  }
+
+  /** Rescued data may hold any value of a row, and a file's path holds its partitions. */
+  private Stream<Origin> withHidden(Origin origin) {
+    boolean rescued = origin.column().equals(Query.RESCUED_DATA);
+    boolean path =
+        origin.column().equals(Query.METADATA)
+            && Lists.startsWith(List.of("file_path"), origin.field());
+    Entity files =
+        (rescued || path) && origin.table().contains(".")
+            ? resolved.get(EntityName.parse(origin.table()))
+            : null;
+    if (files == null || files.kind() != Entity.Kind.FILES) {
+      return Stream.of(origin);
+    }
+    List<Column> held =
+        files.columns().stream()
+            .filter(
+                column ->
+                    rescued
+                        || files.storage().partitionedBy().stream()
+                            .anyMatch(each -> each.key().equals(column.key())))
+            .toList();
+    return Stream.concat(
+        Stream.of(origin), derived(files.name(), held).map(each -> each.through(origin.way())));
+  }
+
+  private static Stream<Origin> derived(EntityName table, List<Column> columns) {
+    return columns.stream()
+        .map(column -> Origin.of(table.toString(), column.name(), Origin.Way.DERIVED));
+  }
+
+  private static Marking marking(List<ColumnSyntax> listed) {
+    SortedMap<String, Name> subjects = new TreeMap<>();
+    listed.forEach(
+        column ->
+            column
+                .options()
+                .get(Clause.SUBJECT)
+                .ifPresent(subject -> subjects.put(column.name().key(), subject)));
+    return new Marking(
+        having(Clause.SENSITIVE, listed), having(Clause.DECLASSIFIED, listed), subjects);
+  }
+
+  private static Set<String> having(Clause<?> option, List<ColumnSyntax> listed) {
+    return listed.stream()
+        .filter(column -> column.options().has(option))
+        .map(column -> column.name().key())
+        .collect(toSet());
+  }
+}

@@ -1,0 +1,59 @@
+package dev.lakespec.compiler.internal.upkeep;
+
+import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.ddl.Ddl;
+import dev.lakespec.compiler.internal.delta.DeltaProperty;
+import dev.lakespec.compiler.internal.flow.BoundQuery;
+import dev.lakespec.compiler.internal.model.EntityName;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What removes one kind of person from a lake. No statement holds a value: they join the view
+ * {@link #VALUES}, since Delta would keep a {@code DELETE}'s condition in its log.
+ *
+ * @param loadedFirst what must be up to date, so that no stream has a row of the person unread
+ * @param targets each after those that it reads
+ * @param leftovers those that the spec alone tells of
+ */
+public record Erasure(
+    Set<EntityName> loadedFirst,
+    List<Target> targets,
+    List<FileSearch> files,
+    List<Leftover> leftovers) {
+  /** It has the one column {@code value}, of text. */
+  public static final String VALUES = "lakespec_erased";
+
+  /** An entity's tables. If it is {@code recomputed}, that comes before the deletes. */
+  public record Target(EntityName entity, boolean recomputed, List<Cleaning> tables) {}
+
+  /**
+   * One table.
+   *
+   * @param count gives the number of the person's rows; null if no column has the mark
+   * @param purge removes from the files what is no longer in the table
+   * @param marked the paths of the columns with the mark, in lower case
+   * @param sensitive its other personal columns, in lower case
+   */
+  public record Cleaning(
+      ObjectName table,
+      @Nullable String count,
+      List<String> delete,
+      List<String> purge,
+      List<List<String>> marked,
+      List<String> sensitive) {}
+
+  /**
+   * The query for the files of a set that hold the person: a few paths, each with the number of all
+   * such files.
+   */
+  public record FileSearch(EntityName files, BoundQuery query) {}
+
+  /** Makes a table append-only again, which it is not while the person is deleted. */
+  public static List<String> appendOnly(ObjectName table, boolean on) {
+    return Ddl.changeProperties(
+        table, Map.of(DeltaProperty.APPEND_ONLY, String.valueOf(on)), List.of());
+  }
+}

@@ -1,0 +1,235 @@
+package dev.lakespec.compiler.internal.upkeep;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakespec.compiler.internal.model.Companion;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Lineage;
+import dev.lakespec.compiler.internal.model.Lineages;
+import dev.lakespec.compiler.internal.model.Merge;
+import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.internal.model.Origin;
+import dev.lakespec.compiler.internal.model.Relation;
+import dev.lakespec.compiler.internal.model.Subjects;
+import dev.lakespec.compiler.internal.model.TableRead;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Quote;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What the erasure of one subject changes, and what it cannot reach although the person may be
+ * there.
+ */
+final class Reach {
+  private final Model model;
+  private final String subject;
+
+  /**
+   * The entities and EXTERNAL tables with the mark, and what is recomputed from them or views them.
+   */
+  private final Set<String> changed = new HashSet<>();
+
+  /**
+   * The columns without the mark that a marked one is computed from, or that are computed from one.
+   */
+  private final Set<Lineages.Id> related = new HashSet<>();
+
+  Reach(Model model, String subject) {
+    this.model = model;
+    this.subject = subject;
+    for (Lineage lineage : model.lineages().all()) {
+      for (String key : lineage.columns().keySet()) {
+        if (isMarked(lineage, key)) {
+          changed.add(lineage.name());
+          relateSources(lineage, key);
+        }
+      }
+    }
+    Set<Lineages.Id> derived = new HashSet<>();
+    for (Entity entity : model.entities().values()) {
+      if (isComputed(entity) && readsChanges(entity)) {
+        changed.add(entity.name().toString());
+      }
+      Lineage lineage = entity.lineage();
+      lineage.columns().keySet().stream()
+          .filter(
+              key ->
+                  !lineage.marking().declassified().contains(key)
+                      && flowing(lineage, key)
+                          .anyMatch(
+                              origin ->
+                                  holdsMark(origin)
+                                      || derived.contains(model.lineages().idOf(origin))))
+          .filter(key -> !isMarked(lineage, key))
+          .forEach(key -> derived.add(new Lineages.Id(lineage.name(), key)));
+    }
+    related.addAll(derived);
+  }
+
+  private void relateSources(Lineage start, String key) {
+    Deque<Origin> open =
+        new ArrayDeque<>(
+            flowing(start, key)
+                .filter(
+                    origin ->
+                        marks(new Lineages.Id(start.name(), key))
+                            .anyMatch(mark -> Lists.startsWith(mark.field(), origin.into())))
+                .toList());
+    while (!open.isEmpty()) {
+      Origin origin = open.pop();
+      Lineages.Id id = model.lineages().idOf(origin);
+      Lineage source = model.lineages().byTable().get(origin.table());
+      if (source != null && !holdsMark(origin) && related.add(id)) {
+        flowing(source, id.column()).forEach(open::add);
+      }
+    }
+  }
+
+  private static Stream<Origin> flowing(Lineage lineage, String key) {
+    return lineage.of(key).stream().filter(origin -> origin.way() != Origin.Way.COUNTED);
+  }
+
+  private Stream<Subjects.Mark> marks(Lineages.Id id) {
+    return model.subjects().of(id).stream().filter(mark -> mark.subject().equals(subject));
+  }
+
+  private boolean isMarked(Lineage lineage, String key) {
+    return marks(new Lineages.Id(lineage.name(), key)).findAny().isPresent();
+  }
+
+  private boolean holdsMark(Origin origin) {
+    return marks(model.lineages().idOf(origin))
+        .anyMatch(mark -> Lists.startsWith(mark.field(), origin.field()));
+  }
+
+  private static boolean isComputed(Entity entity) {
+    return entity.kind() == Entity.Kind.RECOMPUTED || entity.kind() == Entity.Kind.VIEW;
+  }
+
+  boolean changes(Entity entity) {
+    return changed.contains(entity.name().toString());
+  }
+
+  boolean readsChanges(Entity entity) {
+    return entity.reads().stream().anyMatch(this::isChanged);
+  }
+
+  boolean streamsChanges(Entity entity) {
+    return entity.reads().stream().anyMatch(read -> read.stream() && isChanged(read));
+  }
+
+  private boolean isChanged(TableRead read) {
+    return changed.contains(
+        read.entity()
+            .map(EntityName::toString)
+            .orElseGet(() -> Name.key(read.relation().toString())));
+  }
+
+  List<Leftover> leftovers() {
+    List<Leftover> found = new ArrayList<>();
+    for (Relation.External external : model.externals()) {
+      Lineage lineage =
+          requireNonNull(model.lineages().byTable().get(Name.key(external.toString())));
+      if (changed.contains(lineage.name())
+          || !personal(lineage, List.copyOf(lineage.columns().values())).isEmpty()) {
+        found.add(
+            new Leftover(
+                lineage.name(),
+                "it is EXTERNAL, and has personal columns",
+                "have its owners remove the person, and erase again"));
+      }
+    }
+    // The columns of what is computed that come from a table which is not cleaned.
+    Set<Lineages.Id> stale = new HashSet<>();
+    for (Entity entity : model.entities().values()) {
+      Lineage lineage = entity.lineage();
+      boolean recomputed = isComputed(entity) && readsChanges(entity);
+      lineage.columns().keySet().stream()
+          .filter(
+              key ->
+                  recomputed
+                      && lineage.columns().keySet().stream()
+                          .noneMatch(other -> isMarked(lineage, other)))
+          .filter(
+              key ->
+                  flowing(lineage, key)
+                      .map(model.lineages()::idOf)
+                      .anyMatch(id -> stale.contains(id) || !changed.contains(id.owner())))
+          .forEach(key -> stale.add(new Lineages.Id(lineage.name(), key)));
+      for (EntityName table :
+          entity.kind() == Entity.Kind.FILES ? List.of(entity.name()) : entity.tables()) {
+        List<Column> columns = entity.columnsOf(table);
+        List<String> personal =
+            personal(lineage, columns).stream()
+                .filter(key -> !recomputed || stale.contains(new Lineages.Id(lineage.name(), key)))
+                .toList();
+        if (!personal.isEmpty()
+            && columns.stream().noneMatch(column -> isMarked(lineage, column.key()))) {
+          found.add(
+              new Leftover(
+                  table.toString(),
+                  "it has personal values in "
+                      + Quote.names(personal)
+                      + ", and no column with the mark",
+                  "give it `SUBJECT "
+                      + Quote.name(subject)
+                      + "` on the column that identifies the person, and erase again"));
+        }
+      }
+      remembered(entity).ifPresent(found::add);
+    }
+    return found;
+  }
+
+  /** Sensitive columns are taken to be about another subject if the table has that one's mark. */
+  private List<String> personal(Lineage lineage, List<Column> columns) {
+    List<String> sensitive =
+        columns.stream().anyMatch(column -> !model.subjects().of(lineage, column.key()).isEmpty())
+            ? List.of()
+            : model.sensitivity().withSources(lineage);
+    return columns.stream()
+        .map(Column::key)
+        .filter(
+            key ->
+                sensitive.contains(key) || related.contains(new Lineages.Id(lineage.name(), key)))
+        .toList();
+  }
+
+  private Optional<Leftover> remembered(Entity entity) {
+    String refresh =
+        "once its sources are clean, run `lakespec run "
+            + entity.name()
+            + "+ --full-refresh --allow data-loss`, and erase again";
+    if (entity.query() != null && entity.query().keepsState() && streamsChanges(entity)) {
+      return Optional.of(
+          new Leftover(
+              "the checkpoint of " + entity.name(),
+              "its query keeps rows between batches",
+              refresh));
+    }
+    Merge merge = entity.loading().merge();
+    return merge != null
+            && merge.deletion() != null
+            && changes(entity)
+            && merge.keys().stream().noneMatch(key -> isMarked(entity.lineage(), key.key()))
+            && !Collections.disjoint(
+                Column.index(merge.keys()).keySet(), model.sensitivity().of(entity.lineage()))
+        ? Optional.of(
+            new Leftover(
+                Companion.EVENTS.of(entity.name()).toString(),
+                "of a delete it keeps only the key, which is sensitive and lacks the mark",
+                refresh))
+        : Optional.empty();
+  }
+}

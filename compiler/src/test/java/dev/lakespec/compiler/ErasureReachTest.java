@@ -1,0 +1,108 @@
+package dev.lakespec.compiler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.project.Project;
+import dev.lakespec.compiler.internal.upkeep.Erasure;
+import dev.lakespec.compiler.internal.upkeep.ErasureWriter;
+import dev.lakespec.compiler.internal.upkeep.Leftover;
+import dev.lakespec.compiler.internal.upkeep.Maintenance;
+import dev.lakespec.compiler.internal.upkeep.PartitionAdvice;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Which columns a subject marks, and what an erasure says that it cannot clean. */
+class ErasureReachTest {
+  private static Erasure erasure(String spec) {
+    return new ErasureWriter(Specs.valid("LAYER r;" + spec).placements().get(0), "person")
+        .erasure();
+  }
+
+  private static List<String> marked(Erasure erasure) {
+    return erasure.targets().stream()
+        .flatMap(target -> target.tables().stream())
+        .flatMap(
+            table ->
+                table.marked().stream().map(path -> table.table() + "." + String.join(".", path)))
+        .toList();
+  }
+
+  @Test
+  void aMarkSpreadsUpAndDownThroughCastsStructsAndViews() {
+    Erasure erasure =
+        erasure(
+            """
+        ENTITY r.events (after STRUCT<id: STRING, plan: STRING>);
+        ENTITY r.people (id BIGINT SUBJECT person) AS SELECT CAST(after.id AS BIGINT) AS id FROM STREAM events;
+        ENTITY r.sibling AS SELECT after AS payload FROM STREAM events;
+        ENTITY r.plans AS SELECT after.plan FROM STREAM events;
+        VIEW r.v (who) AS SELECT id FROM people;
+        ENTITY r.packed AS SELECT struct(who) AS s, CAST(who AS BOOLEAN) AS known FROM v;
+        ENTITY r.total AS SELECT count(*) AS n FROM plans;
+        """);
+    assertThat(marked(erasure))
+        .containsExactly(
+            "r.events.after.id", "r.people.id", "r.sibling.payload.id", "r.packed.s.who");
+    assertThat(erasure.leftovers()).isEmpty();
+    assertThat(erasure.loadedFirst())
+        .extracting(EntityName::name)
+        .containsExactlyInAnyOrder("events", "people", "sibling", "plans");
+  }
+
+  @Test
+  void aColumnThatAlsoHoldsOthersIsListedAndNotErasedFrom() {
+    Erasure erasure =
+        erasure(
+            """
+        ENTITY r.people (id INT SUBJECT person);
+        ENTITY r.firms (id INT);
+        ENTITY r.parties AS SELECT id FROM STREAM people UNION ALL SELECT id FROM STREAM firms;
+        """);
+    assertThat(marked(erasure)).containsExactly("r.people.id");
+    assertThat(erasure.leftovers()).extracting(Leftover::place).containsExactly("r.parties");
+  }
+
+  @Test
+  void whatMayHoldThePersonWithoutAMarkIsListed() {
+    Erasure erasure =
+        erasure(
+            """
+        EXTERNAL crm.calls (phone STRING SENSITIVE);
+        ENTITY r.padded (id STRING, email STRING, at TIMESTAMP, op STRING);
+        ENTITY r.people (id STRING SUBJECT person, email STRING SENSITIVE, at TIMESTAMP, op STRING)
+          AS SELECT trim(id) AS id, email, at, op FROM STREAM padded;
+        ENTITY r.staff (id INT SUBJECT employee, pay INT SENSITIVE);
+        ENTITY r.mailing AS SELECT email FROM STREAM people;
+        ENTITY r.recomputed AS SELECT email FROM people;
+        ENTITY r.joined AS SELECT email, phone FROM people, crm.calls;
+        ENTITY r.once AS SELECT a.id FROM STREAM people a JOIN STREAM people b USING (id);
+        ENTITY r.by_email MERGE BY (email) SEQUENCE BY (at) DELETE WHEN (op = 'D') AS SELECT * FROM STREAM people;
+        """);
+    assertThat(erasure.leftovers())
+        .extracting(Leftover::place)
+        .containsExactlyInAnyOrder(
+            "crm.calls",
+            "r.padded",
+            "r.mailing",
+            "r.joined",
+            "the checkpoint of r.once",
+            "r.by_email_events");
+  }
+
+  @Test
+  void adviceNamesACoarserColumnOnlyIfItsPartitionsWouldBeLargeEnough() {
+    Project project =
+        Specs.valid("LAYER r; ENTITY r.t (day DATE, shop INT, n INT) PARTITIONED BY (day, shop)");
+    PartitionAdvice advice =
+        Maintenance.of(Specs.entity(project, "r", "t"), project.placements().get(0))
+            .get(0)
+            .partitions();
+    assertThat(advice.advice(List.of(3650L, 3650L, 2_000_000L, 7_300_000_000L, 365L, 12L, 1L)))
+        .contains(
+            "3,650 of its 3,650 partitions are under 256 MB, and the median is 2.0 MB; partition by a column with the month of day, for about 608.3 MB each, or replace PARTITIONED BY with `CLUSTER BY (day, shop)`");
+    assertThat(advice.advice(List.of(10L, 10L, 2_000L, 20_000L, 5L, 1L, 1L)).orElseThrow())
+        .doesNotContain("partition by");
+    assertThat(advice.advice(List.of(10L, 1L, 300_000_000L, 3_000_000_000L, 5L, 1L, 1L))).isEmpty();
+  }
+}

@@ -1,0 +1,74 @@
+package dev.lakespec.runtime.internal.spark;
+
+import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.upkeep.Erasure;
+import dev.lakespec.runtime.internal.engine.Erasing;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.types.StructType;
+import scala.jdk.javaapi.CollectionConverters;
+
+/**
+ * An erasure on a session of Lakespec's own. The values are rows of a view, and never part of any
+ * SQL text.
+ */
+final class SparkErasing implements Erasing {
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "spark.databricks.delta.commitInfo.userMetadata",
+          DeltaInternals.Commit.ERASURE,
+          "spark.databricks.delta.retentionDurationCheck.enabled",
+          "false");
+
+  private final SparkMetastore metastore;
+  private final SparkStatements spark;
+  private final List<String> values;
+  private final Views views;
+  private final Map<String, String> earlierSettings;
+
+  SparkErasing(SparkMetastore metastore, List<String> values) {
+    this.metastore = metastore;
+    this.spark = metastore.spark();
+    this.values = values;
+    this.views = new Views(spark);
+    this.earlierSettings = CollectionConverters.asJava(spark.session().conf().getAll());
+    views.add(
+        Erasure.VALUES,
+        spark
+            .session()
+            .createDataFrame(
+                values.stream()
+                    .map(value -> org.apache.spark.sql.RowFactory.create(value))
+                    .toList(),
+                StructType.fromDDL("value STRING")));
+    SETTINGS.forEach(spark.session().conf()::set);
+  }
+
+  @Override
+  public boolean passOver(String checkpoint, ObjectName source) {
+    return SparkErrors.guard(
+        () -> new StreamOffsets(metastore, spark.qualified(checkpoint)).passChangesOfShape(source));
+  }
+
+  @Override
+  public Optional<String> traceInLog(Erasure.Cleaning table) {
+    return SparkErrors.guard(() -> new LogSearch(metastore, table, values).run());
+  }
+
+  @Override
+  public List<String> abandonedFolders(Placement placement) {
+    return SparkErrors.guard(() -> new AbandonedFolders(metastore).find(placement));
+  }
+
+  @Override
+  public void close() {
+    views.close();
+    for (String key : SETTINGS.keySet()) {
+      spark.session().conf().unset(key);
+      Optional.ofNullable(earlierSettings.get(key))
+          .ifPresent(value -> spark.session().conf().set(key, value));
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.lakespec.runtime.internal.upkeep;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.catalog.Table;
+import dev.lakespec.compiler.internal.flow.Flow;
+import dev.lakespec.compiler.internal.flow.Job;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.plan.Plan;
+import java.util.List;
+import java.util.Map;
+
+/** The streams that still need a table's files. */
+final class Streams {
+  private Streams() {}
+
+  /** The entities that stream from a table, and have not read all its rows. */
+  static List<EntityName> behind(ObjectName source, Job job, Plan applied, Plan.Facts facts) {
+    Map<ObjectName, Table> tables =
+        applied.from().tables().stream().collect(toMap(Table::name, table -> table));
+    return job.flows().stream()
+        .filter(
+            flow ->
+                flow.isRun()
+                    && flow.streamedTables().contains(source)
+                    && facts.hasUnreadRows(
+                        requireNonNull(tables.get(flow.stored().get(0))),
+                        requireNonNull(tables.get(source))))
+        .map(Flow::entity)
+        .toList();
+  }
+}
