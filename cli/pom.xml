@@ -13,7 +13,18 @@
   <artifactId>lakespec-cli</artifactId>
   <description>The lakespec command.</description>
 
+  <properties>
+    <package.name>lakespec-${project.version}</package.name>
+    <package.folder>${package.name}</package.folder>
+    <package.format>tar.gz</package.format>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>dev.lakespec</groupId>
+      <artifactId>lakespec-site</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.lakespec</groupId>
       <artifactId>lakespec-runtime</artifactId>
@@ -29,21 +40,59 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
         <executions>
           <execution>
-            <id>class-path-for-the-launcher</id>
-            <phase>package</phase>
+            <id>completion</id>
+            <phase>prepare-package</phase>
             <goals>
-              <goal>build-classpath</goal>
+              <goal>exec</goal>
             </goals>
             <configuration>
-              <includeScope>runtime</includeScope>
-              <outputFile>${project.build.directory}/classpath.txt</outputFile>
+              <executable>${java.home}/bin/java</executable>
+              <commandlineArgs>-classpath %classpath dev.lakespec.cli.Main completion</commandlineArgs>
+              <outputFile>${project.build.directory}/completion/lakespec.bash</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/assembly/package.xml</descriptor>
+              </descriptors>
+              <formats>
+                <format>${package.format}</format>
+              </formats>
+              <finalName>${package.name}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- The package as the folder home/, which ./lakespec runs. -->
+      <id>unpacked</id>
+      <properties>
+        <package.name>home</package.name>
+        <package.folder>.</package.folder>
+        <package.format>dir</package.format>
+      </properties>
+    </profile>
+  </profiles>
 </project>

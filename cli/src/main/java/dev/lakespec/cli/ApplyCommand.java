@@ -20,7 +20,14 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code lakespec apply}. */
-@Command(name = "apply", description = "Make the lake's tables and views what the spec says.")
+@Command(
+    name = "apply",
+    description = "Make the lake's tables and views what the spec says.",
+    footer = {
+      "  lakespec apply",
+      "  lakespec apply --allow rewrite:raw.*,data-loss:raw.old",
+      "  lakespec apply --script change.sql"
+    })
 final class ApplyCommand extends ProjectCommand {
   @Mixin AllowOption allow;
 

@@ -12,7 +12,8 @@ import picocli.CommandLine.Command;
 /** {@code lakespec audit}. */
 @Command(
     name = "audit",
-    description = "Check the stored rows against the expectations, keys and assertions.")
+    description = "Check the stored rows against the expectations, keys and assertions.",
+    footer = {"  lakespec audit", "  lakespec audit 'silver.*' --format json"})
 final class AuditCommand extends OutcomeCommand {
   @Override
   int execute() throws IOException {

@@ -2,12 +2,14 @@ package dev.lakespec.cli;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.cli.report.Annotations;
+import dev.lakespec.cli.report.RepositoryPaths;
+import dev.lakespec.cli.report.Sarif;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
 import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Json;
-import dev.lakespec.compiler.internal.text.Name;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +17,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code lakespec check}. */
-@Command(name = "check", description = "Report every problem in the spec, offline.")
+@Command(
+    name = "check",
+    description = "Report every problem in the spec, offline.",
+    footer = {
+      "  lakespec check",
+      "  lakespec check --strict --format github     in GitHub Actions",
+      "  lakespec check --format sarif > lakespec.sarif"
+    })
 final class CheckCommand extends ProjectCommand {
   enum Format {
     TEXT,
@@ -24,7 +33,10 @@ final class CheckCommand extends ProjectCommand {
     GITHUB
   }
 
-  @Option(names = "--format", paramLabel = "text|json", description = "Default: text.")
+  @Option(
+      names = "--format",
+      paramLabel = "text|json|sarif|github",
+      description = "Default: text. github annotates a pull request from a workflow.")
   Format format = Format.TEXT;
 
   @Option(names = "--strict", description = "Fail on warnings too.")
@@ -32,21 +44,26 @@ final class CheckCommand extends ProjectCommand {
 
   @Override
   int execute() throws IOException {
-    if (format == Format.SARIF || format == Format.GITHUB) {
-      throw wrongUsage("`--format " + Name.key(format.name()) + "` is not supported yet");
-    }
+
     Project project = checkAll();
     List<Diagnostic> diagnostics = project.diagnostics();
     long errors = diagnostics.stream().filter(Diagnostic::isError).count();
     if (format == Format.JSON) {
       print(json(diagnostics));
+    } else if (format == Format.SARIF) {
+      print(Sarif.of(diagnostics, new RepositoryPaths(folder)));
     } else if (diagnostics.isEmpty()) {
       terminal()
           .out()
           .println(
               "No problems in " + Display.count(project.model().entities().size(), "entity") + ".");
     } else {
-      terminal().err().print(new DiagnosticPrinter(terminal().colourErr()).print(diagnostics));
+      if (format == Format.GITHUB) {
+        RepositoryPaths paths = new RepositoryPaths(folder);
+        diagnostics.forEach(each -> terminal().out().println(Annotations.of(each, paths)));
+      } else {
+        terminal().err().print(new DiagnosticPrinter(terminal().colourErr()).print(diagnostics));
+      }
       terminal()
           .out()
           .println(
@@ -61,6 +78,13 @@ final class CheckCommand extends ProjectCommand {
   @Override
   Optional<ObjectNode> emptyDocument() {
     return format == Format.JSON ? Optional.of(json(List.of())) : Optional.empty();
+  }
+
+  @Override
+  Optional<ObjectNode> failedDocument(String error) {
+    return format == Format.SARIF
+        ? Optional.of(Sarif.failed(error, new RepositoryPaths(folder)))
+        : super.failedDocument(error);
   }
 
   static ObjectNode json(List<Diagnostic> diagnostics) {

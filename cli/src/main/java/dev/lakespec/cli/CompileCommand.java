@@ -10,7 +10,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code lakespec compile}. */
-@Command(name = "compile", description = "Check the spec, and write generated/<env>/.")
+@Command(
+    name = "compile",
+    description = "Check the spec, and write generated/<env>/.",
+    footer = {"  lakespec compile", "  lakespec compile --check     in CI"})
 final class CompileCommand extends ProjectCommand {
   @Option(names = "--out", paramLabel = "DIR", description = "Write here in place of generated/.")
   @Nullable Path out;

@@ -29,7 +29,11 @@ import picocli.CommandLine.Parameters;
 /** {@code lakespec erase}. It never prints a value: its output may go to a CI log. */
 @Command(
     name = "erase",
-    description = "Remove a person from every table, down to its files and history.")
+    description = "Remove a person from every table, down to its files and history.",
+    footer = {
+      "  lakespec erase customer 1003 --dry-run",
+      "  lakespec erase customer - --allow data-loss < requests.txt"
+    })
 final class EraseCommand extends ProjectCommand {
   @Parameters(
       index = "0",

@@ -89,13 +89,29 @@ final class GitRevision {
     byte[] output = git.getInputStream().readAllBytes();
     String complaint = new String(git.getErrorStream().readAllBytes(), UTF_8).strip();
     if (git.onExit().join().exitValue() != 0) {
-      throw new LakeFailure(
-          "`"
-              + revision
-              + "` is neither a folder nor a git revision here"
-              + (complaint.isEmpty() ? "" : " (" + complaint + ")"),
-          "check its spelling; in a shallow clone, fetch it first");
+      throw missing(complaint);
     }
     return output;
+  }
+
+  private LakeFailure missing(String complaint) throws IOException {
+    String shallow =
+        new String(
+                start("rev-parse", "--is-shallow-repository").getInputStream().readAllBytes(),
+                UTF_8)
+            .strip();
+    return new LakeFailure(
+        "`"
+            + revision
+            + "` is neither a folder nor a git revision here"
+            + (shallow.equals("true") ? ", and this clone is shallow" : "")
+            + (complaint.isEmpty() ? "" : " (" + complaint.replaceFirst("^fatal: ", "") + ")"),
+        switch (shallow) {
+          case "true" ->
+              "fetch it, as with `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`; in GitHub Actions, check out with `fetch-depth: 0`";
+          case "false" ->
+              "check its spelling, or `git fetch` it first; a branch that was never checked out is `origin/NAME`";
+          default -> "run this in a git repository, or give --from the folder of the earlier spec";
+        });
   }
 }

@@ -39,7 +39,11 @@ import picocli.CommandLine.Parameters;
 /** {@code lakespec import}. */
 @Command(
     name = "import",
-    description = "Write specs for Delta folders, CREATE TABLE scripts or a schema.")
+    description = "Write specs for Delta folders, CREATE TABLE scripts or a schema.",
+    footer = {
+      "  lakespec import warehouse/orders tables.sql",
+      "  lakespec import --schema sales -e prod"
+    })
 final class ImportCommand extends ProjectCommand {
   @Parameters(paramLabel = "PATH", description = "A Delta table's folder, or a SQL script.")
   List<String> paths = new ArrayList<>();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lakespec.cli.terminal.Terminal;
 import dev.lakespec.compiler.internal.diagnostic.Suggestions;
+import dev.lakespec.compiler.internal.text.Version;
 import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.lake.Engines;
@@ -12,7 +13,6 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.Arrays;
-import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,7 +23,14 @@ import picocli.CommandLine.ParameterException;
     name = "lakespec",
     synopsisSubcommandLabel = "COMMAND",
     description = "Checks a .lake spec offline, compiles it to SQL, and applies and loads it.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  lakespec init my-lake && cd my-lake && lakespec up",
+      "  lakespec plan --from origin/main",
+      "  lakespec run --help"
+    },
     subcommands = {
+      InitCommand.class,
       UpCommand.class,
       CheckCommand.class,
       CompileCommand.class,
@@ -35,10 +42,14 @@ import picocli.CommandLine.ParameterException;
       ImportCommand.class,
       MaintainCommand.class,
       EraseCommand.class,
-      ExplainCommand.class
-    })
+      FmtCommand.class,
+      DocsCommand.class,
+      BindingsCommand.class,
+      ExplainCommand.class,
+      CompletionCommand.class
+    },
+    versionProvider = Main.Versions.class)
 public final class Main {
-  private static final Set<String> LATER = Set.of("init", "fmt", "docs", "bindings");
 
   final Terminal terminal;
   final Engine.Starter starter;
@@ -49,6 +60,19 @@ public final class Main {
       scope = CommandLine.ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  static final class Versions implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"lakespec " + Version.NUMBER};
+    }
+  }
 
   public Main(Terminal terminal, Engine.Starter starter) {
     this.terminal = terminal;
@@ -77,13 +101,7 @@ public final class Main {
   /** Runs one command, and returns its exit status. */
   public int run(String... arguments) {
     try {
-      if (arguments.length > 0 && LATER.contains(arguments[0])) {
-        terminal.error(
-            new LakeFailure(
-                "`lakespec " + arguments[0] + "` is not supported yet",
-                "see `lakespec --help` for what is"));
-        return ExitStatus.USAGE;
-      }
+
       return new CommandLine(this)
           .setCaseInsensitiveEnumValuesAllowed(true)
           .setExpandAtFiles(false)

@@ -26,7 +26,8 @@ import picocli.CommandLine.Option;
 /** {@code lakespec maintain}. */
 @Command(
     name = "maintain",
-    description = "Compact, analyze and vacuum tables, and judge their partitions.")
+    description = "Compact, analyze and vacuum tables, and judge their partitions.",
+    footer = {"  lakespec maintain", "  lakespec maintain 'bronze.*' --dry-run"})
 final class MaintainCommand extends ProjectCommand {
   @Mixin SelectorParameters selectors;
 

@@ -7,6 +7,7 @@ import dev.lakespec.cli.terminal.ProgressLine;
 import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
 import dev.lakespec.compiler.internal.plan.Consent;
 import dev.lakespec.compiler.internal.plan.Plan;
+import dev.lakespec.compiler.internal.plan.PlanComment;
 import dev.lakespec.compiler.internal.plan.PlanPrinter;
 import dev.lakespec.compiler.internal.plan.PlanScript;
 import dev.lakespec.compiler.internal.project.Deployment;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,7 +31,12 @@ import picocli.CommandLine.Option;
 /** {@code lakespec plan}. */
 @Command(
     name = "plan",
-    description = "Show the steps from the lake, or an earlier spec, to this spec.")
+    description = "Show the steps from the lake, or an earlier spec, to this spec.",
+    footer = {
+      "  lakespec plan",
+      "  lakespec plan --from origin/main -e prod --format markdown",
+      "  lakespec plan --from HEAD~1 --format sql --out change.sql"
+    })
 final class PlanCommand extends ProjectCommand {
   enum Format {
     TEXT,
@@ -44,7 +51,10 @@ final class PlanCommand extends ProjectCommand {
       description = "Plan offline, from the spec at a git revision or in a folder.")
   @Nullable String from;
 
-  @Option(names = "--format", paramLabel = "text|sql|json", description = "Default: text.")
+  @Option(
+      names = "--format",
+      paramLabel = "text|sql|json|markdown",
+      description = "Default: text. markdown is a comment for a pull request.")
   Format format = Format.TEXT;
 
   @Option(
@@ -58,16 +68,28 @@ final class PlanCommand extends ProjectCommand {
 
   @Override
   int execute() throws IOException {
-    if (format == Format.MARKDOWN) {
-      throw wrongUsage("`--format markdown` is not supported yet");
-    }
+
     Deployment deployment = deployment();
-    Plan plan = from == null ? live(deployment) : offline(deployment, from);
+    Optional<Deployment> before = from == null ? Optional.empty() : earlier(deployment, from);
+    Plan plan = from == null ? live(deployment) : deployment.planFrom(before.orElse(null));
+    Applier.requireNoRefusals(plan);
     String text =
         switch (format) {
           case SQL -> PlanScript.write(plan, deployment.lake());
           case JSON -> Json.write(PlanPrinter.json(plan));
-          default ->
+          case MARKDOWN ->
+              PlanComment.write(
+                  plan,
+                  deployment.placement(),
+                  before
+                      .map(
+                          earlier ->
+                              deployment
+                                  .placement()
+                                  .model()
+                                  .editedSince(earlier.placement().model()))
+                      .orElse(Set.of()));
+          case TEXT ->
               PlanPrinter.text(
                   plan,
                   new Consent(List.of(), deployment.placement()).lacking(plan.needs()),
@@ -91,7 +113,8 @@ final class PlanCommand extends ProjectCommand {
     }
   }
 
-  private Plan offline(Deployment deployment, String source) throws IOException {
+  /** Nothing if the project did not have this environment then. */
+  private Optional<Deployment> earlier(Deployment deployment, String source) throws IOException {
     String name = deployment.environment().name();
 
     Map<String, byte[]> specs =
@@ -114,9 +137,7 @@ final class PlanCommand extends ProjectCommand {
           "at `" + source + "` the environment `" + name + "` has another target",
           "give the new target an environment of its own");
     }
-    Plan plan = deployment.planFrom(before.orElse(null));
-    Applier.requireNoRefusals(plan);
-    return plan;
+    return before;
   }
 
   @Override

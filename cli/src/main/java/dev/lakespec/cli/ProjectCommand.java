@@ -27,12 +27,14 @@ import java.util.SortedMap;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** What all commands share: the project, the environment, and how a failure is reported. */
+@Command(footerHeading = "%nExamples:%n", sortOptions = false)
 abstract class ProjectCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
 
@@ -67,6 +69,10 @@ abstract class ProjectCommand implements Callable<Integer> {
     return Optional.empty();
   }
 
+  Optional<ObjectNode> failedDocument(String error) {
+    return emptyDocument().map(document -> document.put("error", error));
+  }
+
   @Override
   public final Integer call() {
     try {
@@ -87,14 +93,14 @@ abstract class ProjectCommand implements Callable<Integer> {
     } catch (LakeFailure failure) {
       return fail(failure);
     } catch (ParameterException wrong) {
-      emptyDocument().ifPresent(document -> print(document.put("error", wrong.getMessage())));
+      failedDocument(String.valueOf(wrong.getMessage())).ifPresent(this::print);
       throw wrong;
     }
   }
 
   private int fail(LakeFailure failure) {
     terminal().error(failure);
-    emptyDocument().ifPresent(document -> print(document.put("error", failure.getMessage())));
+    failedDocument(failure.getMessage()).ifPresent(this::print);
     return ExitStatus.PROBLEM;
   }
 
@@ -128,7 +134,8 @@ abstract class ProjectCommand implements Callable<Integer> {
     return chosenOf(names).stream().toList();
   }
 
-  private Project check(UnaryOperator<List<String>> choice) throws IOException {
+  /** The content of each of the project's specs, by its path. */
+  SortedMap<String, byte[]> specs() throws IOException {
     if (!Files.isDirectory(folder)) {
       throw wrongUsage("there is no project folder " + folder);
     }
@@ -136,9 +143,13 @@ abstract class ProjectCommand implements Callable<Integer> {
     if (specs.isEmpty()) {
       throw new LakeFailure(
           "there is no .lake file in " + folder.toAbsolutePath().normalize(),
-          "name the project's folder with -p");
+          "name the project's folder with -p, or start one with `lakespec init`");
     }
-    Project project = Project.check(specs, choice);
+    return specs;
+  }
+
+  private Project check(UnaryOperator<List<String>> choice) throws IOException {
+    Project project = Project.check(specs(), choice);
     if (environment != null && !project.hasErrors() && project.placements().isEmpty()) {
       throw wrongUsage(
           "there is no environment `"

@@ -15,7 +15,14 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code lakespec run}. */
-@Command(name = "run", description = "Load entities, in dependency order.")
+@Command(
+    name = "run",
+    description = "Load entities, in dependency order.",
+    footer = {
+      "  lakespec run",
+      "  lakespec run +gold.daily_sales",
+      "  lakespec run silver.orders+ --full-refresh --allow data-loss"
+    })
 final class RunCommand extends OutcomeCommand {
   static final String NOTHING_TO_LOAD = "No entity with a query to load.";
 

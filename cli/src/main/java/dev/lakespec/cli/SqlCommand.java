@@ -16,7 +16,13 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code lakespec sql}. */
-@Command(name = "sql", description = "Run SQL on the lake.")
+@Command(
+    name = "sql",
+    description = "Run SQL on the lake.",
+    footer = {
+      "  lakespec sql 'SELECT * FROM silver.orders_error'",
+      "  lakespec sql --format csv < report.sql"
+    })
 final class SqlCommand extends ProjectCommand {
   @Parameters(
       paramLabel = "STATEMENT",

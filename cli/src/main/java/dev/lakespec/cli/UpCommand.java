@@ -13,7 +13,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** {@code lakespec up}. */
-@Command(name = "up", description = "Compile, apply and run, in one process.")
+@Command(
+    name = "up",
+    description = "Compile, apply and run, in one process.",
+    footer = {"  lakespec up", "  lakespec up -p samples/shop --allow rewrite"})
 final class UpCommand extends ProjectCommand {
   @Mixin AllowOption allow;
 

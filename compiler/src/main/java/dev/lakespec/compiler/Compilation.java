@@ -20,9 +20,13 @@ public final class Compilation {
   /**
    * A mistake in a spec.
    *
-   * @param code such as {@code LS0301}
-   * @param file from the project folder
-   * @param line counted from 1, like {@code column}
+   * @param error false for a warning
+   * @param code such as {@code LS0301}; it keeps its meaning for good
+   * @param message what is wrong
+   * @param file from the project folder, with forward slashes
+   * @param line counted from 1
+   * @param column counted from 1, in code points
+   * @param hint what to do, or null
    */
   public record Problem(
       boolean error,
@@ -33,13 +37,19 @@ public final class Compilation {
       int column,
       @Nullable String hint) {}
 
-  /** Checks every {@code *.lake} file below a folder, for every environment. */
+  /**
+   * Checks every {@code *.lake} file below a folder, for every environment.
+   *
+   * @param projectFolder the folder of the specs
+   * @return the result, also if the specs have errors
+   * @throws IOException if the folder or a spec cannot be read
+   */
   public static Compilation of(Path projectFolder) throws IOException {
     return new Compilation(
         Project.check(ProjectFiles.read(projectFolder), UnaryOperator.identity()));
   }
 
-  /** The errors and warnings, sorted by position. */
+  /** {@return the errors and warnings, sorted by position} */
   public List<Problem> problems() {
     return project.diagnostics().stream()
         .map(
@@ -55,7 +65,10 @@ public final class Compilation {
         .toList();
   }
 
-  /** The text of each generated file, by its path below {@code generated/}; none after an error. */
+  /**
+   * {@return the text of each generated file, by its path below {@code generated/}} There are none
+   * after an error.
+   */
   public SortedMap<String, String> files() {
     return project.files();
   }

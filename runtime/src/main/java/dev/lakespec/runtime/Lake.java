@@ -50,7 +50,16 @@ public final class Lake implements AutoCloseable {
     }
   }
 
-  /** Checks the project's specs, and opens the lake of one of its environments. */
+  /**
+   * Checks the project's specs, and opens the lake of one of its environments.
+   *
+   * @param projectFolder the folder of the specs
+   * @param environment its name, such as {@code local}
+   * @return the lake, which the caller closes
+   * @throws IOException if the folder or a spec cannot be read
+   * @throws Failure if a spec has errors, another process holds the lake, or the engine does not
+   *     start
+   */
   public static Lake open(Path projectFolder, String environment) throws IOException, Failure {
     return open(projectFolder, environment, Engines::start);
   }
@@ -79,9 +88,12 @@ public final class Lake implements AutoCloseable {
   }
 
   /**
-   * Makes the lake's tables and views what the spec says, and returns the number of steps.
+   * Makes the lake's tables and views what the spec says.
    *
    * @param allow consent, as {@code --allow} takes it, such as {@code rewrite:raw.*}
+   * @return the number of steps that it took
+   * @throws Failure if the plan is refused or lacks consent, in which case nothing is changed, or a
+   *     step fails
    */
   public int apply(String... allow) throws Failure {
     return call(
@@ -93,8 +105,9 @@ public final class Lake implements AutoCloseable {
   }
 
   /**
-   * Loads every entity that it can, and returns the rows written to each, by its name.
+   * Loads every entity that it can.
    *
+   * @return the rows written to each, by its name
    * @throws Failure for the first entity or assertion that failed, after the others have been
    *     loaded
    */
@@ -125,6 +138,7 @@ public final class Lake implements AutoCloseable {
     }
   }
 
+  /** Stops the engine, and frees the lock. */
   @Override
   public void close() {
     lake.close();

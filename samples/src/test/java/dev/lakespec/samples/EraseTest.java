@@ -2,6 +2,7 @@ package dev.lakespec.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lakespec.compiler.internal.text.Lists;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -153,10 +154,8 @@ class EraseTest {
                 .array(),
             java.nio.charset.StandardCharsets.ISO_8859_1);
     List<String> found = new ArrayList<>();
-    try (Stream<Path> files =
-        Stream.concat(
-            Files.walk(project.folder.resolve(".lakespec")), Stream.of(SharedSpark.log()))) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
+    try (Stream<Path> files = Files.walk(project.folder.resolve(".lakespec"))) {
+      for (Path file : Lists.plus(files.filter(Files::isRegularFile).toList(), SharedSpark.log())) {
         if (Stream.of(PERSON, number, "zz.gone")
             .anyMatch(
                 Files.readString(file, java.nio.charset.StandardCharsets.ISO_8859_1)::contains)) {

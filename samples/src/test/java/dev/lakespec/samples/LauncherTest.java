@@ -58,17 +58,14 @@ class LauncherTest {
 
   private TestProject.Result launch(Path folder, String path, String... arguments)
       throws Exception {
-    Path out = temporary.resolve("out");
-    Path err = temporary.resolve("err");
+
     ProcessBuilder builder =
         new ProcessBuilder(
                 Stream.concat(
                         Stream.of(Path.of("../lakespec").toRealPath().toString()),
                         Stream.of(arguments))
                     .toList())
-            .directory(folder.toFile())
-            .redirectOutput(out.toFile())
-            .redirectError(err.toFile());
+            .directory(folder.toFile());
     builder
         .environment()
         .putAll(
@@ -83,7 +80,6 @@ class LauncherTest {
                 "-XX:TieredStopAtLevel=1",
                 "MAVEN_OPTS",
                 "-XX:TieredStopAtLevel=1"));
-    return new TestProject.Result(
-        builder.start().waitFor(), Files.readString(out), Files.readString(err));
+    return Tools.run(builder, temporary);
   }
 }

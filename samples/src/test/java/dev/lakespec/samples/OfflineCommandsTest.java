@@ -3,12 +3,16 @@ package dev.lakespec.samples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakespec.cli.Main;
+import dev.lakespec.cli.terminal.Terminal;
 import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Example;
+import dev.lakespec.compiler.internal.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,6 +37,7 @@ class OfflineCommandsTest {
   void aSamplesGeneratedFilesAreCurrent(String sample) throws IOException {
     project.copy(sample);
     assertThat(project.run("compile", "--check").ok().out()).contains("is up to date");
+    project.run("fmt", "--check").ok();
   }
 
   @Test
@@ -122,9 +127,7 @@ class OfflineCommandsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "docs, , not supported yet",
-    "check, --format=sarif, not supported yet",
-    "plan, --format=markdown, not supported yet",
+    "bindings, --out=x, --package",
     "chekc, , did you mean `check`?",
     "check, --strcit, did you mean `--strict`?",
     "run, r.c, no entity matches",
@@ -139,23 +142,92 @@ class OfflineCommandsTest {
   @Test
   void everyCodeIsExplained() {
     for (Code code : Code.values()) {
-      assertThat(project.run("explain", code.id()).ok().out()).startsWith(code.id() + ": ");
+      assertThat(project.run("explain", code.id()).ok().out())
+          .startsWith(code.id() + ": ")
+          .contains(Example.of(code).mended().indent(4));
     }
   }
 
+  @Test
+  void fmtChangesWhatParsesAndKeepsLineEndings() throws IOException {
+    project.spec("\uFEFFlayer r;\r\nentity r.a(x int)").write("broken.lake", "entity r.b(");
+    project.run("fmt").failed(1, "broken.lake:1");
+    assertThat(project.folder.resolve("broken.lake")).hasContent("entity r.b(");
+    assertThat(Files.readString(project.folder.resolve("lake.lake")))
+        .isEqualTo("\uFEFFLAYER r;\r\nENTITY r.a (x INT);\r\n");
+    project
+        .write("broken.lake", "entity r.b(y int)")
+        .run("fmt", "--check")
+        .failed(1, "not formatted:\n  broken.lake\n");
+    assertThat(project.folder.resolve("broken.lake")).hasContent("entity r.b(y int)");
+  }
+
+  @Test
+  void initWritesAProjectAndAWorkflowAndOverwritesNothing(@TempDir Path scratch) throws Exception {
+    project.run("init").failed(1, "lake.lake exists, and nothing was written");
+    project.delete("lake.lake");
+    assertThat(project.write(".gitignore", "mine").run("init").ok().out())
+        .containsPattern("kept .*\\.gitignore");
+    assertThat(project.folder.resolve(".gitignore")).hasContent("mine");
+    project.run("fmt", "--check").ok();
+    project
+        .spec(
+            Files.readString(project.folder.resolve("lake.lake"))
+                .replace("-- ENVIRONMENT", "ENVIRONMENT"))
+        .run("check", "--strict")
+        .ok();
+    Tools.run(
+            new ProcessBuilder(
+                Tools.onPath("actionlint").toString(),
+                project.folder.resolve(".github/workflows/lakespec.yml").toString()),
+            scratch)
+        .ok();
+  }
+
+  @Test
+  void everyCommandHasExamplesThatParse() {
+    picocli.CommandLine lakespec =
+        new picocli.CommandLine(new Main(Terminal.ofProcess(), SharedSpark::engine))
+            .setCaseInsensitiveEnumValuesAllowed(true);
+    for (String command : lakespec.getSubcommands().keySet()) {
+      String examples =
+          project.run(command, "--help").ok().out().replaceFirst("(?s).*\nExamples:\n", "");
+      assertThat(
+              Pattern.compile("lakespec (" + command + "[^\n&<>)']*?)(  |\n| [&<>']|\\))")
+                  .matcher(examples)
+                  .results())
+          .isNotEmpty()
+          .allSatisfy(
+              example ->
+                  assertThat(lakespec.parseArgs(example.group(1).split(" ", -1)).hasSubcommand())
+                      .isTrue());
+    }
+  }
+
+  @Test
+  void theEditorsGrammarKnowsEveryKeyword() throws IOException {
+    List<Pattern> patterns =
+        Json.read(Files.readString(Path.of("../editors/vscode/lake.tmLanguage.json")))
+            .orElseThrow()
+            .path("patterns")
+            .valueStream()
+            .filter(
+                rule -> rule.path("name").asText().matches("(keyword|constant.language|support).*"))
+            .map(rule -> Pattern.compile(rule.path("match").asText()))
+            .toList();
+    assertThat(
+            Pattern.compile("(?m)^([A-Z]+): '\\1';")
+                .matcher(
+                    Files.readString(
+                        Path.of("../grammar/src/main/antlr4/dev/lakespec/grammar/LakeLexer.g4")))
+                .results()
+                .map(found -> found.group(1)))
+        .hasSizeGreaterThan(80)
+        .allMatch(
+            keyword -> patterns.stream().anyMatch(pattern -> pattern.matcher(keyword).matches()));
+  }
+
   private void git(String... arguments) throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                "git",
-                "-c",
-                "user.name=test",
-                "-c",
-                "user.email=test@example.com",
-                "-c",
-                "commit.gpgsign=false"));
-    command.addAll(List.of(arguments));
-    assertThat(new ProcessBuilder(command).directory(project.folder.toFile()).start().waitFor())
-        .isZero();
+    Tools.git(project.folder, arguments);
   }
 }

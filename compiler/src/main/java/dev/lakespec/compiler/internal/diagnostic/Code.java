@@ -137,6 +137,11 @@ public enum Code {
     return String.format(Locale.ROOT, "LS%04d", number);
   }
 
+  /** A few words for a list of codes. */
+  public String title() {
+    return Example.of(this).title();
+  }
+
   public String explanation() {
     return explanation;
   }

@@ -10,6 +10,11 @@ public record Diagnostic(Code code, Span span, String message, @Nullable String 
     return !code.isWarning();
   }
 
+  /** The message, and the hint on a line of its own. */
+  public String withHint() {
+    return hint == null ? message : message + "\nhint: " + hint;
+  }
+
   public String severity() {
     return isError() ? "error" : "warning";
   }

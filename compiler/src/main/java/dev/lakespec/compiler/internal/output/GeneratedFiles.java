@@ -227,7 +227,7 @@ public final class GeneratedFiles {
             && content.startsWith((path.equals(Bundle.FILE) ? "# " : "-- ") + header(path));
   }
 
-  private static String path(String folder, EntityName name) {
+  public static String path(String folder, EntityName name) {
     return folder + "/" + name.layer() + "/" + name.name() + ".sql";
   }
 

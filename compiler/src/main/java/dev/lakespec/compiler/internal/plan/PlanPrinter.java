@@ -9,7 +9,6 @@ import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.compiler.internal.text.Style;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -21,17 +20,21 @@ public final class PlanPrinter {
 
   /** {@code flag} grants the consent that the plan needs. */
   public static String text(Plan plan, Optional<String> flag, boolean colour) {
-    Map<Step.Kind, Long> counts =
-        plan.steps().stream()
-            .collect(Collectors.groupingBy(Step::action, TreeMap::new, Collectors.counting()));
-    String total =
-        counts.entrySet().stream()
-            .map(each -> each.getValue() + " to " + each.getKey().id())
-            .collect(joining(", ", "\nPlan: ", ".\n"));
+    String total = "\nPlan: " + counts(plan) + ".\n";
     return (plan.steps().isEmpty() ? "No changes.\n" : steps(plan.steps(), colour) + total)
         + flag.map(words -> "Applying it needs " + Style.BOLD.apply(words, colour) + "\n")
             .orElse("")
         + refresh(plan);
+  }
+
+  /** Such as {@code 2 to create, 1 to alter}. */
+  static String counts(Plan plan) {
+    return plan.steps().stream()
+        .collect(Collectors.groupingBy(Step::action, TreeMap::new, Collectors.counting()))
+        .entrySet()
+        .stream()
+        .map(each -> each.getValue() + " to " + each.getKey().id())
+        .collect(joining(", "));
   }
 
   /** A line a step, and its details below. */

@@ -93,19 +93,21 @@ public record PlanScript(
                                   + "\n"
                                   + probe.sql()))));
     }
-    for (Step step : plan.steps()) {
-      String title =
-          step.object()
-              + ": "
-              + step.summary()
-              + (step.risks().isEmpty() ? "" : " " + PlanPrinter.risks(step));
-      sections.add(
-          Quote.comment(
-                  title + step.details().stream().map(line -> "\n  " + line).collect(joining()))
-              + "\n"
-              + (step.sql().isEmpty() ? "" : Layout.script(step.sql())));
-    }
+    plan.steps().forEach(step -> sections.add(section(step)));
     return String.join("\n", sections);
+  }
+
+  /** A step's statements, under a comment that says what it does. */
+  static String section(Step step) {
+    String title =
+        step.object()
+            + ": "
+            + step.summary()
+            + (step.risks().isEmpty() ? "" : " " + PlanPrinter.risks(step));
+    return Quote.comment(
+            title + step.details().stream().map(line -> "\n  " + line).collect(joining()))
+        + "\n"
+        + (step.sql().isEmpty() ? "" : Layout.script(step.sql()));
   }
 
   public static PlanScript read(String text) {

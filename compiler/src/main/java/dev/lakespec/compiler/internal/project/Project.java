@@ -17,6 +17,7 @@ import dev.lakespec.compiler.internal.resolve.Declarations;
 import dev.lakespec.compiler.internal.resolve.ModelBuilder;
 import dev.lakespec.compiler.internal.syntax.ParsedFile;
 import dev.lakespec.compiler.internal.syntax.Statement;
+import dev.lakespec.compiler.internal.text.DeepStack;
 import dev.lakespec.compiler.internal.text.SourceFile;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -27,8 +28,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -44,8 +43,6 @@ public record Project(
     List<String> environments,
     Model model,
     List<Placement> placements) {
-  /** Catalyst recurses once for each level of a tree, with large frames. */
-  private static final long STACK_BYTES = 64 << 20;
 
   private static final Set<Code> NEED_EVERY_DECLARATION =
       EnumSet.of(Code.UNKNOWN_NAME, Code.UNKNOWN_TABLE, Code.UNKNOWN_FUNCTION, Code.MISSING_LAKE);
@@ -55,18 +52,10 @@ public record Project(
    * names of all.
    */
   public static Project check(Map<String, byte[]> specs, UnaryOperator<List<String>> choice) {
-    FutureTask<Project> task = new FutureTask<>(() -> checkHere(new TreeMap<>(specs), choice));
-    new Thread(null, task, "lakespec-compiler", STACK_BYTES).start();
     try {
-      return task.get();
-    } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException(interrupted);
-    } catch (ExecutionException failure) {
-      if (failure.getCause() instanceof Limits.Exceeded exceeded) {
-        return new Project(List.of(exceeded.diagnostic()), List.of(), Model.EMPTY, List.of());
-      }
-      throw new IllegalStateException(failure.getCause());
+      return DeepStack.call(() -> checkHere(new TreeMap<>(specs), choice));
+    } catch (Limits.Exceeded exceeded) {
+      return new Project(List.of(exceeded.diagnostic()), List.of(), Model.EMPTY, List.of());
     }
   }
 

@@ -30,9 +30,7 @@ public final class AuthoredSql {
     Span end = new Span(span.file(), span.end(), span.end() + 1);
     boolean broken = expression.text().contains("\n") || expression.text().length() > 80;
     List<Token> tokens = new ArrayList<>(standingAt(start, broken ? "SELECT (\n  " : "SELECT ("));
-    tokens.addAll(
-        map(expression, token -> breaksLine(token) ? token.withText(token.text() + "  ") : token)
-            .all());
+    tokens.addAll(indented(expression, "  ").all());
     tokens.addAll(standingAt(end, (broken ? "\n) AS " : ") AS ") + alias));
     return new Tokens(tokens);
   }
@@ -87,7 +85,8 @@ public final class AuthoredSql {
     return new Tokens(kept);
   }
 
-  private static Tokens dedented(Tokens sql) {
+  /** Moved left as far as its first token and all its lines allow. */
+  public static Tokens dedented(Tokens sql) {
     if (sql.size() == 0) {
       return sql;
     }
@@ -107,7 +106,17 @@ public final class AuthoredSql {
                 : token);
   }
 
-  private static boolean breaksLine(Token token) {
+  /** With a margin before every line but the first. */
+  public static Tokens indented(Tokens sql, String margin) {
+    return map(
+        sql,
+        token ->
+            breaksLine(token)
+                ? token.withText(token.text().replaceFirst("\n(?=[^\n]*\\z)", "\n" + margin))
+                : token);
+  }
+
+  public static boolean breaksLine(Token token) {
     return token.kind() == Token.Kind.SPACE && token.text().contains("\n");
   }
 

@@ -29,6 +29,11 @@ public record Span(SourceFile file, int start, int end) implements Comparable<Sp
     return last.file.equals(file) && last.end > end ? new Span(file, start, last.end) : this;
   }
 
+  /** The empty span after this one. */
+  public Span atEnd() {
+    return new Span(file, end, end);
+  }
+
   public boolean contains(Span other) {
     return other.file.equals(file) && other.start >= start && other.end <= end;
   }

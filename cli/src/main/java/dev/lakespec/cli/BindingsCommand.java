@@ -1,0 +1,41 @@
+package dev.lakespec.cli;
+
+import dev.lakespec.compiler.internal.bindings.Bindings;
+import java.io.IOException;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code lakespec bindings}. */
+@Command(
+    name = "bindings",
+    description = "Write a Java record for each entity.",
+    footer = {"  lakespec bindings --package com.example.lake --out src/main/java"})
+final class BindingsCommand extends ProjectCommand {
+  @Option(
+      names = "--package",
+      paramLabel = "NAME",
+      required = true,
+      description = "The Java package of the records.")
+  String javaPackage = "";
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      required = true,
+      description = "The source folder, below which the package lies.")
+  Path out = Path.of("");
+
+  @Override
+  int execute() throws IOException {
+    if (!javax.lang.model.SourceVersion.isName(javaPackage)) {
+      throw wrongUsage("`" + javaPackage + "` is no Java package; write it as in com.example.lake");
+    }
+    terminal()
+        .out()
+        .println(
+            OwnedFiles.write(
+                out, Bindings.of(requireValid(checkAll()).model(), javaPackage), Bindings.MARK));
+    return ExitStatus.DONE;
+  }
+}

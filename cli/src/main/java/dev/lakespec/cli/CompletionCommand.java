@@ -1,0 +1,16 @@
+package dev.lakespec.cli;
+
+import picocli.CommandLine.Command;
+
+/** {@code lakespec completion}. */
+@Command(
+    name = "completion",
+    description = "Print the completion script for Bash and Zsh.",
+    footer = {"  source <(lakespec completion)"})
+final class CompletionCommand extends ProjectCommand {
+  @Override
+  int execute() {
+    terminal().out().print(picocli.AutoComplete.bash("lakespec", spec.root().commandLine()));
+    return ExitStatus.DONE;
+  }
+}

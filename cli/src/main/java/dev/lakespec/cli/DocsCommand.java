@@ -1,0 +1,37 @@
+package dev.lakespec.cli;
+
+import dev.lakespec.compiler.internal.project.Deployment;
+import dev.lakespec.compiler.internal.text.DeepStack;
+import dev.lakespec.site.Site;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code lakespec docs}. */
+@Command(
+    name = "docs",
+    description = "Write a site about the lake, which works from disk.",
+    footer = {"  lakespec docs", "  lakespec docs -e prod --out public"})
+final class DocsCommand extends ProjectCommand {
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Default: site/ in the project folder.")
+  @Nullable Path out;
+
+  @Override
+  int execute() throws IOException {
+    Path target = out == null ? folder.resolve("site") : out;
+    Deployment deployment = deployment();
+    terminal()
+        .out()
+        .println(
+            OwnedFiles.write(target, DeepStack.call(() -> Site.of(deployment)), Site.MARK)
+                + " Open "
+                + target.resolve("index.html").normalize()
+                + " in a browser.");
+    return ExitStatus.DONE;
+  }
+}

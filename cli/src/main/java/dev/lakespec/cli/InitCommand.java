@@ -1,0 +1,81 @@
+package dev.lakespec.cli;
+
+import dev.lakespec.compiler.internal.project.ProjectFiles;
+import dev.lakespec.compiler.internal.text.Resources;
+import dev.lakespec.runtime.internal.engine.LakeFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code lakespec init}. */
+@Command(
+    name = "init",
+    description = "Write a small project that runs, with a GitHub Actions workflow.",
+    footer = {"  lakespec init my-lake && cd my-lake && lakespec up"})
+final class InitCommand extends ProjectCommand {
+  /**
+   * Each file, and the resource that it is made from: Maven leaves some hidden names out of a jar.
+   */
+  private static final Map<String, String> FILES =
+      new TreeMap<>(
+          Map.of(
+              "lake.lake", "lake.lake",
+              "orders.lake", "orders.lake",
+              "data/orders/2025-03-03.csv", "orders.csv",
+              ".gitignore", "gitignore",
+              ".github/workflows/lakespec.yml", "workflow.yml"));
+
+  @Parameters(paramLabel = "DIR", arity = "0..1", description = "Default: the project folder.")
+  @Nullable Path given;
+
+  @Override
+  int execute() throws IOException {
+    Path target = given == null ? folder : folder.resolve(given).normalize();
+    Optional<String> taken =
+        Stream.concat(
+                Files.isDirectory(target)
+                    ? ProjectFiles.read(target).keySet().stream()
+                    : Stream.empty(),
+                FILES.keySet().stream()
+                    .filter(file -> !file.startsWith(".") && exists(target.resolve(file))))
+            .findFirst();
+    if (taken.isPresent()) {
+      throw new LakeFailure(
+          target.resolve(taken.get()).normalize() + " exists, and nothing was written",
+          "name a new folder, as in `lakespec init my-lake`");
+    }
+    for (Map.Entry<String, String> file : FILES.entrySet()) {
+      Path path = target.resolve(file.getKey());
+      if (exists(path)) {
+        terminal().out().println("kept  " + path.normalize());
+      } else {
+        Files.createDirectories(path.getParent());
+        Files.writeString(
+            path,
+            Resources.text(InitCommand.class, "init/" + file.getValue()).orElseThrow(),
+            StandardOpenOption.CREATE_NEW);
+        terminal().out().println("wrote " + path.normalize());
+      }
+    }
+    terminal()
+        .out()
+        .println(
+            "\nNext, "
+                + (target.equals(Path.of(".")) ? "" : "in that folder, ")
+                + "run `lakespec up`, and commit the project with its generated/.\n"
+                + "The workflow takes the URL of Lakespec's package from the repository variable LAKESPEC_URL.");
+    return ExitStatus.DONE;
+  }
+
+  private static boolean exists(Path path) {
+    return Files.exists(path, java.nio.file.LinkOption.NOFOLLOW_LINKS);
+  }
+}

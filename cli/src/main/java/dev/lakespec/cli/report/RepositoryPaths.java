@@ -1,0 +1,33 @@
+package dev.lakespec.cli.report;
+
+import dev.lakespec.compiler.internal.text.SourceFile;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Names specs from the root of their git repository, as a code host does. Outside one, from the
+ * project folder.
+ */
+public final class RepositoryPaths {
+  private final String prefix;
+
+  public RepositoryPaths(Path projectFolder) {
+    Path project = projectFolder.toAbsolutePath().normalize();
+    Path root =
+        Stream.iterate(project, Objects::nonNull, Path::getParent)
+            .filter(folder -> Files.exists(folder.resolve(".git")))
+            .findFirst()
+            .orElse(project);
+    this.prefix =
+        root.equals(project)
+            ? ""
+            : root.relativize(project).toString().replace(File.separatorChar, '/') + "/";
+  }
+
+  String of(SourceFile file) {
+    return prefix + file.path();
+  }
+}

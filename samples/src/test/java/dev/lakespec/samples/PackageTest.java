@@ -1,0 +1,107 @@
+package dev.lakespec.samples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lakespec.compiler.internal.text.Version;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The package that the build has just made, unpacked elsewhere and on the newest Java at hand. */
+@DisabledOnOs(OS.WINDOWS)
+class PackageTest {
+  @TempDir Path folder;
+
+  @Test
+  void itStartsAProjectThroughALinkAndTheJavaExampleLoadsIt() throws Exception {
+    Path archive =
+        Tools.require(
+            "the package",
+            Optional.of(Path.of("../cli/target/lakespec-" + Version.NUMBER + ".tar.gz"))
+                .filter(Files::exists));
+    Path home = Files.createDirectories(folder.resolve("読み取り 専用"));
+    run(
+        "tar",
+        "-xzf",
+        archive.toRealPath().toString(),
+        "--strip-components=1",
+        "-C",
+        home.toString());
+    run("chmod", "-R", "a-w", home.toString());
+    String contents = run("find", home.toString());
+    String lakespec =
+        Files.createSymbolicLink(
+                folder.resolve("lakespec"), folder.relativize(home.resolve("bin/lakespec")))
+            .toString();
+    try {
+      assertThat(run(lakespec, "--version")).isEqualTo("lakespec " + Version.NUMBER + "\n");
+      run(lakespec, "init", "私の lake");
+      assertThat(run(lakespec, "compile", "-p", "私の lake")).contains("files written");
+      assertThat(
+              run(
+                  "bash",
+                  "-c",
+                  ". \"$0\"; COMP_LINE='lakespec ma' COMP_WORDS=(lakespec ma) COMP_CWORD=1; _complete_lakespec; echo \"${COMPREPLY[@]}\"",
+                  home.resolve("share/completion/lakespec.bash").toString()))
+          .isEqualTo("maintain\n");
+
+      Files.writeString(
+          folder.resolve("LoadLake.java"),
+          Files.readString(Path.of("../docs/java.md"))
+              .replaceFirst("(?s).*?```java\n(.*?)```.*", "$1"));
+      assertThat(
+              run(
+                  javaHome().resolve("bin/java").toString(),
+                  "-XX:TieredStopAtLevel=1",
+                  "@" + home.resolve("lib/jvm.options"),
+                  "-cp",
+                  home + "/lib/*",
+                  "LoadLake.java",
+                  "私の lake"))
+          .contains("silver.orders: 3 rows", "gold.daily_sales: 2 rows");
+      assertThat(run("find", home.toString()))
+          .isEqualTo(contents)
+          .contains("bin/lakespec.cmd", "share/lakespec-runner.jar");
+    } finally {
+      run("chmod", "-R", "u+w", home.toString());
+    }
+  }
+
+  @Test
+  void thePublicApiHasJavadocOnEverything() {
+    StringWriter complaints = new StringWriter();
+    var printer = new java.io.PrintWriter(complaints);
+    int status =
+        java.util.spi.ToolProvider.findFirst("javadoc")
+            .orElseThrow()
+            .run(
+                printer,
+                printer,
+                "-quiet",
+                "-Xdoclint:all",
+                "-Werror",
+                "-d",
+                folder.toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                "../compiler/src/main/java/dev/lakespec/compiler/Compilation.java",
+                "../runtime/src/main/java/dev/lakespec/runtime/Lake.java");
+    assertThat(status).as(complaints.toString()).isZero();
+  }
+
+  private static Path javaHome() {
+    return Path.of(
+        System.getenv().getOrDefault("LAKESPEC_TEST_JAVA_HOME", System.getProperty("java.home")));
+  }
+
+  private String run(String... command) throws Exception {
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    builder.environment().put("JAVA_HOME", javaHome().toString());
+    return Tools.run(builder, folder).ok().out();
+  }
+}

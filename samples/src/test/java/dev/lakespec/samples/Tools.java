@@ -1,0 +1,55 @@
+package dev.lakespec.samples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lakespec.compiler.internal.text.Lists;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The programs that some tests need. Outside CI, a test is skipped without its own. */
+final class Tools {
+  private Tools() {}
+
+  static Path require(String what, Optional<Path> found) {
+    org.junit.jupiter.api.Assumptions.assumeTrue(
+        found.isPresent() || System.getenv("CI") != null, what + " is missing");
+    return found.orElseThrow(() -> new AssertionError(what + " is missing"));
+  }
+
+  static Path onPath(String program) {
+    return require(
+        program,
+        Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+            .map(folder -> Path.of(folder, program))
+            .filter(Files::isExecutable)
+            .findFirst());
+  }
+
+  /** Runs a program to its end. {@code scratch} takes what it prints. */
+  static TestProject.Result run(ProcessBuilder program, Path scratch) throws Exception {
+    Path out = scratch.resolve("out");
+    Path err = scratch.resolve("err");
+    int status = program.redirectOutput(out.toFile()).redirectError(err.toFile()).start().waitFor();
+    return new TestProject.Result(status, Files.readString(out), Files.readString(err));
+  }
+
+  static void git(Path folder, String... arguments) throws Exception {
+    ProcessBuilder git =
+        new ProcessBuilder(
+            Lists.concat(
+                List.of(
+                    "git",
+                    "-c",
+                    "user.name=test",
+                    "-c",
+                    "user.email=test@example.com",
+                    "-c",
+                    "commit.gpgsign=false"),
+                List.of(arguments)));
+    assertThat(git.directory(folder.toFile()).start().waitFor()).isZero();
+  }
+}

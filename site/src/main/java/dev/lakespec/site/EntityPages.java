@@ -1,0 +1,209 @@
+package dev.lakespec.site;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.model.Companion;
+import dev.lakespec.compiler.internal.model.Constraint;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Key;
+import dev.lakespec.compiler.internal.model.Lineage;
+import dev.lakespec.compiler.internal.model.Merge;
+import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.internal.model.Origin;
+import dev.lakespec.compiler.internal.model.Policy;
+import dev.lakespec.compiler.internal.model.Storage;
+import dev.lakespec.compiler.internal.output.GeneratedFiles;
+import dev.lakespec.compiler.internal.project.Deployment;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.syntax.Action;
+import dev.lakespec.compiler.internal.syntax.KeySyntax;
+import dev.lakespec.compiler.internal.text.DottedName;
+import dev.lakespec.compiler.internal.text.Location;
+import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Quote;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the page of an entity shows. */
+final class EntityPages {
+  /** Of what lies upstream and downstream; the whole lake has a page of its own. */
+  private static final int MOST_IN_A_GRAPH = 24;
+
+  private final Placement placement;
+  private final Model model;
+  private final Nodes nodes;
+  private final Map<String, String> generated;
+
+  EntityPages(Deployment deployment, Nodes nodes) {
+    this.placement = deployment.placement();
+    this.model = placement.model();
+    this.nodes = nodes;
+    this.generated = deployment.files();
+  }
+
+  /** {@code cut} says whether the graph leaves something out. */
+  record Page(
+      Node node,
+      List<Fact> facts,
+      List<Row> rows,
+      List<Rule> rules,
+      List<Script> scripts,
+      Drawing graph,
+      boolean cut) {
+    boolean hasRules() {
+      return !rules.isEmpty();
+    }
+
+    boolean hasScripts() {
+      return !scripts.isEmpty();
+    }
+  }
+
+  record Fact(String label, String value) {}
+
+  /** {@code path} is how sensitive values get there. */
+  record Row(
+      Column column,
+      String definition,
+      boolean sensitive,
+      String path,
+      boolean declassified,
+      List<String> subjects) {}
+
+  /** An expectation, a check, a key, a mask or the row filter. */
+  record Rule(String name, String condition, String effect) {}
+
+  record Script(String path, boolean open, List<Highlighted> pieces) {}
+
+  /** Its file set or tables. A pipeline remembers a merge's events itself. */
+  static List<EntityName> storedObjects(Entity entity, Placement placement) {
+    return entity.kind() == Entity.Kind.FILES
+        ? List.of(entity.name())
+        : entity.tables().stream()
+            .filter(
+                table ->
+                    !(Placement.isInPipeline(entity, placement.environment())
+                        && table.equals(Companion.EVENTS.of(entity.name()))))
+            .toList();
+  }
+
+  Page of(Node node) {
+    Entity entity = node.entity();
+    List<Node> near = nodes.around(node, MOST_IN_A_GRAPH + 1);
+    List<String> sensitive = model.sensitivity().of(node.lineage());
+    return new Page(
+        node,
+        entity == null ? List.of() : facts(entity),
+        node.columns().stream()
+            .map(column -> row(node.lineage(), column, sensitive.contains(column.key())))
+            .toList(),
+        entity == null ? List.of() : rules(entity),
+        entity == null ? List.of() : scripts(entity.name()),
+        Drawing.of(near.stream().limit(MOST_IN_A_GRAPH).toList(), nodes, node),
+        near.size() > MOST_IN_A_GRAPH);
+  }
+
+  private Row row(Lineage lineage, Column column, boolean sensitive) {
+    return new Row(
+        column,
+        column.type().withoutComments().sql() + column.withComment(null).optionsSql(),
+        sensitive,
+        model.sensitivity().pathTo(lineage, column.key()).stream()
+            .map(Origin::toString)
+            .collect(joining(" → ")),
+        lineage.marking().declassified().contains(column.key()),
+        model.subjects().namesOn(lineage, column.key()));
+  }
+
+  private List<Fact> facts(Entity entity) {
+    Storage storage = entity.storage();
+    Merge merge = entity.loading().merge();
+    List<Fact> facts =
+        new ArrayList<>(
+            List.of(
+                new Fact("Defined in", entity.span().file().path() + ":" + entity.span().line()),
+                new Fact(
+                    "Queried as",
+                    entity.kind() == Entity.Kind.FILES
+                        ? ""
+                        : placement.nameOf(entity.name()).sql()),
+                new Fact(
+                    "Confidentiality",
+                    entity.isGeneral()
+                        ? "general"
+                        : storage.variables().values().getOrDefault("confidentiality", "")),
+                new Fact("Merged by", merge == null ? "" : Quote.names(Column.names(merge.keys()))),
+                new Fact(
+                    "Sequenced by",
+                    merge == null ? "" : Quote.names(Column.names(merge.sequence()))),
+                new Fact(
+                    "Partitioned by",
+                    Quote.names(storage.partitionedBy().stream().map(Name::text).toList())),
+                new Fact(
+                    "Clustered by",
+                    storage.clusterBy().stream()
+                        .map(DottedName::toString)
+                        .collect(joining(", ")))));
+    for (EntityName table : storedObjects(entity, placement)) {
+      String location = placement.locationOf(table);
+      facts.add(
+          new Fact(
+              table.equals(entity.name()) ? "Location" : table.name(),
+              location == null ? "managed" : Location.written(location)));
+    }
+    facts.removeIf(fact -> fact.value().isEmpty());
+    return facts;
+  }
+
+  private static List<Rule> rules(Entity entity) {
+    List<Rule> rules = new ArrayList<>();
+    for (Constraint constraint : entity.constraints()) {
+      Action action = constraint.action();
+      rules.add(
+          new Rule(
+              constraint.name(),
+              constraint.implied() ? "-- implied by CONFORM or MERGE BY" : constraint.condition(),
+              action == null
+                  ? "Delta refuses the row"
+                  : switch (action) {
+                    case WARN -> "the row is kept, and counted";
+                    case DROP -> "the row is dropped";
+                    case QUARANTINE -> "the row is quarantined";
+                    case FAIL -> "the load fails";
+                  }));
+    }
+    for (Key key : entity.keys()) {
+      KeySyntax syntax = key.syntax();
+      rules.add(
+          new Rule(
+              key.name(),
+              syntax.kind()
+                  + (syntax.kind() == KeySyntax.Kind.UNIQUE ? " (" : " KEY (")
+                  + Quote.names(syntax.columns().stream().map(Name::text).toList())
+                  + ")"
+                  + (key.target() == null ? "" : " REFERENCES " + key.target()),
+              "it is reported"));
+    }
+    for (Policy policy : entity.access().policiesOf(entity.mainTable())) {
+      rules.add(
+          policy.masked() == null
+              ? new Rule("row filter", policy.expression(), "the reader does not see the row")
+              : new Rule("mask of " + policy.masked().name(), policy.expression(), ""));
+    }
+    return rules;
+  }
+
+  private List<Script> scripts(EntityName name) {
+    List<Script> scripts = new ArrayList<>();
+    for (String folder : List.of("dlt", "ddl", "load", "refresh", "expectations")) {
+      String path = GeneratedFiles.path(folder, name);
+      Optional.ofNullable(generated.get(path))
+          .ifPresent(sql -> scripts.add(new Script(path, scripts.isEmpty(), Highlighted.of(sql))));
+    }
+    return scripts;
+  }
+}

@@ -1,0 +1,152 @@
+package dev.lakespec.site;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.lakespec.compiler.internal.catalog.Marks;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.Lineage;
+import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.internal.text.Name;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The entities and EXTERNAL tables of a lake, and who reads whom. */
+final class Nodes {
+  private static final String EXTERNAL = "(external)";
+
+  private final Model model;
+  private final Map<String, Node> byName = new TreeMap<>();
+  private final Map<String, List<Node>> readers = new HashMap<>();
+  private final List<String> layers;
+  private final List<Node> all;
+
+  Nodes(Model model) {
+    this.model = model;
+    Map<String, Entity> entities =
+        model.entities().values().stream()
+            .collect(toMap(entity -> entity.name().toString(), entity -> entity));
+    for (Lineage lineage : model.lineages().all()) {
+      Entity entity = entities.get(lineage.name());
+      // The name of an EXTERNAL table may be any text.
+      byName.put(
+          lineage.name(),
+          new Node(
+              lineage,
+              entity == null ? EXTERNAL : entity.name().layer(),
+              "entities/"
+                  + (entity == null ? "external-" + Marks.digest(lineage.name()) : lineage.name())
+                  + ".html",
+              entity,
+              !model.sensitivity().of(lineage).isEmpty()));
+    }
+    byName
+        .values()
+        .forEach(
+            node ->
+                inputsOf(node)
+                    .forEach(
+                        input ->
+                            readers
+                                .computeIfAbsent(input.name(), any -> new ArrayList<>())
+                                .add(node)));
+    this.layers = inOrderOfFlow();
+    this.all =
+        byName.values().stream()
+            .sorted(comparingInt(node -> layers.indexOf(node.layer())))
+            .toList();
+  }
+
+  /** Each layer after those that it reads, as far as they do not read each other. */
+  private List<String> inOrderOfFlow() {
+    Map<String, Set<String>> waiting = new LinkedHashMap<>();
+    for (Lineage lineage : model.lineages().all()) {
+      Node node = named(lineage.name());
+      Set<String> read = waiting.computeIfAbsent(node.layer(), any -> new HashSet<>());
+      inputsOf(node).stream()
+          .map(Node::layer)
+          .filter(layer -> !layer.equals(node.layer()))
+          .forEach(read::add);
+    }
+    List<String> ordered = new ArrayList<>();
+    while (!waiting.isEmpty()) {
+      String next =
+          waiting.entrySet().stream()
+              .filter(layer -> ordered.containsAll(layer.getValue()))
+              .map(Map.Entry::getKey)
+              .findFirst()
+              .orElse(waiting.keySet().iterator().next());
+      waiting.remove(next);
+      ordered.add(next);
+    }
+    return ordered;
+  }
+
+  /** By layer, and then by name. */
+  List<Node> all() {
+    return all;
+  }
+
+  List<String> layers() {
+    return layers;
+  }
+
+  /** A companion's name gives its entity. */
+  Node named(String table) {
+    return requireNonNull(
+        byName.get(requireNonNull(model.lineages().byTable().get(Name.key(table))).name()));
+  }
+
+  List<Node> inputsOf(Node node) {
+    return Stream.ofNullable(node.entity())
+        .flatMap(entity -> entity.sources().stream())
+        .map(read -> named(read.relation().toString()).name())
+        .distinct()
+        .map(this::named)
+        .toList();
+  }
+
+  List<Node> readersOf(Node node) {
+    return readers.getOrDefault(node.name(), List.of());
+  }
+
+  /**
+   * The node, and what lies upstream and downstream of it, the nearest first and at most {@code
+   * limit} in all.
+   */
+  List<Node> around(Node node, int limit) {
+    Map<String, Node> found = new LinkedHashMap<>(Map.of(node.name(), node));
+    List<Node> up = List.of(node);
+    List<Node> down = List.of(node);
+    while (found.size() < limit && !(up.isEmpty() && down.isEmpty())) {
+      up = step(up, this::inputsOf, found);
+      down = step(down, this::readersOf, found);
+    }
+    return found.values().stream().limit(limit).toList();
+  }
+
+  private static List<Node> step(
+      List<Node> from, Function<Node, List<Node>> neighbours, Map<String, Node> found) {
+    List<Node> next = new ArrayList<>();
+    from.forEach(
+        node ->
+            neighbours
+                .apply(node)
+                .forEach(
+                    each -> {
+                      if (found.putIfAbsent(each.name(), each) == null) {
+                        next.add(each);
+                      }
+                    }));
+    return next;
+  }
+}

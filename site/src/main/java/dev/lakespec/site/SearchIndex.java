@@ -1,0 +1,66 @@
+package dev.lakespec.site;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.compiler.internal.model.Lineage;
+import dev.lakespec.compiler.internal.model.Lineages;
+import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.internal.model.Origin;
+import dev.lakespec.compiler.internal.text.Json;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the site's script searches and follows. */
+final class SearchIndex {
+  private SearchIndex() {}
+
+  /**
+   * Each column's {@code from} holds pairs of an object's and a column's position, and the way
+   * between them.
+   */
+  static JsonNode of(Model model, Nodes nodes) {
+    Map<Lineages.Id, List<Integer>> positions = new HashMap<>();
+    for (int object = 0; object < nodes.all().size(); object++) {
+      Lineage lineage = nodes.all().get(object).lineage();
+      int column = 0;
+      for (String key : lineage.columns().keySet()) {
+        positions.put(new Lineages.Id(lineage.name(), key), List.of(object, column++));
+      }
+    }
+    ArrayNode objects = Json.object().arrayNode();
+    for (Node node : nodes.all()) {
+      ArrayNode columns =
+          objects
+              .addObject()
+              .put("name", node.name())
+              .put("layer", node.layer())
+              .put("page", node.page())
+              .put("comment", requireNonNullElse(node.comment(), ""))
+              .putArray("columns");
+      node.lineage()
+          .columns()
+          .forEach(
+              (key, column) -> {
+                ObjectNode each = columns.addObject().put("name", column.name());
+                if (column.comment() != null) {
+                  each.put("comment", column.comment());
+                }
+                for (Origin origin : node.lineage().of(key)) {
+                  List<Integer> position = positions.get(model.lineages().idOf(origin));
+                  if (position != null) {
+                    each.withArray("from")
+                        .addArray()
+                        .add(position.get(0))
+                        .add(position.get(1))
+                        .add(origin.way().id());
+                  }
+                }
+              });
+    }
+    return objects;
+  }
+}
