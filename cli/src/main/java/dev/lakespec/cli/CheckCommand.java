@@ -2,12 +2,13 @@ package dev.lakespec.cli;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.cli.cache.ProjectCache;
+import dev.lakespec.cli.cache.Summary;
 import dev.lakespec.cli.report.Annotations;
 import dev.lakespec.cli.report.RepositoryPaths;
 import dev.lakespec.cli.report.Sarif;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
-import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Json;
 import java.io.IOException;
@@ -45,8 +46,17 @@ final class CheckCommand extends ProjectCommand {
   @Override
   int execute() throws IOException {
 
-    Project project = checkAll();
-    List<Diagnostic> diagnostics = project.diagnostics();
+    ProjectCache cache = cache();
+    Summary summary =
+        cache
+            .summary()
+            .orElseGet(
+                () -> {
+                  Summary fresh = Summary.of(checkAll(cache));
+                  cache.keep(fresh);
+                  return fresh;
+                });
+    List<Diagnostic> diagnostics = summary.diagnostics();
     long errors = diagnostics.stream().filter(Diagnostic::isError).count();
     if (format == Format.JSON) {
       print(json(diagnostics));
@@ -55,8 +65,7 @@ final class CheckCommand extends ProjectCommand {
     } else if (diagnostics.isEmpty()) {
       terminal()
           .out()
-          .println(
-              "No problems in " + Display.count(project.model().entities().size(), "entity") + ".");
+          .println("No problems in " + Display.count(summary.entities(), "entity") + ".");
     } else {
       if (format == Format.GITHUB) {
         RepositoryPaths paths = new RepositoryPaths(folder);

@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 final class CompletionCommand extends ProjectCommand {
   @Override
   int execute() {
-    terminal().out().print(picocli.AutoComplete.bash("lakespec", spec.root().commandLine()));
+    terminal().out().print(picocli.AutoComplete.bash("lakespec", main().commandLine("")));
     return ExitStatus.DONE;
   }
 }

@@ -1,9 +1,12 @@
 package dev.lakespec.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 
+import dev.lakespec.cli.cache.ClassArchive;
 import dev.lakespec.cli.terminal.Terminal;
 import dev.lakespec.compiler.internal.diagnostic.Suggestions;
+import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Version;
 import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
@@ -13,6 +16,9 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,27 +35,35 @@ import picocli.CommandLine.ParameterException;
       "  lakespec plan --from origin/main",
       "  lakespec run --help"
     },
-    subcommands = {
-      InitCommand.class,
-      UpCommand.class,
-      CheckCommand.class,
-      CompileCommand.class,
-      PlanCommand.class,
-      ApplyCommand.class,
-      RunCommand.class,
-      AuditCommand.class,
-      SqlCommand.class,
-      ImportCommand.class,
-      MaintainCommand.class,
-      EraseCommand.class,
-      FmtCommand.class,
-      DocsCommand.class,
-      BindingsCommand.class,
-      ExplainCommand.class,
-      CompletionCommand.class
-    },
     versionProvider = Main.Versions.class)
 public final class Main {
+
+  /** By their names. Picocli takes a while over each, so it gets only the one that is called. */
+  private static final Map<String, Class<?>> COMMANDS =
+      Stream.of(
+              InitCommand.class,
+              UpCommand.class,
+              CheckCommand.class,
+              CompileCommand.class,
+              PlanCommand.class,
+              ApplyCommand.class,
+              RunCommand.class,
+              AuditCommand.class,
+              SqlCommand.class,
+              ImportCommand.class,
+              MaintainCommand.class,
+              EraseCommand.class,
+              FmtCommand.class,
+              DocsCommand.class,
+              BindingsCommand.class,
+              ExplainCommand.class,
+              CompletionCommand.class)
+          .collect(
+              toMap(
+                  command -> Name.key(command.getSimpleName().replace("Command", "")),
+                  command -> command,
+                  (first, again) -> first,
+                  LinkedHashMap::new));
 
   final Terminal terminal;
   final Engine.Starter starter;
@@ -85,7 +99,7 @@ public final class Main {
     PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
     System.setOut(nowhere);
     System.setErr(nowhere);
-    System.exit(
+    int status =
         new Main(
                 terminal,
                 (project, environment) -> {
@@ -95,15 +109,26 @@ public final class Main {
                   }
                   return Engines.start(project, environment);
                 })
-            .run(arguments));
+            .run(arguments);
+    terminal.out().flush();
+    if (status == ExitStatus.DONE) {
+      ClassArchive.writeIfWanted(
+          () -> {
+            if (Boolean.getBoolean("lakespec.terminal.err")) {
+              terminal
+                  .err()
+                  .println("Saving Java's classes, once, so that later commands start faster.");
+            }
+          });
+    }
+    System.exit(status);
   }
 
   /** Runs one command, and returns its exit status. */
   public int run(String... arguments) {
     try {
 
-      return new CommandLine(this)
-          .setCaseInsensitiveEnumValuesAllowed(true)
+      return commandLine(arguments.length == 0 ? "" : arguments[0])
           .setExpandAtFiles(false)
           .setOut(new PrintWriter(terminal.out(), true, UTF_8))
           .setErr(new PrintWriter(terminal.err(), true, UTF_8))
@@ -120,6 +145,18 @@ public final class Main {
     } catch (Error thrown) {
       return unexpected(thrown);
     }
+  }
+
+  /** With only the command of this name, if there is one, and else with all. */
+  public CommandLine commandLine(String name) {
+    CommandLine line = new CommandLine(this);
+    COMMANDS.forEach(
+        (each, command) -> {
+          if (each.equals(name) || !COMMANDS.containsKey(name)) {
+            line.addSubcommand(command);
+          }
+        });
+    return line.setCaseInsensitiveEnumValuesAllowed(true);
   }
 
   private int wrongUsage(ParameterException wrong) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.cli.cache.ProjectCache;
 import dev.lakespec.cli.terminal.Terminal;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
@@ -122,12 +123,20 @@ abstract class ProjectCommand implements Callable<Integer> {
 
   /** Checks the project for the environment that {@code -e} names, or else for all. */
   Project checkAll() throws IOException {
-    return check(names -> environment == null ? names : List.of(Name.key(environment)));
+    return checkAll(cache());
+  }
+
+  Project checkAll(ProjectCache cache) {
+    return check(cache, names -> environment == null ? names : List.of(Name.key(environment)));
+  }
+
+  ProjectCache cache() throws IOException {
+    return new ProjectCache(folder, specs(), environment);
   }
 
   /** Checks the project for the one environment that a command works on. */
   Project checkOne() throws IOException {
-    return check(this::chosenAmong);
+    return check(cache(), this::chosenAmong);
   }
 
   List<String> chosenAmong(List<String> names) {
@@ -148,8 +157,8 @@ abstract class ProjectCommand implements Callable<Integer> {
     return specs;
   }
 
-  private Project check(UnaryOperator<List<String>> choice) throws IOException {
-    Project project = Project.check(specs(), choice);
+  private Project check(ProjectCache cache, UnaryOperator<List<String>> choice) {
+    Project project = cache.check(choice);
     if (environment != null && !project.hasErrors() && project.placements().isEmpty()) {
       throw wrongUsage(
           "there is no environment `"

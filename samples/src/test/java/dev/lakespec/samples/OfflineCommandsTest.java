@@ -187,8 +187,7 @@ class OfflineCommandsTest {
   @Test
   void everyCommandHasExamplesThatParse() {
     picocli.CommandLine lakespec =
-        new picocli.CommandLine(new Main(Terminal.ofProcess(), SharedSpark::engine))
-            .setCaseInsensitiveEnumValuesAllowed(true);
+        new Main(Terminal.ofProcess(), SharedSpark::engine).commandLine("");
     for (String command : lakespec.getSubcommands().keySet()) {
       String examples =
           project.run(command, "--help").ok().out().replaceFirst("(?s).*\nExamples:\n", "");

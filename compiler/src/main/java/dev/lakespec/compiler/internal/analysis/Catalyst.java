@@ -3,6 +3,7 @@ package dev.lakespec.compiler.internal.analysis;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Limits;
 import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.text.DeepStack;
 import dev.lakespec.compiler.internal.text.Token;
 import dev.lakespec.compiler.internal.text.Tokens;
 import java.util.ArrayList;
@@ -26,37 +27,68 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Spark's parser and function catalogue, with no session. */
 public final class Catalyst {
 
-  private static final SQLConf SETTINGS = new SQLConf();
-
-  static {
-    SETTINGS.setConfString("spark.sql.session.timeZone", "UTC");
-    SETTINGS.setConfString("spark.sql.ansi.enabled", "true");
-    // Each level of nesting may take the analyzer a pass or two.
-    SETTINGS.setConfString("spark.sql.analyzer.maxIterations", String.valueOf(5 * Limits.NESTING));
-  }
+  /** The thread that {@link #prepare} has started, if it has. */
+  private static volatile @Nullable Thread starter;
 
   private Catalyst() {}
 
+  private static final class Settings {
+    static final SQLConf ALL = new SQLConf();
+
+    static {
+      ALL.setConfString("spark.sql.session.timeZone", "UTC");
+      ALL.setConfString("spark.sql.ansi.enabled", "true");
+      // Each level of nesting may take the analyzer a pass or two.
+      ALL.setConfString("spark.sql.analyzer.maxIterations", String.valueOf(5 * Limits.NESTING));
+    }
+  }
+
+  /**
+   * Runs a first query on a thread of its own, once. Others wait for it: Spark's classes can
+   * deadlock if two threads initialise them.
+   */
+  public static synchronized void prepare(Runnable firstQuery) {
+    if (starter == null) {
+      Thread thread = DeepStack.thread(firstQuery);
+      starter = thread;
+      thread.start();
+    }
+  }
+
+  private static void awaitStart() {
+    Thread thread = starter;
+    if (thread != null && thread.isAlive() && !thread.equals(Thread.currentThread())) {
+      try {
+        thread.join();
+      } catch (InterruptedException interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
   /** Runs Catalyst under the settings that queries run with. */
   public static <T> T run(Supplier<T> work) {
-    return SQLConf.withExistingConf(SETTINGS, work::get);
+    awaitStart();
+    return SQLConf.withExistingConf(Settings.ALL, work::get);
   }
 
   public static Optional<LogicalPlan> parseQuery(Tokens sql, Report report) {
-    return parse(sql, report, CatalystSqlParser$.MODULE$::parseQuery);
+    return parse(sql, report, text -> CatalystSqlParser$.MODULE$.parseQuery(text));
   }
 
   public static Optional<LogicalPlan> parseStatement(Tokens sql, Report report) {
-    return parse(sql, report, CatalystSqlParser$.MODULE$::parsePlan);
+    return parse(sql, report, text -> CatalystSqlParser$.MODULE$.parsePlan(text));
   }
 
   public static Optional<Expression> parseExpression(Tokens sql, Report report) {
-    Optional<Expression> parsed = parse(sql, report, CatalystSqlParser$.MODULE$::parseExpression);
+    Optional<Expression> parsed =
+        parse(sql, report, text -> CatalystSqlParser$.MODULE$.parseExpression(text));
     // Spark's entry point takes a select item, which may have an alias.
     if (parsed.isPresent()
         && (parsed.get() instanceof Alias || parsed.get() instanceof MultiAlias)) {
@@ -90,7 +122,8 @@ public final class Catalyst {
       report.add(SqlErrors.describe(refused, sql));
       return Optional.empty();
     }
-    if (isTooDeep(tree)) {
+    // Each level takes a token, but for the few that a clause adds around it.
+    if (sql.size() > Limits.CHAIN / 4 && isTooDeep(tree)) {
       throw Limits.chain(sql.span());
     }
     return Optional.of(tree);
@@ -132,6 +165,7 @@ public final class Catalyst {
 
   /** Why Spark would refuse this value, if the key is one of its SQL settings and it would. */
   public static Optional<String> refusalOfSetting(String key, String value) {
+    awaitStart();
     try {
       new SQLConf().setConfString(key, value);
       return Optional.empty();
@@ -142,6 +176,7 @@ public final class Catalyst {
 
   /** The names of Spark's built-in functions. */
   public static Set<String> functions() {
+    awaitStart();
     return Functions.NAMES;
   }
 

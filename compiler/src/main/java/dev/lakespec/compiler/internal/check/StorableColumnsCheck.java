@@ -13,6 +13,7 @@ import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.schema.Types;
+import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -71,6 +72,9 @@ final class StorableColumnsCheck implements Check {
       return Optional.of(
           Code.COLUMN.at(
               span, "the change feed takes the name `" + column.name() + "`", "rename the column"));
+    }
+    if (DeltaColumns.hasStatistics(column.type()) && Quote.isPlain(column.name())) {
+      return Optional.empty();
     }
     return DeltaColumns.unstorablePart(column.type())
         .map(

@@ -6,27 +6,36 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 
-/** Collects diagnostics, and gives each once, sorted by position. */
+/** Collects diagnostics, and gives each once, sorted by position. Threads may share one. */
+@SuppressWarnings("ThreadLocalUsage") // Each report has counts of its own.
 public final class Report {
   private final Set<Diagnostic> found = new LinkedHashSet<>();
-  private int errors;
+  private final ThreadLocal<AtomicInteger> errors = ThreadLocal.withInitial(AtomicInteger::new);
 
-  public void add(Diagnostic diagnostic) {
+  public synchronized void add(Diagnostic diagnostic) {
     found.add(diagnostic);
-    errors += diagnostic.isError() ? 1 : 0;
+    errors.get().addAndGet(diagnostic.isError() ? 1 : 0);
+  }
+
+  public synchronized boolean hasErrors() {
+    return found.stream().anyMatch(Diagnostic::isError);
   }
 
   public void addAll(Collection<Diagnostic> diagnostics) {
     diagnostics.forEach(this::add);
   }
 
-  /** Grows with every error, so that a caller can tell whether some work of its own failed. */
+  /**
+   * Grows with every error of this thread, so that a caller can tell whether some work of its own
+   * failed.
+   */
   public int errorCount() {
-    return errors;
+    return errors.get().get();
   }
 
-  public List<Diagnostic> sorted() {
+  public synchronized List<Diagnostic> sorted() {
     return found.stream()
         .sorted(comparing(Diagnostic::span).thenComparing(Diagnostic::code))
         .toList();

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 final class Locations {
   private static final Map<String, String> GIVEN_BY =
       Map.of("source", "SOURCE name", "source_type", "SOURCE name", "group", "GROUP name");
+
+  private static final Pattern BOUND_LATER = Pattern.compile("\\$\\{[^}]*}");
+  private static final Pattern NOT_IN_A_PATH = Pattern.compile("[*?{}\\\\\\p{Cc}]");
 
   private final Environment environment;
   private final Report report;
@@ -173,7 +177,7 @@ final class Locations {
     Diagnostic problem = null;
     if (path.isBlank()) {
       problem = Code.INVALID_PATH.at(span, "this path is empty", "name a folder");
-    } else if (path.replaceAll("\\$\\{[^}]*}", "").matches("(?s).*[*?{}\\\\\\p{Cc}].*")) {
+    } else if (NOT_IN_A_PATH.matcher(BOUND_LATER.matcher(path).replaceAll("")).find()) {
       problem =
           Code.INVALID_PATH.at(
               span,

@@ -44,9 +44,11 @@ record Call(String name, int first, int last, List<Tokens> arguments) {
 
   /** Every call, those in arguments too. */
   static List<Call> allIn(Tokens sql, Set<String> macros) {
-    return IntStream.range(0, sql.size())
-        .mapToObj(at -> at(sql, at, macros))
-        .flatMap(Optional::stream)
-        .toList();
+    return macros.isEmpty()
+        ? List.of()
+        : IntStream.range(0, sql.size())
+            .mapToObj(at -> at(sql, at, macros))
+            .flatMap(Optional::stream)
+            .toList();
   }
 }

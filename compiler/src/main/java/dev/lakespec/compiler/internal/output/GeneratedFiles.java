@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.lakespec.compiler.internal.catalog.Governance;
 import dev.lakespec.compiler.internal.catalog.Governance.Kind;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
@@ -22,8 +23,10 @@ import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Layer;
 import dev.lakespec.compiler.internal.sql.Layout;
+import dev.lakespec.compiler.internal.text.DeepStack;
 import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.compiler.internal.text.Workers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -34,9 +37,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The files of one environment, by their paths below {@code generated/<env>/}. */
 public final class GeneratedFiles {
@@ -59,15 +64,21 @@ public final class GeneratedFiles {
   private final ObjectNode stored = Json.object().put("format", StoredJob.FORMAT);
   private final ArrayNode definitions = stored.putArray("definitions");
 
-  private GeneratedFiles(Placement placement) {
+  private GeneratedFiles(Placement placement, Map<ObjectName, Governance> governance) {
     this.placement = placement;
     this.layout = new CatalogLayout(placement);
-    this.governance =
-        placement.environment().isOnDatabricks() ? layout.catalog().governance() : Map.of();
+    this.governance = governance;
   }
 
   public static SortedMap<String, String> of(Placement placement, Job job) {
-    GeneratedFiles generated = new GeneratedFiles(placement);
+    FutureTask<ObjectNode> manifest = new FutureTask<>(() -> Manifest.of(placement));
+    Workers.POOL.execute(manifest);
+    GeneratedFiles generated =
+        new GeneratedFiles(
+            placement,
+            placement.environment().isOnDatabricks()
+                ? new CatalogLayout(placement).catalog().governance()
+                : Map.of());
     for (Layer layer : generated.layout.layers()) {
       Schema schema = generated.layout.schema(layer);
       generated.define(
@@ -80,20 +91,25 @@ public final class GeneratedFiles {
           Bundle.FILE,
           "# " + header(Bundle.FILE) + "\n" + Bundle.of(placement, job, generated.files.keySet()));
     }
-    generated.files.put(Manifest.FILE, Manifest.of(placement, generated.stored));
+    generated.files.put(
+        Manifest.FILE, Json.write(DeepStack.await(manifest).set("job", generated.stored)));
     return Collections.unmodifiableSortedMap(generated.files);
   }
 
   private void putJob(Job job) {
     ArrayNode flows = stored.putArray("flows");
     ObjectNode refreshes = stored.putObject("refreshes");
-    for (Flow flow : job.flows()) {
-      putFiles(flow);
-      flows.addRawValue(StoredJob.line(flow, this::referenceTo));
-      FullRefresh refresh = job.refreshes().get(flow.entity());
-      if (refresh != null) {
-        put(path("refresh", flow.entity()), refresh.statements());
-        refreshes.putRawValue(flow.entity().toString(), StoredJob.line(refresh, this::referenceTo));
+    for (Part part :
+        Workers.map(
+            job.flows(),
+            flow ->
+                new GeneratedFiles(placement, governance)
+                    .part(flow, job.refreshes().get(flow.entity())))) {
+      files.putAll(part.files());
+      definitions.addAll(part.definitions());
+      flows.addRawValue(part.flow());
+      if (part.refresh() != null) {
+        refreshes.putRawValue(part.entity().toString(), part.refresh());
       }
     }
     ArrayNode assertions = stored.putArray("assertions");
@@ -102,6 +118,28 @@ public final class GeneratedFiles {
       assertions.addRawValue(StoredJob.line(assertion, this::referenceTo));
     }
     stored.putRawValue("log", StoredJob.line(job.log(), this::referenceTo));
+  }
+
+  /** What one entity adds to the files and to the manifest's job. */
+  private record Part(
+      EntityName entity,
+      Map<String, String> files,
+      ArrayNode definitions,
+      RawValue flow,
+      @Nullable RawValue refresh) {}
+
+  private Part part(Flow flow, @Nullable FullRefresh refresh) {
+    putFiles(flow);
+    RawValue line = StoredJob.line(flow, this::referenceTo);
+    if (refresh != null) {
+      put(path("refresh", flow.entity()), refresh.statements());
+    }
+    return new Part(
+        flow.entity(),
+        files,
+        definitions,
+        line,
+        refresh == null ? null : StoredJob.line(refresh, this::referenceTo));
   }
 
   private void putFiles(Flow flow) {

@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.output;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
@@ -8,9 +7,13 @@ import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Lineage;
+import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.internal.model.Origin;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.compiler.internal.text.Name;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,7 +31,8 @@ final class Manifest {
         .isPresent();
   }
 
-  static String of(Placement placement, JsonNode job) {
+  /** Without its {@code job}. */
+  static ObjectNode of(Placement placement) {
     ObjectNode document =
         Json.object()
             .put("format", 1)
@@ -53,8 +57,7 @@ final class Manifest {
       }
     }
     document.putArray("objects").addAll(objects.values());
-    document.set("job", job);
-    return Json.write(document);
+    return document;
   }
 
   private static ObjectNode object(
@@ -74,35 +77,49 @@ final class Manifest {
         .forEach(node.putArray("reads")::add);
     ArrayNode list = node.putArray("columns");
     Set<String> sensitive = Set.copyOf(placement.model().sensitivity().of(entity.lineage()));
-    for (Column column : columns) {
-      ObjectNode each =
-          list.addObject()
-              .put("name", column.name())
-              .put("type", column.type().sql())
-              .put("nullable", column.nullable());
-      if (column.comment() != null) {
-        each.put("comment", column.comment());
-      }
-      if (sensitive.contains(column.key())) {
-        each.put("sensitive", true);
-      }
-      placement
-          .model()
-          .subjects()
-          .namesOn(entity.lineage(), column.key())
-          .forEach(subject -> each.withArray("subjects").add(subject));
-      // One line each, so that a review sees a changed origin as one changed line.
-      entity.lineage().of(column.key()).stream()
-          .map(
-              origin ->
-                  Json.line(
-                      Json.object()
-                          .put("object", origin.table())
-                          .put("column", origin.column())
-                          .put("way", origin.way().id())))
-          .distinct()
-          .forEach(line -> each.withArray("from").addRawValue(new RawValue(line)));
-    }
+    columns.forEach(
+        column ->
+            list.addRawValue(
+                new RawValue(
+                    column(
+                        column,
+                        entity.lineage(),
+                        sensitive.contains(column.key()),
+                        placement.model()))));
     return node;
+  }
+
+  /** On one line, so that a review sees a changed column as one changed line. */
+  private static String column(Column column, Lineage lineage, boolean sensitive, Model model) {
+    StringBuilder line =
+        new StringBuilder("{\"name\":")
+            .append(Json.string(column.name()))
+            .append(",\"type\":")
+            .append(Json.string(column.type().sql()))
+            .append(",\"nullable\":")
+            .append(column.nullable());
+    if (column.comment() != null) {
+      line.append(",\"comment\":").append(Json.string(column.comment()));
+    }
+    if (sensitive) {
+      line.append(",\"sensitive\":true");
+    }
+    if (!model.subjects().of(lineage, column.key()).isEmpty()) {
+      line.append(",\"subjects\":")
+          .append(Json.line(Json.tree(model.subjects().namesOn(lineage, column.key()))));
+    }
+    Set<String> origins = new LinkedHashSet<>();
+    for (Origin origin : lineage.of(column.key())) {
+      origins.add(
+          "{\"object\":"
+              + Json.string(origin.table())
+              + ",\"column\":"
+              + Json.string(origin.column())
+              + ",\"way\":\""
+              + origin.way().id()
+              + "\"}");
+    }
+    return line.append(origins.isEmpty() ? "}" : ",\"from\":[" + String.join(",", origins) + "]}")
+        .toString();
   }
 }

@@ -118,11 +118,12 @@ public final class FileParser {
 
   private void noteAllowances(List<Lexeme> run, List<Lexeme> code) {
     Span statement = code.get(0).span().through(code.get(code.size() - 1).span());
-    List<String> warnings =
-        Arrays.stream(Code.values()).filter(Code::isWarning).map(Code::id).toList();
+
     for (Lexeme comment : run.subList(0, run.indexOf(code.get(0)))) {
       Matcher allow = ALLOW.matcher(comment.getText());
       if (allow.matches()) {
+        List<String> warnings =
+            Arrays.stream(Code.values()).filter(Code::isWarning).map(Code::id).toList();
         for (String id : allow.group(1).strip().toUpperCase(Locale.ROOT).split("[,\\s]+", -1)) {
           if (warnings.contains(id)) {
             allowances.add(new ParsedFile.Allowance(id, statement));

@@ -39,7 +39,17 @@ public final class LimitScan {
   /** Throws {@link Limits.Exceeded} at the first token past a limit. */
   public static void check(List<SourceFile> files) {
     LimitScan scan = new LimitScan();
+    // Each entity but a file's last ends with a `;`.
+    boolean fewEntities =
+        files.stream()
+                .mapToLong(
+                    file -> 1 + org.apache.commons.lang3.StringUtils.countMatches(file.text(), ';'))
+                .sum()
+            <= Limits.ENTITIES;
     for (SourceFile file : files) {
+      if (fewEntities && isPlainlyWithin(file.text())) {
+        continue;
+      }
       scan.previous = ";";
       Scanner scanner = Scanner.of(file);
       for (Lexeme next = scanner.next(); next != null; next = scanner.next()) {
@@ -53,6 +63,25 @@ public final class LimitScan {
         }
       }
     }
+  }
+
+  /**
+   * Whether the text has too few of the characters and words that the limits count, wherever they
+   * stand.
+   */
+  private static boolean isPlainlyWithin(String text) {
+    int counted = 0;
+    int commas = 0;
+    for (int at = 0; at < text.length(); at++) {
+      switch (text.charAt(at)) {
+        case '(', '[', '<', '+', '-', '~', '!', '*', '/', '%', '|', '&', '^' -> counted++;
+        case 'c', 'C' -> counted += text.regionMatches(true, at, "case", 0, 4) ? 1 : 0;
+        case 'n', 'N' -> counted += text.regionMatches(true, at, "not", 0, 3) ? 1 : 0;
+        case ',' -> commas++;
+        default -> {}
+      }
+    }
+    return counted <= Limits.NESTING && commas < Limits.COLUMNS;
   }
 
   private void countEntities(String token, Span span) {

@@ -2,9 +2,9 @@ package dev.lakespec.compiler.internal.parse;
 
 import dev.lakespec.compiler.internal.parse.Printer.Blank;
 import dev.lakespec.compiler.internal.parse.Printer.Gap;
-import dev.lakespec.compiler.internal.sql.AuthoredSql;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.compiler.internal.text.Margins;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Span;
 import dev.lakespec.compiler.internal.text.Tokens;
@@ -66,7 +66,7 @@ final class StatementLayout {
 
   /** At the margin, a query compiles to the same text wherever it stood. */
   private void query(Span as, Span query, boolean followsName) {
-    Tokens sql = AuthoredSql.dedented(Scanner.tokens(query).trimmed());
+    Tokens sql = Margins.dedented(Scanner.tokens(query).trimmed());
     boolean isShort =
         !sql.text().contains("\n") && Display.width("  AS " + sql.text() + ";") <= WIDTH;
     printer.token(
@@ -212,17 +212,16 @@ final class StatementLayout {
 
   /** A long expression is a block, in which its lines keep their places beside each other. */
   private void expression(LakeParser.ExpressionContext expression) {
-    Tokens sql = AuthoredSql.dedented(Scanner.tokens(Leaves.inside(expression)).trimmed());
+    Tokens sql = Margins.dedented(Scanner.tokens(Leaves.inside(expression)).trimmed());
     if ((flat || printer.column() + Display.width(sql.text()) + " (),".length() <= WIDTH)
-        && sql.all().stream()
-            .noneMatch(token -> token.isLineComment() || AuthoredSql.breaksLine(token))) {
+        && sql.all().stream().noneMatch(token -> token.isLineComment() || token.breaksLine())) {
       emit(spanOf(expression), "(" + sql.text() + ")");
       return;
     }
     String margin = " ".repeat(indent);
     emit(
         spanOf(expression),
-        "(\n  " + margin + AuthoredSql.indented(sql, margin + "  ").text() + "\n" + margin + ")");
+        "(\n  " + margin + Margins.indented(sql, margin + "  ").text() + "\n" + margin + ")");
   }
 
   private void terminal(TerminalNode terminal) {

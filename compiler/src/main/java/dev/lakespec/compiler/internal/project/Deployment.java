@@ -16,6 +16,7 @@ import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.output.GeneratedFiles;
 import dev.lakespec.compiler.internal.plan.PipelinePlanner;
 import dev.lakespec.compiler.internal.plan.Plan;
+import dev.lakespec.compiler.internal.text.Workers;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -29,11 +30,13 @@ public final class Deployment {
   Deployment(Placement placement) {
     this.placement = placement;
     this.flows =
-        placement.model().entities().values().stream()
-            .filter(
-                entity -> entity.kind() != Entity.Kind.FILES || entity.storage().copyFrom() != null)
-            .map(entity -> Flow.of(entity, placement))
-            .toList();
+        Workers.map(
+            placement.model().entities().values().stream()
+                .filter(
+                    entity ->
+                        entity.kind() != Entity.Kind.FILES || entity.storage().copyFrom() != null)
+                .toList(),
+            entity -> Flow.of(entity, placement));
   }
 
   public Environment environment() {

@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.project;
 
+import dev.lakespec.compiler.internal.analysis.typing.Typer;
 import dev.lakespec.compiler.internal.check.Check;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
@@ -9,6 +10,7 @@ import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.flow.DltWriter;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.layout.TargetCheck;
+import dev.lakespec.compiler.internal.memo.Memo;
 import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.parse.FileParser;
 import dev.lakespec.compiler.internal.parse.LimitScan;
@@ -19,6 +21,7 @@ import dev.lakespec.compiler.internal.syntax.ParsedFile;
 import dev.lakespec.compiler.internal.syntax.Statement;
 import dev.lakespec.compiler.internal.text.DeepStack;
 import dev.lakespec.compiler.internal.text.SourceFile;
+import dev.lakespec.compiler.internal.text.Workers;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -52,22 +55,29 @@ public record Project(
    * names of all.
    */
   public static Project check(Map<String, byte[]> specs, UnaryOperator<List<String>> choice) {
+    return check(specs, choice, Memo.NONE);
+  }
+
+  /** The same, with what earlier checks have found. */
+  public static Project check(
+      Map<String, byte[]> specs, UnaryOperator<List<String>> choice, Memo memo) {
+    Typer.prepare();
     try {
-      return DeepStack.call(() -> checkHere(new TreeMap<>(specs), choice));
+      return DeepStack.call(() -> checkHere(new TreeMap<>(specs), choice, memo));
     } catch (Limits.Exceeded exceeded) {
       return new Project(List.of(exceeded.diagnostic()), List.of(), Model.EMPTY, List.of());
     }
   }
 
   private static Project checkHere(
-      SortedMap<String, byte[]> specs, UnaryOperator<List<String>> choice) {
+      SortedMap<String, byte[]> specs, UnaryOperator<List<String>> choice, Memo memo) {
     Report report = new Report();
     List<SourceFile> files =
         specs.entrySet().stream()
             .flatMap(spec -> SpecFiles.decode(spec.getKey(), spec.getValue(), report).stream())
             .toList();
     LimitScan.check(files);
-    List<ParsedFile> parsed = files.stream().map(file -> FileParser.parse(file, report)).toList();
+    List<ParsedFile> parsed = Workers.map(files, file -> FileParser.parse(file, report));
     List<Statement> statements =
         parsed.stream()
             .flatMap(file -> file.statements().stream())
@@ -77,10 +87,10 @@ public record Project(
     }
 
     Declarations declared = new Declarations(statements, report);
-    Model model = ModelBuilder.build(declared, report);
-    Check.all().forEach(check -> report.addAll(check.run(model)));
+    Model model = ModelBuilder.build(declared, memo, report);
+    Workers.map(Check.all(), check -> check.run(model)).forEach(report::addAll);
     List<Environment> environments = declared.environments();
-    if (report.errorCount() == 0) {
+    if (!report.hasErrors()) {
       report.addAll(TargetCheck.ignoredEverywhere(model, environments));
     }
     List<Placement> placements = new ArrayList<>();

@@ -12,6 +12,7 @@ import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.macro.Macros;
+import dev.lakespec.compiler.internal.memo.Memo;
 import dev.lakespec.compiler.internal.model.Access;
 import dev.lakespec.compiler.internal.model.Assertion;
 import dev.lakespec.compiler.internal.model.Constraint;
@@ -48,20 +49,29 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Builds one entity of the model, once those that it reads are there. */
+/** Builds one entity of the model, once those that it reads are there. Threads share one. */
 final class EntityResolver {
   private final Declarations declared;
   private final Map<EntityName, Entity> resolved;
   private final Report report;
   private final Macros macros;
-  private final Set<EntityName> earlierNames = new HashSet<>();
+  private final Memo memo;
+
+  /** The first entity that claims each earlier name. */
+  private final Map<List<String>, EntityName> claims = new HashMap<>();
+
   private final Typer typer;
   private final ExpressionResolver expressions;
   private final ColumnResolver columns;
   private final Map<List<String>, Lineage> externals = new LinkedHashMap<>();
 
   EntityResolver(
-      Declarations declared, Macros macros, Map<EntityName, Entity> resolved, Report report) {
+      Declarations declared,
+      Macros macros,
+      Map<EntityName, Entity> resolved,
+      Memo memo,
+      Report report) {
+    this.memo = memo;
     this.declared = declared;
     this.resolved = resolved;
     this.report = report;
@@ -85,6 +95,12 @@ final class EntityResolver {
                     columns.type(function.result(), false)));
           }
         });
+    declared.entities.forEach(
+        (name, entity) ->
+            entity
+                .clauses()
+                .get(Clause.RENAMED_FROM)
+                .ifPresent(old -> claims.putIfAbsent(partsOf(old, name), name)));
     declared.externals.forEach(
         (name, external) -> {
           ClauseRules.checkExternal(external, report);
@@ -324,9 +340,12 @@ final class EntityResolver {
             result.keepsState());
   }
 
+  private static List<String> partsOf(DottedName old, EntityName entity) {
+    return old.parts().size() == 1 ? List.of(entity.layer(), old.last().key()) : old.keys();
+  }
+
   private Optional<EntityName> earlierName(DottedName old, EntityName entity) {
-    List<String> parts =
-        old.parts().size() == 1 ? List.of(entity.layer(), old.last().key()) : old.keys();
+    List<String> parts = partsOf(old, entity);
     if (parts.size() != 2 || !parts.stream().allMatch(Quote::isPlain)) {
       report.add(
           Code.HINT.at(
@@ -336,7 +355,7 @@ final class EntityResolver {
       return Optional.empty();
     }
     EntityName name = new EntityName(parts.get(0), parts.get(1));
-    if (declared.entities.containsKey(name) || !earlierNames.add(name)) {
+    if (declared.entities.containsKey(name) || !entity.equals(claims.get(parts))) {
       report.add(
           Code.HINT.at(
               old.span(),
@@ -372,7 +391,7 @@ final class EntityResolver {
     Map<List<String>, Input> inputs = new HashMap<>();
     reads.relations().forEach((name, relation) -> inputs.put(name, input(relation)));
     return reads.sound() && inputs.values().stream().noneMatch(input -> input.columns().isEmpty())
-        ? typer.query(reads.parsed(), inputs).orElse(Typer.Result.UNKNOWN)
+        ? typer.query(reads.parsed(), inputs, memo).orElse(Typer.Result.UNKNOWN)
         : Typer.Result.UNKNOWN;
   }
 

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.macro.Macros;
+import dev.lakespec.compiler.internal.memo.Memo;
 import dev.lakespec.compiler.internal.model.Assertion;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
@@ -19,8 +20,10 @@ import dev.lakespec.compiler.internal.sql.AuthoredSql;
 import dev.lakespec.compiler.internal.syntax.Clause;
 import dev.lakespec.compiler.internal.syntax.KeySyntax;
 import dev.lakespec.compiler.internal.syntax.Statement;
+import dev.lakespec.compiler.internal.text.DeepStack;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Span;
+import dev.lakespec.compiler.internal.text.Workers;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -30,21 +33,34 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves each entity after those that it reads, and finds the cycles. */
+/**
+ * Resolves each entity after those that it reads, and finds the cycles. One thread walks the graph,
+ * and others parse ahead of it and type behind it.
+ */
 public final class ModelBuilder {
+  /** How many queries may wait on each side of the walk. A parsed one takes much memory. */
+  private static final int WINDOW = 64;
+
   private final Declarations declared;
   private final Report report;
   private final ReadResolver reads;
   private final EntityResolver resolver;
-  private final Map<EntityName, Entity> resolved = new HashMap<>();
+  private final Map<EntityName, Entity> resolved = new ConcurrentHashMap<>();
+  private final Map<EntityName, FutureTask<Waiting>> parsing = new HashMap<>();
+  private final Map<EntityName, CompletableFuture<Void>> resolving = new LinkedHashMap<>();
+  private final Deque<CompletableFuture<Void>> unfinished = new ArrayDeque<>();
   private final Map<EntityName, Integer> depths = new HashMap<>();
 
-  private ModelBuilder(Declarations declared, Report report) {
+  private ModelBuilder(Declarations declared, Memo memo, Report report) {
     this.declared = declared;
     this.report = report;
     Macros macros =
@@ -53,14 +69,14 @@ public final class ModelBuilder {
             declared.brokenOf("macro").collect(toSet()),
             declared.functions.keySet(),
             report);
-    this.reads = new ReadResolver(declared, macros, report);
+    this.reads = new ReadResolver(declared, macros, memo, report);
     this.resolver =
-        new EntityResolver(declared, macros, Collections.unmodifiableMap(resolved), report);
+        new EntityResolver(declared, macros, Collections.unmodifiableMap(resolved), memo, report);
   }
 
-  public static Model build(Declarations declared, Report report) {
-    ModelBuilder builder = new ModelBuilder(declared, report);
-    declared.entities.keySet().forEach(builder::resolveWithInputs);
+  public static Model build(Declarations declared, Memo memo, Report report) {
+    ModelBuilder builder = new ModelBuilder(declared, memo, report);
+    builder.resolveAll();
     Map<EntityName, Entity> ordered = new LinkedHashMap<>();
     declared.entities.keySet().stream()
         .sorted(comparingInt(name -> builder.depths.getOrDefault(name, 0)))
@@ -78,6 +94,36 @@ public final class ModelBuilder {
             .toList());
   }
 
+  private void resolveAll() {
+    List<EntityName> names = List.copyOf(declared.entities.keySet());
+    int ahead = 0;
+    try {
+      for (int at = 0; at < names.size(); at++) {
+        for (; ahead < Math.min(names.size(), at + WINDOW); ahead++) {
+          EntityName name = names.get(ahead);
+          if (!resolving.containsKey(name)) {
+            Workers.POOL.execute(
+                parsing.computeIfAbsent(name, any -> new FutureTask<>(() -> parse(name))));
+          }
+        }
+        resolveWithInputs(names.get(at));
+      }
+    } finally {
+      // Of two limits that are passed, the one that the walk came to first is thrown.
+      unfinished.forEach(DeepStack::await);
+    }
+  }
+
+  /** It is parsed here, unless another thread has begun to. */
+  private Waiting parsed(EntityName name) {
+    FutureTask<Waiting> task = parsing.remove(name);
+    if (task == null) {
+      return parse(name);
+    }
+    task.run();
+    return DeepStack.await(task);
+  }
+
   private Optional<Assertion> assertion(Statement.Assertion syntax) {
     return reads
         .resolve(AuthoredSql.selecting(syntax.condition(), "holds"), null)
@@ -90,14 +136,15 @@ public final class ModelBuilder {
       Statement.Entity syntax,
       ReadResolver.@Nullable Reads reads,
       @Nullable TableRead copyFrom,
+      List<TableRead> sources,
       Iterator<TableRead> inputs) {}
 
   /** Depth first, with a stack of its own: a chain of entities may be very long. */
   private void resolveWithInputs(EntityName start) {
-    if (resolved.containsKey(start)) {
+    if (resolving.containsKey(start)) {
       return;
     }
-    Deque<Waiting> path = new ArrayDeque<>(List.of(parse(start)));
+    Deque<Waiting> path = new ArrayDeque<>(List.of(parsed(start)));
     Set<EntityName> onPath = new HashSet<>(Set.of(start));
     while (!path.isEmpty()) {
       Waiting top = path.getLast();
@@ -108,9 +155,9 @@ public final class ModelBuilder {
         continue;
       }
       TableRead read = top.inputs().next();
-      if (read.relation() instanceof Relation.Own input && !resolved.containsKey(input.entity())) {
+      if (read.relation() instanceof Relation.Own input && !resolving.containsKey(input.entity())) {
         if (onPath.add(input.entity())) {
-          path.addLast(parse(input.entity()));
+          path.addLast(parsed(input.entity()));
         } else {
           reportCycle(path, input.entity(), read);
         }
@@ -140,12 +187,9 @@ public final class ModelBuilder {
                 any -> query == null && requireNonNull(declared.layers.get(name.layer())).files())
             .flatMap(source -> reads.resolve(source, name.layer()))
             .orElse(null);
-    return new Waiting(
-        name,
-        syntax,
-        found,
-        copyFrom,
-        found == null ? Stream.ofNullable(copyFrom).iterator() : found.query().reads().iterator());
+    List<TableRead> sources =
+        found == null ? Stream.ofNullable(copyFrom).toList() : found.query().reads();
+    return new Waiting(name, syntax, found, copyFrom, sources, sources.iterator());
   }
 
   /**
@@ -170,21 +214,38 @@ public final class ModelBuilder {
             : reads.resolve(key.target(), entity.layer()).map(TableRead::relation).orElse(null));
   }
 
+  /** An input that closes a cycle is not resolving yet, and will not be until this is done. */
   private void finish(Waiting waiting) {
-    Entity entity =
-        resolver.resolve(
-            waiting.name(),
-            waiting.syntax(),
-            waiting.reads(),
-            waiting.copyFrom(),
-            waiting.syntax().keys().stream().map(key -> key(key, waiting.name())).toList());
-    resolved.put(entity.name(), entity);
+    List<EntityName> inputs =
+        waiting.sources().stream().flatMap(read -> read.entity().stream()).toList();
+    CompletableFuture<Void> task =
+        CompletableFuture.allOf(
+                inputs.stream()
+                    .map(resolving::get)
+                    .filter(Objects::nonNull)
+                    .toArray(CompletableFuture<?>[]::new))
+            .thenRunAsync(
+                () ->
+                    resolved.put(
+                        waiting.name(),
+                        resolver.resolve(
+                            waiting.name(),
+                            waiting.syntax(),
+                            waiting.reads(),
+                            waiting.copyFrom(),
+                            waiting.syntax().keys().stream()
+                                .map(key -> key(key, waiting.name()))
+                                .toList())),
+                Workers.POOL);
+    resolving.put(waiting.name(), task);
     depths.put(
-        entity.name(),
-        entity.inputs().stream()
-            .mapToInt(input -> depths.getOrDefault(input, 0) + 1)
-            .max()
-            .orElse(0));
+        waiting.name(),
+        inputs.stream().mapToInt(input -> depths.getOrDefault(input, 0) + 1).max().orElse(0));
+    unfinished.add(task);
+    if (unfinished.size() > WINDOW) {
+      DeepStack.await(unfinished.getFirst());
+      unfinished.removeFirst();
+    }
   }
 
   private void reportCycle(Deque<Waiting> path, EntityName start, TableRead read) {

@@ -13,6 +13,7 @@ import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.diagnostic.Suggestions;
 import dev.lakespec.compiler.internal.macro.Macros;
+import dev.lakespec.compiler.internal.memo.Memo;
 import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Query;
@@ -43,7 +44,10 @@ final class ReadResolver {
   private final Macros macros;
   private final Report report;
 
-  ReadResolver(Declarations declared, Macros macros, Report report) {
+  private final Memo memo;
+
+  ReadResolver(Declarations declared, Macros macros, Memo memo, Report report) {
+    this.memo = memo;
     this.declared = declared;
     this.macros = macros;
     this.report = report;
@@ -62,7 +66,7 @@ final class ReadResolver {
   Optional<Reads> resolve(Tokens query, @Nullable String layer) {
     return macros
         .expand(query)
-        .flatMap(sql -> ReferenceFinder.parse(sql, report))
+        .flatMap(sql -> ReferenceFinder.parse(sql, memo, report))
         .map(parsed -> resolve(parsed, layer));
   }
 

@@ -1,13 +1,13 @@
 package dev.lakespec.compiler.internal.sql;
 
 import dev.lakespec.compiler.internal.parse.Scanner;
+import dev.lakespec.compiler.internal.text.Margins;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Span;
 import dev.lakespec.compiler.internal.text.Token;
 import dev.lakespec.compiler.internal.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** Readies an author's SQL for a generated file, and changes as little of it as it can. */
 public final class AuthoredSql {
@@ -15,12 +15,12 @@ public final class AuthoredSql {
 
   /** A query with its comments, moved to the left margin. */
   public static Tokens query(Span span) {
-    return dedented(inert(Scanner.tokens(span).trimmed()));
+    return Margins.dedented(inert(Scanner.tokens(span).trimmed()));
   }
 
   /** An expression without its comments, which the syntax tree has as notes. */
   public static Tokens expression(Span span) {
-    return dedented(inert(withoutComments(Scanner.tokens(span)).trimmed()));
+    return Margins.dedented(inert(withoutComments(Scanner.tokens(span)).trimmed()));
   }
 
   /** A query whose one column is an expression. */
@@ -30,7 +30,7 @@ public final class AuthoredSql {
     Span end = new Span(span.file(), span.end(), span.end() + 1);
     boolean broken = expression.text().contains("\n") || expression.text().length() > 80;
     List<Token> tokens = new ArrayList<>(standingAt(start, broken ? "SELECT (\n  " : "SELECT ("));
-    tokens.addAll(indented(expression, "  ").all());
+    tokens.addAll(Margins.indented(expression, "  ").all());
     tokens.addAll(standingAt(end, (broken ? "\n) AS " : ") AS ") + alias));
     return new Tokens(tokens);
   }
@@ -43,16 +43,15 @@ public final class AuthoredSql {
 
   /** An expression on one line. */
   public static Tokens oneLine(Span span) {
-    return map(
-        expression(span), token -> token.kind() == Token.Kind.SPACE ? token.withText(" ") : token);
+    return expression(span)
+        .map(token -> token.kind() == Token.Kind.SPACE ? token.withText(" ") : token);
   }
 
   /**
    * Every literal in single quotes with backslashes, the one form that Delta's CHECK stores intact.
    */
   public static Tokens withPlainStrings(Tokens sql) {
-    return map(
-        sql,
+    return sql.map(
         token ->
             token.kind() == Token.Kind.STRING
                 ? token.withText(Quote.string(Quote.stringValue(token.text())))
@@ -60,8 +59,7 @@ public final class AuthoredSql {
   }
 
   private static Tokens inert(Tokens sql) {
-    return map(
-        sql,
+    return sql.map(
         token ->
             switch (token.kind()) {
               case STRING -> token.withText(Quote.inertString(token.text()));
@@ -83,48 +81,5 @@ public final class AuthoredSql {
       }
     }
     return new Tokens(kept);
-  }
-
-  /** Moved left as far as its first token and all its lines allow. */
-  public static Tokens dedented(Tokens sql) {
-    if (sql.size() == 0) {
-      return sql;
-    }
-    int margin =
-        sql.all().stream()
-            .filter(AuthoredSql::breaksLine)
-            .mapToInt(space -> indentOf(space).length())
-            .min()
-            .orElse(0);
-    int cut = Math.min(margin, sql.get(0).span().column() - 1);
-    return map(
-        sql,
-        token ->
-            breaksLine(token)
-                ? token.withText(
-                    token.text().replaceAll("[^\n]", "") + indentOf(token).substring(cut))
-                : token);
-  }
-
-  /** With a margin before every line but the first. */
-  public static Tokens indented(Tokens sql, String margin) {
-    return map(
-        sql,
-        token ->
-            breaksLine(token)
-                ? token.withText(token.text().replaceFirst("\n(?=[^\n]*\\z)", "\n" + margin))
-                : token);
-  }
-
-  public static boolean breaksLine(Token token) {
-    return token.kind() == Token.Kind.SPACE && token.text().contains("\n");
-  }
-
-  private static String indentOf(Token space) {
-    return space.text().substring(space.text().lastIndexOf('\n') + 1);
-  }
-
-  private static Tokens map(Tokens sql, UnaryOperator<Token> change) {
-    return new Tokens(sql.all().stream().map(change).toList());
   }
 }

@@ -7,21 +7,30 @@ import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Tokens;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Lays generated SQL out for a reviewer. */
 public final class Layout {
   private static final int WIDTH = 100;
 
+  private static final Pattern LINE_START = Pattern.compile("\n(?!\n)");
+
   private Layout() {}
 
   /** Two spaces before every line but those inside a literal or a name. */
   public static String indent(String sql) {
-    if (!sql.contains("\n")) {
-      return "  " + sql;
+    // With no quote, nothing is inside one.
+    if (!sql.contains("\n") || Stream.of("'", "\"", "`").noneMatch(sql::contains)) {
+      return "  " + indentLines(sql);
     }
     return Scanner.tokens(sql).all().stream()
-        .map(token -> token.isCode() ? token.text() : token.text().replaceAll("\n(?!\n)", "\n  "))
+        .map(token -> token.isCode() ? token.text() : indentLines(token.text()))
         .collect(joining("", "  ", ""));
+  }
+
+  private static String indentLines(String text) {
+    return LINE_START.matcher(text).replaceAll("\n  ");
   }
 
   /** One item a line, in parentheses. */

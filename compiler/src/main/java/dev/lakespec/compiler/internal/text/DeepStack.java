@@ -11,7 +11,9 @@ public final class DeepStack {
   private DeepStack() {}
 
   public static Thread thread(Runnable work) {
-    return new Thread(null, work, "lakespec-compiler", BYTES);
+    Thread thread = new Thread(null, work, "lakespec-compiler", BYTES);
+    thread.setDaemon(true);
+    return thread;
   }
 
   public static <T> T call(Supplier<T> work) {

@@ -58,6 +58,16 @@ public final class Json {
     return write(document, MAPPER.writer());
   }
 
+  /** A string, for documents too large to be built as a tree. */
+  public static String string(String text) {
+    return Quote.isPlain(text)
+        ? '"' + text + '"'
+        : '"'
+            + new String(
+                com.fasterxml.jackson.core.io.JsonStringEncoder.getInstance().quoteAsString(text))
+            + '"';
+  }
+
   /** A value as a cell shows it: text without its quotes. */
   public static String plain(JsonNode value) {
     return value.isContainerNode() || value.isBigDecimal() ? line(value) : value.asText();

@@ -58,8 +58,9 @@ public final class Location {
 
   /** Whether two locations are equal, or {@code inner} lies below {@code outer}. */
   public static boolean contains(String outer, String inner) {
-    return folder(inner).startsWith(folder(outer))
-        && !folder(inner).startsWith("../", folder(outer).length());
+    String start = folder(outer);
+    String whole = folder(inner);
+    return whole.startsWith(start) && !whole.startsWith("../", start.length());
   }
 
   /** Spark takes every path for a pattern, so a bracket in a folder's name needs an escape. */
@@ -69,6 +70,11 @@ public final class Location {
 
   /** With the slash, a folder sorts directly before everything inside it. */
   public static String folder(String location) {
-    return location.replaceFirst("^file:(//(?=/))?", "").replaceFirst("/?\\z", "/");
+    String path =
+        location.startsWith("file:")
+            ? location.substring(
+                location.startsWith("file:///") ? "file://".length() : "file:".length())
+            : location;
+    return path.endsWith("/") ? path : path + "/";
   }
 }

@@ -4,14 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** The one place that turns text into SQL names, literals and comments, and back. */
 public final class Quote {
   /** Stands for the project folder in generated SQL. Whoever runs the SQL binds it. */
   public static final String PROJECT_FOLDER = "${lakespec.project}";
-
-  private static final Pattern PLAIN = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
   /** Words that Spark reserves in some setting, or reads as something other than a name. */
   private static final Set<String> KEYWORDS =
@@ -50,7 +47,14 @@ public final class Quote {
 
   /** Whether a name is ASCII letters, digits and underscores, and starts with no digit. */
   public static boolean isPlain(String name) {
-    return PLAIN.matcher(name).matches();
+    for (int at = 0; at < name.length(); at++) {
+      char unit = name.charAt(at);
+      if (unit != '_'
+          && !(unit < 0x80 && (Character.isLetter(unit) || (at > 0 && Character.isDigit(unit))))) {
+        return false;
+      }
+    }
+    return !name.isEmpty();
   }
 
   /** A name, in backquotes only if it needs them. */

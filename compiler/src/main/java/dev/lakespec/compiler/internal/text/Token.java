@@ -33,6 +33,10 @@ public record Token(Kind kind, String text, Span span, @Nullable String macro) {
     return kind == Kind.WORD || kind == Kind.BACKQUOTED;
   }
 
+  public boolean breaksLine() {
+    return kind == Kind.SPACE && text.contains("\n");
+  }
+
   public boolean isLineComment() {
     return kind == Kind.COMMENT && text.startsWith("--");
   }

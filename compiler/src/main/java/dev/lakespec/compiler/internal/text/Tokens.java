@@ -1,12 +1,18 @@
 package dev.lakespec.compiler.internal.text;
 
-import static java.util.stream.Collectors.joining;
-
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A run of SQL tokens, each of which remembers where it was written. */
 public final class Tokens {
   private final List<Token> all;
+
+  private @Nullable String text;
+
+  /** The code points up to the end of each token. */
+  private volatile int @Nullable [] ends;
 
   public Tokens(List<Token> all) {
     this.all = List.copyOf(all);
@@ -32,8 +38,17 @@ public final class Tokens {
     return new Tokens(all.subList(from, to));
   }
 
+  public Tokens map(UnaryOperator<Token> change) {
+    return new Tokens(all.stream().map(change).toList());
+  }
+
   public String text() {
-    return all.stream().map(Token::text).collect(joining());
+    if (text == null) {
+      StringBuilder joined = new StringBuilder();
+      all.forEach(token -> joined.append(token.text()));
+      text = joined.toString();
+    }
+    return text;
   }
 
   /** Whether there is a token at {@code index} and it is the given keyword or symbol. */
@@ -96,15 +111,18 @@ public final class Tokens {
 
   /** The token that holds a code point of {@link #text}, which is how Spark counts positions. */
   public int indexAtCodePoint(int position) {
-    int end = 0;
-    for (int at = 0; at < all.size(); at++) {
-      String text = all.get(at).text();
-      end += text.codePointCount(0, text.length());
-      if (position < end) {
-        return at;
+    int[] known = ends;
+    if (known == null) {
+      known = new int[all.size()];
+      for (int at = 0; at < known.length; at++) {
+        String piece = all.get(at).text();
+        known[at] = (at == 0 ? 0 : known[at - 1]) + piece.codePointCount(0, piece.length());
       }
+      ends = known;
     }
-    return Math.max(0, previous(all.size()));
+    int found = Arrays.binarySearch(known, position);
+    int index = found >= 0 ? found + 1 : -found - 1;
+    return index < known.length ? index : Math.max(0, previous(all.size()));
   }
 
   /** Where the tokens from {@code first} to {@code last}, both included, were written. */

@@ -8,6 +8,7 @@ import dev.lakespec.compiler.internal.analysis.SqlErrors;
 import dev.lakespec.compiler.internal.analysis.references.ParsedQuery.Reference;
 import dev.lakespec.compiler.internal.analysis.references.ParsedQuery.Wildcard;
 import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.memo.Memo;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Tokens;
 import java.util.ArrayList;
@@ -51,7 +52,15 @@ public final class ReferenceFinder {
     this.sql = sql;
   }
 
-  public static Optional<ParsedQuery> parse(Tokens sql, Report report) {
+  public static Optional<ParsedQuery> parse(Tokens sql, Memo memo, Report report) {
+    return memo.recall(
+        question -> question.text("references").tokens(sql),
+        () -> parse(sql, report),
+        ParsedQuery::write,
+        answer -> ParsedQuery.read(answer, sql));
+  }
+
+  private static Optional<ParsedQuery> parse(Tokens sql, Report report) {
     return Catalyst.parseQuery(sql, report)
         .map(
             plan -> {
@@ -59,7 +68,7 @@ public final class ReferenceFinder {
               finder.walk(plan, Set.of(), null, false);
               return new ParsedQuery(
                   sql,
-                  plan,
+                  () -> plan,
                   finder.references.values().stream()
                       .distinct()
                       .sorted(comparingInt(Reference::first))

@@ -67,7 +67,7 @@ public final class UncheckedQuery {
                         name.span(),
                         "the query does not name `" + name + "`",
                         "write it there with its layer, or remove it here")));
-    return new ParsedQuery(sql, new OneRowRelation(), references, List.of());
+    return new ParsedQuery(sql, OneRowRelation::new, references, List.of());
   }
 
   private static ParsedQuery.Reference reference(

@@ -5,13 +5,20 @@ import static java.util.Objects.requireNonNull;
 import dev.lakespec.compiler.internal.analysis.Catalyst;
 import dev.lakespec.compiler.internal.delta.DeltaColumns;
 import dev.lakespec.compiler.internal.model.TableRead;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Tokens;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
+import org.apache.spark.sql.catalyst.analysis.FunctionResolution;
 import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
 import org.apache.spark.sql.catalyst.analysis.ResolveEventTimeWatermark$;
 import org.apache.spark.sql.catalyst.analysis.TableFunctionRegistry;
@@ -27,6 +34,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias$;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.rules.RuleExecutor;
 import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
@@ -34,6 +42,7 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import scala.Option;
 import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.OptionConverters;
 import scala.runtime.AbstractPartialFunction;
 
 /**
@@ -42,13 +51,19 @@ import scala.runtime.AbstractPartialFunction;
 final class OfflineAnalyzer extends Analyzer {
   private Map<List<String>, Input> inputs = Map.of();
 
-  private final Map<String, ExternalFunction> functions;
+  private Map<String, ExternalFunction> functions = Map.of();
+  private final FunctionResolution builtIns =
+      new FunctionResolution(catalogManager(), getRelationResolution());
+  private final scala.PartialFunction<Expression, Expression> coercion =
+      QueryRules.COERCION.transform();
+  private boolean collates;
+  private boolean callsExternal;
+  private final Map<Boolean, Seq<RuleExecutor<LogicalPlan>.Batch>> batches = new HashMap<>();
 
-  OfflineAnalyzer(Map<String, ExternalFunction> functions) {
+  OfflineAnalyzer() {
     super(
         new SessionCatalog(
             emptyCatalog(), FunctionRegistry.builtin(), TableFunctionRegistry.builtin()));
-    this.functions = functions;
   }
 
   private static InMemoryCatalog emptyCatalog() {
@@ -56,10 +71,95 @@ final class OfflineAnalyzer extends Analyzer {
         new org.apache.spark.SparkConf(false), new org.apache.hadoop.conf.Configuration(false));
   }
 
-  /** {@code tables} has an input for each name, spelled as the query spells it. */
-  LogicalPlan analyze(LogicalPlan plan, Map<List<String>, Input> tables) {
+  /**
+   * Readies it for one query. {@code tables} has an input for each name, spelled as the query
+   * spells it.
+   */
+  OfflineAnalyzer on(
+      Tokens sql, Map<List<String>, Input> tables, Map<String, ExternalFunction> declared) {
     inputs = tables;
-    return Catalyst.run(() -> executeAndCheck(plan, new QueryPlanningTracker(Option.empty())));
+    functions = declared;
+    String text = Name.key(sql.text());
+    callsExternal =
+        text.contains("`")
+            || declared.keySet().stream()
+                .anyMatch(name -> text.contains(name.substring(name.lastIndexOf('.') + 1)));
+    collates = mayCollate(text);
+    return this;
+  }
+
+  Optional<LogicalPlan> inOnePass(LogicalPlan parsed) {
+    return collates ? Optional.empty() : Catalyst.run(() -> PlainQuery.resolve(parsed, this));
+  }
+
+  LogicalPlan withAllRules(LogicalPlan parsed) {
+    return Catalyst.run(() -> executeAndCheck(parsed, new QueryPlanningTracker(Option.empty())));
+  }
+
+  /** What a call stands for, unless it is one of an external function. */
+  Optional<Expression> builtIn(UnresolvedFunction call) {
+    return functions.containsKey(nameOf(call))
+        ? Optional.empty()
+        : OptionConverters.toJava(
+            builtIns.resolveBuiltinOrTempFunction(call.nameParts(), call.arguments(), call));
+  }
+
+  /** One round of Spark's coercions on an expression whose children are resolved. */
+  Expression coerce(Expression expression) {
+    return coercion.applyOrElse(expression, same -> same);
+  }
+
+  /** The columns that a name in a query stands for. */
+  Optional<LogicalPlan> input(UnresolvedRelation table) {
+    boolean changes =
+        "true".equalsIgnoreCase(table.options().get(TableRead.Mode.CHANGE_FEED.option()));
+    return Optional.ofNullable(inputs.get(Catalyst.list(table.multipartIdentifier())))
+        .map(
+            input ->
+                changes
+                    ? new Input(
+                        input.name(),
+                        Lists.concat(input.columns(), DeltaColumns.CHANGE_FEED),
+                        false)
+                    : input)
+        .map(input -> relation(input, table.isStreaming()));
+  }
+
+  /**
+   * Only {@code COLLATE} makes a collation, in this query or before it. A string may spell it in
+   * pieces, for {@code from_json}.
+   */
+  private boolean mayCollate(String text) {
+    Predicate<SqlType> collated = type -> type.sql().contains(" COLLATE ");
+    return text.contains("collat")
+        || text.contains("from_")
+        || inputs.values().stream()
+            .anyMatch(input -> input.columns().stream().map(Column::type).anyMatch(collated))
+        || functions.values().stream()
+            .anyMatch(
+                function ->
+                    Lists.plus(function.parameters(), function.result()).stream()
+                        .anyMatch(collated));
+  }
+
+  @Override
+  public Seq<RuleExecutor<LogicalPlan>.Batch> batches() {
+    return batches.computeIfAbsent(
+        collates,
+        any ->
+            Catalyst.seq(
+                Catalyst.list(super.batches()).stream()
+                    .map(
+                        batch ->
+                            this
+                            .new Batch(
+                                batch.name(),
+                                batch.strategy(),
+                                Catalyst.seq(
+                                    List.of(
+                                        new QueryRules(Catalyst.list(batch.rules()), collates)))))
+                    .map(batch -> (RuleExecutor<LogicalPlan>.Batch) batch)
+                    .toList()));
   }
 
   /** These run after CTEs have taken their names, and before Spark asks any catalog. */
@@ -77,7 +177,7 @@ final class OfflineAnalyzer extends Analyzer {
   private final class ResolveExternalCalls extends Rule<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-      return functions.isEmpty()
+      return !callsExternal
           ? plan
           : plan.resolveExpressions(
               new AbstractPartialFunction<>() {
@@ -126,21 +226,9 @@ final class OfflineAnalyzer extends Analyzer {
             public LogicalPlan apply(LogicalPlan node) {
               LogicalPlan table =
                   node instanceof RelationTimeTravel travel ? travel.relation() : node;
-              if (table instanceof UnresolvedRelation relation) {
-                Input input = inputs.get(Catalyst.list(relation.multipartIdentifier()));
-                if (input != null
-                    && "true"
-                        .equalsIgnoreCase(
-                            relation.options().get(TableRead.Mode.CHANGE_FEED.option()))) {
-                  input =
-                      new Input(
-                          input.name(),
-                          Lists.concat(input.columns(), DeltaColumns.CHANGE_FEED),
-                          false);
-                }
-                return input == null ? node : relation(input, relation.isStreaming());
-              }
-              return node;
+              return table instanceof UnresolvedRelation relation
+                  ? input(relation).orElse(node)
+                  : node;
             }
           });
     }

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.sql.catalyst.parser.CatalystSqlParser$;
 import org.apache.spark.sql.types.ArrayType;
@@ -28,10 +29,30 @@ import org.apache.spark.sql.types.StructType;
 public final class SparkTypes {
   private static final Map<String, DataType> SIMPLE = new ConcurrentHashMap<>();
 
+  /**
+   * Spelled as Spark spells them. Knowing them spares a table with no query the wait for Catalyst.
+   */
+  private static final Set<String> PLAIN =
+      Set.of(
+          "BOOLEAN",
+          "TINYINT",
+          "SMALLINT",
+          "INT",
+          "BIGINT",
+          "FLOAT",
+          "DOUBLE",
+          "STRING",
+          "BINARY",
+          "DATE",
+          "TIMESTAMP");
+
   private SparkTypes() {}
 
   /** Reads any spelling of a type that has no types inside. */
   public static Optional<SqlType> parse(String text, Span span, Report report) {
+    if (PLAIN.contains(text)) {
+      return Optional.of(new SqlType.Simple(text));
+    }
     try {
       return Optional.of(fromSpark(simple(text)));
     } catch (Exception refused) {
@@ -87,8 +108,13 @@ public final class SparkTypes {
   }
 
   private static DataType simple(String text) {
-    return SIMPLE.computeIfAbsent(
-        text, key -> Catalyst.run(() -> CatalystSqlParser$.MODULE$.parseDataType(key)));
+    // Not computeIfAbsent, which would hold a lock that Catalyst's first query may need.
+    DataType type = SIMPLE.get(text);
+    if (type == null) {
+      type = Catalyst.run(() -> CatalystSqlParser$.MODULE$.parseDataType(text));
+      SIMPLE.put(text, type);
+    }
+    return type;
   }
 
   public static SqlType fromSpark(DataType type) {

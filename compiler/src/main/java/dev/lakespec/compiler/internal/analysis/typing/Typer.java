@@ -1,15 +1,21 @@
 package dev.lakespec.compiler.internal.analysis.typing;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakespec.compiler.internal.analysis.Catalyst;
 import dev.lakespec.compiler.internal.analysis.SparkMessages;
 import dev.lakespec.compiler.internal.analysis.SqlErrors;
 import dev.lakespec.compiler.internal.analysis.lineage.Tracer;
 import dev.lakespec.compiler.internal.analysis.references.ParsedQuery;
+import dev.lakespec.compiler.internal.analysis.references.ReferenceFinder;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Limits;
 import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.memo.Encoder;
+import dev.lakespec.compiler.internal.memo.Memo;
 import dev.lakespec.compiler.internal.model.Origin;
 import dev.lakespec.compiler.internal.model.Policy;
+import dev.lakespec.compiler.internal.parse.Scanner;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.Types;
 import dev.lakespec.compiler.internal.text.Span;
@@ -22,6 +28,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
 import org.apache.spark.sql.catalyst.analysis.UnsupportedOperationChecker;
@@ -41,7 +49,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.streaming.OutputMode;
-import org.jspecify.annotations.Nullable;
 
 /** Types queries and expressions, and reports what Spark would refuse. */
 public final class Typer {
@@ -50,15 +57,35 @@ public final class Typer {
 
   private final Collection<String> macros;
   private final Report report;
-  private @Nullable OfflineAnalyzer analyzer;
 
-  private final Map<String, ExternalFunction> functions = new HashMap<>();
+  /** An analyzer takes milliseconds to make, and serves one thread at a time. */
+  private static final ThreadLocal<OfflineAnalyzer> ANALYZER =
+      ThreadLocal.withInitial(() -> Catalyst.run(OfflineAnalyzer::new));
+
+  private final Map<String, ExternalFunction> functions = new TreeMap<>();
 
   public Typer(Collection<String> macros, Report report) {
     this.macros = macros;
     this.report = report;
     Policy.MEMBERSHIP.forEach(
         name -> declare(new ExternalFunction(name, List.of(Types.STRING), Types.BOOLEAN)));
+  }
+
+  /** Has Catalyst start on another thread, while this one reads the specs. */
+  public static void prepare() {
+    Catalyst.prepare(
+        () -> {
+          Report report = new Report();
+          Input table = new Input(List.of("s", "t"), List.of(Column.of("n", Types.BIGINT)), false);
+          ReferenceFinder.parse(
+                  Scanner.tokens("SELECT t.n, abs(n + 1) AS m FROM s.t WHERE n <> 0"),
+                  Memo.NONE,
+                  report)
+              .ifPresent(
+                  query ->
+                      new Typer(List.of(), report)
+                          .query(query, Map.of(table.name(), table), Memo.NONE));
+        });
   }
 
   public void declare(ExternalFunction function) {
@@ -82,16 +109,42 @@ public final class Typer {
   }
 
   /** {@code inputs} has an entry for each of the query's references. */
-  public Optional<Result> query(ParsedQuery query, Map<List<String>, Input> inputs) {
+  public Optional<Result> query(ParsedQuery query, Map<List<String>, Input> inputs, Memo memo) {
+    Consumer<Encoder> question =
+        asked ->
+            asked
+                .text("types")
+                .tokens(query.sql())
+                .list(
+                    query.references(),
+                    table -> {
+                      Input input = requireNonNull(inputs.get(table.name()));
+                      asked.texts(input.name()).columns(input.columns()).flag(input.files());
+                    })
+                .list(
+                    functions.values(),
+                    function ->
+                        asked
+                            .text(function.name())
+                            .list(function.parameters(), asked::type)
+                            .type(function.result()));
+    return memo.recall(question, () -> type(query, inputs), TypedQuery::write, TypedQuery::read)
+        .map(typed -> typed.in(query.sql()));
+  }
+
+  private Optional<TypedQuery> type(ParsedQuery query, Map<List<String>, Input> inputs) {
     Tokens sql = query.sql();
-    return analyze(query.plan(), sql, inputs, patched -> Catalyst.parseQuery(patched, new Report()))
+    return analyze(
+            query.plan().get(), sql, inputs, patched -> Catalyst.parseQuery(patched, new Report()))
         .filter(plan -> !plan.isStreaming() || canStream(plan, query))
         .map(
             plan ->
-                new Result(
+                new TypedQuery(
                     outputs(plan, sql),
                     plan.isStreaming() && plan.exists(Typer::keepsState),
-                    FileSetTable.rescuedIn(plan)));
+                    inputs.values().stream().anyMatch(Input::files)
+                        ? FileSetTable.rescuedIn(plan)
+                        : Set.of()));
   }
 
   private static boolean keepsState(LogicalPlan node) {
@@ -128,7 +181,7 @@ public final class Typer {
     return analyze(
             select.apply(parsed.get()),
             sql,
-            Map.of(),
+            Map.of(row.name(), row),
             patched -> Catalyst.parseExpression(patched, new Report()).map(select))
         .flatMap(
             plan -> {
@@ -152,8 +205,10 @@ public final class Typer {
       Tokens original,
       Map<List<String>, Input> tables,
       Function<Tokens, Optional<LogicalPlan>> parser) {
-    if (analyzer == null) {
-      analyzer = Catalyst.run(() -> new OfflineAnalyzer(functions));
+
+    Optional<LogicalPlan> plain = ANALYZER.get().on(original, tables, functions).inOnePass(parsed);
+    if (plain.isPresent()) {
+      return plain;
     }
     UnknownNames unknown = new UnknownNames(macros, report);
     Optional<LogicalPlan> plan = Optional.of(parsed);
@@ -162,7 +217,7 @@ public final class Typer {
       Optional<Tokens> patched = unknown.reportCall(plan.get(), sql, functions.keySet());
       try {
         if (patched.isEmpty()) {
-          LogicalPlan analyzed = analyzer.analyze(plan.get(), tables);
+          LogicalPlan analyzed = ANALYZER.get().on(sql, tables, functions).withAllRules(plan.get());
           return attempt == 0 ? Optional.of(analyzed) : Optional.empty();
         }
       } catch (StackOverflowError tooDeep) {
@@ -206,7 +261,7 @@ public final class Typer {
     }
   }
 
-  private static List<Output> outputs(LogicalPlan plan, Tokens sql) {
+  private static List<TypedQuery.Item> outputs(LogicalPlan plan, Tokens sql) {
     if (plan.output().size() > Limits.COLUMNS) {
       throw Limits.columns(sql.span());
     }
@@ -220,24 +275,23 @@ public final class Typer {
           }
           return scala.runtime.BoxedUnit.UNIT;
         });
-    List<Output> outputs = new ArrayList<>();
+    List<TypedQuery.Item> outputs = new ArrayList<>();
     Iterator<List<Origin>> origins = Tracer.trace(plan).iterator();
     for (Attribute attribute : Catalyst.list(plan.output())) {
       Optional<TreeNode<?>> source = Optional.ofNullable(sources.get(attribute.exprId()));
       boolean named = !attribute.metadata().contains("__autoGeneratedAlias");
       // An alias that Spark made up has the place of the whole SELECT; its expression has its own.
-      Span span =
+      SqlErrors.Range place =
           source
               .flatMap(
                   node ->
                       SqlErrors.rangeOf(
                           !named && node instanceof Alias alias ? alias.child() : node, sql))
-              .map(range -> sql.span(range.first(), range.last()))
-              .orElseGet(sql::span);
+              .orElse(null);
       outputs.add(
-          new Output(
+          new TypedQuery.Item(
               Column.of(attribute.name(), SparkTypes.fromSpark(attribute.dataType())).bare(),
-              span,
+              place,
               named,
               origins.next()));
     }

@@ -1,0 +1,79 @@
+package dev.lakespec.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.io.file.PathUtils;
+
+/** Times {@code compile}. */
+final class CompileSuites {
+  private final Stopwatch watch;
+
+  CompileSuites(Stopwatch watch) {
+    this.watch = watch;
+  }
+
+  /**
+   * A peer takes part if its variable is set: {@code DBT} to the program, {@code DATAFORM} to a
+   * {@code node_modules} with its CLI and core.
+   */
+  void besidePeers(Path folder) throws IOException, InterruptedException {
+    SyntheticLake lake = new SyntheticLake(1000);
+    Path own = folder.resolve("lakespec");
+    lake.writeLakespec(own);
+    ProcessBuilder compile = watch.lakespec(own, "compile");
+    watch.time("Lakespec, cold", compile, " 0 unchanged");
+    watch.time("Lakespec, nothing changed", compile, "up to date");
+    SyntheticLake.editOneQuery(own, "lake");
+    watch.time("Lakespec, one query edited", compile, " 1 file written");
+
+    String dbt = System.getenv("DBT");
+    if (dbt != null) {
+      Path project = folder.resolve("dbt");
+      lake.writeDbt(project);
+      ProcessBuilder command =
+          new ProcessBuilder(
+                  dbt,
+                  "--quiet",
+                  "--no-send-anonymous-usage-stats",
+                  "compile",
+                  "--no-introspect",
+                  "--no-populate-cache",
+                  "--profiles-dir",
+                  ".")
+              .directory(project.toFile());
+      watch.time("dbt, cold", command, "");
+      watch.time("dbt, nothing changed", command, "");
+      SyntheticLake.editOneQuery(project, "sql");
+      watch.time("dbt, one query edited", command, "");
+    }
+
+    String modules = System.getenv("DATAFORM");
+    if (modules != null) {
+      Path project = folder.resolve("dataform");
+      lake.writeDataform(project);
+      SyntheticLake.write(
+          project.resolve("package.json"), "{\"dependencies\": {\"@dataform/core\": \"*\"}}");
+      PathUtils.copyDirectory(
+          Path.of(modules, "@dataform/core"),
+          Files.createDirectories(project.resolve("node_modules/@dataform/core")));
+      watch.time(
+          "Dataform",
+          new ProcessBuilder(modules + "/.bin/dataform", "compile", "--json", "--timeout", "10m")
+              .directory(project.toFile()),
+          "e4_199");
+    }
+  }
+
+  /** With a heap of 1 GB, which keeps the process under 1.5 GB. */
+  void scale(Path folder) throws IOException, InterruptedException {
+    for (int size : List.of(1000, 10_000)) {
+      Path project = folder.resolve("lake" + size);
+      new SyntheticLake(size).writeLakespec(project);
+      ProcessBuilder compile = watch.lakespec(project, "compile");
+      compile.environment().put("LAKESPEC_OPTS", "-Xmx1g");
+      watch.time(size + " entities, cold", compile, " 0 unchanged");
+    }
+  }
+}

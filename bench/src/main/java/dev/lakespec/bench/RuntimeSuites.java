@@ -1,0 +1,132 @@
+package dev.lakespec.bench;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.apache.commons.io.file.PathUtils;
+
+/** Times the commands that start Spark. */
+final class RuntimeSuites {
+  private static final int ROWS = 5_000_000;
+  private static final int FILES = 4;
+
+  private static final String ORDERS =
+      """
+      IMPORT std.medallion;
+      ENTITY landing.orders (id STRING, customer STRING, country STRING, quantity STRING, amount STRING, at STRING)
+        FORMAT csv LOCATION 'in';
+      ENTITY bronze.orders (
+        id BIGINT, customer STRING, country STRING, quantity INT, amount DECIMAL(9, 2), at TIMESTAMP,
+        CONSTRAINT has_id EXPECT (id IS NOT NULL) ON VIOLATION QUARANTINE,
+        CONSTRAINT has_customer EXPECT (customer IS NOT NULL) ON VIOLATION QUARANTINE,
+        CONSTRAINT customer_form EXPECT (customer LIKE 'C%') ON VIOLATION QUARANTINE,
+        CONSTRAINT country_length EXPECT (length(country) = 2) ON VIOLATION QUARANTINE,
+        CONSTRAINT known_country EXPECT (country IN ('DE', 'FR', 'JP', 'US')) ON VIOLATION QUARANTINE,
+        CONSTRAINT some_quantity EXPECT (quantity > 0) ON VIOLATION QUARANTINE,
+        CONSTRAINT usual_quantity EXPECT (quantity <= 100) ON VIOLATION QUARANTINE,
+        CONSTRAINT positive_amount EXPECT (amount > 0) ON VIOLATION QUARANTINE,
+        CONSTRAINT usual_amount EXPECT (amount < 10000) ON VIOLATION QUARANTINE,
+        CONSTRAINT recent EXPECT (at >= TIMESTAMP '2020-01-01') ON VIOLATION QUARANTINE,
+      ) CONFORM ON VIOLATION QUARANTINE AS SELECT * FROM STREAM landing.orders;""";
+
+  private final Stopwatch watch;
+  private final Path checkout;
+
+  RuntimeSuites(Stopwatch watch, Path checkout) {
+    this.watch = watch;
+    this.checkout = checkout;
+  }
+
+  /** Java's class archives are written once for an installation, so no figure should hold that. */
+  void writeArchives(Path folder) throws IOException, InterruptedException {
+    copyShop(folder);
+    Stopwatch.run(watch.lakespec(folder, "compile"));
+    Stopwatch.run(watch.lakespec(folder, "up"));
+  }
+
+  /** One row in a hundred is quarantined. */
+  void load(Path folder) throws IOException, InterruptedException {
+    SyntheticLake.write(folder.resolve("orders.lake"), ORDERS);
+    Path in = Files.createDirectory(folder.resolve("in"));
+    List<String> countries = List.of("DE", "FR", "JP", "US");
+    Random random = new Random(1);
+    for (int file = 0; file < FILES; file++) {
+      try (BufferedWriter out = Files.newBufferedWriter(in.resolve(file + ".csv"))) {
+        out.write("id,customer,country,quantity,amount,at\n");
+        for (int id = file * (ROWS / FILES); id < (file + 1) * (ROWS / FILES); id++) {
+          out.write(
+              id
+                  + ",C"
+                  + random.nextInt(100_000)
+                  + ","
+                  + countries.get(random.nextInt(4))
+                  + ","
+                  + (id % 100)
+                  + ","
+                  + (1 + random.nextInt(999))
+                  + "."
+                  + (10 + random.nextInt(90))
+                  + ",2025-03-"
+                  + (10 + random.nextInt(20))
+                  + " 12:"
+                  + (10 + random.nextInt(50))
+                  + ":00\n");
+        }
+      }
+    }
+    Stopwatch.run(watch.lakespec(folder, "apply"));
+    watch.time("run, 5 million CSV rows", watch.lakespec(folder, "run"), "4,?950,?000");
+    watch.time(
+        "a plain Spark job",
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                "@" + watch.home.resolve("lib/jvm.options"),
+                "-XX:+UseParallelGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                PlainJob.class.getName(),
+                in.toString(),
+                folder.resolve("plain").toString())
+            .directory(folder.toFile()),
+        "");
+  }
+
+  void plan(Path folder) throws IOException, InterruptedException {
+    for (int size : List.of(3, 300)) {
+      Path project = folder.resolve("lake" + size);
+      SyntheticLake.write(
+          project.resolve("tables.lake"),
+          IntStream.range(0, size)
+              .mapToObj(
+                  number ->
+                      "ENTITY s.t"
+                          + number
+                          + " (id BIGINT NOT NULL, label STRING, amount DECIMAL(9, 2), seen TIMESTAMP) COMMENT 'Table "
+                          + number
+                          + "';")
+              .collect(joining("\n", "LAYER s PATH 's/{entity}';\n", "")));
+      Stopwatch.run(watch.lakespec(project, "apply"));
+      watch.time(
+          "plan, " + size + " unchanged tables", watch.lakespec(project, "plan"), "No changes");
+    }
+  }
+
+  void up(Path folder) throws IOException, InterruptedException {
+    copyShop(folder);
+    watch.time(
+        "up of samples/shop, the first", watch.lakespec(folder, "up"), "raw.orders +ok +[1-9]");
+    watch.time(
+        "up of samples/shop, with nothing new", watch.lakespec(folder, "up"), "raw.orders +ok +0");
+  }
+
+  private void copyShop(Path folder) throws IOException {
+    PathUtils.copyDirectory(checkout.resolve("samples/shop"), folder);
+    org.apache.commons.io.FileUtils.deleteDirectory(folder.resolve(".lakespec").toFile());
+  }
+}
