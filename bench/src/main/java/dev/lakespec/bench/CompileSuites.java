@@ -15,8 +15,8 @@ final class CompileSuites {
   }
 
   /**
-   * A peer takes part if its variable is set: {@code DBT} to the program, {@code DATAFORM} to a
-   * {@code node_modules} with its CLI and core.
+   * A peer takes part if its variable is set: {@code DBT} to the program, which must find a profile
+   * named {@code lake}; {@code DATAFORM} to a {@code node_modules} with its CLI and core.
    */
   void besidePeers(Path folder) throws IOException, InterruptedException {
     SyntheticLake lake = new SyntheticLake(1000);
@@ -39,9 +39,7 @@ final class CompileSuites {
                   "--no-send-anonymous-usage-stats",
                   "compile",
                   "--no-introspect",
-                  "--no-populate-cache",
-                  "--profiles-dir",
-                  ".")
+                  "--no-populate-cache")
               .directory(project.toFile());
       watch.time("dbt, cold", command, "");
       watch.time("dbt, nothing changed", command, "");

@@ -154,16 +154,10 @@ final class SyntheticLake {
     }
   }
 
-  /** Nothing connects to the profile's database. */
   void writeDbt(Path folder) throws IOException {
     write(
         folder.resolve("dbt_project.yml"),
         "name: lake\nprofile: lake\nmodels:\n  +materialized: table");
-    write(
-        folder.resolve("profiles.yml"),
-        "lake:\n  target: memory\n  outputs:\n    memory: {type: duckdb, threads: "
-            + Runtime.getRuntime().availableProcessors()
-            + "}");
     StringBuilder sources = new StringBuilder("sources:\n  - name: s0\n    tables:");
     for (Entity entity : entities) {
       if (entity.layer() == 0) {

@@ -76,6 +76,8 @@ class LauncherTest {
                 "C",
                 "TZ",
                 "Asia/Tokyo",
+                "LAKESPEC_CACHE",
+                "off",
                 "LAKESPEC_OPTS",
                 "-XX:TieredStopAtLevel=1",
                 "MAVEN_OPTS",

@@ -42,6 +42,8 @@ class PackageTest {
       assertThat(run(lakespec, "--version")).isEqualTo("lakespec " + Version.NUMBER + "\n");
       run(lakespec, "init", "私の lake");
       assertThat(run(lakespec, "compile", "-p", "私の lake")).contains("files written");
+      assertThat(run("env", "LAKESPEC_OPTS=-verbose:class", lakespec, "compile", "-p", "私の lake"))
+          .contains("dev.lakespec.cli.Main source: shared objects file");
       assertThat(
               run(
                   "bash",
@@ -102,6 +104,7 @@ class PackageTest {
   private String run(String... command) throws Exception {
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().put("JAVA_HOME", javaHome().toString());
+    builder.environment().put("LAKESPEC_CACHE", folder.resolve("私の cache").toString());
     return Tools.run(builder, folder).ok().out();
   }
 }

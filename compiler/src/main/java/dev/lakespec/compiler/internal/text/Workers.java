@@ -30,7 +30,6 @@ public final class Workers {
       POOL.execute(worker);
     }
     try {
-
       return tasks.stream().map(DeepStack::await).toList();
     } finally {
       next.set(tasks.size());

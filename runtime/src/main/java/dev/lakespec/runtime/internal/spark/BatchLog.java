@@ -47,8 +47,7 @@ final class BatchLog {
   /** Has the stream choose the rows and files of that batch anew. */
   void forgetUnfinished() throws IOException {
     folders.delete(offsets(finished + 1));
-    // Two lines of Spark's own come before the one line of each source.
-    List<String> sources = lines(finished).stream().skip(2).toList();
+    List<String> sources = sources();
     Pattern entry = Pattern.compile("(\\d+)/(\\d+)(\\.compact)?");
     Map<Long, List<Path>> newestFirst = new TreeMap<>(Comparator.reverseOrder());
     folders
@@ -73,6 +72,12 @@ final class BatchLog {
     for (Path file : newestFirst.values().stream().flatMap(List::stream).toList()) {
       folders.delete(file);
     }
+  }
+
+  /** Where each source stood after the last finished batch. */
+  List<String> sources() throws IOException {
+    // Two lines of Spark's own come before the one line of each source.
+    return lines(finished).stream().skip(2).toList();
   }
 
   Path offsets(long batch) {

@@ -12,6 +12,7 @@ import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import java.io.IOException;
+import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,44 @@ final class Checkpoint {
       }
     }
     return folder.toString();
+  }
+
+  /** True only if it is sure that the stream would end without a batch, and with nothing to say. */
+  boolean hasNothingNew() throws IOException {
+    BatchLog batches = new BatchLog(folders, folder);
+    List<String> sources = batches.sources();
+    List<FileSource> fileSets = streamedFiles();
+    if (batches.finished < 0
+        || batches.unfinished() >= 0
+        // A watermark may call for a batch with no new row.
+        || folders.exists(new Path(folder, "state"))
+        // Nothing tells which of Spark's lists is of which file set.
+        || fileSets.size() > 1
+        || sources.size() != fileSets.size() + flow.streamedTables().size()) {
+      return false;
+    }
+    for (ObjectName source : flow.streamedTables()) {
+      if (!tables.isReadToItsEnd(folder, source)) {
+        return false;
+      }
+    }
+    return (fileSets.isEmpty() || hasSeenAll(fileSets.get(0), sources))
+        && whyNot(describe()) == null;
+  }
+
+  private boolean hasSeenAll(FileSource files, List<String> sources) throws IOException {
+    for (int source = 0; source < sources.size(); source++) {
+      JsonNode page = Json.read(sources.get(source)).orElseGet(Json::object).path("logOffset");
+      if (page.isIntegralNumber()) {
+        return new SeenFiles(folders, folder, source)
+            .areAllOf(files, spark.qualified(files.path()), page.asLong());
+      }
+    }
+    return false;
+  }
+
+  private List<FileSource> streamedFiles() {
+    return requireNonNull(flow.load()).files().stream().filter(FileSource::stream).toList();
   }
 
   /** Whether an earlier run wrote this batch to some of the tables. */
@@ -141,10 +180,8 @@ final class Checkpoint {
       description.put("events", tables.idOf(events));
     }
     ArrayNode read = description.putArray("folders");
-    for (FileSource files : requireNonNull(flow.load()).files()) {
-      if (files.stream()) {
-        read.add(spark.qualified(files.path()).toString());
-      }
+    for (FileSource files : streamedFiles()) {
+      read.add(spark.qualified(files.path()).toString());
     }
     return description;
   }

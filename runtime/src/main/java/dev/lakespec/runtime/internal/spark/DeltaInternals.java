@@ -89,11 +89,18 @@ final class DeltaInternals {
   }
 
   long files() {
-    return latest().numOfFiles();
+    Snapshot table = latest();
+    // A commit's checksum has the figure; without one, a Spark job counts.
+    return table.numOfFilesIfKnown().isDefined()
+        ? (Long) table.numOfFilesIfKnown().get()
+        : table.numOfFiles();
   }
 
   long bytes() {
-    return latest().sizeInBytes();
+    Snapshot table = latest();
+    return table.sizeInBytesIfKnown().isDefined()
+        ? (Long) table.sizeInBytesIfKnown().get()
+        : table.sizeInBytes();
   }
 
   List<org.apache.hadoop.fs.Path> dataFiles() {

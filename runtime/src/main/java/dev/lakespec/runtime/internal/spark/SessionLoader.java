@@ -44,6 +44,11 @@ public class SessionLoader implements Loader {
       return true;
     }
 
+    /** True only if it is known that a stream has read the table to its last commit. */
+    default boolean isReadToItsEnd(Path checkpoint, ObjectName source) throws IOException {
+      return false;
+    }
+
     /**
      * Moves a stream past its source's changes of shape. Returns false if it is known that it
      * cannot go on.

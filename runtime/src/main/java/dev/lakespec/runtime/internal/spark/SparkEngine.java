@@ -137,6 +137,12 @@ public final class SparkEngine extends SessionLoader implements Engine {
       }
 
       @Override
+      public boolean isReadToItsEnd(org.apache.hadoop.fs.Path checkpoint, ObjectName source)
+          throws IOException {
+        return new StreamOffsets(metastore, checkpoint).isAtEndOf(source);
+      }
+
+      @Override
       public boolean passChangesOfShape(org.apache.hadoop.fs.Path checkpoint, ObjectName source)
           throws IOException {
         return new StreamOffsets(metastore, checkpoint).passChangesOfShape(source);

@@ -38,13 +38,17 @@ final class SparkLoad {
   }
 
   void run(boolean fromStart, SessionLoader.Tables tables) throws Exception {
+    Checkpoint checkpoint =
+        script.checkpoint() == null
+            ? null
+            : new Checkpoint(spark, flow, script.checkpoint(), tables);
+    if (checkpoint != null && !fromStart && checkpoint.hasNothingNew()) {
+      return;
+    }
     try (Views views = new Views(spark)) {
       views.addFiles(script.files(), notes);
-      if (script.checkpoint() != null) {
-        stream(
-            spark.frame(requireNonNull(script.batch())),
-            new Checkpoint(spark, flow, script.checkpoint(), tables),
-            fromStart);
+      if (checkpoint != null) {
+        stream(spark.frame(requireNonNull(script.batch())), checkpoint, fromStart);
         return;
       }
       if (script.batch() != null) {

@@ -55,6 +55,13 @@ final class StreamOffsets {
     return List.of();
   }
 
+  /** False for a table that the stream has never read, such as a new one under an old name. */
+  boolean isAtEndOf(ObjectName source) throws IOException {
+    String id = metastore.logs().idOf(metastore.pathOf(source));
+    return batches.sources().stream().anyMatch(line -> offsetIn(line, id).isPresent())
+        && unread(source).isEmpty();
+  }
+
   /**
    * Returns false if rows that were never read lie before a rewrite or an erasure, which took their
    * files.
