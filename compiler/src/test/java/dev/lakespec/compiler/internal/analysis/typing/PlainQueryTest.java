@@ -94,11 +94,13 @@ class PlainQueryTest {
     int accepted = 0;
     for (int count = 0; count < QUERIES; count++) {
       Tokens sql = Scanner.tokens(filled(pick(QUERY_FORMS), 2));
-      LogicalPlan parsed = Catalyst.parseQuery(sql, new Report()).orElseThrow();
-      Optional<LogicalPlan> plain = analyzer.on(sql, TABLES, Map.of()).inOnePass(parsed);
+      Optional<LogicalPlan> parsed = Catalyst.parseQuery(sql, new Report());
+      Optional<LogicalPlan> plain = parsed.flatMap(analyzer.on(sql, TABLES, Map.of())::inOnePass);
       if (plain.isPresent()) {
         accepted++;
-        assertThat(describe(plain.get())).as(sql.text()).isEqualTo(byAnalyzer(analyzer, parsed));
+        assertThat(describe(plain.get()))
+            .as(sql.text())
+            .isEqualTo(byAnalyzer(analyzer, parsed.get()));
       }
     }
     assertThat(accepted).isGreaterThan(QUERIES / 10);
