@@ -87,7 +87,7 @@ final class PlainExpressions {
         require(table.size() < 2 && !covered.isEmpty());
         covered.forEach(column -> items.add(at(star, column, column.name())));
       } else if (item instanceof Alias alias) {
-        items.add((Alias) alias.withNewChildInternal(of(alias.child())));
+        items.add((Alias) alias.mapChildren(this::of));
       } else {
         require(item instanceof UnresolvedAttribute);
         items.add(column((UnresolvedAttribute) item));

@@ -205,7 +205,6 @@ public final class Typer {
       Tokens original,
       Map<List<String>, Input> tables,
       Function<Tokens, Optional<LogicalPlan>> parser) {
-
     Optional<LogicalPlan> plain = ANALYZER.get().on(original, tables, functions).inOnePass(parsed);
     if (plain.isPresent()) {
       return plain;
@@ -261,7 +260,7 @@ public final class Typer {
     }
   }
 
-  private static List<TypedQuery.Item> outputs(LogicalPlan plan, Tokens sql) {
+  static List<TypedQuery.Item> outputs(LogicalPlan plan, Tokens sql) {
     if (plan.output().size() > Limits.COLUMNS) {
       throw Limits.columns(sql.span());
     }

@@ -3,7 +3,6 @@ package dev.lakespec.compiler.internal.analysis.typing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakespec.compiler.internal.analysis.Catalyst;
-import dev.lakespec.compiler.internal.analysis.lineage.Tracer;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.parse.Scanner;
 import dev.lakespec.compiler.internal.text.Tokens;
@@ -89,7 +88,7 @@ class PlainQueryTest {
   }
 
   @Test
-  void randomQueriesGetTheAnalyzersColumnsAndLineage() {
+  void randomQueriesGetTheAnalyzersColumnsLineageAndPlaces() {
     OfflineAnalyzer analyzer = Catalyst.run(OfflineAnalyzer::new);
     int accepted = 0;
     for (int count = 0; count < QUERIES; count++) {
@@ -98,28 +97,36 @@ class PlainQueryTest {
       Optional<LogicalPlan> plain = parsed.flatMap(analyzer.on(sql, TABLES, Map.of())::inOnePass);
       if (plain.isPresent()) {
         accepted++;
-        assertThat(describe(plain.get()))
+        assertThat(describe(plain.get(), sql))
             .as(sql.text())
-            .isEqualTo(byAnalyzer(analyzer, parsed.get()));
+            .isEqualTo(byAnalyzer(analyzer, parsed.get(), sql));
       }
     }
     assertThat(accepted).isGreaterThan(QUERIES / 10);
   }
 
-  private static String byAnalyzer(OfflineAnalyzer analyzer, LogicalPlan parsed) {
+  private static String byAnalyzer(OfflineAnalyzer analyzer, LogicalPlan parsed, Tokens sql) {
     try {
-      return describe(analyzer.withAllRules(parsed));
+      return describe(analyzer.withAllRules(parsed), sql);
     } catch (Exception refused) {
       return refused.toString();
     }
   }
 
-  private static String describe(LogicalPlan plan) {
-    return Catalyst.list(plan.output()).stream()
-            .map(column -> column.name() + " " + SparkTypes.fromSpark(column.dataType()).sql())
-            .toList()
-        + " from "
-        + Tracer.trace(plan);
+  /** Places are compared for aliases in one SELECT with no window: the analyzer moves others. */
+  private static String describe(LogicalPlan plan, Tokens sql) {
+    boolean moved = sql.text().matches(".+( OVER |SELECT ).*");
+    return Typer.outputs(plan, sql).stream()
+        .map(
+            item ->
+                item.column().sql()
+                    + " from "
+                    + item.origins()
+                    + (moved || !item.column().name().matches("[abn]")
+                        ? ""
+                        : " at " + item.place()))
+        .toList()
+        .toString();
   }
 
   private String filled(String form, int depth) {
