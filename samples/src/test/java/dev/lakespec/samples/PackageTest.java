@@ -40,7 +40,7 @@ class PackageTest {
             .toString();
     try {
       assertThat(run(lakespec, "--version")).isEqualTo("lakespec " + Version.NUMBER + "\n");
-      run(lakespec, "init", "私の lake");
+      run("env", "LAKESPEC_OPTS=-Xshare:off", lakespec, "init", "私の lake");
       assertThat(run(lakespec, "compile", "-p", "私の lake")).contains("files written");
       assertThat(run("env", "LAKESPEC_OPTS=-verbose:class", lakespec, "compile", "-p", "私の lake"))
           .contains("dev.lakespec.cli.Main source: shared objects file");
