@@ -87,14 +87,24 @@ final class Folders {
 
   /** The files at any depth, by their paths from the folder. */
   SortedMap<String, FileStatus> filesIn(Path folder) throws IOException {
+    return filesIn(folder, any -> false);
+  }
+
+  /** Files and folders with a name that is {@code passedOver} are not opened. */
+  SortedMap<String, FileStatus> filesIn(Path folder, Predicate<String> passedOver)
+      throws IOException {
     SortedMap<String, FileStatus> files = new TreeMap<>();
     for (FileStatus entry :
         exists(folder) ? storageOf(folder).listStatus(folder) : new FileStatus[0]) {
       String name = entry.getPath().getName();
+      if (passedOver.test(name)) {
+        continue;
+      }
       if (entry.isFile()) {
         files.put(name, entry);
       } else {
-        filesIn(entry.getPath()).forEach((inner, file) -> files.put(name + "/" + inner, file));
+        filesIn(entry.getPath(), passedOver)
+            .forEach((inner, file) -> files.put(name + "/" + inner, file));
       }
     }
     return files;

@@ -4,7 +4,6 @@ import dev.lakespec.compiler.internal.flow.FileSource;
 import dev.lakespec.compiler.internal.text.Json;
 import java.io.IOException;
 import java.net.URI;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,13 +31,17 @@ final class SeenFiles {
       return false;
     }
     PathFilter chosen = filterOf(files);
-    List<Path> present =
-        folders.filesIn(folder).entrySet().stream()
-            .filter(file -> Arrays.stream(file.getKey().split("/")).noneMatch(FileFrames::isHidden))
-            .map(Map.Entry::getValue)
-            .map(FileStatus::getPath)
-            .filter(chosen::accept)
-            .toList();
+    List<Path> present;
+    try {
+      present =
+          folders.filesIn(folder, FileFrames::isHidden).values().stream()
+              .map(FileStatus::getPath)
+              .filter(chosen::accept)
+              .toList();
+    } catch (IOException changing) {
+      // Spark lists the folder too, and knows which failures matter.
+      return false;
+    }
     return !present.isEmpty() && upTo(lastRead).containsAll(present);
   }
 
