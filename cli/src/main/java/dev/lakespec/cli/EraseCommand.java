@@ -9,6 +9,7 @@ import dev.lakespec.cli.terminal.TextTable.Cell;
 import dev.lakespec.compiler.internal.diagnostic.Suggestions;
 import dev.lakespec.compiler.internal.plan.Consent;
 import dev.lakespec.compiler.internal.project.Deployment;
+import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Style;
@@ -68,6 +69,15 @@ final class EraseCommand extends ProjectCommand {
     List<String> values = values();
     Eraser.requirePossible(deployment.environment());
     Erasure erasure = new ErasureWriter(deployment.placement(), Name.key(subject)).erasure();
+    for (String value : values) {
+      SqlType type = erasure.blurring(value).orElse(null);
+      if (type != null) {
+        throw wrongUsage(
+            "a value is no exact "
+                + type.sql()
+                + ", and would be taken for somebody else's; give it as it is stored");
+      }
+    }
     Consent consent = allow.consent(this, deployment);
     if (!dryRun) {
       requireConsent(erasure, consent);

@@ -11,6 +11,8 @@ import dev.lakespec.compiler.internal.upkeep.Maintenance;
 import dev.lakespec.compiler.internal.upkeep.PartitionAdvice;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which columns a subject marks, and what an erasure says that it cannot clean. */
 class ErasureReachTest {
@@ -61,6 +63,45 @@ class ErasureReachTest {
         """);
     assertThat(marked(erasure)).containsExactly("r.people.id");
     assertThat(erasure.leftovers()).extracting(Leftover::place).containsExactly("r.parties");
+    assertThat(erasure.leftovers().get(0).remedy())
+        .contains("from r.firms.id", "would erase others");
+  }
+
+  @Test
+  void stateListsOfFilesAndAnotherSubjectsTablesAreListed() {
+    Erasure erasure =
+        erasure(
+            """
+        LAYER f FILES;
+        ENTITY f.notes (id INT SUBJECT person, note STRING) FORMAT json PARTITIONED BY (id) LOCATION 'notes';
+        ENTITY r.people (id INT SUBJECT person, card INT, email STRING SENSITIVE);
+        ENTITY r.rides (driver INT SUBJECT driver, phone STRING SENSITIVE, card INT, at TIMESTAMP);
+        ENTITY r.trips AS SELECT driver, phone, email FROM STREAM rides JOIN people USING (card);
+        ENTITY r.hourly AS SELECT id, count(*) AS n
+          FROM STREAM rides WATERMARK at DELAY OF INTERVAL 1 HOUR JOIN people USING (card) GROUP BY id, window(at, '1 hour');
+        """);
+    assertThat(erasure.leftovers())
+        .extracting(Leftover::place)
+        .containsExactlyInAnyOrder(
+            "the lists of the files that were taken from f.notes",
+            "r.trips",
+            "the checkpoint of r.hourly");
+    assertThat(erasure.leftovers())
+        .anyMatch(each -> each.reason().contains("values in email, and"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'DECIMAL(9, 0)', 1002.6, true",
+    "'DECIMAL(9, 0)', 1002.0, false",
+    "'DECIMAL(9, 1)', 1e-2, true",
+    "'DECIMAL(9, 0)', x17, false",
+    "DATE, 2001-03, true",
+    "DATE, 2001-03-01, false"
+  })
+  void aValueThatWouldBecomeAnothersIsFound(String type, String value, boolean blurred) {
+    assertThat(erasure("ENTITY r.t (id " + type + " SUBJECT person)").blurring(value).isPresent())
+        .isEqualTo(blurred);
   }
 
   @Test

@@ -144,6 +144,34 @@ class EraseTest {
             "a@example.com", "b@example.com", "x@example.com", "c@example.com");
   }
 
+  @Test
+  void rowsThatTheMarkDoesNotFindAreListed(@TempDir Path folder) throws IOException {
+    TestProject project =
+        TestProject.onSpark(folder)
+            .spec(
+                """
+                LAYER f FILES; LAYER r;
+                ENTITY f.pay (payer STRING SUBJECT person, payee STRING) FORMAT json LOCATION 'in';
+                ENTITY r.pay AS SELECT *, _rescued_data FROM STREAM f.pay;
+                ENTITY r.payees (id STRING SUBJECT person) AS SELECT trim(payee) AS id FROM pay;""")
+            .write("in/a+1.json", "{\"payer\": \"a+1\", \"payee\": \"a+1\"}")
+            .write(
+                "in/more.json",
+                """
+                {"payer": "b", "payee": " a+1 "}
+                {"payer": "b", "payee": "a+12", "more": "a+1"}
+                {"payer": "a+1", "payee": "cut
+                {"payer": "aa1", "payee": "cut
+                """);
+    project.run("up").ok();
+    assertThat(project.run("erase", "person", "a+1", "--dry-run").ok().out())
+        .contains(
+            "r.pay: payee holds the value in 1 row that",
+            "r.pay: _rescued_data holds the value in 1 row that",
+            "in/<value>.json")
+        .doesNotContain("a+1");
+  }
+
   /** The person's id as text or as a number, or one of the addresses. */
   private static List<String> filesHolding(TestProject project) throws IOException {
     String number =

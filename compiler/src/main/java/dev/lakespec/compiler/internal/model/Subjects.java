@@ -1,5 +1,7 @@
 package dev.lakespec.compiler.internal.model;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.text.Lists;
 import java.util.HashMap;
@@ -115,6 +117,15 @@ public final class Subjects {
   /** The subjects that a column identifies. */
   public List<String> namesOn(Lineage lineage, String columnKey) {
     return of(lineage, columnKey).stream().map(Mark::subject).distinct().sorted().toList();
+  }
+
+  /** The types in which a subject's values are compared. */
+  public Set<SqlType> typesOf(String subject) {
+    return marks.values().stream()
+        .flatMap(Set::stream)
+        .filter(mark -> mark.subject().equals(subject))
+        .map(Mark::type)
+        .collect(toSet());
   }
 
   public List<String> names() {

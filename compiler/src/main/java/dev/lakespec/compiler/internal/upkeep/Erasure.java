@@ -5,8 +5,11 @@ import dev.lakespec.compiler.internal.ddl.Ddl;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.flow.BoundQuery;
 import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.schema.SqlType;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +17,13 @@ import org.jspecify.annotations.Nullable;
  * What removes one kind of person from a lake. No statement holds a value: they join the view
  * {@link #VALUES}, since Delta would keep a {@code DELETE}'s condition in its log.
  *
+ * @param types those of the columns where the subject is declared
  * @param loadedFirst what must be up to date, so that no stream has a row of the person unread
  * @param targets each after those that it reads
  * @param leftovers those that the spec alone tells of
  */
 public record Erasure(
+    Set<SqlType> types,
     Set<EntityName> loadedFirst,
     List<Target> targets,
     List<FileSearch> files,
@@ -33,6 +38,7 @@ public record Erasure(
    * One table.
    *
    * @param count gives the number of the person's rows; null if no column has the mark
+   * @param doubts other rows that may be the person's
    * @param purge removes from the files what is no longer in the table
    * @param marked the paths of the columns with the mark, in lower case
    * @param sensitive its other personal columns, in lower case
@@ -41,9 +47,26 @@ public record Erasure(
       ObjectName table,
       @Nullable String count,
       List<String> delete,
+      List<Doubt> doubts,
       List<String> purge,
       List<List<String>> marked,
       List<String> sensitive) {}
+
+  /** {@code count} gives the rows that the mark does not find, and whose column holds a value. */
+  public record Doubt(String column, String count) {}
+
+  /** The type that would round this value, or fill it up, to somebody else's. */
+  public Optional<SqlType> blurring(String value) {
+    String text = value.strip();
+    return types.stream()
+        .filter(
+            type ->
+                type instanceof SqlType.Decimal decimal
+                    ? text.matches("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,4})?")
+                        && new BigDecimal(text).stripTrailingZeros().scale() > decimal.scale()
+                    : type.sql().equals("DATE") && text.matches("[+-]?\\d{4,}(-\\d\\d?)?"))
+        .findFirst();
+  }
 
   /**
    * The query for the files of a set that hold the person: a few paths, each with the number of all

@@ -31,18 +31,19 @@ public final class ErasureWriter {
   private final Placement placement;
   private final Model model;
   private final String subject;
+  private final Reach reach;
 
   public ErasureWriter(Placement placement, String subject) {
     this.placement = placement;
     this.model = placement.model();
     this.subject = subject;
+    this.reach = new Reach(model, subject);
   }
 
   /** A column or struct field with the mark, and the types in which its values are compared. */
   private record Marked(List<String> path, SqlType type, List<SqlType> comparedAs) {}
 
   public Erasure erasure() {
-    Reach reach = new Reach(model, subject);
     List<Erasure.Target> targets = new ArrayList<>();
     List<Erasure.FileSearch> files = new ArrayList<>();
     Set<EntityName> streams = new HashSet<>();
@@ -66,7 +67,11 @@ public final class ErasureWriter {
       }
     }
     return new Erasure(
-        model.dependencies().withUpstream(streams), targets, files, reach.leftovers());
+        model.subjects().typesOf(subject),
+        model.dependencies().withUpstream(streams),
+        targets,
+        files,
+        reach.leftovers());
   }
 
   private Erasure.Cleaning cleaning(Entity entity, EntityName table) {
@@ -89,6 +94,10 @@ public final class ErasureWriter {
         name,
         marked.isEmpty() ? null : "SELECT count(*)\nFROM " + target + "LEFT SEMI JOIN " + join,
         marked.isEmpty() ? List.of() : delete,
+        columns.stream()
+            .filter(column -> !marked.isEmpty() && reach.isRelated(entity.lineage(), column))
+            .map(column -> doubt(target, column, marked, reach.isSource(entity.lineage(), column)))
+            .toList(),
         List.of(
             "REORG TABLE " + name.sql() + " APPLY (PURGE)",
             "VACUUM " + name.sql() + " RETAIN 0 HOURS"),
@@ -96,6 +105,35 @@ public final class ErasureWriter {
         model.sensitivity().withSources(entity.lineage()).stream()
             .filter(key -> !paths.contains(List.of(key)))
             .toList());
+  }
+
+  /**
+   * What is computed from the mark, such as rescued data, is in doubt only in a row with no mark.
+   */
+  private static Erasure.Doubt doubt(
+      String target, Column column, List<Marked> marked, boolean inAnyRow) {
+    String asWord =
+        "concat('(?i)(?<![a-z0-9])', regexp_replace(erased.value, '(\\\\W)', '\\\\\\\\$1'), '(?![a-z0-9])')";
+    return new Erasure.Doubt(
+        column.name(),
+        "SELECT count(*)\nFROM "
+            + target
+            + "LEFT ANTI JOIN "
+            + Erasure.VALUES
+            + " AS erased\n"
+            + Layout.condition("ON", "OR", matches(marked))
+            + "\nLEFT SEMI JOIN "
+            + Erasure.VALUES
+            + " AS erased\n"
+            + Layout.condition(
+                "ON",
+                "AND",
+                Lists.plus(
+                    marked.stream()
+                        .filter(any -> !inAnyRow)
+                        .map(each -> "target." + Quote.dottedName(each.path()) + " IS NULL")
+                        .toList(),
+                    "CAST(target." + Quote.name(column.name()) + " AS STRING) RLIKE " + asWord)));
   }
 
   private boolean isAppendOnly(Entity entity, EntityName table) {

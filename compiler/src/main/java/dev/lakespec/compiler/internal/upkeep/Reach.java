@@ -1,6 +1,7 @@
 package dev.lakespec.compiler.internal.upkeep;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Entity;
@@ -19,6 +20,7 @@ import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
@@ -45,6 +47,9 @@ final class Reach {
    */
   private final Set<Lineages.Id> related = new HashSet<>();
 
+  /** Of those, the ones that a marked column is computed from. */
+  private final Set<Lineages.Id> sources;
+
   Reach(Model model, String subject) {
     this.model = model;
     this.subject = subject;
@@ -56,6 +61,7 @@ final class Reach {
         }
       }
     }
+    sources = Set.copyOf(related);
     Set<Lineages.Id> derived = new HashSet<>();
     for (Entity entity : model.entities().values()) {
       if (isComputed(entity) && readsChanges(entity)) {
@@ -115,6 +121,16 @@ final class Reach {
 
   private static boolean isComputed(Entity entity) {
     return entity.kind() == Entity.Kind.RECOMPUTED || entity.kind() == Entity.Kind.VIEW;
+  }
+
+  /** Whether a column without the mark is computed from a marked one, or into one. */
+  boolean isRelated(Lineage lineage, Column column) {
+    return related.contains(new Lineages.Id(lineage.name(), column.key()));
+  }
+
+  /** Whether it is computed into one, and so may name another person than its row's mark does. */
+  boolean isSource(Lineage lineage, Column column) {
+    return sources.contains(new Lineages.Id(lineage.name(), column.key()));
   }
 
   boolean changes(Entity entity) {
@@ -182,9 +198,7 @@ final class Reach {
                   "it has personal values in "
                       + Quote.names(personal)
                       + ", and no column with the mark",
-                  "give it `SUBJECT "
-                      + Quote.name(subject)
-                      + "` on the column that identifies the person, and erase again"));
+                  howToMark(lineage, personal)));
         }
       }
       remembered(entity).ifPresent(found::add);
@@ -192,18 +206,53 @@ final class Reach {
     return found;
   }
 
-  /** Sensitive columns are taken to be about another subject if the table has that one's mark. */
+  /** A mark on a column that is shared with others, as after a union, would spread to those. */
+  private String howToMark(Lineage lineage, List<String> personal) {
+    String mark = "`SUBJECT " + Quote.name(subject) + "`";
+    for (String key : personal) {
+      List<Origin> copied =
+          lineage.of(key).stream().filter(origin -> origin.way() == Origin.Way.COPY).toList();
+      Optional<Origin> other = copied.stream().filter(origin -> !holdsMark(origin)).findFirst();
+      if (other.isPresent() && copied.stream().anyMatch(this::holdsMark)) {
+        return Quote.name(key)
+            + " also takes values from "
+            + other.get()
+            + ". If that identifies the same people, give it "
+            + mark
+            + "; if not, a mark would erase others, so select the person's value into a column of its own too, and refresh";
+      }
+    }
+    return "give it " + mark + " on the column that identifies the person, and erase again";
+  }
+
   private List<String> personal(Lineage lineage, List<Column> columns) {
-    List<String> sensitive =
-        columns.stream().anyMatch(column -> !model.subjects().of(lineage, column.key()).isEmpty())
-            ? List.of()
-            : model.sensitivity().withSources(lineage);
+    Set<String> subjects = subjectsOn(lineage, columns);
+    List<String> sensitive = model.sensitivity().withSources(lineage);
     return columns.stream()
-        .map(Column::key)
         .filter(
-            key ->
-                sensitive.contains(key) || related.contains(new Lineages.Id(lineage.name(), key)))
+            column ->
+                isRelated(lineage, column)
+                    || (sensitive.contains(column.key())
+                        && (subjects.isEmpty() || comesFromSubject(lineage, column, subjects))))
+        .map(Column::key)
         .toList();
+  }
+
+  /**
+   * A sensitive column is taken to be about the {@code others} whose marks its table has, unless it
+   * comes from a table with this subject's mark and none of theirs.
+   */
+  private boolean comesFromSubject(Lineage lineage, Column column, Set<String> others) {
+    return model.sensitivity().pathTo(lineage, column.key()).stream()
+        .map(origin -> requireNonNull(model.lineages().byTable().get(origin.table())))
+        .map(source -> subjectsOn(source, source.columns().values()))
+        .anyMatch(marked -> marked.contains(subject) && Collections.disjoint(marked, others));
+  }
+
+  private Set<String> subjectsOn(Lineage lineage, Collection<Column> columns) {
+    return columns.stream()
+        .flatMap(column -> model.subjects().namesOn(lineage, column.key()).stream())
+        .collect(toSet());
   }
 
   private Optional<Leftover> remembered(Entity entity) {
@@ -211,12 +260,21 @@ final class Reach {
         "once its sources are clean, run `lakespec run "
             + entity.name()
             + "+ --full-refresh --allow data-loss`, and erase again";
-    if (entity.query() != null && entity.query().keepsState() && streamsChanges(entity)) {
+    if (entity.query() != null && entity.query().keepsState() && readsChanges(entity)) {
       return Optional.of(
           new Leftover(
               "the checkpoint of " + entity.name(),
               "its query keeps rows between batches",
               refresh));
+    }
+    if (entity.kind() == Entity.Kind.FILES
+        && entity.storage().partitionedBy().stream()
+            .anyMatch(key -> isMarked(entity.lineage(), key.key()))) {
+      return Optional.of(
+          new Leftover(
+              "the lists of the files that were taken from " + entity.name(),
+              "their folders are named after the person",
+              "once the files are gone, refresh the streams that read them; for a `COPY FROM`, take their paths out of `_lakespec/copied/`"));
     }
     Merge merge = entity.loading().merge();
     return merge != null

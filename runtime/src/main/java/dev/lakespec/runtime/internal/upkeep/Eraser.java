@@ -13,6 +13,7 @@ import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.plan.Step;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.text.Display;
+import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.upkeep.Erasure;
 import dev.lakespec.compiler.internal.upkeep.Leftover;
 import dev.lakespec.runtime.internal.engine.Engine;
@@ -26,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,7 +76,7 @@ public final class Eraser {
   public Result preview(List<String> values) {
     lake.requireApplied(deployment);
     try (Erasing erasing = engine.erasing(values)) {
-      return new Result(count(), leftovers(erasing));
+      return new Result(count(), leftovers(erasing, values));
     }
   }
 
@@ -97,7 +99,7 @@ public final class Eraser {
         progress.starting("purging " + table.table(), done++, tables.size());
         table.purge().forEach(engine::execute);
       }
-      return new Result(tables, leftovers(erasing));
+      return new Result(tables, leftovers(erasing, values));
     } catch (LakeFailure failure) {
       throw failure.hiding(List.of()).in("the erasure is not finished, and must be run again");
     }
@@ -197,12 +199,13 @@ public final class Eraser {
     }
   }
 
-  private List<Leftover> leftovers(Erasing erasing) {
+  private List<Leftover> leftovers(Erasing erasing, List<String> values) {
     progress.starting("looking for what is left", 0, 0);
     List<Leftover> found = new ArrayList<>();
-    erasure.files().forEach(search -> inFiles(search).ifPresent(found::add));
+    erasure.files().forEach(search -> inFiles(search, values).ifPresent(found::add));
     found.addAll(erasure.leftovers());
     for (Erasure.Cleaning table : tables()) {
+      table.doubts().forEach(doubt -> inRows(table.table(), doubt).ifPresent(found::add));
       erasing
           .traceInLog(table)
           .ifPresent(
@@ -225,7 +228,32 @@ public final class Eraser {
     return found;
   }
 
-  private Optional<Leftover> inFiles(Erasure.FileSearch search) {
+  private Optional<Leftover> inRows(ObjectName table, Erasure.Doubt doubt) {
+    long rows = engine.execute(doubt.count()).values().get(0).get(0).asLong();
+    return rows == 0
+        ? Optional.empty()
+        : Optional.of(
+            new Leftover(
+                table.toString(),
+                Quote.name(doubt.column())
+                    + " holds the value in "
+                    + Display.count(rows, "row")
+                    + " that the mark does not find",
+                "if they are the person's, take them out of the source, and refresh the entity; or mark that column, if it holds only such values"));
+  }
+
+  /** A folder or a file may be named after the person. */
+  private static String without(List<String> values, String path) {
+    String shown = path;
+    for (String value : values) {
+      shown =
+          shown.replaceAll(
+              "(?<![\\p{L}\\p{N}])" + Pattern.quote(value) + "(?![\\p{L}\\p{N}])", "<value>");
+    }
+    return shown;
+  }
+
+  private Optional<Leftover> inFiles(Erasure.FileSearch search, List<String> values) {
     String place = "the files of " + search.files();
     String remedy = "delete them, or take the person out of them, and erase again";
     try {
@@ -240,7 +268,7 @@ public final class Eraser {
                           + Display.count(first.get(1).asLong(), "file")
                           + ": "
                           + files.stream()
-                              .map(file -> lake.shown(file.get(0).asText()))
+                              .map(file -> without(values, lake.shown(file.get(0).asText())))
                               .collect(joining(", "))
                           + (first.get(1).asLong() > files.size() ? ", ..." : ""),
                       remedy));
