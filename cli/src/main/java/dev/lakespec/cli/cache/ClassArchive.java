@@ -8,9 +8,12 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.JMRuntimeException;
+import javax.management.ObjectName;
 
 /**
  * Has Java write the classes of this process to the archive that the launcher looks for. Later
@@ -18,8 +21,11 @@ import javax.management.JMRuntimeException;
  * after the kind of command, the Java and the jars.
  */
 public final class ClassArchive {
-  /** Each takes about 100 MB, and those of an earlier Java or Lakespec are never read again. */
+  /** Each takes up to 250 MB, and those of an earlier Java or Lakespec are never read again. */
   private static final int KEPT = 4;
+
+  /** A class in Java's tree of all that are loaded. */
+  private static final Pattern LISTED = Pattern.compile("--([^/\\s]+)/");
 
   private ClassArchive() {}
 
@@ -38,12 +44,8 @@ public final class ClassArchive {
     Path draft = archive.resolveSibling(ProcessHandle.current().pid() + ".draft.jsa");
     try {
       announce.run();
-      ManagementFactory.getPlatformMBeanServer()
-          .invoke(
-              new javax.management.ObjectName("com.sun.management:type=DiagnosticCommand"),
-              "vmCds",
-              new Object[] {new String[] {"dynamic_dump", "\"" + draft + "\""}},
-              new String[] {String[].class.getName()});
+      linkLoadedClasses();
+      diagnose("vmCds", "dynamic_dump", "\"" + draft + "\"");
       Files.move(draft, archive, StandardCopyOption.ATOMIC_MOVE);
       try (Stream<Path> files = Files.list(draft.getParent())) {
         files
@@ -57,6 +59,30 @@ public final class ClassArchive {
       draft.toFile().delete();
       giveUp(archive);
     }
+  }
+
+  /** Java 17 leaves out each class that was loaded and never linked, which is one in four. */
+  private static void linkLoadedClasses() throws JMException {
+    for (Matcher line = LISTED.matcher(diagnose("vmClassHierarchy")); line.find(); ) {
+      try {
+        // Reflection links a class, and runs none of its code.
+        var unused =
+            Class.forName(line.group(1), false, ClassArchive.class.getClassLoader())
+                .getDeclaredConstructors();
+      } catch (ClassNotFoundException | LinkageError generatedOrOptional) {
+        // It is loaded as it would be with no archive.
+      }
+    }
+  }
+
+  private static String diagnose(String command, String... arguments) throws JMException {
+    return String.valueOf(
+        ManagementFactory.getPlatformMBeanServer()
+            .invoke(
+                new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                command,
+                new Object[] {arguments},
+                new String[] {String[].class.getName()}));
   }
 
   /** An empty archive tells the launcher not to ask again. */
