@@ -94,6 +94,8 @@ public final class Main {
   }
 
   public static void main(String[] arguments) {
+    // Picocli would open every jar to look for Groovy.
+    System.setProperty("picocli.disable.closures", "true");
     Terminal terminal = Terminal.ofProcess();
     // Spark's libraries print a little, which belongs in neither the results nor the messages.
     PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
@@ -127,7 +129,6 @@ public final class Main {
   /** Runs one command, and returns its exit status. */
   public int run(String... arguments) {
     try {
-
       return commandLine(arguments.length == 0 ? "" : arguments[0])
           .setExpandAtFiles(false)
           .setOut(new PrintWriter(terminal.out(), true, UTF_8))
