@@ -21,6 +21,8 @@ import org.slf4j.LoggerFactory;
 /** Turns what Spark throws into one message for the user. The stack trace goes to the log. */
 final class SparkErrors {
   private static final int LONGEST = 800;
+  private static final String SEE_LOG =
+      "spark.log, in the environment's folder under .lakespec/, has the details";
 
   /** The parameters of Spark's messages that never hold data. */
   private static final Pattern ABOUT_THE_QUERY =
@@ -55,6 +57,12 @@ final class SparkErrors {
   private static LakeFailure describe(Throwable thrown) {
     List<Throwable> chain =
         Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(50).toList();
+    if (chain.stream().anyMatch(SparkErrors::isClosedMetastore)) {
+      return new LakeFailure(
+          "cannot open the metastore: "
+              + message(chain.get(chain.size() - 1)).replaceAll("jdbc:\\S+", "its URL"),
+          "check that it is whole, can be reached and is not open in another program; " + SEE_LOG);
+    }
     String file = null;
     Throwable telling = chain.get(chain.size() - 1);
     for (Throwable cause : chain) {
@@ -89,6 +97,11 @@ final class SparkErrors {
             telling instanceof SparkThrowable spark
                 ? requireNonNullElse(spark.getCondition(), "")
                 : ""));
+  }
+
+  /** Hive wraps every reason in these words, and Spark passes on only them. */
+  private static boolean isClosedMetastore(Throwable cause) {
+    return String.valueOf(cause.getMessage()).matches("Unable to instantiate \\S+MetaStoreClient");
   }
 
   private static String message(Throwable cause) {
@@ -151,8 +164,6 @@ final class SparkErrors {
     if (condition.equals("TABLE_OR_VIEW_NOT_FOUND")) {
       return "check the name; `lakespec apply` creates the spec's tables, but not EXTERNAL ones";
     }
-    return condition.isEmpty()
-        ? "spark.log, in the environment's folder under .lakespec/, has the details"
-        : null;
+    return condition.isEmpty() ? SEE_LOG : null;
   }
 }
