@@ -6,6 +6,7 @@ import dev.lakespec.compiler.internal.text.Version;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -19,19 +20,7 @@ class PackageTest {
 
   @Test
   void itStartsAProjectThroughALinkAndTheJavaExampleLoadsIt() throws Exception {
-    Path archive =
-        Tools.require(
-            "the package",
-            Optional.of(Path.of("../cli/target/lakespec-" + Version.NUMBER + ".tar.gz"))
-                .filter(Files::exists));
-    Path home = Files.createDirectories(folder.resolve("読み取り 専用"));
-    run(
-        "tar",
-        "-xzf",
-        archive.toRealPath().toString(),
-        "--strip-components=1",
-        "-C",
-        home.toString());
+    Path home = unpack("読み取り 専用");
     run("chmod", "-R", "a-w", home.toString());
     String contents = run("find", home.toString());
     String lakespec =
@@ -75,6 +64,33 @@ class PackageTest {
   }
 
   @Test
+  void aClassArchiveNeverBreaksASealedJar() throws Exception {
+    Files.writeString(
+        folder.resolve("Load.java"),
+        """
+        class Load {
+          public static void main(String[] names) throws Exception {
+            for (String name : names) {
+              System.out.println(Class.forName("org.tukaani.xz." + name).getPackage().isSealed());
+            }
+            System.setOut(System.err);
+            dev.lakespec.cli.cache.ClassArchive.writeIfWanted(() -> {});
+          }
+        }
+        """);
+    Path home = unpack("home");
+    for (String name : List.of("a space", "日本", "a=[b]")) {
+      home = Files.move(home, folder.resolve(name));
+      String load = "\"$JAVA_HOME/bin/java\" -Xlog:disable -cp \"$0/lib/*\" ";
+      String write = "-XX:+RecordDynamicDumpInfo \"-Dlakespec.archive=$0.jsa\" Load.java XZ";
+      String read = "\"-XX:SharedArchiveFile=$0.jsa\" Load.java XZ LZMA2Options";
+      assertThat(run("sh", "-c", load + write + " && " + load + read, home.toString()))
+          .isEqualTo("true\n".repeat(3));
+    }
+    assertThat(folder.resolve("a space.jsa")).isNotEmptyFile();
+  }
+
+  @Test
   void thePublicApiHasJavadocOnEverything() {
     StringWriter complaints = new StringWriter();
     var printer = new java.io.PrintWriter(complaints);
@@ -94,6 +110,23 @@ class PackageTest {
                 "../compiler/src/main/java/dev/lakespec/compiler/Compilation.java",
                 "../runtime/src/main/java/dev/lakespec/runtime/Lake.java");
     assertThat(status).as(complaints.toString()).isZero();
+  }
+
+  private Path unpack(String name) throws Exception {
+    Path archive =
+        Tools.require(
+            "the package",
+            Optional.of(Path.of("../cli/target/lakespec-" + Version.NUMBER + ".tar.gz"))
+                .filter(Files::exists));
+    Path home = Files.createDirectories(folder.resolve(name));
+    run(
+        "tar",
+        "-xzf",
+        archive.toRealPath().toString(),
+        "--strip-components=1",
+        "-C",
+        home.toString());
+    return home;
   }
 
   private static Path javaHome() {

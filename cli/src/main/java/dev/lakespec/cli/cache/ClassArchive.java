@@ -1,13 +1,18 @@
 package dev.lakespec.cli.cache;
 
 import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.toSet;
 
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -43,8 +48,15 @@ public final class ClassArchive {
     Path archive = Path.of(wanted);
     Path draft = archive.resolveSibling(ProcessHandle.current().pid() + ".draft.jsa");
     try {
-      announce.run();
-      linkLoadedClasses();
+      if (keepsSeals()) {
+        announce.run();
+        linkLoadedClasses();
+      }
+      // Linking loads further packages.
+      if (!keepsSeals()) {
+        giveUp(archive);
+        return;
+      }
       diagnose("vmCds", "dynamic_dump", "\"" + draft + "\"");
       Files.move(draft, archive, StandardCopyOption.ATOMIC_MOVE);
       try (Stream<Path> files = Files.list(draft.getParent())) {
@@ -59,6 +71,28 @@ public final class ClassArchive {
       draft.toFile().delete();
       giveUp(archive);
     }
+  }
+
+  /**
+   * Java 25 gives an archived class another spelling of its jar's URL, if the path has characters
+   * such as Japanese. In a sealed package, as Derby's are, it then refuses each class that is not
+   * in the archive.
+   */
+  private static boolean keepsSeals() throws IOException {
+    if (Runtime.version().feature() == 17) {
+      return true;
+    }
+    List<URL> jars = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      jars.add(new File(entry).getCanonicalFile().toURI().toURL());
+    }
+    Set<String> ofJava =
+        ModuleLayer.boot().modules().stream()
+            .flatMap(module -> module.getPackages().stream())
+            .collect(toSet());
+    return Stream.of(ClassLoader.getSystemClassLoader().getDefinedPackages())
+        .filter(loaded -> loaded.isSealed() && !ofJava.contains(loaded.getName()))
+        .allMatch(loaded -> jars.stream().anyMatch(loaded::isSealed));
   }
 
   /** Java 17 leaves out each class that was loaded and never linked, which is one in four. */
