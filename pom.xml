@@ -148,7 +148,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <argLine>"@${maven.multiModuleProjectDirectory}/cli/src/main/launcher/jvm.options" -Xms1g -Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m</argLine>
+            <argLine>"@${maven.multiModuleProjectDirectory}/cli/src/main/launcher/jvm.options" -Xms1g -Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</argLine>
             <systemPropertyVariables>
               <log4j2.configurationFile>${maven.multiModuleProjectDirectory}/cli/src/main/resources/log4j2.properties</log4j2.configurationFile>
             </systemPropertyVariables>

@@ -21,7 +21,8 @@ import java.util.stream.Stream;
 final class Processes implements AutoCloseable {
   /** The optimising compiler would cost more than it gains in so short a life. */
   static final String QUICK =
-      "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=300m";
+      "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=300m"
+          + " -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages";
 
   private final Path folder;
   private final List<Process> started = new ArrayList<>();
