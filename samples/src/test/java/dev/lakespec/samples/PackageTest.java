@@ -8,18 +8,37 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** The package that the build has just made, unpacked elsewhere and on the newest Java at hand. */
+/**
+ * The package that the build has just made, unpacked elsewhere. It runs on the Java of the build,
+ * and on the one in {@code LAKESPEC_TEST_JAVA_HOME} too.
+ */
 @DisabledOnOs(OS.WINDOWS)
 class PackageTest {
-  @TempDir Path folder;
+  private static final String MAIN_FROM_ARCHIVE =
+      "dev.lakespec.cli.Main source: shared objects file";
 
-  @Test
-  void itStartsAProjectThroughALinkAndTheJavaExampleLoadsIt() throws Exception {
+  @TempDir Path folder;
+  private Path javaHome;
+
+  static Stream<Path> javaHomes() {
+    String other = System.getenv("LAKESPEC_TEST_JAVA_HOME");
+    return Stream.concat(Stream.of(System.getProperty("java.home")), Stream.ofNullable(other))
+        .map(Path::of)
+        .distinct();
+  }
+
+  @ParameterizedTest
+  @MethodSource("javaHomes")
+  void itStartsAProjectThroughALinkAndTheJavaExampleLoadsIt(Path java) throws Exception {
+    javaHome = java;
     Path home = unpack("読み取り 専用");
     run("chmod", "-R", "a-w", home.toString());
     String contents = run("find", home.toString());
@@ -31,8 +50,12 @@ class PackageTest {
       assertThat(run(lakespec, "--version")).isEqualTo("lakespec " + Version.NUMBER + "\n");
       run("env", "LAKESPEC_OPTS=-Xshare:off", lakespec, "init", "私の lake");
       assertThat(run(lakespec, "compile", "-p", "私の lake")).contains("files written");
-      assertThat(run("env", "LAKESPEC_OPTS=-verbose:class", lakespec, "compile", "-p", "私の lake"))
-          .contains("dev.lakespec.cli.Main source: shared objects file");
+      // Java 17 archives no class of a jar whose URL has escapes, so there it has only its own.
+      assertThat(classesOfACompile(lakespec))
+          .contains(
+              run(java + "/bin/java", "--version").matches("(?s)\\S+ 25\\b.*")
+                  ? MAIN_FROM_ARCHIVE
+                  : "source: shared objects file (top)");
       assertThat(
               run(
                   "bash",
@@ -47,7 +70,7 @@ class PackageTest {
               .replaceFirst("(?s).*?```java\n(.*?)```.*", "$1"));
       assertThat(
               run(
-                  javaHome().resolve("bin/java").toString(),
+                  javaHome.resolve("bin/java").toString(),
                   "-XX:TieredStopAtLevel=1",
                   "@" + home.resolve("lib/jvm.options"),
                   "-cp",
@@ -63,8 +86,24 @@ class PackageTest {
     }
   }
 
-  @Test
-  void aClassArchiveNeverBreaksASealedJar() throws Exception {
+  @ParameterizedTest
+  @MethodSource("javaHomes")
+  void underAPlainPathItsClassesComeFromTheArchive(Path java) throws Exception {
+    javaHome = java;
+    String lakespec = unpack("home").resolve("bin/lakespec").toString();
+    run(lakespec, "init", "私の lake");
+    run(lakespec, "compile", "-p", "私の lake");
+    assertThat(classesOfACompile(lakespec)).contains(MAIN_FROM_ARCHIVE);
+  }
+
+  private String classesOfACompile(String lakespec) throws Exception {
+    return run("env", "LAKESPEC_OPTS=-verbose:class", lakespec, "compile", "-p", "私の lake");
+  }
+
+  @ParameterizedTest
+  @MethodSource("javaHomes")
+  void aClassArchiveNeverBreaksASealedJar(Path java) throws Exception {
+    javaHome = java;
     Files.writeString(
         folder.resolve("Load.java"),
         """
@@ -129,14 +168,9 @@ class PackageTest {
     return home;
   }
 
-  private static Path javaHome() {
-    return Path.of(
-        System.getenv().getOrDefault("LAKESPEC_TEST_JAVA_HOME", System.getProperty("java.home")));
-  }
-
   private String run(String... command) throws Exception {
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
-    builder.environment().put("JAVA_HOME", javaHome().toString());
+    builder.environment().put("JAVA_HOME", javaHome.toString());
     builder.environment().put("LAKESPEC_CACHE", folder.resolve("私の cache").toString());
     return Tools.run(builder, folder).ok().out();
   }
