@@ -13,15 +13,14 @@ public interface Loader extends Statements {
    * Reads what a flow's load reads, and calls {@code eachBatch} once for each batch of new rows.
    *
    * @param fromStart whether a stream forgets what it has loaded
-   * @param notes takes what the user should know, such as a folder being empty
    */
-  void load(Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Consumer<String> notes);
+  void load(Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Notices notices);
 
   /** Runs a query whose result is small, and which may read file sets. */
-  Rows query(BoundQuery query, Consumer<String> notes);
+  Rows query(BoundQuery query, Notices notices);
 
   /** Returns the number of files that were new. */
-  int copy(FileCopy copy, Consumer<String> notes);
+  int copy(FileCopy copy, Notices notices);
 
   /** False for an engine that is only sent SQL, and so has no streams either. */
   boolean readsFiles();

@@ -19,6 +19,7 @@ import dev.lakespec.runtime.internal.engine.CatalogReader;
 import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.Erasing;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Notices;
 import dev.lakespec.runtime.internal.engine.Rows;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -103,8 +104,7 @@ public final class JdbcEngine implements Engine {
   }
 
   @Override
-  public void load(
-      Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Consumer<String> notes) {
+  public void load(Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Notices notices) {
     List<String> views = new ArrayList<>();
     Batch batch =
         new Batch() {
@@ -132,7 +132,7 @@ public final class JdbcEngine implements Engine {
   }
 
   @Override
-  public Rows query(BoundQuery query, Consumer<String> notes) {
+  public Rows query(BoundQuery query, Notices notices) {
     if (!query.files().isEmpty()) {
       throw needsSession("read a file set");
     }
@@ -145,7 +145,7 @@ public final class JdbcEngine implements Engine {
   }
 
   @Override
-  public int copy(FileCopy copy, Consumer<String> notes) {
+  public int copy(FileCopy copy, Notices notices) {
     throw needsSession("copy files");
   }
 

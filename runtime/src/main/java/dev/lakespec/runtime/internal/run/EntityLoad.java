@@ -12,7 +12,6 @@ import dev.lakespec.runtime.internal.engine.Batch;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Loader;
 import dev.lakespec.runtime.internal.engine.Rows;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,8 +31,7 @@ final class EntityLoad {
   private final @Nullable FullRefresh refresh;
   private final long[] rows = new long[EXPECTATIONS];
   private final Map<Expectation, Outcome.Count> expectations = new LinkedHashMap<>();
-  private final List<String> notes = new ArrayList<>();
-  private final List<LakeFailure> warnings = new ArrayList<>();
+  private final NoticeList notices = new NoticeList();
   private Rows sample = Rows.NONE;
   private boolean hadBatch;
 
@@ -50,7 +48,7 @@ final class EntityLoad {
       if (refresh != null) {
         refresh.before().forEach(engine::execute);
       }
-      engine.load(flow, refresh != null, this::runBatch, notes::add);
+      engine.load(flow, refresh != null, this::runBatch, notices);
       if (refresh != null) {
         if (!hadBatch) {
           refresh.withoutBatch().forEach(engine::execute);
@@ -69,8 +67,8 @@ final class EntityLoad {
         List.copyOf(expectations.values()),
         List.of(),
         sample,
-        List.copyOf(notes),
-        List.copyOf(warnings),
+        notices.notes(),
+        notices.warnings(),
         failure);
   }
 
@@ -99,7 +97,7 @@ final class EntityLoad {
                 .filter(found -> !found.isEmpty())
                 .ifPresent(
                     found ->
-                        warnings.add(
+                        notices.warn(
                             new LakeFailure(
                                 requireNonNull(part.label()),
                                 "add a column to SEQUENCE BY that tells them apart",

@@ -123,15 +123,15 @@ public final class Runner {
 
   private Outcome copy(Flow flow) {
     FileCopy copy = requireNonNull(flow.copy());
-    List<String> notes = new ArrayList<>();
+    NoticeList notices = new NoticeList();
     try {
-      int files = engine.copy(copy, notes::add);
+      int files = engine.copy(copy, notices);
       if (files > 0) {
-        notes.add("copied " + Display.count(files, "file") + " from " + copy.source());
+        notices.note("copied " + Display.count(files, "file") + " from " + copy.source());
       }
-      return Outcome.withoutRows(flow, Outcome.Status.OK, notes, null);
+      return Outcome.withoutRows(flow, Outcome.Status.OK, notices.notes(), null);
     } catch (LakeFailure failure) {
-      return Outcome.withoutRows(flow, Outcome.Status.FAILED, notes, failure);
+      return Outcome.withoutRows(flow, Outcome.Status.FAILED, notices.notes(), failure);
     }
   }
 

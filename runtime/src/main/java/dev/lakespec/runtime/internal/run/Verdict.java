@@ -7,6 +7,7 @@ import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Loader;
+import dev.lakespec.runtime.internal.engine.Notices;
 import dev.lakespec.runtime.internal.engine.Rows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +73,7 @@ public record Verdict(
     String subject = "the assertion `" + assertion.name() + "`";
     JsonNode holds;
     try {
-      holds = engine.query(assertion.query(), note -> {}).values().get(0).get(0);
+      holds = engine.query(assertion.query(), Notices.IGNORED).values().get(0).get(0);
     } catch (LakeFailure failure) {
       return new Verdict(
           assertion.name(),

@@ -10,6 +10,7 @@ import dev.lakespec.compiler.internal.model.FolderPattern;
 import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Notices;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -19,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.fs.FileStatus;
@@ -36,7 +36,7 @@ final class FileCopier {
 
   private final SparkStatements spark;
   private final FileCopy copy;
-  private final Consumer<String> notes;
+  private final Notices notices;
   private final Folders folders;
   private final Path target;
   private final Path listFile;
@@ -44,10 +44,10 @@ final class FileCopier {
   /** The entries of the list, by the path that their file had in the source. */
   private final Map<String, List<ObjectNode>> copied = new TreeMap<>();
 
-  FileCopier(SparkStatements spark, FileCopy copy, Consumer<String> notes) throws IOException {
+  FileCopier(SparkStatements spark, FileCopy copy, Notices notices) throws IOException {
     this.spark = spark;
     this.copy = copy;
-    this.notes = notes;
+    this.notices = notices;
     this.folders = new Folders(spark);
     this.target = spark.qualified(copy.to());
     this.listFile = spark.qualified(copy.list());
@@ -85,7 +85,7 @@ final class FileCopier {
             .sorted(comparingLong(file -> file.getValue().getModificationTime()))
             .toList();
     if (files.isEmpty()) {
-      notes.accept(
+      notices.note(
           FileFrames.noFiles(copy.source(), spark.shown(copy.from()), folders.exists(source)));
     }
     return files;
@@ -183,12 +183,12 @@ final class FileCopier {
       }
     }
     if (moved) {
-      notes.accept(
+      notices.note(
           "it has moved from "
               + list.path("folder").asText()
               + ", so the files that its source still has are copied again");
     } else if (!copied.isEmpty()) {
-      notes.accept(
+      notices.note(
           "the list of copied files at "
               + spark.shown(copy.list())
               + " was missing or damaged, and is made again from the copies");

@@ -7,6 +7,7 @@ import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Notices;
 import dev.lakespec.runtime.internal.spark.files.FileShape;
 import dev.lakespec.runtime.internal.spark.files.TextFiles;
 import dev.lakespec.runtime.internal.spark.files.TypedFiles;
@@ -15,7 +16,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -36,7 +36,7 @@ final class FileFrames {
   private FileFrames() {}
 
   /** A folder that is missing reads as an empty one. */
-  static Dataset<Row> read(FileSource files, SparkStatements spark, Consumer<String> notes)
+  static Dataset<Row> read(FileSource files, SparkStatements spark, Notices notices)
       throws IOException {
     Path folder = spark.qualified(files.path());
     FileSystem storage = spark.storageOf(folder);
@@ -48,7 +48,7 @@ final class FileFrames {
           "name its folder, and choose files with `OPTIONS (pathGlobFilter = '...')`");
     }
     if (!exists || !hasFiles(storage, folder)) {
-      notes.accept(noFiles(files.entity(), shown, exists));
+      notices.note(noFiles(files.entity(), shown, exists));
     }
     FileShape shape =
         new FileShape(

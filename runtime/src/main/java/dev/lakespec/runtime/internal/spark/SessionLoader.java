@@ -7,6 +7,7 @@ import dev.lakespec.compiler.internal.flow.FileCopy;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.runtime.internal.engine.Batch;
 import dev.lakespec.runtime.internal.engine.Loader;
+import dev.lakespec.runtime.internal.engine.Notices;
 import dev.lakespec.runtime.internal.engine.Rows;
 import java.io.IOException;
 import java.util.Map;
@@ -63,25 +64,24 @@ public class SessionLoader implements Loader {
   }
 
   @Override
-  public final void load(
-      Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Consumer<String> notes) {
-    SparkErrors.run(() -> new SparkLoad(spark, flow, eachBatch, notes).run(fromStart, tables()));
+  public final void load(Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Notices notices) {
+    SparkErrors.run(() -> new SparkLoad(spark, flow, eachBatch, notices).run(fromStart, tables()));
   }
 
   @Override
-  public final Rows query(BoundQuery query, Consumer<String> notes) {
+  public final Rows query(BoundQuery query, Notices notices) {
     return SparkErrors.guard(
         () -> {
           try (Views views = new Views(spark)) {
-            views.addFiles(query.files(), notes);
+            views.addFiles(query.files(), notices);
             return execute(query.sql());
           }
         });
   }
 
   @Override
-  public final int copy(FileCopy copy, Consumer<String> notes) {
-    return SparkErrors.guard(() -> new FileCopier(spark, copy, notes).run());
+  public final int copy(FileCopy copy, Notices notices) {
+    return SparkErrors.guard(() -> new FileCopier(spark, copy, notices).run());
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.flow.LoadScript;
 import dev.lakespec.runtime.internal.engine.Batch;
+import dev.lakespec.runtime.internal.engine.Notices;
 import dev.lakespec.runtime.internal.engine.Rows;
 import dev.lakespec.runtime.internal.engine.Statements;
 import java.io.IOException;
@@ -27,14 +28,14 @@ final class SparkLoad {
   private final Flow flow;
   private final LoadScript script;
   private final Consumer<Batch> eachBatch;
-  private final Consumer<String> notes;
+  private final Notices notices;
 
-  SparkLoad(SparkStatements spark, Flow flow, Consumer<Batch> eachBatch, Consumer<String> notes) {
+  SparkLoad(SparkStatements spark, Flow flow, Consumer<Batch> eachBatch, Notices notices) {
     this.spark = spark;
     this.flow = flow;
     this.script = requireNonNull(flow.load());
     this.eachBatch = eachBatch;
-    this.notes = notes;
+    this.notices = notices;
   }
 
   void run(boolean fromStart, SessionLoader.Tables tables) throws Exception {
@@ -46,7 +47,7 @@ final class SparkLoad {
       return;
     }
     try (Views views = new Views(spark)) {
-      views.addFiles(script.files(), notes);
+      views.addFiles(script.files(), notices);
       if (checkpoint != null) {
         stream(spark.frame(requireNonNull(script.batch())), checkpoint, fromStart);
         return;
@@ -83,7 +84,7 @@ final class SparkLoad {
         .set("spark.databricks.delta.commitInfo.userMetadata", Checkpoint.labelOf(stream, number));
     boolean resumed = checkpoint.isPartlyWritten(number);
     if (resumed) {
-      notes.accept(
+      notices.note(
           "finished a batch that an earlier run had begun to write; its counts are of the whole batch");
     }
     Folders folders = new Folders(own);

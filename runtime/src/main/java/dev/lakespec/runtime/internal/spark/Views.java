@@ -2,11 +2,11 @@ package dev.lakespec.runtime.internal.spark;
 
 import dev.lakespec.compiler.internal.flow.FileSource;
 import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.runtime.internal.engine.Notices;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
@@ -22,9 +22,9 @@ final class Views implements AutoCloseable {
     this.spark = spark;
   }
 
-  void addFiles(List<FileSource> sets, Consumer<String> notes) throws IOException {
+  void addFiles(List<FileSource> sets, Notices notices) throws IOException {
     for (FileSource files : sets) {
-      add(files.view(), FileFrames.read(files, spark, notes));
+      add(files.view(), FileFrames.read(files, spark, notices));
     }
   }
 

@@ -19,6 +19,7 @@ import dev.lakespec.compiler.internal.upkeep.Leftover;
 import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.Erasing;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Notices;
 import dev.lakespec.runtime.internal.engine.Progress;
 import dev.lakespec.runtime.internal.lake.OpenLake;
 import dev.lakespec.runtime.internal.run.Outcome;
@@ -257,7 +258,7 @@ public final class Eraser {
     String place = "the files of " + search.files();
     String remedy = "delete them, or take the person out of them, and erase again";
     try {
-      List<List<JsonNode>> files = engine.query(search.query(), note -> {}).values();
+      List<List<JsonNode>> files = engine.query(search.query(), Notices.IGNORED).values();
       return files.stream()
           .findFirst()
           .map(

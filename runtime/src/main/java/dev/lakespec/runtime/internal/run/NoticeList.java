@@ -1,0 +1,30 @@
+package dev.lakespec.runtime.internal.run;
+
+import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Notices;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Collects the notes and warnings of one entity for its {@link Outcome}. */
+final class NoticeList implements Notices {
+  private final List<String> notes = new ArrayList<>();
+  private final List<LakeFailure> warnings = new ArrayList<>();
+
+  @Override
+  public void note(String text) {
+    notes.add(text);
+  }
+
+  @Override
+  public void warn(LakeFailure warning) {
+    warnings.add(warning);
+  }
+
+  List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  List<LakeFailure> warnings() {
+    return List.copyOf(warnings);
+  }
+}
