@@ -77,7 +77,7 @@ class FileSetTest {
             "r.a: cannot read a/part-",
             "lacks `id`",
             "r.o: cannot read o/part-",
-            "is STRING, not INT",
+            "`id` is STRING",
             "r.one_rescued: cannot read p/part-",
             "`extra`");
     assertThat(

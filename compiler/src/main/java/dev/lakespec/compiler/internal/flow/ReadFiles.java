@@ -99,6 +99,7 @@ final class ReadFiles {
                             .collect(joining(", ")))));
     Map<String, String> options = placement.optionsOf(files);
     options.keySet().removeAll(FileOptions.OF_FIT);
+    options.computeIfPresent("encoding", (key, name) -> FileOptions.encodingForJava(name));
     options.put(
         "partitionColumns",
         files.storage().partitionedBy().stream()

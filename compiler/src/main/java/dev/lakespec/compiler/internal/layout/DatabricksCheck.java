@@ -6,6 +6,7 @@ import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.FileOptions;
 import dev.lakespec.compiler.internal.model.Key;
 import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.model.Policy;
@@ -18,6 +19,7 @@ import dev.lakespec.compiler.internal.schema.Generation;
 import dev.lakespec.compiler.internal.sql.NormalSql;
 import dev.lakespec.compiler.internal.syntax.KeySyntax;
 import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Setting;
 import dev.lakespec.compiler.internal.text.Span;
 import dev.lakespec.compiler.internal.text.Tokens;
 import java.util.ArrayList;
@@ -48,6 +50,7 @@ final class DatabricksCheck {
           .filter(key -> GovernanceLayout.isDeclared(key, entity, model, environment))
           .forEach(key -> check.checkKey(key, entity));
       check.checkMasks(entity);
+      check.checkFileOptions(entity);
       if (Placement.isInPipeline(entity, environment)) {
         check.checkDataset(entity);
       } else {
@@ -123,6 +126,20 @@ final class DatabricksCheck {
                       policy.span(),
                       "no mask goes on a column that another is generated from",
                       "compute `" + column.name() + "` in the query"));
+    }
+  }
+
+  /** Without the option, a footer would load as rows. */
+  private void checkFileOptions(Entity entity) {
+    for (Setting option : entity.storage().options()) {
+      if (environment.target() == Environment.Target.DLT
+          && option.key().value().equalsIgnoreCase(FileOptions.SKIP_FOOTER_ROWS)
+          && !Template.fill(option.value().value(), environment.variables()).matches("0+")) {
+        refuse(
+            option.key().span(),
+            "files are read by `read_files`, which cannot skip a footer",
+            "remove the option and leave the footer out with WHERE, or use the target `databricks`");
+      }
     }
   }
 

@@ -18,13 +18,32 @@ public final class FileOptions {
   public static final List<String> FORMATS =
       List.of("csv", "json", "parquet", "avro", "orc", "text");
 
-  /**
-   * The options that say what counts as fitting the columns. Only Lakespec's own reader knows them.
-   */
-  public static final List<String> OF_FIT =
-      List.of("allowExtraColumns", "allowMissingColumns", "repeatedHeaders");
+  /** The option that lets a file set with no files empty the tables that are recomputed from it. */
+  public static final String ALLOW_EMPTY = "allowEmpty";
 
-  private static final List<String> ANY = List.of("pathGlobFilter", "recursiveFileLookup");
+  /** The number of lines at the end of a CSV file that are no rows. */
+  public static final String SKIP_FOOTER_ROWS = "skipFooterRows";
+
+  /** The options that say which input is acceptable. Only Lakespec's own reader knows them. */
+  public static final List<String> OF_FIT =
+      List.of(
+          "allowExtraColumns",
+          "allowMissingColumns",
+          "repeatedHeaders",
+          ALLOW_EMPTY,
+          SKIP_FOOTER_ROWS);
+
+  /** Java takes these code page numbers for IBM's or other tables, where people mean Windows'. */
+  private static final Map<String, String> WINDOWS_CODE_PAGES =
+      Map.of(
+          "874", "x-windows-874",
+          "932", "windows-31j",
+          "936", "x-mswin-936",
+          "949", "x-windows-949",
+          "950", "x-windows-950");
+
+  private static final List<String> ANY =
+      List.of("pathGlobFilter", "recursiveFileLookup", ALLOW_EMPTY);
   private static final List<String> OF_VALUES =
       List.of(
           "encoding",
@@ -45,6 +64,7 @@ public final class FileOptions {
                       "sep",
                       "header",
                       "skipRows",
+                      SKIP_FOOTER_ROWS,
                       "quote",
                       "escape",
                       "comment",
@@ -118,13 +138,17 @@ public final class FileOptions {
           unless(
               value.matches("\r\n|\r|\n"),
               "no such option: lines may end in LF, CRLF or CR, and in nothing else");
-      case "skipRows" -> unless(value.matches("\\d{1,9}"), "a whole number");
+      case "skipRows", SKIP_FOOTER_ROWS -> unless(value.matches("\\d{1,9}"), "a whole number");
+      case "datetimeRebaseMode", "int96RebaseMode" ->
+          unless(
+              value.matches("(?i)corrected|legacy|exception"),
+              "`CORRECTED`, `LEGACY` or `EXCEPTION`");
       case "maxCharsPerColumn" ->
           unless(value.matches("-1|[1-9]\\d{0,8}"), "a whole number, or -1 for no limit");
       case "repeatedHeaders" -> unless(value.matches("(?i)skip|keep"), "`skip` or `keep`");
       case "encoding" ->
           unless(
-              value.matches("\\p{Alnum}[\\w.:+-]*") && Charset.isSupported(value),
+              isValid(() -> encoding(value)),
               "the name of an encoding, such as `UTF-16` or `windows-1252`");
       case "timeZone" ->
           unless(isValid(() -> ZoneId.of(value)), "a zone such as `Europe/Berlin` or `+09:00`");
@@ -135,6 +159,20 @@ public final class FileOptions {
               isValid(() -> DateTimeFormatter.ofPattern(value)), "a pattern such as `dd.MM.yyyy`");
       default -> Optional.empty();
     };
+  }
+
+  /** The encoding that a value of the option {@code encoding} means. */
+  public static Charset encoding(String name) {
+    return Charset.forName(
+        WINDOWS_CODE_PAGES.getOrDefault(name.replaceFirst("(?i)^(cp|windows)[-_]?", ""), name));
+  }
+
+  /** The value of the option {@code encoding} for a reader that takes names as Java does. */
+  public static String encodingForJava(String name) {
+    return isValid(() -> encoding(name))
+            && !(Charset.isSupported(name) && Charset.forName(name).equals(encoding(name)))
+        ? encoding(name).name()
+        : name;
   }
 
   private static Optional<String> unless(boolean fits, String wanted) {

@@ -2,29 +2,35 @@ package dev.lakespec.runtime.internal.spark;
 
 import dev.lakespec.compiler.internal.flow.FileSource;
 import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.FileOptions;
 import dev.lakespec.compiler.internal.model.Query;
 import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Notices;
+import dev.lakespec.runtime.internal.spark.files.FileRows;
 import dev.lakespec.runtime.internal.spark.files.FileShape;
-import dev.lakespec.runtime.internal.spark.files.TextFiles;
-import dev.lakespec.runtime.internal.spark.files.TypedFiles;
+import dev.lakespec.runtime.internal.spark.files.MatchingParquet;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.ContentSummary;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.CollectionAccumulator;
 import org.apache.spark.util.SerializableConfiguration;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -33,10 +39,23 @@ final class FileFrames {
   private static final StructType LISTING =
       StructType.fromDDL("path STRING, modificationTime TIMESTAMP, length BIGINT, content BINARY");
 
+  /** With less Parquet than this, looking at the files first takes longer than it saves. */
+  private static final long LARGE = 4 << 20;
+
+  /** A stream looks at its loaded files too, which must not cost more than the load. */
+  private static final long MOST_FILES_OF_A_STREAM = 2_000;
+
   private FileFrames() {}
 
-  /** A folder that is missing reads as an empty one. */
-  static Dataset<Row> read(FileSource files, SparkStatements spark, Notices notices)
+  /**
+   * A folder that is missing reads as an empty one. {@code warnings} is filled while the rows are
+   * read.
+   */
+  static Dataset<Row> read(
+      FileSource files,
+      SparkStatements spark,
+      Notices notices,
+      CollectionAccumulator<LakeFailure> warnings)
       throws IOException {
     Path folder = spark.qualified(files.path());
     FileSystem storage = spark.storageOf(folder);
@@ -58,12 +77,20 @@ final class FileFrames {
             StructType.fromDDL(String.join(", ", files.columns())),
             files.partitions(),
             files.pattern(),
-            files.options(),
+            withRebaseModes(files, spark),
             files.hidden().contains(Query.RESCUED_DATA));
     SerializableConfiguration settings = new SerializableConfiguration(spark.storageSettings());
     Dataset<Row> rows;
-    if (TextFiles.reads(files.format())) {
-      // Spark only lists these files; it reads no content that is not selected.
+    MatchingParquet matching = new MatchingParquet(shape, settings);
+    if (exists
+        && isLargeParquet(files, storage, folder)
+        && allMatch(files, folder, matching, spark)) {
+      rows =
+          withPartitions(
+              open(files, "parquet", shape.fileSchema(), folder, true, spark), shape, matching);
+    } else {
+      // Spark only lists these files; it reads no content that is not selected. A checkpoint has
+      // the same list of files for either format, so a stream may go from one to the other.
       Dataset<Row> listing =
           open(files, "binaryFile", LISTING, folder, exists, spark).select(Query.METADATA);
       boolean withMetadata = files.hidden().contains(Query.METADATA);
@@ -72,20 +99,71 @@ final class FileFrames {
               ? shape.rowSchema().add(Query.METADATA, listing.schema().fields()[0].dataType())
               : shape.rowSchema();
       rows =
-          (files.inOrder() ? listing.coalesce(1) : listing)
-              .mapPartitions(new TextFiles(shape, settings, withMetadata), Encoders.row(schema));
-    } else {
-      rows =
-          checked(
-              open(files, files.format(), shape.fileSchema(), folder, exists, spark),
-              shape,
-              settings);
+          (files.inOrder() && !shape.isTyped() ? listing.coalesce(1) : listing)
+              .mapPartitions(
+                  new FileRows(shape, settings, withMetadata, warnings), Encoders.row(schema));
     }
     return rows.selectExpr(
         Lists.concat(
                 Arrays.stream(shape.columns().fieldNames()).map(Quote::name).toList(),
                 files.hidden())
             .toArray(String[]::new));
+  }
+
+  /** As in Spark, the session's settings count where the file set has no such option. */
+  private static Map<String, String> withRebaseModes(FileSource files, SparkStatements spark) {
+    Map<String, String> options = new HashMap<>(files.options());
+    for (String option : FileOptions.names(files.format())) {
+      if (option.endsWith("RebaseMode")) {
+        options.putIfAbsent(
+            option,
+            spark
+                .session()
+                .conf()
+                .get("spark.sql." + files.format() + "." + option + "InRead", "CORRECTED"));
+      }
+    }
+    return options;
+  }
+
+  private static boolean isLargeParquet(FileSource files, FileSystem storage, Path folder)
+      throws IOException {
+    if (!files.format().equals("parquet")) {
+      return false;
+    }
+    try {
+      ContentSummary content = storage.getContentSummary(folder);
+      return content.getLength() >= LARGE
+          && (!files.stream() || content.getFileCount() <= MOST_FILES_OF_A_STREAM);
+    } catch (FileNotFoundException changing) {
+      return false;
+    }
+  }
+
+  private static boolean allMatch(
+      FileSource files, Path folder, MatchingParquet matching, SparkStatements spark) {
+    FilterFunction<String> differs = uri -> !matching.matches(uri);
+    return spark
+        .session()
+        .read()
+        .format("binaryFile")
+        .options(optionsForSpark(files))
+        .load(asPattern(folder))
+        .select(Query.METADATA + ".file_path")
+        .as(Encoders.STRING())
+        .filter(differs)
+        .isEmpty();
+  }
+
+  private static Map<String, String> optionsForSpark(FileSource files) {
+    Map<String, String> options = new HashMap<>(files.options());
+    // The partition columns are read by Lakespec, so Spark need not look for any.
+    if (!files.partitions().isEmpty()) {
+      options.put("recursiveFileLookup", "true");
+    }
+    options.replaceAll(
+        (key, value) -> key.endsWith("RebaseMode") ? value.toUpperCase(Locale.ROOT) : value);
+    return options;
   }
 
   private static Dataset<Row> open(
@@ -95,11 +173,7 @@ final class FileFrames {
       Path folder,
       boolean exists,
       SparkStatements spark) {
-    Map<String, String> options = new HashMap<>(files.options());
-    // The partition columns are read by Lakespec, so Spark need not look for any.
-    if (!files.partitions().isEmpty()) {
-      options.put("recursiveFileLookup", "true");
-    }
+    Map<String, String> options = optionsForSpark(files);
     String pattern = asPattern(folder);
     return files.stream()
         ? spark
@@ -123,13 +197,10 @@ final class FileFrames {
   }
 
   /** The filter has each file checked whatever the query selects. */
-  private static Dataset<Row> checked(
-      Dataset<Row> rows, FileShape shape, SerializableConfiguration settings) {
+  private static Dataset<Row> withPartitions(
+      Dataset<Row> rows, FileShape shape, MatchingParquet matching) {
     var metadata = functions.col(Query.METADATA);
-    var ofFile =
-        functions
-            .udf(new TypedFiles(shape, settings), shape.rowSchema())
-            .apply(metadata.getField("file_path"));
+    var ofFile = functions.udf(matching, shape.rowSchema()).apply(metadata.getField("file_path"));
     List<String> inFiles = List.of(shape.fileSchema().fieldNames());
     return rows.filter(ofFile.isNotNull())
         .select(
@@ -141,10 +212,8 @@ final class FileFrames {
                                     ? functions.col(Quote.name(name))
                                     : ofFile.getField(name).as(name)),
                     Stream.of(
-                        (shape.format().equals("parquet")
-                                ? metadata.dropFields(
-                                    CollectionConverters.asScala(List.of("row_index")).toList())
-                                : metadata)
+                        metadata
+                            .dropFields(CollectionConverters.asScala(List.of("row_index")).toList())
                             .as(Query.METADATA)))
                 .toArray(org.apache.spark.sql.Column[]::new));
   }

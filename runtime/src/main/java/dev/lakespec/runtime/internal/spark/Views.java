@@ -3,6 +3,7 @@ package dev.lakespec.runtime.internal.spark;
 import dev.lakespec.compiler.internal.flow.FileSource;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.runtime.internal.engine.Notices;
+import dev.lakespec.runtime.internal.spark.files.FileWarnings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,7 @@ final class Views implements AutoCloseable {
   private final SparkStatements spark;
   private final List<String> names = new ArrayList<>();
   private final List<JavaRDD<?>> kept = new ArrayList<>();
+  private final List<FileWarnings> warnings = new ArrayList<>();
 
   Views(SparkStatements spark) {
     this.spark = spark;
@@ -24,7 +26,9 @@ final class Views implements AutoCloseable {
 
   void addFiles(List<FileSource> sets, Notices notices) throws IOException {
     for (FileSource files : sets) {
-      add(files.view(), FileFrames.read(files, spark, notices));
+      FileWarnings found = new FileWarnings(files.entity(), spark.session().sparkContext().collectionAccumulator(), notices);
+      warnings.add(found);
+      add(files.view(), FileFrames.read(files, spark, notices, found.collected()));
     }
   }
 
@@ -56,6 +60,7 @@ final class Views implements AutoCloseable {
 
   @Override
   public void close() {
+    warnings.forEach(FileWarnings::report);
     names.forEach(spark.session().catalog()::dropTempView);
     kept.forEach(rows -> rows.unpersist(false));
   }

@@ -6,9 +6,12 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import de.siegmar.fastcsv.reader.FieldModifier;
+import dev.lakespec.compiler.internal.model.FileOptions;
 import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
+import java.io.BufferedReader;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -38,11 +41,21 @@ final class CsvDialect {
     return Integer.parseInt(shape.option("skipRows", "0"));
   }
 
+  int footerLines() {
+    return Integer.parseInt(shape.option(FileOptions.SKIP_FOOTER_ROWS, "0"));
+  }
+
+  private boolean isEmptyRow(String line) {
+    return line.replace(separator, "").replace("" + quote + quote, "").isBlank();
+  }
+
   /**
    * The records of a text. A quote that is never closed cannot fill the memory, since a value has a
    * longest length.
    */
-  Iterator<CsvRecord> records(Reader text, de.siegmar.fastcsv.reader.FieldModifier cells) {
+  Iterator<CsvRecord> records(BufferedReader whole, FieldModifier cells) {
+    Reader text =
+        footerLines() == 0 ? whole : new WithoutFooter(whole, footerLines(), this::isEmptyRow);
     int given = Integer.parseInt(shape.option("maxCharsPerColumn", String.valueOf(16 << 20)));
     int longest = given < 0 ? 1 << 30 : given;
     String escape = shape.option("escape", "");

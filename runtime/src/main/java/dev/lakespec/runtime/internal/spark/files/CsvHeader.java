@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -37,15 +38,26 @@ record CsvHeader(List<String> cells, int[] columns, List<String> missing, Set<St
     IntStream.range(0, shape.columns().size())
         .forEach(at -> listed.put(CsvDialect.nameIn(shape.nameOf(at)), at));
     Set<String> names = new HashSet<>();
+    Set<String> unnamed = new HashSet<>();
     int[] columns = new int[cells.size()];
     for (int at = 0; at < columns.length; at++) {
       String name = CsvDialect.nameIn(cells.get(at));
+      String byPosition = nameByPosition(at);
+      if ((name.isEmpty() || names.contains(name))
+          && listed.containsKey(byPosition)
+          && cells.stream().map(CsvDialect::nameIn).noneMatch(byPosition::equals)) {
+        columns[at] = listed.get(byPosition);
+        unnamed.add(byPosition);
+        continue;
+      }
       columns[at] = listed.getOrDefault(name, -1);
       if (!name.isEmpty() && !names.add(name) && columns[at] >= 0) {
         throw file.fault(
             line,
             "its header has " + DataFile.quoted(cells.get(at).strip()) + " twice",
-            "rename one, or list the columns in the file's order and set "
+            "list the second as "
+                + byPosition
+                + ", or list the columns in the file's order and set "
                 + DataFile.setting("header = false, skipRows = " + line));
       }
     }
@@ -53,6 +65,7 @@ record CsvHeader(List<String> cells, int[] columns, List<String> missing, Set<St
         Arrays.stream(shape.inFiles())
             .mapToObj(shape::nameOf)
             .filter(name -> !names.contains(CsvDialect.nameIn(name)))
+            .filter(name -> !unnamed.contains(CsvDialect.nameIn(name)))
             .toList();
     return new CsvHeader(cells, columns, missing, names);
   }
@@ -64,7 +77,11 @@ record CsvHeader(List<String> cells, int[] columns, List<String> missing, Set<St
         return false;
       }
     }
-    return row.stream().map(CsvDialect::nameIn).collect(toSet()).containsAll(names);
+    Set<String> spelled = new HashSet<>();
+    for (int at = 0; at < row.size(); at++) {
+      spelled.add(row.get(at).isBlank() ? nameByPosition(at) : CsvDialect.nameIn(row.get(at)));
+    }
+    return spelled.containsAll(names);
   }
 
   /** Without the empty cells of a trailing comma. */
@@ -79,6 +96,26 @@ record CsvHeader(List<String> cells, int[] columns, List<String> missing, Set<St
   /** What the value at a position is called in a message and in {@code _rescued_data}. */
   String nameAt(int position) {
     String cell = position < cells.size() ? cells.get(position).strip() : "";
-    return cell.isEmpty() || cells.indexOf(cells.get(position)) < position ? "_c" + position : cell;
+    return cell.isEmpty() || cells.indexOf(cells.get(position)) < position
+        ? nameByPosition(position)
+        : cell;
+  }
+
+  boolean hasListedBlank() {
+    return IntStream.range(0, cells.size())
+        .anyMatch(at -> columns[at] >= 0 && cells.get(at).isBlank());
+  }
+
+  /** The name of the first column with a blank cell in the header that is not listed. */
+  Optional<String> unlistedBlank() {
+    return IntStream.range(0, width())
+        .filter(at -> columns[at] < 0 && cells.get(at).isBlank())
+        .mapToObj(CsvHeader::nameByPosition)
+        .findFirst();
+  }
+
+  /** What Spark calls a column that has no name of its own. */
+  private static String nameByPosition(int position) {
+    return "_c" + position;
   }
 }

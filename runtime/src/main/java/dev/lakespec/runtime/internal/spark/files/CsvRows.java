@@ -6,10 +6,12 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldModifier;
+import dev.lakespec.compiler.internal.model.FileOptions;
 import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a CSV file, matched to the columns by the file's own header. */
 final class CsvRows implements RowReader {
+  private static final int LONGEST_FOOTER = 10;
+
   private final DataFile file;
   private final FileShape shape;
   private final CsvDialect dialect;
@@ -31,6 +35,7 @@ final class CsvRows implements RowReader {
   private final boolean hasHeader;
   private CsvHeader header;
   private long line;
+  private boolean hasRows;
 
   CsvRows(DataFile file, FileText text) throws IOException {
     this.file = file;
@@ -121,14 +126,21 @@ final class CsvRows implements RowReader {
           "it has no header, or one with none of the columns: "
               + DataFile.quoted(String.join(", ", cells)),
           "list the columns by the file's names, or in its order with "
-              + DataFile.setting("header = false"));
+              + DataFile.setting("header = false")
+              + " if this line is a row, and with "
+              + DataFile.setting("header = false, skipRows = " + line)
+              + " if it is a header");
     }
     header = CsvHeader.of(cells, file, line);
     new Misfits(file)
         .missing(
             line,
             header.missing(),
-            "its header, " + DataFile.quoted(String.join(", ", cells)) + ",");
+            "its header, " + DataFile.quoted(String.join(", ", cells)) + ",",
+            header
+                .unlistedBlank()
+                .map(name -> "list the column under the blank cell as " + name)
+                .orElse("mend the file"));
   }
 
   /** The next row that is not empty. */
@@ -186,6 +198,53 @@ final class CsvRows implements RowReader {
     if (cells == null) {
       return false;
     }
+    try {
+      fill(row, cells, misfits);
+    } catch (LakeFailure misfit) {
+      int footer = footerLinesFrom(cells);
+      throw footer == 0
+          ? misfit
+          : LakeFailure.quoting(
+              misfit.getMessage(),
+              misfit.hiding(List.of()).getMessage(),
+              "if this line starts a footer, set "
+                  + DataFile.setting(FileOptions.SKIP_FOOTER_ROWS + " = " + footer)
+                  + "; otherwise "
+                  + misfit.hint());
+    }
+    hasRows = true;
+    return true;
+  }
+
+  /**
+   * The lines from the current row to the last, if they may be a footer; otherwise 0. They may if
+   * rows come before them, they are few, and all after the first have few values. This reads on.
+   */
+  private int footerLinesFrom(List<String> current) {
+    if (!hasRows || dialect.footerLines() > 0) {
+      return 0;
+    }
+    long first = line;
+    long last = lastLineOf(current);
+    try {
+      for (List<String> cells = nextCells(); cells != null; cells = nextCells()) {
+        last = lastLineOf(cells);
+        if (last - first >= LONGEST_FOOTER
+            || cells.stream().filter(cell -> !cell.isBlank()).count() >= header.columns().length) {
+          return 0;
+        }
+      }
+    } catch (LakeFailure | UncheckedIOException laterFault) {
+      return 0;
+    }
+    return (int) (last - first + 1);
+  }
+
+  private long lastLineOf(List<String> cells) {
+    return line + (String.join(",", cells) + ",").lines().count() - 1;
+  }
+
+  private void fill(@Nullable Object[] row, List<String> cells, Misfits misfits) {
     int[] columns = header.columns();
     for (int at = 0; at < cells.size(); at++) {
       String cell = cells.get(at);
@@ -207,7 +266,10 @@ final class CsvRows implements RowReader {
             header.nameAt(at),
             text,
             "the row has more values than the header, such as " + DataFile.quoted(text),
-            "quote the value that holds a separator");
+            "quote the value that holds a separator"
+                + (at < columns.length
+                    ? ", or list the column under the header's blank cell as " + header.nameAt(at)
+                    : ""));
       } else {
         misfits.unlisted(line, header.nameAt(at), TextNode.valueOf(text));
       }
@@ -224,7 +286,6 @@ final class CsvRows implements RowReader {
                   .toList()),
           "the row");
     }
-    return true;
   }
 
   /** Files that were joined have a header each, perhaps in another order. */
@@ -234,10 +295,10 @@ final class CsvRows implements RowReader {
       throw file.fault(
           line,
           "this row is a header",
-          "remove `header = false`, or load it as a row with "
+          "remove `header = false`; if it is a row of values, set "
               + DataFile.setting("repeatedHeaders = 'keep'"));
     }
-    if (choice.isEmpty() && header.names().size() == 1) {
+    if (choice.isEmpty() && header.names().size() == 1 && !header.hasListedBlank()) {
       throw file.fault(
           line,
           "this row may be a repeated header, or a value",

@@ -1,14 +1,17 @@
 package dev.lakespec.runtime.internal.spark.files;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
-import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.ChecksumFileSystem;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -28,18 +31,32 @@ record DataFile(FileShape shape, Path path) {
   }
 
   /** Past Hadoop's checksum files, which a user who mends a file does not know of. */
-  InputStream open(org.apache.hadoop.conf.Configuration settings) throws IOException {
+  FileSystem storage(Configuration settings) throws IOException {
     FileSystem storage = path.getFileSystem(settings);
-    return (storage instanceof org.apache.hadoop.fs.ChecksumFileSystem checked
-            ? checked.getRawFileSystem()
-            : storage)
-        .open(path);
+    return storage instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : storage;
   }
 
-  /** {@code line} is 0 for the file as a whole. */
+  FSDataInputStream open(Configuration settings) throws IOException {
+    return storage(settings).open(path);
+  }
+
+  /** {@code line} is 0 for the file as a whole. In a Parquet, Avro or ORC file it counts rows. */
   LakeFailure fault(long line, String cause, String hint) {
-    String name = shape.shownAs() + (relativePath().isEmpty() ? "" : "/" + relativePath());
-    String place = "cannot read " + name + (line > 0 ? ", line " + line : "") + ": ";
+    return message("cannot read " + placeOf(line), cause, hint);
+  }
+
+  LakeFailure warning(long line, String cause, String hint) {
+    return message(placeOf(line), cause, hint);
+  }
+
+  private String placeOf(long line) {
+    return shape.shownAs()
+        + (relativePath().isEmpty() ? "" : "/" + relativePath())
+        + (line == 0 ? "" : (shape.isTyped() ? ", row " : ", line ") + line)
+        + ": ";
+  }
+
+  private LakeFailure message(String place, String cause, String hint) {
     List<String> columns = List.of(shape.columns().fieldNames());
     String discreet =
         QUOTED
@@ -53,20 +70,23 @@ record DataFile(FileShape shape, Path path) {
   }
 
   LakeFailure unreadable(Throwable failure) {
-    if (failure instanceof CharacterCodingException) {
-      return fault(
-          0,
-          "it is not " + shape.option("encoding", "UTF-8") + " text",
-          "name its encoding, as in " + setting("encoding = 'windows-1252'") + " or 'Shift_JIS'");
-    }
+    String ending = "." + shape.format().replace("text", "txt");
     return fault(
         0,
-        Display.shortened(String.valueOf(failure.getMessage()), 200),
-        "check that it is a whole "
+        "it is no whole "
             + shape.format()
-            + " file; "
-            + setting("pathGlobFilter = '*." + shape.format().replace("text", "txt") + "'")
-            + " leaves other files out");
+            + " file: "
+            + Display.shortened(
+                Display.printable(requireNonNullElse(failure.getMessage(), "it ends too early")),
+                200),
+        "deliver it again, or take it out of the folder"
+            + (path.getName().contains(ending)
+                ? ""
+                : "; "
+                    + setting("pathGlobFilter = '*" + ending + "*'")
+                    + " reads only the files that have "
+                    + ending
+                    + " in their names"));
   }
 
   static String setting(String options) {
@@ -75,6 +95,6 @@ record DataFile(FileShape shape, Path path) {
 
   /** Some of a file's text in a message. */
   static String quoted(String text) {
-    return "`" + Display.shortened(Display.printable(text), 80) + "`";
+    return "`" + Display.shortened(Display.printable(text).replace('`', '\''), 80) + "`";
   }
 }

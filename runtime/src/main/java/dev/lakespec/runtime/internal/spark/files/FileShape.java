@@ -31,6 +31,11 @@ public record FileShape(
     boolean rescues)
     implements Serializable {
 
+  /** Whether each file says of itself which columns and types it has. */
+  public boolean isTyped() {
+    return format.matches("parquet|avro|orc");
+  }
+
   /** The positions of the columns that the files themselves hold. */
   int[] inFiles() {
     return IntStream.range(0, columns.size()).filter(at -> !isPartition(at)).toArray();
@@ -38,6 +43,24 @@ public record FileShape(
 
   boolean isPartition(int column) {
     return partitions.stream().anyMatch(nameOf(column)::equalsIgnoreCase);
+  }
+
+  /** The position of the column with this name in any letter case, or -1. */
+  int positionOf(String name) {
+    return IntStream.range(0, columns.size())
+        .filter(at -> nameOf(at).equalsIgnoreCase(name))
+        .findFirst()
+        .orElse(-1);
+  }
+
+  /** Whether a column of a file need not be read. */
+  boolean passesOver(String name) {
+    return isOn("allowExtraColumns") && positionOf(name) < 0;
+  }
+
+  /** For reading a value that the options are not about, where the caller reports a misfit. */
+  FileShape plain() {
+    return new FileShape(folder, shownAs, format, columns, List.of(), null, Map.of(), true);
   }
 
   String nameOf(int column) {

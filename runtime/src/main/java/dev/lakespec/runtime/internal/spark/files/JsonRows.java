@@ -56,12 +56,24 @@ final class JsonRows implements RowReader {
   private static final Set<String> ON_IN_SPARK =
       Set.of("allowSingleQuotes", "allowNonNumericNumbers");
 
+  /** Words of the parser's messages, and the option that allows what they are about. */
+  private static final Map<String, String> REMEDIES =
+      Map.of(
+          "(non-standard) comment", "allowComments",
+          "Leading zeroes", "allowNumericLeadingZeros",
+          "Non-standard token", "allowNonNumericNumbers",
+          "Unrecognized character escape", "allowBackslashEscapingAnyCharacter",
+          "Illegal unquoted character ((CTRL-CHAR, code 9)", "allowUnquotedControlChars");
+
   private final DataFile file;
   private final FileShape shape;
   private final TextValues values;
   private final JsonFactory factory;
   private final IdentityHashMap<StructType, Map<String, Integer>> positions =
       new IdentityHashMap<>();
+
+  /** Whether the file has one object a line. */
+  private final boolean hasLines;
 
   /** Set if each line is parsed alone, so that a broken one can be rescued. */
   private final @Nullable BufferedReader lines;
@@ -83,10 +95,8 @@ final class JsonRows implements RowReader {
                     ? shape.isOn(option)
                     : ON_IN_SPARK.contains(option)));
     this.factory = builder.build();
-    this.lines =
-        shape.rescues() && !shape.isOn("multiLine") && isLines(content.head())
-            ? content.reader()
-            : null;
+    this.hasLines = !shape.isOn("multiLine") && isLines(content.head());
+    this.lines = shape.rescues() && hasLines ? content.reader() : null;
     this.parser = factory.createParser(lines == null ? content.reader() : Reader.nullReader());
   }
 
@@ -96,7 +106,9 @@ final class JsonRows implements RowReader {
         && !first.get(0).strip().startsWith("[")
         && (first.size() == 1
             ? head.length() < FileText.HEAD
-            : first.get(1).startsWith("{") || first.get(0).strip().matches("\\{[^{]*}"));
+            : first.get(1).startsWith("{")
+                || first.get(0).strip().matches("\\{[^{]*}")
+                || Json.read(first.get(0)).filter(JsonNode::isObject).isPresent());
   }
 
   @Override
@@ -123,14 +135,19 @@ final class JsonRows implements RowReader {
                 + Display.shortened(
                     malformed
                         .getOriginalMessage()
-                        .replaceFirst("(?s) \\((start marker|for \\w+ starting) at.*", ""),
+                        .replaceFirst(
+                            "(?s)( \\((start marker|for \\w+ starting) at| \\(not recognized as one|: enable `).*",
+                            ""),
                     200),
             "mend the file"
-                + (shape.rescues()
+                + REMEDIES.entrySet().stream()
+                    .filter(remedy -> malformed.getOriginalMessage().contains(remedy.getKey()))
+                    .map(remedy -> ", or set " + DataFile.setting(remedy.getValue() + " = true"))
+                    .findFirst()
+                    .orElse("")
+                + (!hasLines
                     ? ""
-                    : "; if it has one object a line, selecting `"
-                        + Query.RESCUED_DATA
-                        + "` loads the broken lines as text"));
+                    : "; selecting `" + Query.RESCUED_DATA + "` loads the broken lines as text"));
       }
       System.arraycopy(blank, 0, row, 0, row.length);
       misfits.take();

@@ -6,8 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.lakespec.compiler.internal.model.Query;
+import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Json;
+import dev.lakespec.runtime.internal.engine.LakeFailure;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.TimestampNTZType;
@@ -16,11 +21,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes what does not fit in one row: it is rescued or, unless the query asks for that, fails the
- * load.
+ * load. One instance serves one file, and also keeps what to warn of.
  */
 final class Misfits {
+  private static final Pattern BELOW_A_MICROSECOND = Pattern.compile(":\\d\\d[.,]\\d{6}0*[1-9]");
+
   private final DataFile file;
   private @Nullable ObjectNode rescued;
+  private @Nullable Doubt firstDoubt;
+  private long doubts;
+
+  private record Doubt(long line, String cause, String hint) {}
 
   Misfits(DataFile file) {
     this.file = file;
@@ -34,14 +45,48 @@ final class Misfits {
             : type instanceof TimestampType
                 ? "timestampFormat"
                 : type instanceof TimestampNTZType ? "timestampNTZFormat" : null;
+    boolean isTooFine = option != null && BELOW_A_MICROSECOND.matcher(value.asText()).find();
     add(
             line,
-            DataFile.quoted(Json.plain(value)) + " in `" + path + "` is no " + type.sql(),
-            (option == null || value.isContainerNode()
+            DataFile.quoted(Json.plain(value))
+                + " in `"
+                + path
+                + "` is no "
+                + type.sql()
+                + (isTooFine ? ", since it has a fraction of a microsecond" : ""),
+            (option == null || value.isContainerNode() || isTooFine
                     ? ""
                     : "set " + DataFile.setting(option + " = '...'") + ", or ")
                 + "list the column as STRING and convert it with CONFORM")
         .set(path, value);
+  }
+
+  /** For a value whose cause or way out the caller knows better than {@link #wrongType}. */
+  void value(long line, String path, JsonNode value, String cause, Supplier<String> hint) {
+    add(line, cause, file.shape().rescues() ? "" : hint.get()).set(path, value);
+  }
+
+  /**
+   * For a value that loads, but perhaps not as it was meant. Only a file's first is told in full.
+   */
+  void doubt(long line, String cause, String hint) {
+    if (doubts++ == 0) {
+      firstDoubt = new Doubt(line, cause, hint);
+    }
+  }
+
+  /** The warning about the file's doubtful values, if it had any. */
+  Optional<LakeFailure> warning() {
+    return Optional.ofNullable(firstDoubt)
+        .map(
+            first ->
+                file.warning(
+                    first.line(),
+                    first.cause()
+                        + (doubts == 1
+                            ? ""
+                            : "; the file has " + Display.count(doubts, "such value")),
+                    first.hint()));
   }
 
   void unlisted(long line, String path, JsonNode value) {
@@ -55,6 +100,10 @@ final class Misfits {
   }
 
   void missing(long line, List<String> columns, String where) {
+    missing(line, columns, where, "mend the file");
+  }
+
+  void missing(long line, List<String> columns, String where, String firstWayOut) {
     if (!columns.isEmpty() && !file.shape().isOn("allowMissingColumns")) {
       columns.forEach(
           add(
@@ -62,7 +111,8 @@ final class Misfits {
                       where
                           + " lacks "
                           + columns.stream().map(DataFile::quoted).collect(joining(", ")),
-                      "mend the file, or take NULL there with "
+                      firstWayOut
+                          + ", or take NULL there with "
                           + DataFile.setting("allowMissingColumns = true"))
                   .putArray("_missing")
               ::add);

@@ -25,16 +25,7 @@ final class Partitions {
     Map<String, String> named =
         shape.pattern() == null ? hive(file) : byPattern(file, new FolderPattern(shape.pattern()));
     // The options of a file set are about what is inside its files.
-    FileShape plain =
-        new FileShape(
-            shape.folder(),
-            shape.shownAs(),
-            shape.format(),
-            shape.columns(),
-            List.of(),
-            null,
-            Map.of(),
-            true);
+    FileShape plain = shape.plain();
     for (int at = 0; at < shape.columns().size(); at++) {
       if (!shape.isPartition(at)) {
         continue;

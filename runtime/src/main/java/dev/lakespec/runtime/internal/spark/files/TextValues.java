@@ -1,7 +1,7 @@
 package dev.lakespec.runtime.internal.spark.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElseGet;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.lakespec.compiler.internal.text.Name;
@@ -9,10 +9,12 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.text.DecimalFormatSymbols;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -21,6 +23,7 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -29,6 +32,7 @@ import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.types.variant.Variant;
 import org.apache.spark.types.variant.VariantBuilder;
 import org.apache.spark.unsafe.types.VariantVal;
@@ -53,12 +57,14 @@ final class TextValues {
 
   private final FileShape shape;
   private final Locale locale;
+  private final ZoneId timeZone;
   private final Map<String, DateTimeFormatter> formats = new HashMap<>();
   private final UnaryOperator<String> plainNumber;
 
   TextValues(FileShape shape) {
     this.shape = shape;
     this.locale = Locale.forLanguageTag(shape.option("locale", "en-US"));
+    this.timeZone = ZoneId.of(shape.option("timeZone", "UTC"));
     this.plainNumber =
         shape.options().containsKey("locale") ? numbersOf(locale) : UnaryOperator.identity();
   }
@@ -72,7 +78,12 @@ final class TextValues {
       return text;
     }
     try {
-      return text.isBlank() ? null : parse(type instanceof BinaryType ? text : text.strip(), type);
+      if (text.isBlank()) {
+        return null;
+      }
+      return type instanceof TimestampType
+          ? timestamp(text, line, path, misfits)
+          : parse(type instanceof BinaryType ? text : text.strip(), type);
     } catch (IllegalArgumentException | DateTimeException | IOException misfit) {
       misfits.wrongType(line, path, TextNode.valueOf(text), type);
       return null;
@@ -82,11 +93,7 @@ final class TextValues {
   private Object parse(String text, DataType type) throws IOException {
     if (type instanceof DecimalType decimal) {
       BigDecimal value = new BigDecimal(plainNumber.apply(text)).stripTrailingZeros();
-      require(
-          value.signum() == 0
-              || (value.scale() <= decimal.scale()
-                  && (long) value.precision() - value.scale()
-                      <= decimal.precision() - decimal.scale()));
+      require(ExactNumbers.holds(decimal, value));
       return value;
     }
     return switch (type.typeName()) {
@@ -101,15 +108,6 @@ final class TextValues {
           shape.format().equals("json") ? Base64.getDecoder().decode(text) : text.getBytes(UTF_8);
       case "variant" -> variant(text);
       case "date" -> date(text);
-      case "timestamp" -> {
-        TemporalAccessor parsed = format("timestampFormat").parse(text);
-        yield localOf(parsed)
-            .atZone(
-                requireNonNullElseGet(
-                    parsed.query(TemporalQueries.zone()),
-                    () -> ZoneId.of(shape.option("timeZone", "UTC"))))
-            .toInstant();
-      }
       case "timestamp_ntz" -> {
         TemporalAccessor parsed = format("timestampNTZFormat").parse(text);
         require(parsed.query(TemporalQueries.zone()) == null);
@@ -117,6 +115,46 @@ final class TextValues {
       }
       default -> throw new IllegalArgumentException();
     };
+  }
+
+  /** Where clocks change, a local time may not exist, or occur twice. */
+  private @Nullable Instant timestamp(String text, long line, String path, Misfits misfits) {
+    TemporalAccessor parsed = format("timestampFormat").parse(text.strip());
+    LocalDateTime local = localOf(parsed);
+    ZoneId named = parsed.query(TemporalQueries.zone());
+    ZoneId zone =
+        requireNonNullElse(
+            parsed.query(TemporalQueries.offset()), requireNonNullElse(named, timeZone));
+    if (!parsed.isSupported(ChronoField.HOUR_OF_DAY)) {
+      return local.toLocalDate().atStartOfDay(zone).toInstant();
+    }
+    List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
+    if (offsets.size() == 1) {
+      return local.toInstant(offsets.get(0));
+    }
+    String value = DataFile.quoted(text) + " in `" + path + "`";
+    if (offsets.isEmpty()) {
+      misfits.value(
+          line,
+          path,
+          TextNode.valueOf(text),
+          value + " does not exist in " + zone + ", where the clocks skipped that time",
+          () ->
+              (named != null
+                      ? "mend the value"
+                      : "mend the value; if the file's clock ignores daylight saving time, set "
+                          + DataFile.setting(
+                              "timeZone = '"
+                                  + zone.getRules().getTransition(local).getOffsetBefore()
+                                  + "'"))
+                  + "; or list the column as STRING and convert it in a query");
+      return null;
+    }
+    misfits.doubt(
+        line,
+        value + " occurs twice in " + zone + ", and was read as the earlier of the two times",
+        "have such times written in UTC or with their offset, such as " + offsets.get(1));
+    return local.toInstant(offsets.get(0));
   }
 
   private static Boolean bool(String text) {
@@ -190,6 +228,10 @@ final class TextValues {
   private static LocalDateTime localOf(TemporalAccessor parsed) {
     LocalDate date = parsed.query(TemporalQueries.localDate());
     LocalTime time = parsed.query(TemporalQueries.localTime());
+    // An hour from 1 to 12 with no AM or PM is no time yet.
+    require(time != null || !parsed.isSupported(ChronoField.HOUR_OF_AMPM));
+    // Spark keeps microseconds.
+    require(time == null || time.getNano() % 1000 == 0);
     return LocalDateTime.of(
         date != null
             ? date

@@ -3,6 +3,7 @@ package dev.lakespec.runtime.internal.spark.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.lakespec.compiler.internal.model.FileOptions;
@@ -17,6 +18,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.io.OutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -25,6 +33,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.catalyst.expressions.GenericRowWithSchema;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.CollectionAccumulator;
 import org.apache.spark.util.SerializableConfiguration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,6 +54,7 @@ class TextFilesTest {
   private boolean rescues;
   private List<String> partitions = List.of();
   private String pattern;
+  private final CollectionAccumulator<LakeFailure> warnings = new CollectionAccumulator<>();
 
   /** {@code options} are keys and values in turn. */
   private List<String> read(String columns, byte[] content, String... options) throws IOException {
@@ -67,16 +77,14 @@ class TextFilesTest {
             pattern,
             all,
             rescues);
-    Row metadata =
-        new GenericRowWithSchema(
-            new Object[] {path.toUri().toString(), Instant.EPOCH},
-            StructType.fromDDL("file_path STRING, file_modification_time TIMESTAMP"));
-    List<String> rows = new ArrayList<>();
-    new TextFiles(shape, new SerializableConfiguration(new Configuration(false)), false)
-        .call(List.of(RowFactory.create(metadata)).iterator())
-        .forEachRemaining(
-            row -> rows.add(row.toString().replaceFirst(",\"_file_path\":\"file:.*?\"", "")));
-    return rows;
+    return OneFile.read(shape, path, warnings).stream()
+        .map(row -> OneFile.withoutPath(row.toString()))
+        .toList();
+  }
+
+  /** The hint of a failure with these options. */
+  private String hint(String columns, byte[] content, String... options) {
+    return catchThrowableOfType(LakeFailure.class, () -> read(columns, content, options)).hint();
   }
 
   private List<String> read(String columns, String content, String... options) throws IOException {
@@ -226,6 +234,198 @@ class TextFilesTest {
         .endsWith("[京都,2,null]");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "CP932, windows-31j, 桧檜～髙①",
+    "cp949, x-windows-949, 똠€",
+    "CP950, x-windows-950, €碁",
+    "cp936, x-mswin-936, €",
+    "cp874, x-windows-874, €ก",
+    "cp1252, windows-1252, €"
+  })
+  void aCodePageIsThatOfWindows(String name, String meant, String text) throws IOException {
+    assertThat(read("v STRING", ("v\n" + text).getBytes(meant), "encoding", name))
+        .containsExactly("[" + text + ",null]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Shift_JIS, windows-31j, 髙①㈱",
+    "UTF-8, windows-31j, 髙橋さん",
+    "UTF-8, windows-1252, Müller Größe",
+    "EUC-KR, x-windows-949, 똠",
+    "GB2312, GB18030, 镕",
+    "latin1, windows-1252, 5 €",
+    "US-ASCII, UTF-8, Zoë",
+    "Shift_JIS, UTF-8, あ",
+    "UTF-8, UTF-32, Zoë",
+  })
+  void theFirstEncodingOfAHintLoadsTheFile(String given, String actual, String text)
+      throws IOException {
+    byte[] content = ("v\n" + text + "\n").getBytes(actual.replace("UTF-32", "UTF-32LE"));
+    assertThat(hint("v STRING", content, "encoding", given))
+        .contains("OPTIONS (encoding = '" + actual + "')")
+        .doesNotContain("'" + given + "'");
+    assertThat(read("v STRING", content, "encoding", actual))
+        .containsExactly("[" + text + ",null]");
+  }
+
+  @Test
+  void noEncodingIsAdvisedAgainstAByteOrderMark() {
+    assertThat(hint("v STRING", new byte[] {-17, -69, -65, 'v', '\n', -21, '\n'}))
+        .isEqualTo("save it again in one encoding");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"zstd", "xz", "gz", "bzip2", "lz4-framed", "snappy-framed"})
+  void aCompressionIsKnownByItsBytesAndMayHaveSeveralParts(String compression) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    for (String part : List.of("name,age\nZoë,3\n", "b,4\n")) {
+      try (OutputStream out =
+          new CompressorStreamFactory().createCompressorOutputStream(compression, packed)) {
+        out.write(part.getBytes(UTF_8));
+      }
+    }
+    file = "in.csv." + compression.replaceFirst("-.*", "").replace("zstd", "zst");
+    assertThat(read(PEOPLE, packed.toByteArray())).isEqualTo(CLEAN);
+    assertFails(PEOPLE, Arrays.copyOf(packed.toByteArray(), packed.size() - 2), "no whole csv");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"snappy", "lz4", "deflate", "bz2"})
+  void whatHadoopCompressesLoads(String ending) throws IOException {
+    file = "in.csv." + ending;
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out =
+        new CompressionCodecFactory(OneFile.SETTINGS.value())
+            .getCodec(new org.apache.hadoop.fs.Path(file))
+            .createOutputStream(packed)) {
+      out.write("name,age\nZoë,3\nb,4\n".getBytes(UTF_8));
+    }
+    assertThat(read(PEOPLE, packed.toByteArray())).isEqualTo(CLEAN);
+  }
+
+  @Test
+  void anArchiveIsRefusedAsOne() throws IOException {
+    for (String entry : List.of("a.csv", "[Content_Types].xml")) {
+      ByteArrayOutputStream packed = new ByteArrayOutputStream();
+      try (ZipOutputStream zip = new ZipOutputStream(packed)) {
+        zip.putNextEntry(new ZipEntry(entry));
+      }
+      assertFails(PEOPLE, packed.toByteArray(), entry.equals("a.csv") ? "zip archive" : "spreadsheet");
+    }
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (TarArchiveOutputStream tar = new TarArchiveOutputStream(new GZIPOutputStream(packed))) {
+      tar.putArchiveEntry(new TarArchiveEntry("a.csv"));
+      tar.closeArchiveEntry();
+    }
+    file = "in.tar.gz";
+    assertFails(PEOPLE, packed.toByteArray(), "tar archive", "unpack it");
+    file = "in.csv.zst";
+    assertFails(PEOPLE, "name,age\n", "not compressed with zstd");
+    file = "in.csv";
+    assertThat(read("BZh9 STRING, ORC INT", "BZh9,ORC\nx,1\n")).containsExactly("[x,1,null]");
+  }
+
+  @Test
+  void aLocalTimeThatWasSkippedDoesNotFitAndOneThatWasRepeatedIsWarnedOf() throws IOException {
+    byte[] skipped = "t\n2024-03-31 02:30:00\n".getBytes(UTF_8);
+    assertThat(hint("t TIMESTAMP", skipped, "timeZone", "Europe/Berlin")).contains("timeZone = '+01:00'");
+    assertThat(read("t TIMESTAMP", skipped, "timeZone", "+01:00"))
+        .containsExactly("[2024-03-31T01:30:00Z,null]");
+    // There, this day had no midnight.
+    assertThat(read("t TIMESTAMP", "t\n2018-11-04\n", "timeZone", "America/Sao_Paulo"))
+        .containsExactly("[2018-11-04T03:00:00Z,null]");
+    assertThat(warnings.value()).isEmpty();
+
+    rescues = true;
+    assertThat(
+            read(
+                "t TIMESTAMP",
+                "t\n2024-03-31 02:30\n2024-10-27 02:50\n2024-10-27 02:10\n2024-10-27 02:10+01:00\n",
+                "timeZone",
+                "Europe/Berlin"))
+        .containsExactly(
+            "[null,{\"t\":\"2024-03-31 02:30\"}]",
+            "[2024-10-27T00:50:00Z,null]",
+            "[2024-10-27T00:10:00Z,null]",
+            "[2024-10-27T01:10:00Z,null]");
+    assertThat(warnings.value()).hasSize(1);
+    assertThat(warnings.value().get(0))
+        .hasMessageContainingAll("data/in.csv, line 3", "02:50", "earlier", "2 such values");
+    assertThat(warnings.value().get(0).hiding(List.of())).hasMessageNotContaining("02:50");
+  }
+
+  @Test
+  void aColumnWithABlankHeaderIsCalledByItsPosition() throws IOException {
+    String content = "\"\",\"city\"\nr1,x\n,city\nr2,y\n";
+    assertThat(read("_c0 STRING, city STRING", content)).containsExactly("[r1,x,null]", "[r2,y,null]");
+    assertFails("city STRING", content, "`_c0`", "list it");
+    assertFails("id STRING, city STRING", content, "blank cell as _c0");
+    assertFails("a INT", "a,\n1,2\n", "blank cell as _c1");
+    assertThat(read("a INT, _c1 INT, _c2 INT", "a,a, \n1,2,3\n")).containsExactly("[1,2,3,null]");
+    assertThat(read("_c0 INT", ",_c0\n,2\n")).containsExactly("[2,null]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"Total,two|1", "2 rows\\n\\n,,\\n|1", "\\nTotal\\r\\n\\r\\nEnd of report\\r\\n|3"})
+  void aFooterFailsWithTheOptionThatSkipsIt(String footer, String lines) throws IOException {
+    String content = "name,age\nZoë,3\nb,4\n" + footer.translateEscapes();
+    assertFails(PEOPLE, content, "skipFooterRows = " + lines + ")");
+    assertThat(read(PEOPLE, content, "skipFooterRows", lines)).isEqualTo(CLEAN);
+  }
+
+  @Test
+  void aFooterIsCutOffByLinesBeforeTheRowsAreParsed() throws IOException {
+    assertThat(read(PEOPLE, "name,age\r\"a\r\n\nb\",1\r\"Total\r", "skipFooterRows", "1"))
+        .containsExactly("[a\r\n\nb,1,null]");
+    assertThat(read(PEOPLE, "name,age\nTotal\n", "skipFooterRows", "1")).isEmpty();
+    assertThat(hint(PEOPLE, "name,age\na,1\nb,old\nc,3\n".getBytes(UTF_8))).doesNotContain("footer");
+  }
+
+  @Test
+  void aHeaderWithOtherNamesIsNotAdvisedToBeLoadedAsARow() throws IOException {
+    String content = "who,years\nZoë,3\nb,4\n";
+    assertFails(PEOPLE, content, "header = false, skipRows = 1");
+    assertThat(read(PEOPLE, content, "header", "false", "skipRows", "1")).isEqualTo(CLEAN);
+  }
+
+  @Test
+  void theHintsForLongValuesAndLineBreaksLoadTheFile() throws IOException {
+    byte[] content = "v\n\"abc\ndef\"\n".getBytes(UTF_8);
+    assertThat(hint("v STRING", content, "maxCharsPerColumn", "3")).contains("maxCharsPerColumn");
+    assertThat(hint("v STRING", content, "multiLine", "false")).contains("multiLine = true");
+    assertThat(read("v STRING", content, "maxCharsPerColumn", "-1", "multiLine", "true"))
+        .containsExactly("[abc\ndef,null]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "{\"v\": 1 /* one */}|allowComments",
+        "{\"v\": 01}|allowNumericLeadingZeros",
+        "{\"v\": \"\\d\"}|allowBackslashEscapingAnyCharacter",
+        "{\"v\": \"a\tb\"}|allowUnquotedControlChars"
+      })
+  void looseJsonFailsWithTheOptionThatLoadsIt(String content, String option) throws IOException {
+    format = "json";
+    assertFails("v STRING", content, option + " = true");
+    assertThat(read("v STRING", content, option, "true")).hasSize(1);
+  }
+
+  @Test
+  void rescuingIsAdvisedOnlyForJsonThatItLoads() throws IOException {
+    format = "json";
+    assertThat(hint(PEOPLE, "[\n{\"age\": 1},\n".getBytes(UTF_8))).doesNotContain("_rescued_data");
+    String lines = "{\"name\": {\"a\": 1}}\noops\n";
+    assertFails(PEOPLE, lines, "_rescued_data");
+    rescues = true;
+    assertThat(read(PEOPLE, lines)).hasSize(2);
+  }
+
   @Test
   void anUnclosedQuoteSwallowsNothing() throws IOException {
     assertFails(PEOPLE, "name,age\na,1\n\"b,2\nc,3\n", "line 3", "never closed", "quote = ''");
@@ -290,6 +490,10 @@ class TextFilesTest {
       TIMESTAMP | 2024-01-02T03:04:05.5+09:00 | 2024-01-01T18:04:05.500Z
       TIMESTAMP | 2024-01-02 03:04:05 +0100 | 2024-01-02T02:04:05Z
       TIMESTAMP | 2024-01-02 03:04:05 UTC | 2024-01-02T03:04:05Z
+      TIMESTAMP | 2024-01-02 03:04:05.123456000 | 2024-01-02T03:04:05.123456Z
+      TIMESTAMP | 2024-01-02 03:04:05.1234567 |
+      TIMESTAMP | 2024-03-10 02:30 America/New_York |
+      TIMESTAMP_NTZ | 2024-01-02 03:04:05.000000001 |
       TIMESTAMP_NTZ | 2024-01-02T03:04:05Z |
       TIMESTAMP_NTZ | 2024-01-02 3:04 | 2024-01-02T03:04
       """)

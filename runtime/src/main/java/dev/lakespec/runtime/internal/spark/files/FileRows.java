@@ -2,11 +2,13 @@ package dev.lakespec.runtime.internal.spark.files;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.lakespec.runtime.internal.engine.LakeFailure;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,27 +18,29 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.apache.spark.util.CollectionAccumulator;
 import org.apache.spark.util.SerializableConfiguration;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a listing of CSV, JSON or text files into their rows, one row in memory at a time. A row of
- * the listing is a file's {@code _metadata}, which goes after {@link FileShape#rowSchema} if it is
+ * Turns a listing of files into their rows, without holding a whole file in memory. A row of the
+ * listing is a file's {@code _metadata}, which goes after {@link FileShape#rowSchema} if it is
  * wanted.
+ *
+ * @param warnings takes a warning for each of the first few files with doubtful values
  */
-public record TextFiles(FileShape shape, SerializableConfiguration settings, boolean withMetadata)
+public record FileRows(
+    FileShape shape,
+    SerializableConfiguration settings,
+    boolean withMetadata,
+    CollectionAccumulator<LakeFailure> warnings)
     implements MapPartitionsFunction<Row, Row> {
-  public static boolean reads(String format) {
-    return Set.of("csv", "json", "text").contains(format);
-  }
-
   @Override
   public Iterator<Row> call(Iterator<Row> listing) {
     List<Row> files = new ArrayList<>();
@@ -52,7 +56,7 @@ public record TextFiles(FileShape shape, SerializableConfiguration settings, boo
     return rows;
   }
 
-  private RowReader open(DataFile file, FileText text) throws IOException {
+  private RowReader openText(DataFile file, FileText text) throws IOException {
     int first = shape.inFiles()[0];
     return switch (shape.format()) {
       case "csv" -> new CsvRows(file, text);
@@ -74,15 +78,16 @@ public record TextFiles(FileShape shape, SerializableConfiguration settings, boo
   private record Open(RowReader reader, Misfits misfits, @Nullable Object[] blank) {}
 
   private static final class AllRows implements Iterator<Row> {
-    private final TextFiles source;
+    private final FileRows source;
     private final Iterator<Row> files;
     private final CompressionCodecFactory codecs;
     private final Deque<Closeable> streams = new ArrayDeque<>();
     private @Nullable DataFile file;
     private @Nullable Open open;
     private @Nullable Row ahead;
+    private int warned;
 
-    AllRows(TextFiles source, Iterator<Row> files) {
+    AllRows(FileRows source, Iterator<Row> files) {
       this.source = source;
       this.files = files;
       this.codecs = new CompressionCodecFactory(source.settings().value());
@@ -98,15 +103,36 @@ public record TextFiles(FileShape shape, SerializableConfiguration settings, boo
             row[source.shape().columns().size()] = open.misfits().take();
             ahead = RowFactory.create(row);
           } else {
+            open.misfits()
+                .warning()
+                .filter(any -> warned++ < FileWarnings.MOST_OF_A_TASK)
+                .ifPresent(source.warnings()::add);
             close();
           }
         }
         return ahead != null;
       } catch (IOException failure) {
-        throw requireNonNull(file).unreadable(failure);
+        throw unreadable(failure);
       } catch (UncheckedIOException failure) {
-        throw requireNonNull(file).unreadable(requireNonNullElse(failure.getCause(), failure));
+        throw unreadable(requireNonNull(failure.getCause()));
       }
+    }
+
+    private LakeFailure unreadable(IOException failure) {
+      DataFile failed = requireNonNull(file);
+      try {
+        return failure instanceof CharacterCodingException
+            ? Encodings.fault(failed, () -> unpack(failed))
+            : failed.unreadable(failure);
+      } catch (IOException broken) {
+        return failed.unreadable(broken);
+      } finally {
+        close();
+      }
+    }
+
+    private InputStream unpack(DataFile packed) throws IOException {
+      return Packing.unpack(packed, source.settings().value(), codecs, streams::push);
     }
 
     private Open openNext() throws IOException {
@@ -118,7 +144,9 @@ public record TextFiles(FileShape shape, SerializableConfiguration settings, boo
         blank[blank.length - 1] = metadata;
       }
       return new Open(
-          source.open(file, FileText.open(file, source.settings().value(), codecs, streams::push)),
+          source.shape().isTyped()
+              ? new TypedRows(file, source.settings().value(), streams::push)
+              : source.openText(file, FileText.of(file, unpack(file))),
           new Misfits(file),
           blank);
     }
