@@ -2,14 +2,15 @@ package dev.lakespec.cli;
 
 import dev.lakespec.cli.terminal.ProgressLine;
 import dev.lakespec.compiler.internal.analysis.scripts.DdlScript;
+import dev.lakespec.compiler.internal.analysis.scripts.TableDraft;
+import dev.lakespec.compiler.internal.analysis.scripts.TableName;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.diagnostic.Limits;
 import dev.lakespec.compiler.internal.diagnostic.Report;
-import dev.lakespec.compiler.internal.importing.SpecWriter;
+import dev.lakespec.compiler.internal.importing.SpecImport;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Model;
 import dev.lakespec.compiler.internal.parse.SpecFiles;
 import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.compiler.internal.project.ProjectFiles;
@@ -27,10 +28,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -39,13 +38,13 @@ import picocli.CommandLine.Parameters;
 /** {@code lakespec import}. */
 @Command(
     name = "import",
-    description = "Write specs for Delta folders, CREATE TABLE scripts or a schema.",
+    description = "Write specs for Delta folders, SQL scripts, notebooks or a schema.",
     footer = {
       "  lakespec import warehouse/orders tables.sql",
       "  lakespec import --schema sales -e prod"
     })
 final class ImportCommand extends ProjectCommand {
-  @Parameters(paramLabel = "PATH", description = "A Delta table's folder, or a SQL script.")
+  @Parameters(paramLabel = "PATH", description = "A Delta table's folder, a SQL script or a notebook.")
   List<String> paths = new ArrayList<>();
 
   @Option(
@@ -71,48 +70,59 @@ final class ImportCommand extends ProjectCommand {
         target.toAbsolutePath().normalize().startsWith(folder.toAbsolutePath().normalize())
             ? folder
             : target;
-    Map<EntityName, Table> tables = new TreeMap<>();
-    if (schema == null) {
-      readPaths(home)
-          .forEach(
-              table ->
-                  put(
-                      tables,
-                      new EntityName(table.name().parent().last(), table.name().last()),
-                      table));
-    } else {
-      readSchema(schema, home, tables);
-    }
+    List<TableDraft> tables = schema == null ? readPaths(home) : readSchema(schema, home);
     if (tables.isEmpty()) {
       throw new LakeFailure("there is no Delta table to import", null);
     }
-    Map<Path, String> files =
-        specs(tables, target, Project.check(specsIn(home), names -> List.of()).model());
-    for (Map.Entry<Path, String> file : files.entrySet()) {
-      Files.createDirectories(file.getKey().getParent());
-      Files.writeString(file.getKey(), file.getValue(), StandardOpenOption.CREATE_NEW);
-      terminal().out().println("wrote " + file.getKey());
+    String below =
+        home.toAbsolutePath()
+            .normalize()
+            .relativize(target.toAbsolutePath().normalize())
+            .toString()
+            .replace(File.separatorChar, '/');
+    SpecImport specs =
+        SpecImport.of(tables, specsIn(home), below.isEmpty() ? "" : below + "/", this::note);
+    if (!specs.errors().isEmpty()) {
+      note("nothing was written, because the project would then have these errors");
+      requireNoErrors(specs.errors());
     }
-    return ExitStatus.DONE;
+    write(specs.files(), target);
+    return specs.refusedAny() ? ExitStatus.PROBLEM : ExitStatus.DONE;
+  }
+
+  private void write(Map<String, String> files, Path target) throws IOException {
+    for (String path : files.keySet()) {
+      if (Files.exists(target.resolve(path))) {
+        throw new LakeFailure(
+            target.resolve(path) + " exists, and nothing was written",
+            "move it, or choose another folder with --out");
+      }
+    }
+    for (Map.Entry<String, String> spec : files.entrySet()) {
+      Path file = target.resolve(spec.getKey());
+      Files.createDirectories(file.getParent());
+      Files.writeString(file, spec.getValue(), StandardOpenOption.CREATE_NEW);
+      terminal().out().println("wrote " + file);
+    }
   }
 
   private static Map<String, byte[]> specsIn(Path project) throws IOException {
     return Files.isDirectory(project) ? ProjectFiles.read(project) : Map.of();
   }
 
-  private List<Table> readPaths(Path home) throws IOException {
+  private List<TableDraft> readPaths(Path home) throws IOException {
     Report report = new Report();
     DdlScript scripts = new DdlScript(report, this::note);
-    List<Table> tables = new ArrayList<>();
+    List<TableDraft> tables = new ArrayList<>();
     for (String path : paths) {
       if (path.contains("://")) {
-        tables.add(DeltaLogs.readFolder(path, Location.of(path)));
+        tables.add(readFolder(path, Location.of(path)));
       } else if (Files.isDirectory(Path.of(path))) {
         Path real = Path.of(path).toRealPath();
-        tables.add(DeltaLogs.readFolder(real.toString(), locationFrom(home, real)));
+        tables.add(readFolder(real.toString(), locationFrom(home, real)));
       } else {
         try (InputStream script = Files.newInputStream(Path.of(path))) {
-          SpecFiles.decode(path, script.readNBytes(Limits.FILE_BYTES), report)
+          SpecFiles.decode(path, script.readNBytes(Limits.FILE_BYTES + 1), report)
               .ifPresent(scripts::read);
         } catch (Limits.Exceeded exceeded) {
           report.add(exceeded.diagnostic());
@@ -120,8 +130,13 @@ final class ImportCommand extends ProjectCommand {
       }
     }
     requireNoErrors(report.sorted());
-    tables.addAll(scripts.tables());
+    tables.addAll(scripts.finish());
     return tables;
+  }
+
+  private static TableDraft readFolder(String path, String location) {
+    Table table = DeltaLogs.readFolder(path, location);
+    return TableDraft.of(new TableName(null, TableName.NO_SCHEMA, table.name().last()), table);
   }
 
   private static String locationFrom(Path home, Path table) throws IOException {
@@ -132,8 +147,8 @@ final class ImportCommand extends ProjectCommand {
             .replace(File.separatorChar, '/'));
   }
 
-  private void readSchema(String name, Path home, Map<EntityName, Table> tables)
-      throws IOException {
+  private List<TableDraft> readSchema(String name, Path home) throws IOException {
+    List<TableDraft> tables = new ArrayList<>();
     Placement placement = placementOf(Project.check(specsIn(folder), this::chosenAmong));
     try (ProgressLine progress = new ProgressLine(terminal(), false);
         OpenLake lake = open(placement, progress)) {
@@ -142,57 +157,17 @@ final class ImportCommand extends ProjectCommand {
       progress.close();
       skipped.forEach(this::note);
       for (Table table : found) {
+        EntityName entity = placement.entityNameOf(table.name());
+        TableDraft draft = TableDraft.of(new TableName(null, entity.layer(), entity.name()), table);
         String location = table.location();
-        boolean moves =
-            location != null && location.startsWith(Quote.PROJECT_FOLDER) && !home.equals(folder);
-        put(
-            tables,
-            placement.entityNameOf(table.name()),
-            moves && location != null
-                ? table.at(
-                    table.name(),
-                    locationFrom(home, folder.toRealPath().resolve(Location.written(location))))
-                : table);
+        if (location != null && location.startsWith(Quote.PROJECT_FOLDER) && !home.equals(folder)) {
+          draft.location =
+              locationFrom(home, folder.toRealPath().resolve(Location.written(location)));
+        }
+        tables.add(draft);
       }
     }
-  }
-
-  private static void put(Map<EntityName, Table> tables, EntityName given, Table table) {
-    EntityName name =
-        new EntityName(SpecWriter.plainName(given.layer()), SpecWriter.plainName(given.name()));
-    if (tables.putIfAbsent(name, table) != null) {
-      throw new LakeFailure(
-          "two tables would be named `" + name + "`",
-          "import one of them first, and rename its entity");
-    }
-  }
-
-  private Map<Path, String> specs(Map<EntityName, Table> tables, Path target, Model existing) {
-    Map<Path, String> files = new LinkedHashMap<>();
-    tables.forEach(
-        (name, table) -> {
-          if (existing.entities().containsKey(existing.ownerOf(name))) {
-            note(name + " is left out: the project has it already");
-            return;
-          }
-          if (existing.layers().stream().noneMatch(layer -> layer.name().equals(name.layer()))) {
-            files.put(
-                target.resolve(name.layer() + "/_layer.lake"), SpecWriter.layer(name.layer()));
-          }
-          files.put(
-              target.resolve(name.layer() + "/" + name.name() + ".lake"),
-              SpecWriter.entity(name, table));
-        });
-    files.keySet().stream()
-        .filter(Files::exists)
-        .findFirst()
-        .ifPresent(
-            file -> {
-              throw new LakeFailure(
-                  file + " exists, and nothing was written",
-                  "move it, or choose another folder with --out");
-            });
-    return files;
+    return tables;
   }
 
   private void note(String text) {

@@ -64,7 +64,7 @@ class ImportTest {
                     .replace("\n", "\r\n"));
     String script = project.folder.resolve("old.sql").toString();
     assertThat(project.run("import", script).ok().err())
-        .contains("left out a key", "old.sql:12:1", "old.sql:13:1");
+        .contains("old.sql:12:1", "old.sql:13:1");
     assertThat(project.folder.resolve("sales/orders.lake"))
         .content()
         .startsWith("-- One row an order.")
@@ -74,7 +74,8 @@ class ImportTest {
           id  BIGINT NOT NULL,
           day DATE GENERATED ALWAYS AS (cast(at as date)) COMMENT 'the day',
           at  TIMESTAMP,
-          CONSTRAINT positive CHECK (id > 0)
+          CONSTRAINT positive CHECK (id > 0),
+          PRIMARY KEY (id)
         )
           PARTITIONED BY (day)
           LOCATION 's3://b/orders'

@@ -1,6 +1,7 @@
 package dev.lakespec.compiler.internal.delta;
 
 import dev.lakespec.compiler.internal.diagnostic.Suggestions;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Resources;
 import java.util.LinkedHashMap;
@@ -15,8 +16,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values {@code boolean}, {@code interval}, {@code text}, a range {@code a..b}, or words
  *     between {@code |}
+ * @param databricksOnly whether open-source Delta refuses the key, whatever its value
+ * @param databricksValues further values, which only Databricks takes
  */
-public record DeltaProperty(String key, String values, boolean databricksOnly) {
+public record DeltaProperty(
+    String key, String values, boolean databricksOnly, List<String> databricksValues) {
   public static final String APPEND_ONLY = "delta.appendOnly";
   public static final String CHANGE_FEED = "delta.enableChangeDataFeed";
   public static final String COLUMN_MAPPING = "delta.columnMapping.mode";
@@ -40,8 +44,14 @@ public record DeltaProperty(String key, String values, boolean databricksOnly) {
 
   static {
     for (String line : Resources.lines(DeltaProperty.class, "properties.txt")) {
-      String[] words = line.split(" ", -1);
-      KNOWN.put(Name.key(words[0]), new DeltaProperty(words[0], words[1], words.length > 2));
+      List<String> words = List.of(line.split(" ", -1));
+      KNOWN.put(
+          Name.key(words.get(0)),
+          new DeltaProperty(
+              words.get(0),
+              words.get(1),
+              words.size() == 3,
+              words.stream().skip(3).toList()));
     }
   }
 
@@ -56,6 +66,13 @@ public record DeltaProperty(String key, String values, boolean databricksOnly) {
   /** The key as Delta stores it. */
   public static String canonical(String key) {
     return find(key).map(DeltaProperty::key).orElse(key);
+  }
+
+  /** Whether Databricks takes this setting, and open-source Delta does not. */
+  public static boolean needsDatabricks(String key, String value) {
+    return find(key)
+        .filter(known -> known.databricksOnly || known.databricksValues.contains(value))
+        .isPresent();
   }
 
   public static boolean isOn(Map<String, String> properties, String key) {
@@ -111,7 +128,9 @@ public record DeltaProperty(String key, String values, boolean databricksOnly) {
           ? Optional.empty()
           : Optional.of("a whole number from " + ends[0] + " to " + ends[1]);
     }
-    List<String> words = List.of(values.replace("boolean", "true|false").split("\\|", -1));
+    List<String> words =
+        Lists.concat(
+            List.of(values.replace("boolean", "true|false").split("\\|", -1)), databricksValues);
     boolean known =
         words.contains(value) || (values.equals("boolean") && words.contains(Name.key(value)));
     return known ? Optional.empty() : Optional.of(Suggestions.oneOf(words));

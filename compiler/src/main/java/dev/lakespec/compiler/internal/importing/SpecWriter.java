@@ -1,61 +1,159 @@
 package dev.lakespec.compiler.internal.importing;
 
-import dev.lakespec.compiler.internal.catalog.Marks;
-import dev.lakespec.compiler.internal.catalog.Table;
+import dev.lakespec.compiler.internal.analysis.scripts.TableDraft;
+import dev.lakespec.compiler.internal.analysis.scripts.TableKey;
 import dev.lakespec.compiler.internal.ddl.Ddl;
-import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.parse.Scanner;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.Generation;
 import dev.lakespec.compiler.internal.sql.Layout;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Location;
-import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Token;
 import dev.lakespec.compiler.internal.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Writes a table as the {@code ENTITY} that a person would have written. */
-public final class SpecWriter {
-  private SpecWriter() {}
+final class SpecWriter {
+  private final TableDraft table;
+  private final StringBuilder text = new StringBuilder();
+  private final List<Part> parts = new ArrayList<>();
 
-  /** A name that the language allows, as near to {@code text} as it can be. */
-  public static String plainName(String text) {
-    return Name.key(text).replace(".", "__").replaceAll("\\W", "_").replaceFirst("^(?=\\d|$)", "_");
+  /**
+   * A piece of the text that the entity can do without.
+   *
+   * @param what completes "left out ..."
+   * @param remove takes it out of the table's draft
+   */
+  record Part(int start, int end, String what, Runnable remove) {}
+
+  /** The text of a spec, and its parts. */
+  record Spec(String text, List<Part> parts) {
+    Optional<Part> partAt(int offset) {
+      return parts.stream().filter(part -> part.start <= offset && offset < part.end).findFirst();
+    }
   }
 
-  public static String layer(String name) {
+  private SpecWriter(TableDraft table) {
+    this.table = table;
+  }
+
+  static String layer(String name) {
     return "LAYER " + name + ";\n";
   }
 
-  public static String entity(EntityName name, Table table) {
-    List<String> items = new ArrayList<>(Ddl.columns(table));
-    table
-        .checks()
-        .forEach(
-            (check, condition) ->
-                items.add(
-                    "CONSTRAINT " + Quote.name(check) + " CHECK (" + tidied(condition) + ")"));
-    // Protocols follow from what a table uses, so a spec need not repeat them.
-    Map<String, String> properties = new TreeMap<>(table.declarableProperties());
-    properties.keySet().removeIf(key -> Marks.isMark(key) || DeltaProperty.isProtocol(key));
-    String location = table.location();
-    String clauses =
-        Ddl.clauses(
-            table
-                .at(table.name(), location == null ? null : Location.written(location))
-                .withProperties(properties));
-    return Layout.noted(
-            table.remarks().table(),
-            "ENTITY "
-                + name
-                + " "
-                + Layout.block(items)
-                + (clauses.isEmpty() ? "" : "\n" + Layout.indent(clauses.substring(1))))
-        + ";\n";
+  static Spec entity(EntityName name, TableDraft table) {
+    SpecWriter writer = new SpecWriter(table);
+    List<String> notices =
+        table.notices().stream()
+            .map(notice -> Character.toUpperCase(notice.charAt(0)) + notice.substring(1) + ".")
+            .toList();
+    writer.text.append(Layout.noted(Lists.concat(table.remarks, notices), "ENTITY " + name + " ("));
+    writer.columns();
+    writer.constraints();
+    writer.text.append("\n)");
+    writer.clauses();
+    return new Spec(writer.text + ";\n", List.copyOf(writer.parts));
+  }
+
+  private void columns() {
+    List<String> definitions = Ddl.columns(table.table());
+    for (int at = 0; at < definitions.size(); at++) {
+      Column column = table.columns.get(at);
+      text.append(at == 0 ? "\n" : ",\n");
+      String name = "`" + column.name() + "`";
+      String definition = Layout.indent(definitions.get(at));
+      Generation generation = column.generation();
+      if (generation != null) {
+        add(
+            definition,
+            generation.sql() + " of " + name,
+            () ->
+                table.columns.replaceAll(
+                    each -> each.equals(column) ? column.withGeneration(null) : each));
+      } else {
+        add(
+            definition,
+            "the column " + name + ", which a plan would drop from a table that has it",
+            () -> table.columns.remove(table.columns.lastIndexOf(column)));
+      }
+      tags(" ", table.columnTags.getOrDefault(column.key(), Map.of()), " of " + name);
+    }
+  }
+
+  private void constraints() {
+    table.checks.forEach(
+        (name, condition) -> {
+          String check = "CONSTRAINT " + Quote.name(name) + " CHECK (" + tidied(condition) + ")";
+          add(",\n" + Layout.indent(check), check, () -> table.checks.remove(name));
+        });
+    for (TableKey key : table.keys) {
+      add(",\n  " + key.sql(), "the key " + key.sql(), () -> table.keys.remove(key));
+    }
+  }
+
+  private void clauses() {
+    if (!table.partitionedBy.isEmpty()) {
+      clause("PARTITIONED BY (" + Quote.names(table.partitionedBy) + ")", table.partitionedBy::clear);
+    }
+    if (!table.clusterBy.isEmpty()) {
+      clause("CLUSTER BY (" + Ddl.paths(table.clusterBy) + ")", table.clusterBy::clear);
+    }
+    if (table.location != null) {
+      String location = "LOCATION " + Quote.path(Location.written(table.location));
+      if (table.stored) {
+        // Without its location, the entity would be a new and empty table.
+        text.append("\n  ").append(location);
+      } else {
+        clause(location, () -> table.location = null);
+      }
+    }
+    if (table.comment != null) {
+      add("\n  COMMENT " + Quote.string(table.comment), "the comment", () -> table.comment = null);
+    }
+    if (!table.properties.isEmpty()) {
+      text.append("\n  TBLPROPERTIES (");
+      settings("\n    ", ",\n    ", table.properties, "the property `%s`"::formatted);
+      text.append("\n  )");
+    }
+    tags("\n  ", table.tags, "");
+  }
+
+  private void tags(String before, Map<String, String> tags, String owner) {
+    if (!tags.isEmpty()) {
+      text.append(before).append("TAGS (");
+      settings("", ", ", tags, key -> "the tag `" + key + "`" + owner);
+      text.append(")");
+    }
+  }
+
+  private void settings(
+      String first, String between, Map<String, String> settings, UnaryOperator<String> what) {
+    String before = first;
+    for (Map.Entry<String, String> setting : settings.entrySet()) {
+      String key = setting.getKey();
+      add(
+          before + Quote.string(key) + " = " + Quote.string(setting.getValue()),
+          what.apply(key),
+          () -> settings.remove(key));
+      before = between;
+    }
+  }
+
+  private void clause(String clause, Runnable remove) {
+    add("\n  " + clause, clause, remove);
+  }
+
+  private void add(String piece, String what, Runnable remove) {
+    parts.add(new Part(text.length(), text.length() + piece.length(), what, remove));
+    text.append(piece);
   }
 
   /** Takes out the spaces that Delta puts between all tokens of a condition. */

@@ -122,8 +122,7 @@ public final class CatalogLayout {
   }
 
   private Table table(Entity entity) {
-    Map<String, String> properties =
-        withFeed(entity.storage().propertyValues(), entity.mainTable());
+    Map<String, String> properties = withFeed(appliedProperties(entity), entity.mainTable());
     if (entity.columns().stream()
         .anyMatch(column -> column.generation() instanceof Generation.Default)) {
       properties.put(DeltaProperty.FEATURE_PREFIX + "allowColumnDefaults", "supported");
@@ -185,6 +184,17 @@ public final class CatalogLayout {
         true);
   }
 
+  /** The entity's properties, without those that this environment's engine does not know. */
+  private Map<String, String> appliedProperties(Entity entity) {
+    Map<String, String> properties = entity.storage().propertyValues();
+    if (!placement.environment().isOnDatabricks()) {
+      properties
+          .entrySet()
+          .removeIf(each -> DeltaProperty.needsDatabricks(each.getKey(), each.getValue()));
+    }
+    return properties;
+  }
+
   private Set<String> sensitiveIn(Entity entity) {
     return Set.copyOf(placement.model().sensitivity().of(entity.lineage()));
   }
@@ -214,10 +224,11 @@ public final class CatalogLayout {
 
   /** It has the layer's properties, and of the entity's only what its columns need. */
   private Table table(Entity entity, Companion companion) {
-    Map<String, String> own = entity.storage().propertyValues();
+    Map<String, String> own = appliedProperties(entity);
     Map<String, String> properties = new TreeMap<>();
     entity.layer().properties().stream()
         .map(each -> DeltaProperty.canonical(each.key().value()))
+        .filter(own::containsKey)
         .forEach(key -> properties.put(key, own.get(key)));
     properties.remove(DeltaProperty.STATISTICS_COLUMNS);
     if (DeltaProperty.mapsColumns(own)) {

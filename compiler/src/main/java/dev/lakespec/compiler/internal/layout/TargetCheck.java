@@ -42,9 +42,6 @@ public final class TargetCheck {
           .storage()
           .options()
           .forEach(option -> check.checkOption(option, entity.storage().format()));
-      if (environment.target() == Environment.Target.SPARK) {
-        entity.storage().properties().forEach(check::checkOpenSource);
-      }
       entity.access().grants().forEach(check::checkPrincipal);
       if (entity.name().name().matches("_schema|.*__lakespec")
           || entity.name().layer().equals("lakespec")
@@ -85,6 +82,9 @@ public final class TargetCheck {
         entity.access().allTags().stream()
             .limit(1)
             .forEach(tag -> needsDatabricks.accept(tag.key().span(), "TAGS"));
+        entity.storage().properties().stream()
+            .filter(each -> DeltaProperty.needsDatabricks(each.key().value(), each.value().value()))
+            .forEach(each -> found.add(ignoredProperty(each)));
       }
       if (environments.stream()
           .noneMatch(each -> each.isOnDatabricks() && !Placement.isInPipeline(entity, each))) {
@@ -109,6 +109,13 @@ public final class TargetCheck {
       }
     }
     return found;
+  }
+
+  private static Diagnostic ignoredProperty(Setting property) {
+    return ignored(
+        property.key().span(),
+        "`" + property.key().value() + "`",
+        "only Databricks takes this setting; add such an environment, or remove it");
   }
 
   private static Diagnostic ignored(Span span, String clause, String hint) {
@@ -160,27 +167,5 @@ public final class TargetCheck {
         name ->
             found.add(Template.unknown(name, span, environment, environment.variables().keySet())));
     return lacking.isEmpty();
-  }
-
-  private void checkOpenSource(Setting property) {
-    boolean refused =
-        DeltaProperty.find(property.key().value())
-            .filter(
-                known ->
-                    known.databricksOnly()
-                        || (known.key().equals("delta.isolationLevel")
-                            && property.value().value().equals("WriteSerializable")))
-            .isPresent();
-    if (refused) {
-      found.add(
-          Code.TARGET.at(
-              property.key().span(),
-              "the environment `"
-                  + environment.name()
-                  + "` runs open-source Delta, which refuses this `"
-                  + property.key().value()
-                  + "`",
-              "remove it"));
-    }
   }
 }

@@ -1,22 +1,24 @@
 package dev.lakespec.runtime.internal.jdbc;
 
 import dev.lakespec.compiler.internal.analysis.scripts.DdlScript;
+import dev.lakespec.compiler.internal.analysis.scripts.TableDraft;
 import dev.lakespec.compiler.internal.catalog.Table;
-import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.diagnostic.Report;
 import dev.lakespec.compiler.internal.text.SourceFile;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
-import java.util.Map;
+import java.util.List;
 
 /** Reads what Databricks answers to {@code SHOW CREATE TABLE}. */
 final class ShownTable {
   private ShownTable() {}
 
+  /** The table's remarks name what a {@link Table} cannot hold, such as masks and keys. */
   static Table parse(String statement) {
     Report report = new Report();
     DdlScript script = new DdlScript(report, note -> {});
     script.read(new SourceFile("SHOW CREATE TABLE", statement));
-    if (script.tables().size() != 1) {
+    List<TableDraft> tables = script.finish();
+    if (tables.size() != 1) {
       throw new LakeFailure(
           "its definition is not understood"
               + report.sorted().stream()
@@ -25,11 +27,6 @@ final class ShownTable {
                   .orElse(""),
           "plan with `--from` and `--format sql`, and run that script on Databricks");
     }
-    Table table = script.tables().get(0);
-    return table.with(
-        Map.of(),
-        table.properties().keySet().stream()
-            .filter(key -> key.startsWith(DeltaProperty.CONSTRAINT_PREFIX))
-            .toList());
+    return tables.get(0).table();
   }
 }

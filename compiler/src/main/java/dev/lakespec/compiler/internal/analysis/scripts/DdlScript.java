@@ -1,278 +1,207 @@
 package dev.lakespec.compiler.internal.analysis.scripts;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
-import dev.lakespec.compiler.internal.analysis.Catalyst;
-import dev.lakespec.compiler.internal.analysis.typing.SparkTypes;
-import dev.lakespec.compiler.internal.catalog.Hints;
-import dev.lakespec.compiler.internal.catalog.ObjectName;
-import dev.lakespec.compiler.internal.catalog.Remarks;
-import dev.lakespec.compiler.internal.catalog.Table;
-import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.diagnostic.Report;
-import dev.lakespec.compiler.internal.parse.Scanner;
-import dev.lakespec.compiler.internal.schema.Column;
-import dev.lakespec.compiler.internal.schema.Generation;
-import dev.lakespec.compiler.internal.sql.Scripts;
+import dev.lakespec.compiler.internal.text.DeepStack;
+import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Lists;
-import dev.lakespec.compiler.internal.text.Location;
-import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.SourceFile;
 import dev.lakespec.compiler.internal.text.Span;
 import dev.lakespec.compiler.internal.text.Token;
 import dev.lakespec.compiler.internal.text.Tokens;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedTable;
-import org.apache.spark.sql.catalyst.expressions.CheckConstraint;
-import org.apache.spark.sql.catalyst.expressions.TableConstraint;
-import org.apache.spark.sql.catalyst.plans.logical.AddCheckConstraint;
-import org.apache.spark.sql.catalyst.plans.logical.ColumnDefinition;
-import org.apache.spark.sql.catalyst.plans.logical.CommentOnTable;
-import org.apache.spark.sql.catalyst.plans.logical.CreateTable;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.ReplaceTable;
-import org.apache.spark.sql.catalyst.plans.logical.SetTableProperties;
-import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
-import org.apache.spark.sql.catalyst.plans.logical.V2CreateTableAsSelectPlan;
-import org.apache.spark.sql.connector.expressions.ClusterByTransform;
-import org.apache.spark.sql.connector.expressions.IdentityTransform;
-import org.apache.spark.sql.connector.expressions.NamedReference;
-import org.apache.spark.sql.connector.expressions.Transform;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import scala.Option;
-import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
-/** The Delta tables of {@code CREATE TABLE} scripts. Whatever it leaves out, it says. */
+/** The Delta tables of scripts and notebooks. Whatever statement it leaves out, it names. */
 public final class DdlScript {
-  private final Map<ObjectName, Table> tables = new LinkedHashMap<>();
+  private static final Pattern CREATE = Pattern.compile(Statements.CREATE_TABLE);
+  private static final Pattern HOLDS_CREATE =
+      Pattern.compile(Statements.CREATE_TABLE.replace(" ", "\\s+"), Pattern.CASE_INSENSITIVE);
+
+  private final KnownTables known = new KnownTables();
   private final Report report;
   private final Consumer<String> notes;
-  private String schema = "imported";
+
+  /** Where each table is dropped that no later statement creates again. */
+  private final Map<TableDraft, Span> dropped = new LinkedHashMap<>();
 
   public DdlScript(Report report, Consumer<String> notes) {
     this.report = report;
     this.notes = notes;
   }
 
-  /** Named {@code schema.table}, without a catalog. */
-  public List<Table> tables() {
-    return List.copyOf(tables.values());
+  /** The tables of all that was read, as the last statement about each has left it. */
+  public List<TableDraft> finish() {
+    dropped.forEach((table, span) -> table.leaveOut("the DROP at " + span));
+    dropped.clear();
+    return List.copyOf(known.all());
   }
 
   public void read(SourceFile file) {
-    schema = "imported";
-    for (Tokens statement :
-        Scripts.statements(Scanner.tokens(new Span(file, 0, file.text().length())))) {
-      List<Token> code = statement.code();
-      String head =
-          code.stream().limit(6).map(token -> Name.key(token.text())).collect(joining(" "));
-      if (head.matches("use (?!catalog ).*")) {
-        schema = Lists.last(code).key();
-      } else if (head.matches(
-          "(create (or replace )?(external )?|replace |alter )table .*|comment on table .*")) {
-        Catalyst.parseStatement(statement, report).ifPresent(plan -> take(plan, statement));
-      } else if (!head.matches("(use|set|drop|create (schema|database|catalog)) .*")) {
-        leaveOut(statement, "it defines no table");
-      }
-    }
-  }
-
-  private void take(LogicalPlan plan, Tokens sql) {
-    if (plan instanceof CreateTable create) {
-      define(
-          create.name(),
-          create.columns(),
-          create.partitioning(),
-          (UnresolvedTableSpec) create.tableSpec(),
-          sql);
-    } else if (plan instanceof ReplaceTable replace) {
-      define(
-          replace.name(),
-          replace.columns(),
-          replace.partitioning(),
-          (UnresolvedTableSpec) replace.tableSpec(),
-          sql);
-    } else {
-      Table table =
-          Catalyst.everythingIn(plan).stream()
-              .map(
-                  node ->
-                      node instanceof UnresolvedTable named
-                          ? named.multipartIdentifier()
-                          : node instanceof UnresolvedRelation named
-                              ? named.multipartIdentifier()
-                              : null)
-              .filter(Objects::nonNull)
-              .map(parts -> tables.get(nameOf(parts)))
-              .filter(Objects::nonNull)
-              .findFirst()
-              .orElse(null);
-      if (table != null && plan instanceof AddCheckConstraint add) {
-        addCheck(table.checks(), add.checkConstraint());
-      } else if (table != null && plan instanceof SetTableProperties set) {
-        tables.put(table.name(), table.with(canonical(set.properties()), List.of()));
-      } else if (table != null && plan instanceof CommentOnTable comment) {
-        tables.put(
-            table.name(),
-            new Table(
-                table.name(),
-                table.columns(),
-                table.partitionedBy(),
-                table.clusterBy(),
-                table.location(),
-                comment.comment(),
-                table.properties(),
-                table.checks(),
-                table.remarks(),
-                Hints.NONE,
-                true));
-      } else {
-        leaveOut(
-            sql,
-            plan instanceof V2CreateTableAsSelectPlan
-                ? "its columns come from a query; import the table itself"
-                : "add what it changes to the spec yourself");
-      }
-    }
-  }
-
-  private void define(
-      LogicalPlan identifier,
-      Seq<ColumnDefinition> columns,
-      Seq<Transform> arrangement,
-      UnresolvedTableSpec spec,
-      Tokens sql) {
-    ObjectName name = nameOf(((UnresolvedIdentifier) identifier).nameParts());
-    if (spec.serde().isDefined()
-        || (spec.provider().isDefined() && !spec.provider().get().equalsIgnoreCase("delta"))
-        || columns.isEmpty()) {
-      leaveOut(
-          sql,
-          columns.isEmpty()
-              ? "it lists no columns; import the table's folder"
-              : "it is not a Delta table");
-      return;
-    }
-    List<String> remarks =
-        sql.all().stream()
-            .takeWhile(token -> !token.isCode())
-            .filter(Token::isLineComment)
-            .map(token -> token.text().replaceFirst("^-- ?", ""))
-            .collect(Collectors.toCollection(ArrayList::new));
-    List<String> partitions = new ArrayList<>();
-    List<List<String>> clustering = new ArrayList<>();
-    for (Transform transform : Catalyst.list(arrangement)) {
-      if (transform instanceof ClusterByTransform cluster) {
-        Catalyst.list(cluster.columnNames()).stream()
-            .map(NamedReference::fieldNames)
-            .map(List::of)
-            .forEach(clustering::add);
-      } else if (transform instanceof IdentityTransform column) {
-        partitions.add(column.ref().fieldNames()[0]);
-      } else {
-        remarks.add(leftOut(name, transform.describe()));
-      }
-    }
-    Map<String, String> properties = canonical(spec.properties());
-    Map<String, String> checks = new LinkedHashMap<>();
-    properties.forEach(
-        (key, value) -> {
-          if (key.startsWith(DeltaProperty.CONSTRAINT_PREFIX)) {
-            checks.put(Name.key(key.substring(DeltaProperty.CONSTRAINT_PREFIX.length())), value);
-          } else if (key.startsWith("delta.")
-              && !DeltaProperty.isProtocol(key)
-              && DeltaProperty.find(key).isEmpty()) {
-            remarks.add(leftOut(name, "the property " + key));
-          }
+    DeepStack.call(
+        () -> {
+          readHere(file);
+          return file;
         });
-    for (TableConstraint constraint : Catalyst.list(spec.constraints())) {
-      if (constraint instanceof CheckConstraint check) {
-        addCheck(checks, check);
-      } else {
-        remarks.add(leftOut(name, "a key, " + constraint.name()));
+  }
+
+  private void readHere(SourceFile file) {
+    known.startScript();
+    for (Span cell : Notebook.sqlCells(file, notes)) {
+      for (Tokens statement : Statements.of(cell, report)) {
+        Matcher create = CREATE.matcher(Statements.head(statement, statement.next(-1)));
+        boolean creates = create.lookingAt();
+        try {
+          if (creates) {
+            create(statement, List.of(create.group().split(" ", -1)));
+          } else {
+            readOther(statement);
+          }
+        } catch (LeftOut leftOut) {
+          leaveOut(statement, requireNonNull(leftOut.getMessage()));
+        } catch (NotUnderstood wrong) {
+          if (creates) {
+            report.add(wrong.diagnostic);
+          } else {
+            leaveOut(
+                statement,
+                "it is not understood ("
+                    + wrong.diagnostic.message()
+                    + "); add what it changes to the spec yourself");
+          }
+        }
       }
     }
-    tables.put(
-        name,
-        new Table(
-            name,
-            Catalyst.list(columns).stream().map(DdlScript::column).toList(),
-            partitions,
-            clustering,
-            spec.location().isDefined() ? Location.of(spec.location().get()) : null,
-            orNull(spec.comment()),
-            properties,
-            checks,
-            new Remarks(remarks, Map.of(), Map.of(), Set.of()),
-            Hints.NONE,
-            true));
   }
 
-  private static Column column(ColumnDefinition column) {
-    Generation generation = null;
-    if (column.identityColumnSpec().isDefined()) {
-      var identity = column.identityColumnSpec().get();
-      generation =
-          new Generation.Identity(
-              !identity.isAllowExplicitInsert(), identity.getStart(), identity.getStep());
-    } else if (column.generationExpression().isDefined()) {
-      generation = new Generation.Computed(column.generationExpression().get());
-    } else if (column.defaultValue().isDefined()) {
-      generation = new Generation.Default(column.defaultValue().get().originalSQL());
+  /** {@code head} is the words before the table's name. */
+  private void create(Tokens statement, List<String> head) {
+    if (head.contains("temp") || head.contains("temporary")) {
+      throw new LeftOut("the table is temporary");
     }
-    return new Column(
-        column.name(),
-        SparkTypes.fromSpark(column.dataType()),
-        column.nullable(),
-        orNull(column.comment()),
-        generation);
+    Cursor sql = new Cursor(statement);
+    sql.take(String.join(" ", head));
+    boolean yields = sql.take("if not exists");
+    TableDraft table = CreateReader.read(sql, known);
+    statement.all().stream()
+        .takeWhile(token -> !token.isCode())
+        .filter(Token::isLineComment)
+        .forEach(token -> table.remarks.add(token.text().replaceFirst("^-- ?", "")));
+    if (head.contains("streaming") || head.contains("live") || head.contains("materialized")) {
+      table.notice(
+          "this "
+              + (head.contains("streaming") ? "streaming table" : "materialized view")
+              + " is imported as a plain table; give the entity its query to have it loaded");
+    }
+    if (yields && known.find(table.name).filter(old -> !dropped.containsKey(old)).isPresent()) {
+      throw new LeftOut("an earlier statement has created that table");
+    }
+    replace(table, statement);
+    known.all().add(table);
   }
 
-  private static void addCheck(Map<String, String> checks, CheckConstraint check) {
-    checks.put(
-        check.userProvidedName() == null
-            ? "check_" + (checks.size() + 1)
-            : Name.key(check.userProvidedName()),
-        check.condition());
+  /** Forgets another table that has the name of this one. */
+  private void replace(TableDraft table, Tokens statement) {
+    known.all().stream()
+        .filter(old -> !old.equals(table) && old.name.matches(table.name))
+        .findFirst()
+        .ifPresent(
+            old -> {
+              known.all().remove(old);
+              dropped.remove(old);
+              notes.accept(
+                  statement.span()
+                      + ": an earlier definition of "
+                      + old.name
+                      + " is left out: this statement replaces it");
+            });
   }
 
-  private static Map<String, String> canonical(scala.collection.Map<String, String> properties) {
-    Map<String, String> canonical = new TreeMap<>();
-    CollectionConverters.asJava(properties)
-        .forEach((key, value) -> canonical.put(DeltaProperty.canonical(key), value));
-    return canonical;
+  private void readOther(Tokens statement) {
+    Cursor sql = new Cursor(statement);
+    boolean sets = sql.sees("set");
+    if (sql.take("alter table", "alter streaming table", "alter materialized view")) {
+      sql.take("if exists");
+      alter(sql, statement);
+    } else if (sql.sees("comment on table", "comment on column")) {
+      sql.take("comment on");
+      Target target = target(sql);
+      new AlterReader(sql, target.table(), known).readComment(target.column());
+    } else if (sql.sees("_ tag on table", "_ tag on column")) {
+      sql.take("_ tag on");
+      Target target = target(sql);
+      new AlterReader(sql, target.table(), known).readTag(target.column(), sets);
+    } else if (sql.take("drop table", "drop materialized view")) {
+      sql.take("if exists");
+      known
+          .find(known.nameOf(sql.dottedName()))
+          .ifPresent(table -> dropped.put(table, statement.span()));
+    } else if (sql.take("use catalog", "set catalog")) {
+      known.useCatalog(sql.seesString() ? sql.value("a name") : Lists.last(sql.dottedName()));
+    } else if (sql.take("use schema", "use database", "use namespace", "use")) {
+      known.useSchema(sql.seesString() ? List.of(sql.value("a name")) : sql.dottedName());
+    } else if (sql.take("create schema", "create database", "create catalog")) {
+      sql.take("if not exists");
+      sql.dottedName();
+      if (!sql.atEnd()) {
+        throw new LeftOut("a layer is declared for each schema, but with none of these clauses");
+      }
+    } else if (sql.sees("grant", "revoke", "deny")) {
+      throw new LeftOut("give the entity or its layer a GRANT clause yourself");
+    } else if (statement.code().stream()
+        .anyMatch(token -> HOLDS_CREATE.matcher(token.text()).find())) {
+      throw new LeftOut("it has a CREATE TABLE inside quotes, which is not read");
+    } else if (!sql.sees("set", "drop") || sql.sees("set tag")) {
+      throw new LeftOut("it defines no table");
+    }
   }
 
-  private ObjectName nameOf(Seq<String> name) {
-    List<String> parts = Catalyst.list(name);
-    boolean isPath = parts.size() == 2 && parts.get(0).equalsIgnoreCase("delta");
-    return new ObjectName(
-        List.of(
-            Name.key(parts.size() == 1 || isPath ? schema : parts.get(parts.size() - 2)),
-            Name.key(Lists.last(parts).replaceFirst(".*/(?=.)", ""))));
+  private void alter(Cursor sql, Tokens statement) {
+    TableDraft table = existing(sql.dottedName());
+    if (sql.take("rename to")) {
+      table.name = known.renamed(table.name, sql.dottedName());
+      replace(table, statement);
+    } else {
+      new AlterReader(sql, table, known).read();
+    }
   }
 
-  private String leftOut(ObjectName table, String what) {
-    notes.accept(table + ": left out " + what);
-    return "Left out: " + what;
+  /** A table, or one of its columns. */
+  private record Target(TableDraft table, @Nullable String column) {}
+
+  private Target target(Cursor sql) {
+    boolean isColumn = sql.sees("column");
+    sql.skip();
+    List<String> name = sql.dottedName();
+    return isColumn && name.size() > 1
+        ? new Target(existing(name.subList(0, name.size() - 1)), Lists.last(name))
+        : new Target(existing(name), null);
   }
 
+  private TableDraft existing(List<String> name) {
+    return known
+        .find(known.nameOf(name))
+        .orElseThrow(() -> new LeftOut("no earlier statement has defined that table"));
+  }
+
+  /** The note quotes the statement up to its first string or list, since those may hold secrets. */
   private void leaveOut(Tokens statement, String reason) {
-    notes.accept(statement.span() + ": this statement is left out: " + reason);
-  }
-
-  private static @Nullable String orNull(Option<String> text) {
-    return text.isDefined() && !text.get().isEmpty() ? text.get() : null;
+    Cursor sql = new Cursor(statement);
+    int start = sql.position();
+    while (!sql.atEnd() && !sql.seesString() && !sql.sees("(", "=", "as", "values")) {
+      sql.skip();
+    }
+    String words = Display.shortened(sql.textSince(start), 100);
+    notes.accept(
+        statement.span()
+            + ": this statement is left out: "
+            + (words.isEmpty() ? "" : words + ": ")
+            + reason);
   }
 }

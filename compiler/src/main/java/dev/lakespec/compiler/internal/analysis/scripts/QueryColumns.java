@@ -1,0 +1,52 @@
+package dev.lakespec.compiler.internal.analysis.scripts;
+
+import dev.lakespec.compiler.internal.analysis.references.ParsedQuery;
+import dev.lakespec.compiler.internal.analysis.references.ReferenceFinder;
+import dev.lakespec.compiler.internal.analysis.typing.Input;
+import dev.lakespec.compiler.internal.analysis.typing.Typer;
+import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.memo.Memo;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.text.Tokens;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Types the query of a {@code CREATE TABLE ... AS} that reads no table, or only known tables. */
+final class QueryColumns {
+  private QueryColumns() {}
+
+  static List<Column> of(Tokens sql, KnownTables known) {
+    Report report = new Report();
+    return ReferenceFinder.parse(sql, Memo.NONE, report)
+        .flatMap(query -> new Typer(List.of(), report).query(query, inputs(query, known), Memo.NONE))
+        .map(result -> result.outputs().stream().map(Typer.Output::column).toList())
+        .orElseThrow(
+            () ->
+                new LeftOut(
+                    "its columns come from a query that Spark cannot type"
+                        + report.sorted().stream()
+                            .findFirst()
+                            .map(problem -> " (" + problem.message() + ")")
+                            .orElse("")
+                        + "; import the table itself, or its SHOW CREATE TABLE"));
+  }
+
+  private static Map<List<String>, Input> inputs(ParsedQuery query, KnownTables known) {
+    Map<List<String>, Input> inputs = new HashMap<>();
+    for (ParsedQuery.Reference read : query.references()) {
+      TableDraft table =
+          known
+              .find(known.nameOf(read.name()))
+              .orElseThrow(
+                  () ->
+                      new LeftOut(
+                          "its columns come from `"
+                              + String.join(".", read.name())
+                              + "`, which no earlier statement defines;"
+                              + " import the table itself, or its SHOW CREATE TABLE"));
+      inputs.put(read.name(), new Input(read.name(), List.copyOf(table.columns), false));
+    }
+    return inputs;
+  }
+}

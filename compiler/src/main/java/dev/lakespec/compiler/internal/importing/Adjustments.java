@@ -1,0 +1,96 @@
+package dev.lakespec.compiler.internal.importing;
+
+import dev.lakespec.compiler.internal.analysis.scripts.TableDraft;
+import dev.lakespec.compiler.internal.catalog.Marks;
+import dev.lakespec.compiler.internal.delta.DeltaColumns;
+import dev.lakespec.compiler.internal.delta.DeltaProperty;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.SqlType;
+import dev.lakespec.compiler.internal.syntax.KeySyntax;
+import java.util.regex.Pattern;
+
+/** Brings a table into the form that a spec takes, where that needs more than leaving a part out. */
+final class Adjustments {
+  /** Delta writes these for itself. They follow from what a table uses, and no spec has them. */
+  private static final Pattern BOOKKEEPING =
+      Pattern.compile(
+          "(?i)delta\\.(columnMapping\\.maxColumnId|rowTracking\\.materialized.*|inCommitTimestampEnablement.*"
+              + "|lastCommitTimestamp|lastUpdateVersion|workloadBasedColumns\\..*|.*\\.internal)");
+
+  private static final String COLLATE = " COLLATE ";
+
+  private final TableDraft table;
+
+  private Adjustments(TableDraft table) {
+    this.table = table;
+  }
+
+  static void apply(TableDraft table) {
+    table
+        .properties
+        .keySet()
+        .removeIf(
+            key ->
+                Marks.isMark(key)
+                    || DeltaProperty.isProtocol(key)
+                    || BOOKKEEPING.matcher(key).matches());
+    Adjustments adjustments = new Adjustments(table);
+    table.columns.replaceAll(adjustments::column);
+    adjustments.mapColumns();
+  }
+
+  /** Databricks makes the columns of a primary key {@code NOT NULL} without being told. */
+  private Column column(Column column) {
+    boolean inPrimaryKey =
+        table.keys.stream()
+            .anyMatch(key -> key.kind() == KeySyntax.Kind.PRIMARY && key.hasColumn(column.name()));
+    return new Column(
+        column.name(),
+        type(column.type(), column.name(), false),
+        column.nullable() && !inPrimaryKey,
+        column.comment(),
+        column.generation());
+  }
+
+  private SqlType type(SqlType type, String path, boolean inCollection) {
+    if (type instanceof SqlType.ArrayOf array) {
+      return new SqlType.ArrayOf(type(array.element(), path, true));
+    }
+    if (type instanceof SqlType.MapOf map) {
+      return new SqlType.MapOf(type(map.key(), path, true), type(map.value(), path, true));
+    }
+    if (type instanceof SqlType.StructOf struct) {
+      return new SqlType.StructOf(
+          struct.fields().stream()
+              .map(field -> field(field, path + "." + field.name(), inCollection))
+              .toList());
+    }
+    int collate = type.sql().indexOf(COLLATE);
+    if (collate < 0) {
+      return type;
+    }
+    table.leaveOutCollation(type.sql().substring(collate + COLLATE.length()), "`" + path + "`");
+    return new SqlType.Simple(type.sql().substring(0, collate));
+  }
+
+  private Column field(Column field, String path, boolean inCollection) {
+    Column adjusted = field.withType(type(field.type(), path, inCollection));
+    if (inCollection && !field.nullable()) {
+      table.leaveOut("NOT NULL of `" + path + "`: Delta cannot enforce it in an array or a map");
+      return adjusted.asNullable();
+    }
+    return adjusted;
+  }
+
+  private void mapColumns() {
+    table.columns.stream()
+        .flatMap(column -> DeltaColumns.nameNeedingMapping(column).stream())
+        .findFirst()
+        .filter(name -> !DeltaProperty.mapsColumns(table.properties))
+        .ifPresent(
+            name -> {
+              table.properties.put(DeltaProperty.COLUMN_MAPPING, "name");
+              table.notice("added column mapping, which Delta needs for the name `" + name + "`");
+            });
+  }
+}
