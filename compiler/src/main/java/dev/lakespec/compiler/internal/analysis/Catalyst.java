@@ -46,6 +46,10 @@ public final class Catalyst {
       ALL.setConfString("spark.sql.ansi.enabled", "true");
       // Each level of nesting may take the analyzer a pass or two.
       ALL.setConfString("spark.sql.analyzer.maxIterations", String.valueOf(5 * Limits.NESTING));
+      // The tables that the optimizer is given hold made-up rows, which it must not evaluate.
+      ALL.setConfString(
+          "spark.sql.optimizer.excludedRules",
+          "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation");
     }
   }
 

@@ -1,12 +1,29 @@
 package dev.lakespec.compiler.internal.analysis;
 
+import static java.util.stream.Collectors.joining;
+import java.util.stream.Stream;
+import java.util.regex.Pattern;
+import java.util.List;
 import org.apache.spark.sql.AnalysisException;
 
 /** Spark's messages in the tone of ours. It needs only Spark's public API. */
 public final class SparkMessages {
+  /**
+   * Advice that Lakespec refuses, such as a setting that changes what queries mean or an option of
+   * a reader, or that would load rows twice, such as a new checkpoint.
+   */
+  private static final Pattern BAD_ADVICE =
+      Pattern.compile(
+          "spark\\.sql\\.(ansi|legacy\\.(?!javaCharsets)|parser|files\\.ignore|storeAssignmentPolicy"
+              + "|mapKeyDedupPolicy|caseSensitive|timeType|geospatial)"
+              + "|ignoreDeletes|ignoreChanges|set the option|\\.option\\(|mergeSchema"
+              + "|(new|fresh) checkpoint|delete .*checkpoint");
+
+  private static final Pattern SENTENCE_END = Pattern.compile("(?<=\\.) (?=[A-Z])");
+
   private SparkMessages() {}
 
-  /** Without its codes, plan and position. */
+  /** Without its codes, plan and position, and without advice that does not hold here. */
   public static String of(Throwable error) {
     return plain(
         error instanceof AnalysisException analysis
@@ -22,10 +39,19 @@ public final class SparkMessages {
             .replaceFirst("(?s)\\s*(SQLSTATE: |;\n|== SQL).*", "")
             .replaceFirst("(?s)^Cannot resolve \".*\" due to data type mismatch: ", "")
             .replaceAll("#\\d+L?", "")
-            .replaceAll("\\s*\n\\s*", " ")
-            .replaceFirst("\\.$", "");
+            .replaceAll("\\s*\n\\s*", " ");
+    text = withoutBadAdvice(text).replaceFirst("\\.$", "");
     return text.matches("(?s)[A-Z][a-z]*[ ,:].*")
         ? Character.toLowerCase(text.charAt(0)) + text.substring(1)
         : text;
+  }
+
+  /** The first sentence always stays, since it says what is wrong. */
+  private static String withoutBadAdvice(String text) {
+    List<String> sentences = List.of(SENTENCE_END.split(text, -1));
+    return Stream.concat(
+            sentences.stream().limit(1),
+            sentences.stream().skip(1).filter(each -> !BAD_ADVICE.matcher(each).find()))
+        .collect(joining(" "));
   }
 }

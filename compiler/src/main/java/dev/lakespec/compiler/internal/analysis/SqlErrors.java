@@ -55,7 +55,7 @@ public final class SqlErrors {
     if (error instanceof ParseException) {
       return syntax(error, sql, range);
     }
-    return at(Code.SQL_ANALYSIS, sql, range, SparkMessages.of(error), null);
+    return at(Code.SQL_ANALYSIS, sql, range, SparkMessages.of(error), SqlHints.of(error));
   }
 
   /** A diagnostic that also says so if its tokens came out of a macro. */
@@ -75,7 +75,7 @@ public final class SqlErrors {
 
   private static Diagnostic syntax(Throwable error, Tokens sql, Range range) {
     if (!condition(error).equals("PARSE_SYNTAX_ERROR")) {
-      return at(Code.SQL_SYNTAX, sql, range, SparkMessages.of(error), null);
+      return at(Code.SQL_SYNTAX, sql, range, SparkMessages.of(error), SqlHints.of(error));
     }
     int at = range.first();
     // A misspelt keyword reads as an alias, so Spark stumbles one or two tokens later.

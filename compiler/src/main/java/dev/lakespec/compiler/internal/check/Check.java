@@ -12,6 +12,7 @@ public interface Check {
     return List.of(
         new LayerReadsCheck(),
         new ReadKindsCheck(),
+        new InputFileCheck(),
         new StorableColumnsCheck(),
         new WorkingColumnsCheck(),
         new ArrangementCheck(),

@@ -1,5 +1,12 @@
 package dev.lakespec.compiler.internal.flow;
 
+import java.util.Set;
+import java.util.Optional;
+import java.util.HashSet;
+import java.util.Collection;
+import dev.lakespec.compiler.internal.sql.NormalSql;
+import dev.lakespec.compiler.internal.sql.FreshName;
+import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.Merge;
@@ -16,30 +23,39 @@ import org.jspecify.annotations.Nullable;
 public record BoundQuery(List<FileSource> files, String sql) {
   /** {@code merge} is what the query's rows go into, if it is one. */
   static BoundQuery of(Query query, @Nullable Merge merge, Placement placement) {
-    Map<String, FileSource> files = new LinkedHashMap<>();
+    Map<View, FileSource> files = new LinkedHashMap<>();
     BiFunction<Entity, TableRead, String> viewOf =
-        (set, read) -> {
-          boolean alsoStreamed =
-              !read.stream()
-                  && query.reads().stream()
-                      .anyMatch(
-                          other -> other.stream() && other.relation().equals(read.relation()));
-          String view =
-              set.name().layer() + "__" + set.name().name() + (alsoStreamed ? "__whole" : "");
-          files.computeIfAbsent(
-              view,
-              name ->
-                  FileSource.of(
-                      set,
-                      name,
-                      read.stream(),
-                      read.stream() && merge != null && merge.sequence().isEmpty(),
-                      query.hiddenColumnsOf(set.name()),
-                      placement));
-          return Quote.name(view);
-        };
+        (set, read) ->
+            Quote.name(
+                files
+                    .computeIfAbsent(
+                        new View(set.name(), read.stream()),
+                        view ->
+                            FileSource.of(
+                                set,
+                                nameOf(view, query, files.values()),
+                                read.stream(),
+                                read.stream() && merge != null && merge.sequence().isEmpty(),
+                                query.hiddenColumnsOf(set.name()),
+                                placement))
+                    .view());
     String sql =
         placement.sqlOf(query, merge != null, viewOf, query.exclusions((set, column) -> true));
     return new BoundQuery(List.copyOf(files.values()), sql);
+  }
+
+  private record View(EntityName files, boolean stream) {}
+
+  /** A CTE or an alias of the same name would take the view's place, and so would another view. */
+  private static String nameOf(View view, Query query, Collection<FileSource> others) {
+    boolean alsoStreamed =
+        !view.stream()
+            && query.reads().stream()
+                .anyMatch(read -> read.stream() && read.entity().equals(Optional.of(view.files())));
+    Set<String> taken = new HashSet<>(NormalSql.namesIn(query.text()));
+    taken.addAll(query.aliases().values());
+    others.forEach(other -> taken.add(other.view()));
+    return FreshName.of(
+        view.files().layer() + "__" + view.files().name() + (alsoStreamed ? "__whole" : ""), taken);
   }
 }

@@ -2,6 +2,9 @@ package dev.lakespec.compiler.internal.flow;
 
 import static java.util.Objects.requireNonNull;
 
+import static java.util.stream.Collectors.toSet;
+import java.util.stream.Stream;
+import dev.lakespec.compiler.internal.sql.FreshName;
 import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Entity;
@@ -44,23 +47,25 @@ final class CheckedRows {
    * _violations} as far as they are needed.
    */
   String query(String authored) {
-    Map<String, String> steps = new LinkedHashMap<>(Map.of("incoming", authored));
-    String last = "incoming";
+    String last = step("incoming");
+    Map<String, String> steps = new LinkedHashMap<>(Map.of(last, authored));
     if (changesValues(entity)) {
       List<String> items =
           Lists.plus(converted(entity.converted()), "struct(*) AS " + Loading.GIVEN);
-      steps.put("converted", Layout.clause("SELECT", items) + "\nFROM " + last);
-      last = "converted";
+      steps.put(step("converted"), Layout.clause("SELECT", items) + "\nFROM " + last);
+      last = step("converted");
     }
-    List<String> filledIn = new ArrayList<>(filledIn());
+    Set<String> used = new HashSet<>(deletion == null ? Set.of() : deletion.columns());
+    entity.expectations().forEach(each -> used.addAll(each.columns()));
+    List<String> filledIn = new ArrayList<>(filledIn(used));
     if (deletion != null) {
       filledIn.add("(" + deletion.condition() + ") IS TRUE AS " + Merge.DELETES.name());
     }
     if (!filledIn.isEmpty()) {
       steps.put(
-          "completed",
+          step("completed"),
           Layout.clause("SELECT", Lists.concat(List.of("*"), filledIn)) + "\nFROM " + last);
-      last = "completed";
+      last = step("completed");
     }
     List<String> outcomes =
         entity.expectations().stream().map(each -> outcome(each, spares(each))).toList();
@@ -81,6 +86,16 @@ final class CheckedRows {
       items.add("IF(" + is(QUARANTINED) + ", " + violations() + ", NULL) AS _violations");
     }
     return Layout.with(steps) + Layout.clause("SELECT", items) + "\nFROM checked";
+  }
+
+  /** In a CTE named like a struct column, {@code name.field} would mean a column of the CTE. */
+  private String step(String name) {
+    return FreshName.of(
+        name,
+        Stream.concat(entity.given().stream(), entity.columns().stream())
+            .filter(column -> !column.type().parts().isEmpty())
+            .map(Column::key)
+            .collect(toSet()));
   }
 
   /** Whether rows may be quarantined or dropped, and so have a {@code _fate}. */
@@ -105,7 +120,7 @@ final class CheckedRows {
       if (!terms.isEmpty()) {
         branches.add(
             "WHEN "
-                + String.join("\n  OR ", terms)
+                + (terms.size() > Layout.LONGEST_CHAIN ? Layout.anyOf(terms) : String.join("\n  OR ", terms))
                 + (terms.size() > 1 ? "\n  " : " ")
                 + "THEN "
                 + Quote.string(action == Action.DROP ? DROPPED : QUARANTINED));
@@ -149,9 +164,9 @@ final class CheckedRows {
     List<Column> written = entity.written().stream().map(Column::bare).toList();
     return written.equals(entity.given())
         ? authored
-        : Layout.with(Map.of("incoming", authored))
+        : Layout.with(Map.of(step("incoming"), authored))
             + Layout.clause("SELECT", converted(written))
-            + "\nFROM incoming";
+            + "\nFROM " + step("incoming");
   }
 
   private List<String> converted(List<Column> wanted) {
@@ -169,10 +184,8 @@ final class CheckedRows {
     return items;
   }
 
-  /** The values that Delta will fill in, as far as a condition needs them: defaults come first. */
-  private List<String> filledIn() {
-    Set<String> used = new HashSet<>(deletion == null ? Set.of() : deletion.columns());
-    entity.expectations().forEach(each -> used.addAll(each.columns()));
+  /** The values that Delta will fill in, as far as they are {@code used}: defaults come first. */
+  List<String> filledIn(Set<String> used) {
     List<Column> lacking = Column.except(entity.columns(), entity.given());
     List<String> defaults = new ArrayList<>();
     List<String> computed = new ArrayList<>();

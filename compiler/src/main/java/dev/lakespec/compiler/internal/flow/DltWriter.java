@@ -3,6 +3,7 @@ package dev.lakespec.compiler.internal.flow;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import dev.lakespec.compiler.internal.layout.PrivateNames;
 import dev.lakespec.compiler.internal.catalog.Governance;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
@@ -143,7 +144,7 @@ public final class DltWriter {
   }
 
   private String privateName(String suffix) {
-    return Quote.name(entity.name().layer() + "__" + entity.name().name() + "__" + suffix);
+    return PrivateNames.of(entity.name(), suffix);
   }
 
   /** {@code AUTO CDC} reads from a name, and remembers the events itself. */

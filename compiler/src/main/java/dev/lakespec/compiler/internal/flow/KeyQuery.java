@@ -1,5 +1,9 @@
 package dev.lakespec.compiler.internal.flow;
 
+import static java.util.stream.Collectors.toSet;
+import java.util.Set;
+import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.sql.FreshName;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.Key;
@@ -52,6 +56,7 @@ public record KeyQuery(String name, KeySyntax.Kind kind, String sql) {
         && syntax.columns().stream().noneMatch(name -> name.text().equalsIgnoreCase(Merge.START))) {
       rows.add(qualifier + Merge.END + " IS NULL");
     }
+    Set<String> taken = syntax.columns().stream().map(Name::key).collect(toSet());
     return new KeyQuery(
         key.name(),
         syntax.kind(),
@@ -59,7 +64,7 @@ public record KeyQuery(String name, KeySyntax.Kind kind, String sql) {
                 "SELECT",
                 Lists.concat(
                     columns,
-                    List.of("count(*) AS occurrences", "sum(count(*)) OVER () AS offending_rows")))
+                    List.of("count(*) AS " + FreshName.of("occurrences", taken), "sum(count(*)) OVER () AS " + FreshName.of("offending_rows", taken))))
             + from
             + (rows.isEmpty() ? "" : "\n" + Layout.condition("WHERE", "AND", rows))
             + "\n"

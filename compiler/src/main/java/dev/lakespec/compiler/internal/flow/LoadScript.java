@@ -46,8 +46,15 @@ public record LoadScript(
   /**
    * One statement. The {@code label} is a guard's expectation, a warning's message or a view's
    * name.
+   *
+   * @param hint what to do about a warning; null in the warning of tied events, which is the only
+   *     one that older generated files have
    */
-  public record Part(Role role, String sql, @Nullable String label) {
+  public record Part(Role role, String sql, @Nullable String label, @Nullable String hint) {
+    Part(Role role, String sql, @Nullable String label) {
+      this(role, sql, label, null);
+    }
+
     Part(Role role, String sql) {
       this(role, sql, null);
     }

@@ -32,18 +32,26 @@ final class LoadWriter {
     BoundQuery authored = BoundQuery.of(requireNonNull(entity.query()), merge, placement);
     boolean streamed = entity.kind() == Entity.Kind.STREAMED;
     boolean checked = !entity.expectations().isEmpty() || entity.has(Companion.ERROR);
+    List<Part> warnings = PartitionWarnings.of(entity);
     if (!streamed && !checked) {
+      // A warning must see the same rows as the write, so the query is then evaluated as a batch.
+      boolean direct = warnings.isEmpty();
       return new LoadScript(
           authored.files(),
+          direct ? null : authored.sql(),
           null,
-          null,
-          List.of(
-              writes.insert(entity.name(), authored.sql()),
-              new Part(Role.COUNT, new SortedRows(entity, writes.nameOf(entity.name())).counts())));
+          Lists.concat(
+              warnings,
+              List.of(
+                  writes.insert(
+                      entity.name(), direct ? authored.sql() : "SELECT * FROM " + LoadScript.BATCH),
+                  new Part(
+                      Role.COUNT, new SortedRows(entity, writes.nameOf(entity.name())).counts()))));
     }
-
     SortedRows rows = new SortedRows(entity, LoadScript.BATCH);
     List<Part> parts = new ArrayList<>(List.of(new Part(Role.COUNT, rows.counts())));
+    // Before the guards, since an empty string may be why one of them fails.
+    parts.addAll(warnings);
     for (Constraint expectation : entity.expectations()) {
       if (expectation.action() == Action.FAIL) {
         parts.add(new Part(Role.GUARD, rows.offenders(expectation), expectation.name()));

@@ -185,7 +185,7 @@ final class MergeWriter {
         "\nWINDOW history AS (PARTITION BY " + keys + " ORDER BY " + listed(merge.sequence()) + ")";
     List<String> starts =
         new ArrayList<>(List.of(DELETES, "lag(" + DELETES + ", 1, true) OVER history"));
-    comparable("", history.tracked())
+    compared("", history.tracked())
         .forEach(value -> starts.add(value + " IS DISTINCT FROM lag(" + value + ") OVER history"));
     Map<String, String> steps = new LinkedHashMap<>();
     steps.put(
@@ -259,11 +259,11 @@ final class MergeWriter {
   }
 
   private static String differ(List<Column> columns) {
-    List<String> stored = comparable("target.", columns);
-    List<String> wanted = comparable("source.", columns);
+    List<String> stored = compared("target.", columns);
+    List<String> wanted = compared("source.", columns);
     return Layout.block(
         List.of(
-            IntStream.range(0, columns.size())
+            IntStream.range(0, stored.size())
                 .mapToObj(at -> stored.get(at) + " IS DISTINCT FROM " + wanted.get(at))
                 .collect(joining("\nOR "))));
   }
@@ -290,6 +290,12 @@ final class MergeWriter {
         + " OVER "
         + Layout.block(
             List.of("PARTITION BY " + partition + "\n" + Layout.clause("ORDER BY", order)));
+  }
+
+  /** The values whose change is looked for: each column, or one struct if there are very many. */
+  private static List<String> compared(String qualifier, List<Column> columns) {
+    List<String> values = comparable(qualifier, columns);
+    return values.size() > Layout.LONGEST_CHAIN ? List.of("struct" + Layout.block(values)) : values;
   }
 
   /** Spark cannot compare a map or a variant, but it can compare their text. */

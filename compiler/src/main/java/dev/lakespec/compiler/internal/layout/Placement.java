@@ -45,6 +45,7 @@ public final class Placement {
     this.changeFeeds = model.changeFeeds();
     this.locations = new Locations(model, environment, report);
     report.addAll(TargetCheck.run(model, environment));
+    report.addAll(PrivateNames.check(model, environment));
   }
 
   public Model model() {
@@ -172,8 +173,9 @@ public final class Placement {
               : ((Relation.External) read.relation()).name().last().text();
       if ((files.isPresent() || subquery.isPresent() || !Template.variables(ownName).isEmpty())
           && read.aliasAt() >= 0) {
-        aliases.put(read.relation(), Quote.name(ownName));
-        edits.add(new Query.Edit(read.aliasAt(), read.aliasAt(), " AS " + Quote.name(ownName)));
+        String alias = Quote.name(query.aliases().getOrDefault(read.relation(), ownName));
+        aliases.put(read.relation(), alias);
+        edits.add(new Query.Edit(read.aliasAt(), read.aliasAt(), " AS " + alias));
       }
     }
     for (TableRead qualifier : query.qualifiers()) {

@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.macro;
 
+import java.util.stream.Stream;
 import dev.lakespec.compiler.internal.analysis.Catalyst;
 import dev.lakespec.compiler.internal.analysis.references.ReferenceFinder;
 import dev.lakespec.compiler.internal.diagnostic.Code;
@@ -114,7 +115,15 @@ public final class Macros {
     int errors = report.errorCount();
     int depth = 1;
     callers.add(name);
-    ReferenceFinder.checkCalls(macro.body(), callable, report);
+    if (isBareQuery(macro.body())) {
+      report.add(
+          Code.MACRO.at(
+              macro.body().span(),
+              "a macro is an expression, so a query in it needs a second pair of parentheses",
+              "write `MACRO " + macro.signature() + " AS ((SELECT ...))`"));
+    } else {
+      ReferenceFinder.checkCalls(macro.body(), callable, report);
+    }
     for (Call call : Call.allIn(macro.body(), names)) {
       Span span = macro.body().get(call.first()).span();
       if (callers.contains(call.name())) {
@@ -145,6 +154,13 @@ public final class Macros {
     }
     depths.put(name, depth);
     return depth;
+  }
+
+  /** No keyword is reserved, so an expression may also start with a column named `select`. */
+  private static boolean isBareQuery(Tokens body) {
+    return Stream.of("select", "with", "from", "values", "table")
+            .anyMatch(word -> body.is(body.next(-1), word))
+        && Catalyst.parseExpression(body, new Report()).isEmpty();
   }
 
   private boolean fits(Call call, Tokens sql) {

@@ -3,6 +3,7 @@ package dev.lakespec.compiler.internal.model;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
+import java.util.Map;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.ArrayList;
@@ -16,6 +17,8 @@ import java.util.stream.Stream;
  *
  * @param columns empty if an error hides them
  * @param qualifiers where a column is named with its table's layer, as in {@code raw.orders.id}
+ * @param aliases what to call a table whose name is replaced, where the query has another use for
+ *     the table's own name
  * @param usesMetadata whether it names {@code _metadata} of a file set
  * @param rescued the file sets whose {@code _rescued_data} it uses
  */
@@ -25,6 +28,7 @@ public record Query(
     List<Column> columns,
     List<TableRead> reads,
     List<TableRead> qualifiers,
+    Map<Relation, String> aliases,
     List<Star> stars,
     boolean usesMetadata,
     Set<EntityName> rescued,
@@ -47,7 +51,7 @@ public record Query(
   public record Edit(int start, int end, String text) {}
 
   public Query typed(List<Column> found, Set<EntityName> rescuing, boolean stateful) {
-    return new Query(text, span, found, reads, qualifiers, stars, usesMetadata, rescuing, stateful);
+    return new Query(text, span, found, reads, qualifiers, aliases, stars, usesMetadata, rescuing, stateful);
   }
 
   /** The hidden columns of a file set that it needs. */

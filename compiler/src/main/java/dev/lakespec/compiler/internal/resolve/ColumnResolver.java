@@ -37,6 +37,10 @@ final class ColumnResolver {
 
   /** The columns, or none if a name or a type is wrong. */
   List<Entity.Field> resolve(List<ColumnSyntax> listed) {
+    return resolve(listed, DeltaExpressions.Writer.UNKNOWN);
+  }
+
+  List<Entity.Field> resolve(List<ColumnSyntax> listed, DeltaExpressions.Writer writer) {
     int errors = report.errorCount();
     List<Column> columns = columns(listed, false);
     if (report.errorCount() > errors) {
@@ -53,7 +57,7 @@ final class ColumnResolver {
       Column column = columns.get(at);
       fields.add(
           new Entity.Field(
-              column.withGeneration(generation(syntax, column.type(), columns, computed)),
+              column.withGeneration(generation(syntax, column, columns, computed, writer)),
               syntax.name().span(),
               syntax.notes()));
     }
@@ -111,21 +115,21 @@ final class ColumnResolver {
   }
 
   private @Nullable Generation generation(
-      ColumnSyntax syntax, SqlType type, List<Column> columns, Set<String> computed) {
+      ColumnSyntax syntax, Column column, List<Column> columns, Set<String> computed, DeltaExpressions.Writer writer) {
     Clauses options = syntax.options();
     return options
         .get(Clause.IDENTITY)
-        .map(identity -> identity(identity, syntax, type))
+        .map(identity -> identity(identity, syntax, column.type()))
         .or(
             () ->
                 options
                     .get(Clause.GENERATED)
-                    .map(sql -> expressions.computed(sql, type, columns, computed)))
+                    .map(sql -> expressions.computed(sql, column, columns, computed, writer)))
         .or(
             () ->
                 options
                     .get(Clause.DEFAULT)
-                    .map(sql -> expressions.defaultValue(sql, type, columns)))
+                    .map(sql -> expressions.defaultValue(sql, column, columns, writer)))
         .orElse(null);
   }
 

@@ -2,6 +2,7 @@ package dev.lakespec.compiler.internal.resolve;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.lakespec.compiler.internal.sql.PartitionValues;
 import dev.lakespec.compiler.internal.analysis.typing.ValueFormats;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Report;
@@ -128,10 +129,26 @@ final class Conformer {
             expectation(
                 column,
                 "_not_null",
-                required.stream().map(each -> each + " IS NOT NULL").collect(joining(" AND "))));
+                required.stream().map(each -> each + " IS NOT NULL").collect(joining(" AND "))
+                    + unlessStoredAsNull(column, value, merge)));
       }
     }
     return implied;
+  }
+
+  /**
+   * An empty string in a partition column is stored as NULL. It would break NOT NULL, and as a key
+   * it would never match again, so that each batch added another row.
+   */
+  private String unlessStoredAsNull(Column column, String value, @Nullable Merge merge) {
+    boolean partitions =
+        syntax.clauses().list(Clause.PARTITIONED_BY).stream()
+            .anyMatch(name -> name.key().equals(column.key()));
+    boolean isKey = merge != null && Column.find(merge.keys(), column.name()).isPresent();
+    return PartitionValues.lost(column.type())
+        .filter(any -> partitions && (isKey || !column.nullable()))
+        .map(lost -> " AND " + value + " NOT IN " + lost)
+        .orElse("");
   }
 
   private Constraint expectation(Column column, String suffix, String condition) {

@@ -35,11 +35,18 @@ final class Contract {
   }
 
   /** Whether each of the query's columns has a name, and, if that matters, one of its own. */
-  boolean checkNames(boolean distinct) {
+  boolean checkNames(boolean distinct, boolean view) {
     int errors = report.errorCount();
     Set<String> seen = new HashSet<>();
     for (Typer.Output output : outputs) {
-      if (!output.named()) {
+      if (view && output.naming() != Typer.Naming.GIVEN) {
+        report.add(
+            Code.COLUMN.at(
+                output.span(),
+                "this column has no name",
+                "add `AS name` after it; Spark stores a view only if each expression in its result"
+                    + " has one, even where a list of columns names it again"));
+      } else if (output.naming() == Typer.Naming.MADE_UP) {
         report.add(
             Code.COLUMN.at(output.span(), "this column has no name", "add `AS name` after it"));
       } else if (!seen.add(output.column().key()) && distinct) {

@@ -3,6 +3,7 @@ package dev.lakespec.compiler.internal.resolve;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.analysis.Catalyst;
 import dev.lakespec.compiler.internal.analysis.references.ParsedQuery;
 import dev.lakespec.compiler.internal.analysis.typing.ExternalFunction;
@@ -60,6 +61,7 @@ final class EntityResolver {
   /** The first entity that claims each earlier name. */
   private final Map<List<String>, EntityName> claims = new HashMap<>();
 
+  private final boolean oneWatermark;
   private final Typer typer;
   private final ExpressionResolver expressions;
   private final ColumnResolver columns;
@@ -77,7 +79,18 @@ final class EntityResolver {
     this.report = report;
     this.macros = macros;
     this.typer = new Typer(macros.names(), report);
-    this.expressions = new ExpressionResolver(macros, typer, report);
+    List<Environment> environments = declared.environments();
+    this.oneWatermark =
+        environments.stream()
+            .map(each -> each.settings().get("spark.sql.streaming.statefulOperator.allowMultiple"))
+            .noneMatch("false"::equalsIgnoreCase);
+    this.expressions =
+        new ExpressionResolver(
+            macros,
+            typer,
+            new DeltaExpressions(
+                environments.stream().anyMatch(each -> !each.isOnDatabricks()), report),
+            report);
     this.columns = new ColumnResolver(expressions, report);
     declared.functions.forEach(
         (name, function) -> {
@@ -129,16 +142,16 @@ final class EntityResolver {
     Typer.Result typed =
         reads == null || !fitsItsKind
             ? Typer.Result.UNKNOWN
-            : syntax.clauses().has(Clause.UNCHECKED_READS) ? asListed(syntax, reads) : type(reads);
+            : syntax.clauses().has(Clause.UNCHECKED_READS) ? asListed(syntax, reads) : type(reads, syntax.clauses().has(Clause.MERGE_BY));
     Query query = reads == null || !fitsItsKind ? null : typed(reads, typed);
     Contract contract = new Contract(name, typed.outputs(), report);
-    boolean sound = contract.checkNames(!syntax.isView() || syntax.columns().isEmpty());
+    boolean sound = contract.checkNames(!syntax.isView() || syntax.columns().isEmpty(), syntax.isView());
     StorageResolver storage = new StorageResolver(declared, resolved, report);
 
     List<Entity.Field> fields;
     if (!syntax.columns().isEmpty()) {
       fields =
-          syntax.isView() ? contract.renamed(syntax.columns()) : columns.resolve(syntax.columns());
+          syntax.isView() ? contract.renamed(syntax.columns()) : columns.resolve(syntax.columns(), writer(syntax, typed));
     } else if (sound && query != null) {
       fields =
           typed.outputs().stream()
@@ -234,10 +247,16 @@ final class EntityResolver {
                 field ->
                     field.column().generation() == null
                         || field.column().generation() instanceof Generation.Default)
-            .map(field -> new Typer.Output(field.column().bare(), field.span(), true, everything))
+            .map(field -> new Typer.Output(field.column().bare(), field.span(), Typer.Naming.GIVEN, everything))
             .toList(),
         false,
         Set.of());
+  }
+
+  private static DeltaExpressions.Writer writer(Statement.Entity syntax, Typer.Result typed) {
+    return new DeltaExpressions.Writer(
+        typed.outputs().stream().map(output -> output.column().key()).collect(toSet()),
+        syntax.clauses().has(Clause.MERGE_BY));
   }
 
   private static Access access(Statement.Entity syntax) {
@@ -300,7 +319,7 @@ final class EntityResolver {
   Optional<Assertion> resolve(Statement.Assertion syntax, ReadResolver.Reads reads) {
     Optional<TableRead> stream =
         reads.query().reads().stream().filter(TableRead::stream).findFirst();
-    Query query = stream.isPresent() ? reads.query() : typed(reads, type(reads));
+    Query query = stream.isPresent() ? reads.query() : typed(reads, type(reads, false));
     Diagnostic problem = null;
     if (stream.isPresent()) {
       problem =
@@ -387,11 +406,11 @@ final class EntityResolver {
   }
 
   /** The query's columns, or none if it or something that it reads has an error. */
-  private Typer.Result type(ReadResolver.Reads reads) {
+  private Typer.Result type(ReadResolver.Reads reads, boolean merged) {
     Map<List<String>, Input> inputs = new HashMap<>();
     reads.relations().forEach((name, relation) -> inputs.put(name, input(relation)));
     return reads.sound() && inputs.values().stream().noneMatch(input -> input.columns().isEmpty())
-        ? typer.query(reads.parsed(), inputs, memo).orElse(Typer.Result.UNKNOWN)
+        ? typer.query(reads.parsed(), inputs, new Typer.Streaming(merged, oneWatermark), memo).orElse(Typer.Result.UNKNOWN)
         : Typer.Result.UNKNOWN;
   }
 

@@ -32,25 +32,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Types conditions, defaults and generated columns, and holds each to the rules of its place. */
 final class ExpressionResolver {
-  /** Delta stores a CHECK with a space between its tokens, and does not know these as one. */
-  private static final Map<String, String> TORN_APART =
-      Map.of(
-          "->",
-          "use an expectation with ON VIOLATION FAIL UPDATE",
-          "::",
-          "write CAST(value AS type)",
-          "=>",
-          "pass the arguments by position",
-          "<<",
-          "use shiftleft()",
-          ">>",
-          "use shiftright()");
-
   private final Macros macros;
   private final Typer typer;
+  private final DeltaExpressions delta;
   private final Report report;
 
-  ExpressionResolver(Macros macros, Typer typer, Report report) {
+  ExpressionResolver(Macros macros, Typer typer, DeltaExpressions delta, Report report) {
+    this.delta = delta;
     this.macros = macros;
     this.typer = typer;
     this.report = report;
@@ -82,19 +70,20 @@ final class ExpressionResolver {
                 : Stream.concat(stored.stream(), queryOnly.stream()).toList();
         type(syntax.condition(), scope, "a condition")
             .filter(this::isCondition)
-            .filter(typed -> !check || isStorable(typed.sql()))
-            .ifPresent(
+            .flatMap(
                 typed ->
-                    constraints.add(
-                        new Constraint(
-                            syntax.name().text(),
-                            syntax.name().span(),
-                            (check ? AuthoredSql.withPlainStrings(typed.sql()) : typed.sql())
-                                .text(),
-                            syntax.action(),
-                            typed.expression().columns(),
-                            syntax.notes(),
-                            false)));
+                    check
+                        ? delta.check(syntax, typed, stored)
+                        : Optional.of(
+                            new Constraint(
+                                syntax.name().text(),
+                                syntax.name().span(),
+                                typed.sql().text(),
+                                syntax.action(),
+                                typed.expression().columns(),
+                                syntax.notes(),
+                                false)))
+            .ifPresent(constraints::add);
       }
     }
     return List.copyOf(constraints);
@@ -106,7 +95,8 @@ final class ExpressionResolver {
         .map(typed -> new Merge.Deletion(typed.sql().text(), typed.expression().columns()));
   }
 
-  Generation defaultValue(Span text, SqlType type, List<Column> columns) {
+  Generation defaultValue(Span text, Column column, List<Column> columns, DeltaExpressions.Writer writer) {
+    SqlType type = column.type();
     Optional<Typed> typed = type(text, columns, "a default");
     typed.ifPresent(
         value -> {
@@ -125,13 +115,16 @@ final class ExpressionResolver {
                         + " does not fit a column of type "
                         + type.sql(),
                     "give a value of that type"));
+          } else {
+            delta.checkDefault(value, column, writer);
           }
         });
     return new Generation.Default(typed.map(value -> value.sql().text()).orElse("NULL"));
   }
 
   /** Delta wants exactly the column's type, so a narrower value is cast. */
-  Generation computed(Span text, SqlType type, List<Column> columns, Set<String> computed) {
+  Generation computed(Span text, Column column, List<Column> columns, Set<String> computed, DeltaExpressions.Writer writer) {
+    SqlType type = column.type();
     Typed typed = type(text, columns, "a generated column").orElse(null);
     if (typed == null) {
       return new Generation.Computed("NULL");
@@ -151,13 +144,18 @@ final class ExpressionResolver {
     typed
         .expression()
         .notGeneratable()
-        .ifPresent(
+        .ifPresentOrElse(
             function ->
                 report.add(
                     Code.EXPRESSION.at(
                         span,
                         "Delta does not allow `" + function + "` in a generated column",
-                        "compute the column in the entity's query instead")));
+                        switch (function) {
+                          case "nullif" -> "write `CASE WHEN a = b THEN NULL ELSE a END`";
+                          case "between" -> "write `a >= low AND a <= high`";
+                          default -> "compute the column in the entity's query instead";
+                        })),
+            () -> delta.checkGenerated(typed, column, writer));
     if (!Widening.isLossless(given, type) || (type.isText() && !type.equals(Types.STRING))) {
       report.add(
           Code.EXPRESSION.at(
@@ -228,29 +226,4 @@ final class ExpressionResolver {
     return type.equals(Types.BOOLEAN);
   }
 
-  private boolean isStorable(Tokens sql) {
-    int openTypes = 0;
-    for (int at = 0; at + 1 < sql.size(); at++) {
-      int before = sql.previous(at);
-      if (sql.is(at, "<")
-          && Stream.of("array", "map", "struct").anyMatch(type -> sql.is(before, type))) {
-        openTypes++;
-      } else if (sql.is(at, ">") && openTypes > 0) {
-        openTypes--;
-      } else if (sql.get(at).kind() == Token.Kind.SYMBOL) {
-        String pair = sql.get(at).text() + sql.get(at + 1).text();
-        if (TORN_APART.containsKey(pair)) {
-          report.add(
-              SqlErrors.at(
-                  Code.EXPRESSION,
-                  sql,
-                  new SqlErrors.Range(at, at + 1),
-                  "Delta cannot store `" + pair + "` in a CHECK",
-                  TORN_APART.get(pair)));
-          return false;
-        }
-      }
-    }
-    return true;
-  }
 }

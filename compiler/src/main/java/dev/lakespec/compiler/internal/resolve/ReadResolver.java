@@ -85,6 +85,7 @@ final class ReadResolver {
   private Reads resolve(ParsedQuery parsed, @Nullable String layer) {
     Tokens sql = parsed.sql();
     Map<List<String>, Relation> relations = new HashMap<>();
+    TableAliases naming = new TableAliases(parsed, relations);
     List<TableRead> reads = new ArrayList<>();
     boolean sound = true;
     for (Reference reference : parsed.references()) {
@@ -93,13 +94,14 @@ final class ReadResolver {
       sound &= relation.isPresent() && isReadable(reference, relation.get(), sql, span);
       if (relation.isPresent()) {
         relations.put(reference.name(), relation.get());
-        reads.add(read(reference, relation.get(), sql, span));
+        reads.add(read(reference, relation.get(), sql, span, naming.isNeeded(reference)));
       }
     }
     boolean usesMetadata =
         relations.values().stream().anyMatch(this::isFileSet)
             && sql.all().stream()
                 .anyMatch(token -> token.isName() && token.key().equals(Query.METADATA));
+    Map<Relation, String> aliases = naming.choose(this::isFileSet, report);
     Query query =
         new Query(
             sql.text(),
@@ -107,14 +109,15 @@ final class ReadResolver {
             List.of(),
             List.copyOf(reads),
             qualifiers(parsed, relations),
-            stars(parsed, relations),
+            aliases,
+            stars(parsed, relations, aliases),
             usesMetadata,
             Set.of(),
             false);
     return new Reads(parsed, query, relations, sound);
   }
 
-  private static TableRead read(Reference reference, Relation relation, Tokens sql, Span span) {
+  private static TableRead read(Reference reference, Relation relation, Tokens sql, Span span, boolean needsAlias) {
     int first = reference.first();
     int last = reference.last();
     if (reference.stream()) {
@@ -131,7 +134,7 @@ final class ReadResolver {
         span,
         sql.offsetOf(reference.first()),
         sql.offsetOf(reference.last() + 1),
-        needsAlias(reference, sql) ? sql.offsetOf(reference.aliasAfter() + 1) : -1,
+        needsAlias ? sql.offsetOf(reference.aliasAfter() + 1) : -1,
         sql.offsetOf(first),
         sql.offsetOf(last + 1));
   }
@@ -282,16 +285,6 @@ final class ReadResolver {
         && requireNonNull(declared.layers.get(own.entity().layer())).files();
   }
 
-  /** Whether the table has no alias, and its own name may be used for one. */
-  private static boolean needsAlias(Reference reference, Tokens sql) {
-    String name = sql.get(reference.last()).key();
-    return reference.alias() == null
-        && IntStream.range(0, sql.size())
-            .anyMatch(
-                at ->
-                    sql.isName(at) && sql.is(sql.next(at), ".") && sql.get(at).key().equals(name));
-  }
-
   private static List<TableRead> qualifiers(
       ParsedQuery parsed, Map<List<String>, Relation> relations) {
     Tokens sql = parsed.sql();
@@ -330,7 +323,7 @@ final class ReadResolver {
         : ((Relation.External) relation).name().keys();
   }
 
-  private List<Query.Star> stars(ParsedQuery parsed, Map<List<String>, Relation> relations) {
+  private List<Query.Star> stars(ParsedQuery parsed, Map<List<String>, Relation> relations, Map<Relation, String> aliases) {
     Tokens sql = parsed.sql();
     List<Query.Star> stars = new ArrayList<>();
     for (ParsedQuery.Wildcard star : parsed.wildcards()) {
@@ -342,7 +335,7 @@ final class ReadResolver {
                   own.entity(),
                   star.alone()
                       ? ""
-                      : Quote.name(requireNonNullElse(table.alias(), sql.get(table.last()).key()))
+                      : Quote.name(requireNonNullElse(table.alias(), aliases.getOrDefault(own, sql.get(table.last()).key())))
                           + "."));
         }
       }

@@ -16,6 +16,12 @@ public final class Layout {
 
   private static final Pattern LINE_START = Pattern.compile("\n(?!\n)");
 
+  /**
+   * The most terms that are chained by AND or OR. Spark's optimizer nests each term of a chain in
+   * the next, and a task that holds many hundreds of levels overflows its thread's stack.
+   */
+  public static final int LONGEST_CHAIN = 100;
+
   private Layout() {}
 
   /** Two spaces before every line but those inside a literal or a name. */
@@ -50,10 +56,21 @@ public final class Layout {
     return fits(line) ? line : keyword + "\n" + indent(String.join(",\n", items));
   }
 
-  /** {@code keyword a AND b}, broken before each operator if it is long. */
+  /**
+   * {@code keyword a AND b}, broken before each operator if it is long. The terms of a join's AND
+   * always stay a chain, since Spark finds the keys of the join in it.
+   */
   public static String condition(String keyword, String operator, List<String> terms) {
+    if (terms.size() > LONGEST_CHAIN && !(keyword.equals("ON") && operator.equals("AND"))) {
+      return keyword + " " + (operator.equals("OR") ? anyOf(terms) : "false NOT IN " + block(terms));
+    }
     String line = keyword + " " + String.join(" " + operator + " ", terms);
     return fits(line) ? line : keyword + " " + String.join("\n  " + operator + " ", terms);
+  }
+
+  /** Means the same as OR between the terms, NULL included, but is one level deep. */
+  public static String anyOf(List<String> terms) {
+    return "true IN " + block(terms);
   }
 
   /** A {@code WITH} clause of these queries by their names, and a line break. */

@@ -2,6 +2,7 @@ package dev.lakespec.runtime.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
+import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.compiler.internal.flow.Expectation;
 import dev.lakespec.compiler.internal.flow.Flow;
@@ -100,7 +101,7 @@ final class EntityLoad {
                         notices.warn(
                             new LakeFailure(
                                 requireNonNull(part.label()),
-                                "add a column to SEQUENCE BY that tells them apart",
+                                requireNonNullElse(part.hint(), "add a column to SEQUENCE BY that tells them apart"),
                                 found)));
         case HOLD -> batch.hold(requireNonNull(part.label()), part.sql());
         case WRITE -> batch.execute(part.sql());

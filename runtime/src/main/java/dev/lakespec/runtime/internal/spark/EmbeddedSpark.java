@@ -76,6 +76,8 @@ public final class EmbeddedSpark {
           .master("local[*]")
           .config("spark.driver.host", "127.0.0.1")
           .config("spark.driver.bindAddress", "127.0.0.1")
+          // An executor would end its process, which is this one, if a task ran out of stack or heap.
+          .config("spark.executor.killOnFatalError.depth", 0)
           // Spark's defaults are sized for clusters, and make a small lake wait on empty tasks.
           .config("spark.sql.shuffle.partitions", cores)
           .config("spark.sql.sources.parallelPartitionDiscovery.parallelism", cores)

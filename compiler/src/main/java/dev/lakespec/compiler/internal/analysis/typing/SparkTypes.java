@@ -97,7 +97,7 @@ public final class SparkTypes {
                       meant,
                       types,
                       "use a type of Spark SQL, such as STRING, BIGINT, DECIMAL(12, 2) or TIMESTAMP"))
-              : Code.TYPE.at(span, SparkMessages.of(refused), null));
+              : Code.TYPE.at(span, SparkMessages.of(refused), "write the type as in DECIMAL(12, 2), with at most 38 digits, or VARCHAR(20)"));
       return Optional.empty();
     }
   }
@@ -150,6 +150,11 @@ public final class SparkTypes {
                 column ->
                     new StructField(column.name(), toSpark(column.type()), true, Metadata.empty()))
             .toArray(StructField[]::new));
+  }
+
+  /** As {@link #toSpark(SqlType)}, but a CHAR or VARCHAR keeps its length. */
+  static DataType withLengths(SqlType type) {
+    return type.isText() ? simple(type.sql()) : toSpark(type);
   }
 
   static DataType toSpark(SqlType type) {

@@ -1,5 +1,20 @@
 package dev.lakespec.compiler.internal.analysis.typing;
 
+import dev.lakespec.compiler.internal.analysis.SparkMessages;
+import dev.lakespec.compiler.internal.analysis.SqlErrors;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.text.Tokens;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.optimizer.RewriteWithExpression;
+import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
+import org.apache.spark.sql.catalyst.expressions.CurrentCatalog;
+import org.apache.spark.sql.catalyst.expressions.CurrentDatabase;
+import org.apache.spark.sql.catalyst.expressions.CurrentUser;
+import org.apache.spark.sql.catalyst.expressions.Now;
+import org.apache.spark.sql.catalyst.expressions.With;
 import dev.lakespec.compiler.internal.analysis.Catalyst;
 import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.text.Name;
@@ -65,8 +80,70 @@ public final class TypedExpression {
             node ->
                 !GENERATABLE.contains(node.getClass().getSimpleName())
                     && !(node instanceof GetStructField || node instanceof GetArrayItem))
+        // Delta's list has nullif, but not the node that Spark puts in its place.
+        .map(node -> node instanceof With ? "nullif" : ((Expression) node).prettyName())
+        .findFirst();
+  }
+
+  /** Whether it is nothing but {@code now()}. */
+  public boolean isNow() {
+    return expression instanceof Now;
+  }
+
+  /** The first function in it whose value only the optimizer of a session fills in. */
+  public Optional<String> sessionFunction() {
+    return Catalyst.everythingIn(expression).stream()
+        .filter(
+            node ->
+                node instanceof CurrentUser
+                    || node instanceof CurrentDatabase
+                    || node instanceof CurrentCatalog)
         .map(node -> ((Expression) node).prettyName())
         .findFirst();
+  }
+
+  /**
+   * Whether it holds a function, such as {@code nullif} or {@code BETWEEN}, that Spark rewrites to
+   * use one value twice.
+   */
+  public boolean sharesSubexpression() {
+    return holdsWith(replaced());
+  }
+
+  /**
+   * Whether Delta could evaluate it as a CHECK only in a branch of a conditional. Delta unfolds
+   * shared subexpressions in one pass, which leaves nested ones, except in such a branch.
+   */
+  public boolean needsBranchInCheck() {
+    return holdsWith(Catalyst.run(() -> RewriteWithExpression.apply(replaced())));
+  }
+
+  private LogicalPlan replaced() {
+    return Catalyst.run(
+        () ->
+            ReplaceExpressions.apply(
+                new Filter(expression, new OneRowRelation())));
+  }
+
+  private static boolean holdsWith(LogicalPlan plan) {
+    return plan.containsPattern(TreePattern.WITH_EXPRESSION());
+  }
+
+  /** Why Spark cannot reduce this default to a value of the column, if it cannot. */
+  public static Optional<String> faultOfDefault(Tokens sql, Column column) {
+    DataType type = SparkTypes.withLengths(column.type());
+    try {
+      return Catalyst.run(
+          () -> {
+            ResolveDefaultColumns.analyze(column.name(), type, sql.text(), "CREATE TABLE");
+            return Optional.empty();
+          });
+    } catch (Exception refused) {
+      return Optional.of(
+          SqlErrors.condition(refused).matches(".*\\.(NOT_CONSTANT|UNRESOLVED_EXPRESSION)")
+              ? "it is not a constant to Spark"
+              : SparkMessages.of(refused));
+    }
   }
 
   /** Whether Spark takes this as the default of a column of the given type. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 record TypedQuery(List<Item> items, boolean keepsState, Set<String> rescued) {
   /** {@code place} is null for a column that no part of the text stands for. */
   record Item(
-      Column column, SqlErrors.@Nullable Range place, boolean named, List<Origin> origins) {}
+      Column column, SqlErrors.@Nullable Range place, Typer.Naming naming, List<Origin> origins) {}
 
   Typer.Result in(Tokens sql) {
     return new Typer.Result(
@@ -30,7 +30,7 @@ record TypedQuery(List<Item> items, boolean keepsState, Set<String> rescued) {
                         item.place() == null
                             ? sql.span()
                             : sql.span(item.place().first(), item.place().last()),
-                        item.named(),
+                        item.naming(),
                         item.origins()))
             .toList(),
         keepsState,
@@ -45,7 +45,7 @@ record TypedQuery(List<Item> items, boolean keepsState, Set<String> rescued) {
           if (item.place() != null) {
             out.number(item.place().first()).number(item.place().last());
           }
-          out.flag(item.named())
+          out.text(item.naming().name())
               .list(
                   item.origins(),
                   origin ->
@@ -65,7 +65,7 @@ record TypedQuery(List<Item> items, boolean keepsState, Set<String> rescued) {
                 new Item(
                     Column.of(in.text(), in.type()),
                     in.flag() ? new SqlErrors.Range(in.integer(), in.integer()) : null,
-                    in.flag(),
+                    Typer.Naming.valueOf(in.text()),
                     in.list(
                         () ->
                             new Origin(

@@ -1,0 +1,89 @@
+package dev.lakespec.compiler.internal.flow;
+
+import java.util.Set;
+import java.util.List;
+import java.util.ArrayList;
+import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.sql.PartitionValues;
+import dev.lakespec.compiler.internal.sql.NormalSql;
+import dev.lakespec.compiler.internal.sql.Layout;
+import dev.lakespec.compiler.internal.schema.Generation;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.model.Merge;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.flow.LoadScript.Role;
+import dev.lakespec.compiler.internal.flow.LoadScript.Part;
+/** The statements that look in a batch for values which a partition column will turn into NULL. */
+final class PartitionWarnings {
+  private PartitionWarnings() {}
+
+  static List<Part> of(Entity entity) {
+    List<Part> warnings = new ArrayList<>();
+    for (Name partition : entity.storage().partitionedBy()) {
+      Column column = Column.find(entity.columns(), partition.text()).orElseThrow();
+      String name = Quote.name(column.name());
+      PartitionValues.lost(column.type())
+          .filter(any -> !needsIdentity(column, entity))
+          .ifPresent(
+              lost ->
+                  warnings.add(
+                      new Part(
+                          Role.WARN,
+                          "SELECT "
+                              + name
+                              + ", count(*) AS occurrences\nFROM "
+                              + rowsWith(column, entity, lost)
+                              + "\nGROUP BY 1",
+                          "Delta stores an empty string in the partition column `"
+                              + column.name()
+                              + "` as NULL",
+                          "put another value in its place, write `nullif("
+                              + name
+                              + ", '')` if NULL is meant, or use CLUSTER BY, which keeps it")));
+    }
+    return warnings;
+  }
+
+  /** The rows that are to be stored and have one of the {@code lost} values in the column. */
+  private static String rowsWith(Column column, Entity entity, String lost) {
+    List<String> stored = new ArrayList<>();
+    if (CheckedRows.setsAside(entity)) {
+      stored.add(
+          entity.isFlagged()
+              ? "NOT " + CheckedRows.is(CheckedRows.DROPPED)
+              : CheckedRows.is(CheckedRows.GOOD));
+    }
+    Merge merge = entity.loading().merge();
+    if (merge != null && merge.deletion() != null) {
+      stored.add("NOT " + Merge.DELETES.name());
+    }
+    String isLost = Quote.name(column.name()) + " IN " + lost;
+    if (Column.find(entity.written(), column.name()).isPresent()) {
+      return LoadScript.BATCH + "\n" + Layout.condition("WHERE", "AND", Lists.plus(stored, isLost));
+    }
+    String given =
+        Layout.clause("SELECT", Column.quotedNames(entity.written()))
+            + "\nFROM "
+            + LoadScript.BATCH
+            + (stored.isEmpty() ? "" : "\n" + Layout.condition("WHERE", "AND", stored));
+    return Layout.block(
+            List.of(
+                Layout.clause("SELECT", new CheckedRows(entity).filledIn(Set.of(column.key())))
+                    + "\nFROM "
+                    + Layout.block(List.of(given))))
+        + "\nWHERE "
+        + isLost;
+  }
+
+  /** An identity has no value before the row is written. */
+  private static boolean needsIdentity(Column column, Entity entity) {
+    return column.generation() instanceof Generation.Computed computed
+        && Column.except(entity.columns(), entity.given()).stream()
+            .anyMatch(
+                other ->
+                    other.generation() instanceof Generation.Identity
+                        && NormalSql.namesIn(computed.expression()).contains(other.key()));
+  }
+}

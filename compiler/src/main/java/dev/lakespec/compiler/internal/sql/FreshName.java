@@ -1,0 +1,17 @@
+package dev.lakespec.compiler.internal.sql;
+
+import java.util.Set;
+import dev.lakespec.compiler.internal.text.Name;
+/** Picks names for generated SQL that the author's SQL beside it does not use. */
+public final class FreshName {
+  private FreshName() {}
+
+  /** The name itself if it is free, or else the name with a number. {@code taken} is lower case. */
+  public static String of(String wanted, Set<String> taken) {
+    String name = wanted;
+    for (int number = 2; taken.contains(Name.key(name)); number++) {
+      name = wanted + "_" + number;
+    }
+    return name;
+  }
+}

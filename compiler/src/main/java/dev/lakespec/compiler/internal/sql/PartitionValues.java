@@ -1,0 +1,16 @@
+package dev.lakespec.compiler.internal.sql;
+
+import java.util.Optional;
+import dev.lakespec.compiler.internal.schema.SqlType;
+/** The values that Delta cannot tell from NULL in a partition column, and so reads as NULL. */
+public final class PartitionValues {
+  private PartitionValues() {}
+
+  /** A list in parentheses, for {@code IN}; nothing if every value of the type is kept. */
+  public static Optional<String> lost(SqlType type) {
+    if (type.isText()) {
+      return Optional.of("('', '__HIVE_DEFAULT_PARTITION__')");
+    }
+    return type.sql().equals("BINARY") ? Optional.of("(X'')") : Optional.empty();
+  }
+}
