@@ -81,7 +81,7 @@ final class ApplyCommand extends ProjectCommand {
                     + "Applied "
                     + Display.count(plan.steps().size(), "step")
                     + ".\n");
-    terminal.out().print(PlanPrinter.refresh(plan));
+    terminal.out().print(PlanPrinter.followUps(plan));
     return plan;
   }
 }

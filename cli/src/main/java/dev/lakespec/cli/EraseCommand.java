@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.lakespec.cli.terminal.ProgressLine;
 import dev.lakespec.cli.terminal.TextTable;
 import dev.lakespec.cli.terminal.TextTable.Cell;
+import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.diagnostic.Suggestions;
 import dev.lakespec.compiler.internal.plan.Consent;
 import dev.lakespec.compiler.internal.project.Deployment;
@@ -68,7 +69,8 @@ final class EraseCommand extends ProjectCommand {
     }
     List<String> values = values();
     Eraser.requirePossible(deployment.environment());
-    Erasure erasure = new ErasureWriter(deployment.placement(), Name.key(subject)).erasure();
+    Erasure erasure =
+        new ErasureWriter(deployment.placement(), Name.key(subject), Catalog.EMPTY).erasure();
     for (String value : values) {
       SqlType type = erasure.blurring(value).orElse(null);
       if (type != null) {
@@ -85,7 +87,15 @@ final class EraseCommand extends ProjectCommand {
     Eraser.Result result;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
         OpenLake lake = open(deployment.placement(), progress)) {
-      Eraser eraser = new Eraser(lake, deployment, erasure, progress);
+      // The tables may remember personal values of which the spec no longer knows.
+      Erasure whole =
+          new ErasureWriter(
+                  deployment.placement(), Name.key(subject), lake.engine().read(deployment))
+              .erasure();
+      if (!dryRun) {
+        requireConsent(whole, consent);
+      }
+      Eraser eraser = new Eraser(lake, deployment, whole, progress);
       result = dryRun ? eraser.preview(values) : eraser.erase(values);
     }
     print(result);

@@ -98,7 +98,7 @@ final class GeneratedFolder {
       if (path != null && Files.isDirectory(path) && name.split("/", -1).length < 4) {
         namesIn(path).forEach(inner -> open.add(name + "/" + inner));
       } else if (path != null
-          && name.matches(".*/.*\\.(sql|json)")
+          && name.matches(".*/.*\\.(sql|json|yml)")
           && has(
               path,
               found -> GeneratedFiles.isOurs(name.substring(name.indexOf('/') + 1), text(found)))) {

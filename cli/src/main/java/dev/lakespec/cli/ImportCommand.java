@@ -44,7 +44,9 @@ import picocli.CommandLine.Parameters;
       "  lakespec import --schema sales -e prod"
     })
 final class ImportCommand extends ProjectCommand {
-  @Parameters(paramLabel = "PATH", description = "A Delta table's folder, a SQL script or a notebook.")
+  @Parameters(
+      paramLabel = "PATH",
+      description = "A Delta table's folder, a SQL script or a notebook.")
   List<String> paths = new ArrayList<>();
 
   @Option(

@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.cli.terminal.ProgressLine;
 import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
+import dev.lakespec.compiler.internal.layout.LoadRules;
 import dev.lakespec.compiler.internal.plan.Consent;
 import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.plan.PlanComment;
 import dev.lakespec.compiler.internal.plan.PlanPrinter;
 import dev.lakespec.compiler.internal.plan.PlanScript;
+import dev.lakespec.compiler.internal.plan.RuleChange;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.compiler.internal.project.ProjectFiles;
@@ -23,7 +25,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -70,28 +71,17 @@ final class PlanCommand extends ProjectCommand {
   int execute() throws IOException {
 
     Deployment deployment = deployment();
-    Optional<Deployment> before = from == null ? Optional.empty() : earlier(deployment, from);
-    Plan plan = from == null ? live(deployment) : deployment.planFrom(before.orElse(null));
-    Applier.requireNoRefusals(plan);
+    Review review = from == null ? live(deployment) : offline(deployment, from);
+    Plan plan = review.plan();
     String text =
         switch (format) {
-          case SQL -> PlanScript.write(plan, deployment.lake());
-          case JSON -> Json.write(PlanPrinter.json(plan));
-          case MARKDOWN ->
-              PlanComment.write(
-                  plan,
-                  deployment.placement(),
-                  before
-                      .map(
-                          earlier ->
-                              deployment
-                                  .placement()
-                                  .model()
-                                  .editedSince(earlier.placement().model()))
-                      .orElse(Set.of()));
+          case SQL -> PlanScript.write(plan, review.changes(), deployment.lake());
+          case JSON -> Json.write(PlanPrinter.json(plan, review.changes()));
+          case MARKDOWN -> PlanComment.write(plan, review.changes(), deployment.placement());
           case TEXT ->
               PlanPrinter.text(
                   plan,
+                  review.changes(),
                   new Consent(List.of(), deployment.placement()).lacking(plan.needs()),
                   out == null && terminal().colourOut());
         };
@@ -104,12 +94,22 @@ final class PlanCommand extends ProjectCommand {
     return exitCode && !plan.steps().isEmpty() ? ExitStatus.DIFFERENCES : ExitStatus.DONE;
   }
 
-  private Plan live(Deployment deployment) {
+  private record Review(Plan plan, List<RuleChange> changes) {}
+
+  private Review offline(Deployment deployment, String source) throws IOException {
+    Optional<Deployment> before = earlier(deployment, source);
+    Plan plan = deployment.planFrom(before.orElse(null));
+    Applier.requireNoRefusals(plan);
+    LoadRules rules = before.map(Deployment::placement).map(LoadRules::of).orElse(LoadRules.NONE);
+    return new Review(plan, RuleChange.between(rules, deployment.placement()));
+  }
+
+  private Review live(Deployment deployment) {
     try (ProgressLine progress = new ProgressLine(terminal(), false);
         OpenLake lake = open(deployment.placement(), progress)) {
       Plan plan = lake.plan(deployment);
       lake.applier().verify(plan);
-      return plan;
+      return new Review(plan, lake.ruleChanges(plan));
     }
   }
 
@@ -142,6 +142,8 @@ final class PlanCommand extends ProjectCommand {
 
   @Override
   Optional<ObjectNode> emptyDocument() {
-    return format == Format.JSON ? Optional.of(PlanPrinter.json(Plan.EMPTY)) : Optional.empty();
+    return format == Format.JSON
+        ? Optional.of(PlanPrinter.json(Plan.EMPTY, List.of()))
+        : Optional.empty();
   }
 }

@@ -39,14 +39,18 @@ final class RunCommand extends OutcomeCommand {
     Consent consent = allow.consent(this, deployment);
     Set<EntityName> selected = selected(deployment);
     OpenLake.requireRunnable(deployment.environment());
-    Job job = deployment.job(fullRefresh ? selected : Set.of());
+    Job job =
+        deployment.job(
+            fullRefresh
+                ? deployment.placement().model().dependencies().withDownstream(selected)
+                : Set.of());
     if (fullRefresh) {
       RefreshRules.require(job, selected, consent::lacking);
     }
     Results results;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
         OpenLake lake = open(deployment.placement(), progress)) {
-      results = lake.runner(job, lake.requireApplied(deployment)).run(selected, fullRefresh);
+      results = lake.run(deployment, job, lake.requireApplied(deployment), selected, fullRefresh);
     }
     return report(results, format, NOTHING_TO_LOAD, terminal());
   }

@@ -53,7 +53,7 @@ final class SqlCommand extends ProjectCommand {
         try {
           lake.engine().stream(all.get(at), printer);
         } catch (LakeFailure failure) {
-          throw all.size() == 1 ? failure : failure.in("statement " + (at + 1));
+          throw failure.in(all.size() == 1 ? "the statement failed" : "statement " + (at + 1));
         }
         printer.finish();
       }

@@ -36,8 +36,12 @@ final class UpCommand extends ProjectCommand {
         OpenLake lake = open(deployment.placement(), progress)) {
       Plan applied = ApplyCommand.apply(lake, deployment, consent, progress, terminal());
       results =
-          lake.runner(deployment.job(Set.of()), applied)
-              .run(project.model().entities().keySet(), false);
+          lake.run(
+              deployment,
+              deployment.job(Set.of()),
+              applied,
+              project.model().entities().keySet(),
+              false);
     }
     terminal().out().println();
     return OutcomeCommand.report(

@@ -54,8 +54,7 @@ class EngineRulesTest {
           SELECT a.id FROM STREAM s.p a JOIN STREAM f.p b ON a.t COLLATE UTF8_LCASE = b.t | collation
           WITH RECURSIVE r(n) AS (SELECT id FROM STREAM s.p UNION ALL SELECT n + 1 FROM r WHERE n < 3) SELECT n FROM r | recursive
           SELECT id FROM s.q WHERE id IN (SELECT id FROM STREAM s.p) | remove STREAM inside
-          SELECT input_file_name() AS file FROM STREAM f.p | _metadata.file_path
-          SELECT p.id, f.p.t FROM f.p JOIN s.p ON f.p.id = s.p.id | give the file set an alias
+          SELECT f.p.id, p.one FROM f.p, (SELECT 1 AS one) p | give the file set an alias
           SELECT n FROM (SELECT 1 AS n) UNION SELECT 1, 2 | same number of columns
           SELECT id, count(*) n FROM s.q | GROUP BY
           SELECT min(id) FROM s.q | no name
@@ -161,7 +160,8 @@ class EngineRulesTest {
 
   @Test
   void aViewIsToldWhichExpressionNeedsAnAlias() {
-    Diagnostic refused = refusal("VIEW s.v AS WITH r(n) AS (SELECT min(id) FROM s.p) SELECT n FROM r");
+    Diagnostic refused =
+        refusal("VIEW s.v AS WITH r(n) AS (SELECT min(id) FROM s.p) SELECT n FROM r");
     assertThat(refused.span().text()).isEqualTo("min(id)");
     assertThat(refused.hint()).contains("even where a list of columns names it");
   }
@@ -177,7 +177,8 @@ class EngineRulesTest {
   @Test
   void aHintAsksForAWatermarkOnlyWhereThereIsNone() {
     String groups = "ENTITY s.x AS SELECT id, count(*) n FROM STREAM s.p %s GROUP BY id";
-    String join = "ENTITY s.x AS SELECT a.id FROM STREAM s.p %1$s a LEFT JOIN STREAM f.p %1$s b USING (id)";
+    String join =
+        "ENTITY s.x AS SELECT a.id FROM STREAM s.p %1$s a LEFT JOIN STREAM f.p %1$s b USING (id)";
     for (String entity : List.of(groups, join)) {
       assertThat(refusal(entity.formatted("")).hint()).contains("`WATERMARK");
       assertThat(refusal(entity.formatted("WM")).hint()).doesNotContain("WATERMARK");

@@ -2,6 +2,7 @@ package dev.lakespec.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.compiler.internal.upkeep.Erasure;
@@ -17,7 +18,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Which columns a subject marks, and what an erasure says that it cannot clean. */
 class ErasureReachTest {
   private static Erasure erasure(String spec) {
-    return new ErasureWriter(Specs.valid("LAYER r;" + spec).placements().get(0), "person")
+    return new ErasureWriter(
+            Specs.valid("LAYER r;" + spec).placements().get(0), "person", Catalog.EMPTY)
         .erasure();
   }
 

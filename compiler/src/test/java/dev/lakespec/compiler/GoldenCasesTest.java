@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
+import dev.lakespec.compiler.internal.layout.LoadRules;
 import dev.lakespec.compiler.internal.plan.Consent;
 import dev.lakespec.compiler.internal.plan.Plan;
 import dev.lakespec.compiler.internal.plan.PlanPrinter;
 import dev.lakespec.compiler.internal.plan.PlanScript;
+import dev.lakespec.compiler.internal.plan.RuleChange;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.compiler.internal.project.ProjectFiles;
@@ -62,6 +64,8 @@ class GoldenCasesTest {
               .orElseThrow();
       Deployment after = project.deployment("local").orElseThrow();
       Plan plan = after.planFrom(before);
+      List<RuleChange> changes =
+          RuleChange.between(LoadRules.of(before.placement()), after.placement());
       files.put(
           "refusals.txt",
           plan.refusals().stream()
@@ -71,8 +75,11 @@ class GoldenCasesTest {
         files.put(
             "plan.txt",
             PlanPrinter.text(
-                plan, new Consent(List.of(), after.placement()).lacking(plan.needs()), false));
-        files.put("plan.sql", PlanScript.write(plan, after.lake()));
+                plan,
+                changes,
+                new Consent(List.of(), after.placement()).lacking(plan.needs()),
+                false));
+        files.put("plan.sql", PlanScript.write(plan, changes, after.lake()));
       }
     }
     files.values().removeIf(String::isEmpty);

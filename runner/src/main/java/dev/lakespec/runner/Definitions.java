@@ -1,7 +1,5 @@
 package dev.lakespec.runner;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.flow.Definition;
@@ -132,9 +130,7 @@ record Definitions(List<Definition> definitions, SparkSession session, Statement
   }
 
   private Map<String, String> propertiesOf(ObjectName object) {
-    return sql.execute("SHOW TBLPROPERTIES " + object.sql()).values().stream()
-        .collect(
-            toMap(row -> row.get(0).asText(), row -> row.get(1).asText(), (first, again) -> first));
+    return sql.execute("SHOW TBLPROPERTIES " + object.sql()).pairs();
   }
 
   private static LakeFailure behind(Definition definition, String how) {

@@ -11,14 +11,15 @@ import dev.lakespec.runtime.internal.engine.Progress;
 import dev.lakespec.runtime.internal.run.Auditor;
 import dev.lakespec.runtime.internal.run.OutcomeJson;
 import dev.lakespec.runtime.internal.run.Results;
+import dev.lakespec.runtime.internal.run.RunRecorder;
 import dev.lakespec.runtime.internal.run.Runner;
 import dev.lakespec.runtime.internal.spark.SessionLoader;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 
@@ -75,9 +76,9 @@ public final class Main {
                   out);
           default ->
               report(
-                  new Auditor(loader, Progress.SILENT)
-                      .afterLoad(stored.job())
-                      .loggedIn(stored.job().log(), Instant.now(), loader),
+                  new RunRecorder(loader, stored.job())
+                      .record(
+                          new Auditor(loader, Progress.SILENT).afterLoad(stored.job()), Set.of()),
                   out);
         }
       }
@@ -92,14 +93,16 @@ public final class Main {
   private static Job withoutPipeline(Job job) {
     boolean hasPipeline =
         job.flows().stream().anyMatch(flow -> flow.kind().isLoaded() && !flow.isRun());
-    return hasPipeline ? new Job(job.flows(), List.of(), job.refreshes(), job.log()) : job;
+    return hasPipeline
+        ? new Job(job.flows(), List.of(), job.refreshes(), job.log(), job.records())
+        : job;
   }
 
   private static StoredJob read(Path folder) {
     String hint = "name a folder generated/<env> as `lakespec compile` wrote it";
-    JsonNode job =
-        Json.read(text(folder.resolve("manifest.json"))).orElseGet(Json::object).path("job");
-    if (job.path("format").asInt() > StoredJob.FORMAT) {
+    JsonNode manifest = Json.read(text(folder.resolve("manifest.json"))).orElseGet(Json::object);
+    JsonNode job = manifest.path("job");
+    if (Math.max(manifest.path("format").asInt(), job.path("format").asInt()) > StoredJob.FORMAT) {
       throw new LakeFailure(
           "a newer Lakespec compiled " + folder, "use the runner of that version or a later one");
     }

@@ -13,7 +13,6 @@ import dev.lakespec.runtime.internal.engine.Progress;
 import dev.lakespec.runtime.internal.lake.Engines;
 import dev.lakespec.runtime.internal.lake.OpenLake;
 import dev.lakespec.runtime.internal.run.Results;
-import dev.lakespec.runtime.internal.run.Runner;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -90,7 +89,8 @@ public final class Lake implements AutoCloseable {
   /**
    * Makes the lake's tables and views what the spec says.
    *
-   * @param allow consent, as {@code --allow} takes it, such as {@code rewrite:raw.*}
+   * @param allow consent, as {@code --allow} takes it, such as {@code rewrite:raw.*} or {@code
+   *     rewrite,data-loss}
    * @return the number of steps that it took
    * @throws Failure if the plan is refused or lacks consent, in which case nothing is changed, or a
    *     step fails
@@ -115,9 +115,15 @@ public final class Lake implements AutoCloseable {
     return call(
         () -> {
           OpenLake.requireRunnable(deployment.environment());
-          Runner runner = lake.runner(deployment.job(Set.of()), lake.requireApplied(deployment));
+
           Map<String, Long> rows = new LinkedHashMap<>();
-          Results results = runner.run(deployment.placement().model().entities().keySet(), false);
+          Results results =
+              lake.run(
+                  deployment,
+                  deployment.job(Set.of()),
+                  lake.requireApplied(deployment),
+                  deployment.placement().model().entities().keySet(),
+                  false);
           for (Results.Problem problem : results.problems()) {
             if (problem.fatal()) {
               throw problem.failure();

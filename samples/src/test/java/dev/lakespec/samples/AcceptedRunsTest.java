@@ -14,7 +14,9 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Specs that {@code check} accepts, and that the engine could easily run otherwise or not at all. */
+/**
+ * Specs that {@code check} accepts, and that the engine could easily run otherwise or not at all.
+ */
 class AcceptedRunsTest {
   @TempDir Path parent;
 
@@ -50,6 +52,7 @@ class AcceptedRunsTest {
                 ENTITY s.namesakes AS SELECT * FROM landing.users
                   WHERE EXISTS (SELECT 1 FROM s.users WHERE s.users.id = landing.users.id);
 
+                ENTITY s.files AS SELECT id, substring_index(input_file_name(), '/', -2) AS file FROM STREAM landing.users;
                 ENTITY s.starred AS SELECT *, _metadata.file_name FROM landing.users JOIN (SELECT 2 AS two) t ON id = two;
                 """);
     project.run("up").ok();
@@ -58,6 +61,8 @@ class AcceptedRunsTest {
     assertThat(project.rows("SELECT * FROM s.names"))
         .containsExactlyInAnyOrder("file set,3", "cte,99", "two sets,30");
     assertThat(project.rows("SELECT * FROM s.namesakes")).containsExactly("2");
+    assertThat(project.rows("SELECT * FROM s.files"))
+        .containsExactlyInAnyOrder("1,users/1.csv", "2,users/1.csv");
     assertThat(project.rows("SELECT * FROM s.starred")).containsExactly("2,2,1.csv");
     project
         .run("sql", "INSERT INTO s.users VALUES (0, 0, DATE '2020-01-01', NULL)")
@@ -109,7 +114,8 @@ class AcceptedRunsTest {
     String header = "id,seq," + wide(at -> "c" + at) + "\n";
     TestProject project =
         TestProject.onSpark(parent)
-            .write("data/1.csv", header + event(1, "1") + event(2, "1") + event(4, "") + event(5, "x"))
+            .write(
+                "data/1.csv", header + event(1, "1") + event(2, "1") + event(4, "") + event(5, "x"))
             .spec(
                 """
                 LAYER f FILES; LAYER s;
@@ -120,7 +126,8 @@ class AcceptedRunsTest {
                     .formatted(wide(at -> "c" + at + " STRING"), wide(at -> "c" + at + " INT")));
     project.run("up").ok();
 
-    assertThat(project.rows("SELECT coalesce(c100, -1), __START_AT, coalesce(__END_AT, -1) FROM s.h"))
+    assertThat(
+            project.rows("SELECT coalesce(c100, -1), __START_AT, coalesce(__END_AT, -1) FROM s.h"))
         .containsExactlyInAnyOrder("1,1,4", "-1,4,-1");
     assertThat(project.rows("SELECT seq FROM s.h_error")).containsExactly("5");
     try (var files = Files.walk(project.folder.resolve("generated"))) {

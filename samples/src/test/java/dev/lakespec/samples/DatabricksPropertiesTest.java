@@ -78,7 +78,8 @@ class DatabricksPropertiesTest {
     assertThat(project.rows("SHOW TBLPROPERTIES s.t")).noneMatch(row -> row.contains("64mb"));
   }
 
-  private static List<String> generated(TestProject project, String environment) {
+  private static List<String> generated(TestProject project, String environment)
+      throws IOException {
     return Compilation.of(project.folder).files().entrySet().stream()
         .filter(file -> file.getKey().startsWith(environment) && file.getKey().endsWith(".sql"))
         .map(Map.Entry::getValue)

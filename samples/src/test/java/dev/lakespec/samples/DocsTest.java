@@ -28,7 +28,15 @@ class DocsTest {
    * A block named {@code file=...} is written, and a console block is run and its output compared.
    */
   @ParameterizedTest
-  @ValueSource(strings = {"tutorial.md", "loading.md", "quality.md", "privacy.md", "migrations.md"})
+  @ValueSource(
+      strings = {
+        "tutorial.md",
+        "loading.md",
+        "quality.md",
+        "privacy.md",
+        "migrations.md",
+        "importing.md"
+      })
   void aPageRunsFromTopToBottom(String page, @TempDir Path folder) throws IOException {
     TestProject project = TestProject.onSpark(folder);
     int commands = 0;

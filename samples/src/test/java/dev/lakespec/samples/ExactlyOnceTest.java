@@ -4,17 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakespec.compiler.internal.text.Lists;
-import dev.lakespec.runtime.internal.engine.Batch;
-import dev.lakespec.runtime.internal.engine.Engine;
-import dev.lakespec.runtime.internal.engine.Rows;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,48 +25,6 @@ class ExactlyOnceTest {
 
   @TempDir Path folder;
 
-  /** An engine that crashes once its batches have made this many writes. */
-  private static Engine.Starter crashingAfter(int writes) {
-    AtomicInteger left = new AtomicInteger(writes);
-    return (project, environment) -> {
-      Engine real = SharedSpark.engine(project, environment);
-      return (Engine)
-          Proxy.newProxyInstance(
-              Engine.class.getClassLoader(),
-              new Class<?>[] {Engine.class},
-              (proxy, method, arguments) -> {
-                if (method.getName().equals("load")) {
-                  @SuppressWarnings("unchecked")
-                  Consumer<Batch> eachBatch = (Consumer<Batch>) arguments[2];
-                  arguments[2] = (Consumer<Batch>) batch -> eachBatch.accept(counting(batch, left));
-                }
-                try {
-                  return method.invoke(real, arguments);
-                } catch (InvocationTargetException thrown) {
-                  throw new Crash();
-                }
-              });
-    };
-  }
-
-  private static Batch counting(Batch real, AtomicInteger left) {
-    return new Batch() {
-      @Override
-      public Rows execute(String sql) {
-        Rows result = real.execute(sql);
-        if (sql.matches("(?s)(INSERT|MERGE) .*") && left.decrementAndGet() == 0) {
-          throw new Crash();
-        }
-        return result;
-      }
-
-      @Override
-      public void hold(String view, String sql) {
-        real.hold(view, sql);
-      }
-    };
-  }
-
   /** Each try gets one write further than the last, and a new file arrives before each. */
   @ParameterizedTest
   @CsvSource({"'', 2", "QUARANTINE TO SPLIT MERGE BY (id) SEQUENCE BY (n) HISTORY, 4"})
@@ -82,7 +33,7 @@ class ExactlyOnceTest {
     project.run("apply").ok();
     for (int write = 1; write <= writes; write++) {
       project.write("in/" + write + ".csv", "id,n\n" + write + ",1\nbad" + write + ",1\n");
-      assertThat(project.with(crashingAfter(write)).run("run").status()).isEqualTo(70);
+      assertThat(project.with(Crash.afterWrites(write)).run("run").status()).isEqualTo(70);
     }
     project.run("run").ok();
 
@@ -108,9 +59,21 @@ class ExactlyOnceTest {
         """;
     TestProject project =
         TestProject.onSpark(folder).spec(spec.replace("@", "1")).write("in/1.csv", "id\n1\n2\n");
-    assertThat(project.with(crashingAfter(1)).run("up").status()).isEqualTo(70);
-    assertThat(project.spec(spec.replace("@", "2")).run("run").ok().err())
-        .contains("finished a batch");
+    assertThat(project.with(Crash.afterWrites(1)).run("up").status()).isEqualTo(70);
+    // Under the new rule, the batch would fail.
+    TestProject.Result resumed =
+        project
+            .spec(
+                spec.replace("@", "3")
+                    .replace(
+                        "QUARANTINE)",
+                        "QUARANTINE, CONSTRAINT d EXPECT (false) ON VIOLATION FAIL UPDATE)"))
+            .run("run", "--format=json")
+            .ok();
+    assertThat(resumed.err()).contains("finished a batch");
+    assertThat(resumed.json().at("/entities/0").toString().replace('"', '\''))
+        .contains(
+            "'rows':1,'quarantined':1,'dropped':0", "{'name':'c','passed':1,'failed':1,'null':0}");
     assertThat(project.rows("SELECT t.id, e.id FROM r.t, r.t_error AS e")).containsExactly("1,2");
   }
 

@@ -63,8 +63,7 @@ class ImportTest {
         """
                     .replace("\n", "\r\n"));
     String script = project.folder.resolve("old.sql").toString();
-    assertThat(project.run("import", script).ok().err())
-        .contains("old.sql:12:1", "old.sql:13:1");
+    assertThat(project.run("import", script).ok().err()).contains("old.sql:12:1", "old.sql:13:1");
     assertThat(project.folder.resolve("sales/orders.lake"))
         .content()
         .startsWith("-- One row an order.")

@@ -84,6 +84,20 @@ final class Processes implements AutoCloseable {
             .toList());
   }
 
+  /** Runs a test's own main method to its end, for a test that needs a Spark session to itself. */
+  static void runAlone(Class<?> test, Path folder, String... arguments) throws Exception {
+    try (Processes processes = new Processes(folder)) {
+      processes.assertSucceeds(
+          "alone",
+          processes.start(
+              "alone",
+              System.getProperty("java.class.path"),
+              Map.of(),
+              Lists.concat(
+                  List.of("-Xmx2g", test.getName(), folder.toString()), List.of(arguments))));
+    }
+  }
+
   /** The end of what a process has printed. */
   String log(String name) throws IOException {
     String text = Files.readString(folder.resolve(name + ".log"));

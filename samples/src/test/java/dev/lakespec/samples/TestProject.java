@@ -48,7 +48,7 @@ public final class TestProject {
   }
 
   private TestProject(Path parent, Engine.Starter starter) throws IOException {
-    this.folder = Files.createDirectories(parent.toRealPath().resolve("my lake's [湖]"));
+    this.folder = Files.createDirectories(parent.resolve("my lake's [湖]")).toRealPath();
     this.starter = starter;
   }
 

@@ -21,7 +21,13 @@ class TypedFileSetTest {
   }
 
   private void save(SparkSession spark, String format, String path, String query) {
-    spark.sql(query).coalesce(1).write().mode("append").format(format).save(project.folder.resolve(path).toString());
+    spark
+        .sql(query)
+        .coalesce(1)
+        .write()
+        .mode("append")
+        .format(format)
+        .save(project.folder.resolve(path).toString());
   }
 
   @Test
@@ -49,7 +55,8 @@ class TypedFileSetTest {
     for (String format : List.of("parquet", "avro", "orc")) {
       save(corrected, format, format, values);
       save(legacy, format, format, values);
-      spec.append("ENTITY f.@ (%s) FORMAT @ LOCATION '@';\n".replace("@", format).formatted(columns));
+      spec.append(
+          "ENTITY f.@ (%s) FORMAT @ LOCATION '@';\n".replace("@", format).formatted(columns));
       reads.add("SELECT to_json(struct(*)) AS row FROM f." + format);
     }
     String variants =
@@ -61,7 +68,8 @@ class TypedFileSetTest {
     reads.add("SELECT to_json(v) FROM f.v");
     project.spec(spec + "ENTITY r.t AS " + String.join(" UNION ALL ", reads)).run("up").ok();
 
-    List<String> expected = new ArrayList<>(project.rows("SELECT to_json(v) FROM (" + variants + ")"));
+    List<String> expected =
+        new ArrayList<>(project.rows("SELECT to_json(v) FROM (" + variants + ")"));
     expected.addAll(project.rows("SELECT to_json(struct(t.*)) FROM (" + values + ") t, range(6)"));
     assertThat(project.rows("SELECT * FROM r.t")).containsExactlyInAnyOrderElementsOf(expected);
   }
@@ -70,7 +78,11 @@ class TypedFileSetTest {
   void aStreamGoesOnFromSparksReaderToItsOwnWhenTypesDrift() throws IOException {
     SparkSession spark = SharedSpark.session();
     // Only Spark's reader cuts a file into blocks, and only a large file set is given to it.
-    save(spark, "parquet", "p/day=1", "SELECT id, 1.0D AS n, concat(uuid(), uuid(), uuid()) AS filler FROM range(60000)");
+    save(
+        spark,
+        "parquet",
+        "p/day=1",
+        "SELECT id, 1.0D AS n, concat(uuid(), uuid(), uuid()) AS filler FROM range(60000)");
     project
         .write("c/a.csv", "at\n2024-10-27 02:50:00\n")
         .spec(
@@ -83,7 +95,9 @@ class TypedFileSetTest {
             """);
     spark.conf().set("spark.sql.files.maxPartitionBytes", 1 << 20);
     try {
-      assertThat(project.run("up").ok().err()).containsOnlyOnce("c/a.csv, line 2").contains("occurs twice in Europe/Berlin");
+      assertThat(project.run("up").ok().err())
+          .containsOnlyOnce("c/a.csv, line 2")
+          .contains("occurs twice in Europe/Berlin");
     } finally {
       spark.conf().unset("spark.sql.files.maxPartitionBytes");
     }
@@ -93,8 +107,15 @@ class TypedFileSetTest {
     save(spark, "parquet", "p/day=3", "SELECT 1.5D AS id, 2L AS n");
     project
         .run("run", "r.p")
-        .failed(1, "p/day=3/part-", "`1.5` in `id` is no BIGINT", "`id` is DOUBLE", "list `id` as DOUBLE");
-    assertThat(project.rows("SELECT day, count(*), max(n), every(file.file_block_length < file.file_size) FROM r.p GROUP BY day"))
+        .failed(
+            1,
+            "p/day=3/part-",
+            "`1.5` in `id` is no BIGINT",
+            "`id` is DOUBLE",
+            "list `id` as DOUBLE");
+    assertThat(
+            project.rows(
+                "SELECT day, count(*), max(n), every(file.file_block_length < file.file_size) FROM r.p GROUP BY day"))
         .containsExactlyInAnyOrder("1,60000,1.0,true", "2,1,2.0,false");
   }
 }

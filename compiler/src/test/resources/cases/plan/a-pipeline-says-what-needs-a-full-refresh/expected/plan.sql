@@ -8,6 +8,13 @@
 -- main.r.sorted needs a full refresh: it streamed from main.r.t, and now streams from main.r.t, through a table of checked rows; a full refresh discards its rows, and keeps only what its sources still have
 -- main.r.turns needs a full refresh: it changes its kind; a full refresh discards its rows, and keeps only what its sources still have
 -- main.r.follows needs a full refresh: it streams from main.r.retyped, once that has been refreshed; a full refresh discards its rows, and keeps only what its sources still have
+-- r.grows, query: SELECT id FROM STREAM r.t → SELECT id, v FROM STREAM r.t
+-- r.merged, MERGE BY: (id) → (v)
+-- r.merged, query: SELECT * FROM STREAM r.t → SELECT id, v, at FROM STREAM r.t
+-- r.retyped, query: SELECT id FROM STREAM r.t → SELECT string(id) AS id FROM STREAM r.t
+-- r.sorted, expectation c: EXPECT (id > 0) ON VIOLATION DROP ROW → EXPECT (id > 0) ON VIOLATION QUARANTINE
+-- r.turns, query: SELECT id FROM STREAM r.t → SELECT id FROM r.t
+-- r.whole, query: SELECT id FROM r.t → SELECT string(id) AS id FROM r.t
 
 -- main.r.retyped: revoke SELECT for a [breaks-readers]
 REVOKE SELECT ON TABLE main.r.retyped FROM `a`;

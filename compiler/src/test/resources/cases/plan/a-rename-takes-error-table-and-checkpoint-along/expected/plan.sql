@@ -12,6 +12,9 @@
 -- lakespec: needs consent to 'relocate' for 'r.new_error'
 -- lakespec: needs consent to 'data-loss' for 'r.forgotten'
 -- r.redirected needs a full refresh: it streamed from r.src, and now streams from r.new
+-- r.edited, query: SELECT a FROM STREAM r.src → SELECT a + 1 AS a FROM STREAM r.src
+-- r.reader, query: SELECT a FROM STREAM r.old → SELECT a FROM STREAM r.new
+-- r.redirected, query: SELECT a FROM STREAM r.src → SELECT a FROM STREAM r.new
 
 -- r.hint: create table with 1 column
 CREATE TABLE r.hint (

@@ -1,9 +1,10 @@
 package dev.lakespec.compiler.internal.analysis;
 
 import static java.util.stream.Collectors.joining;
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
+
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.spark.sql.AnalysisException;
 
 /** Spark's messages in the tone of ours. It needs only Spark's public API. */

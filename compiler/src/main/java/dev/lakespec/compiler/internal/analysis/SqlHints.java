@@ -1,7 +1,8 @@
 package dev.lakespec.compiler.internal.analysis;
 
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
+
 /** What to do about an error of Catalyst. Spark's own message mostly says only what is wrong. */
 final class SqlHints {
   /** Each under a pattern for Spark's error conditions. The first that matches is taken. */

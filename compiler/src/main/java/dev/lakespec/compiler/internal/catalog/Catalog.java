@@ -3,6 +3,7 @@ package dev.lakespec.compiler.internal.catalog;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * Schemas, tables and views.
@@ -57,6 +58,10 @@ public record Catalog(
                         view.notes()))
             .toList(),
         governance);
+  }
+
+  public Catalog withTables(UnaryOperator<Table> change) {
+    return new Catalog(schemas, tables.stream().map(change).toList(), views, governance);
   }
 
   private static Map<String, String> defining(Map<String, String> properties) {

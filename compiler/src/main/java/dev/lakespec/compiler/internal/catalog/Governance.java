@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /**
  * The masks, row filter, keys, indexes, tags and grants of one object in Unity Catalog.
@@ -17,9 +16,6 @@ import java.util.regex.Pattern;
  * @param functions those that its masks and row filter call; a live object tells only their names
  */
 public record Governance(Securable securable, List<Rule> rules, List<SqlFunction> functions) {
-  /** SQL hides the value of a property that has one of these words, as a column's name well may. */
-  private static final Pattern REDACTED =
-      Pattern.compile("(?i)u(?=rl)|s(?=ecret)|p(?=assword)|(?<!\\\\)t(?=oken)|a(?=ccess\\.?key)");
 
   /** What the object is. */
   public enum Securable {
@@ -104,8 +100,6 @@ public record Governance(Securable securable, List<Rule> rules, List<SqlFunction
 
   /** The value of a {@link Kind#mark}. */
   public static String markOf(List<Rule> rules) {
-    return REDACTED
-        .matcher(Json.line(Json.tree(rules.stream().map(Rule::parts).toList())))
-        .replaceAll(letter -> "\\\\u%04x".formatted((int) letter.group().charAt(0)));
+    return Marks.json(Json.tree(rules.stream().map(Rule::parts).toList()));
   }
 }

@@ -4,13 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.compiler.internal.text.Digest;
+import dev.lakespec.compiler.internal.text.Json;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The properties in which a lake keeps what Lakespec must remember. There is no other state. */
@@ -88,7 +91,26 @@ public final class Marks {
    */
   public static final String SEALED = PREFIX + "sealed";
 
+  /**
+   * Which columns have held personal data; see {@link PersonalMemory}. It is never a difference.
+   */
+  public static final String PERSONAL = PREFIX + "personal";
+
+  /** On a table with history whose columns changed, until its versions were worked out again. */
+  public static final String REBUILD = PREFIX + "rebuild";
+
+  /** SQL hides the value of a property that has one of these words, as a column's name well may. */
+  private static final Pattern REDACTED =
+      Pattern.compile("(?i)u(?=rl)|s(?=ecret)|p(?=assword)|(?<!\\\\)t(?=oken)|a(?=ccess\\.?key)");
+
   private Marks() {}
+
+  /** JSON as the value of a mark, spelled so that SQL does not hide it. */
+  public static String json(JsonNode value) {
+    return REDACTED
+        .matcher(Json.line(value))
+        .replaceAll(letter -> "\\\\u%04x".formatted((int) letter.group().charAt(0)));
+  }
 
   /** The marks of anything that {@code lake} owns. */
   public static SortedMap<String, String> of(@Nullable String lake) {

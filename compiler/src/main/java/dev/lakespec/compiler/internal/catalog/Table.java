@@ -2,6 +2,7 @@ package dev.lakespec.compiler.internal.catalog;
 
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.ColumnHints;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.Collection;
@@ -93,6 +94,21 @@ public record Table(
         registered);
   }
 
+  public Table withHints(ColumnHints columnHints) {
+    return new Table(
+        name,
+        columns,
+        partitionedBy,
+        clusterBy,
+        location,
+        comment,
+        properties,
+        checks,
+        remarks,
+        new Hints(hints.renamedFrom(), columnHints),
+        registered);
+  }
+
   public Table with(Map<String, String> set, Collection<String> removed) {
     Map<String, String> changed = new LinkedHashMap<>(properties);
     changed.putAll(set);
@@ -123,6 +139,15 @@ public record Table(
                 Name.key(key).startsWith("delta.")
                     && !declared.contains(key)
                     && (DeltaProperty.isProtocol(key) || DeltaProperty.find(key).isEmpty()));
+    return kept;
+  }
+
+  /** Those of them that open-source Delta takes, unless the table is on Databricks. */
+  public Map<String, String> declarableProperties(boolean onDatabricks) {
+    Map<String, String> kept = declarableProperties();
+    kept.entrySet()
+        .removeIf(
+            each -> !onDatabricks && DeltaProperty.needsDatabricks(each.getKey(), each.getValue()));
     return kept;
   }
 }

@@ -12,7 +12,6 @@ public interface Check {
     return List.of(
         new LayerReadsCheck(),
         new ReadKindsCheck(),
-        new InputFileCheck(),
         new StorableColumnsCheck(),
         new WorkingColumnsCheck(),
         new ArrangementCheck(),

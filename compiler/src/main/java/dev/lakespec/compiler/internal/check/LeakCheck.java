@@ -1,5 +1,7 @@
 package dev.lakespec.compiler.internal.check;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.model.Entity;
@@ -12,6 +14,7 @@ import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Keeps sensitive values out of what is general. */
 final class LeakCheck implements Check {
@@ -22,6 +25,11 @@ final class LeakCheck implements Check {
   public List<Diagnostic> run(Model model) {
     List<Diagnostic> found = new ArrayList<>();
     for (Entity entity : model.entities().values().stream().filter(Entity::isGeneral).toList()) {
+      Optional<Diagnostic> copied = leakByCopy(entity, model);
+      if (copied.isPresent()) {
+        found.add(copied.get());
+        continue;
+      }
       for (String key : model.sensitivity().of(entity.lineage())) {
         // A column that only the query has is stored in the entity's other tables, or nowhere.
         Lists.concat(List.of(entity.name()), entity.tables()).stream()
@@ -40,6 +48,27 @@ final class LeakCheck implements Check {
       }
     }
     return found;
+  }
+
+  /** Files are copied whole, whatever columns the copy lists or declassifies. */
+  private static Optional<Diagnostic> leakByCopy(Entity entity, Model model) {
+    return entity.withOriginals(model.entities()).stream()
+        .skip(1)
+        .flatMap(
+            original ->
+                model.sensitivity().of(original.lineage()).stream()
+                    .map(
+                        key ->
+                            Code.LEAK.at(
+                                requireNonNull(entity.storage().copyFrom()).span(),
+                                "sensitive values reach the general `"
+                                    + entity.name()
+                                    + "`: files are copied whole, and these hold "
+                                    + original.name()
+                                    + "."
+                                    + Quote.name(key),
+                                "write `CONFIDENTIALITY sensitive`, or load the other columns into a table")))
+        .findFirst();
   }
 
   private static Diagnostic leak(

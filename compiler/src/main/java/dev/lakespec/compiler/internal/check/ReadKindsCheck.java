@@ -59,7 +59,11 @@ final class ReadKindsCheck implements Check {
   private static Optional<Diagnostic> checkStream(Entity reader, TableRead read, Entity source) {
     boolean merged =
         source.loading().merge() != null && ((Relation.Own) read.relation()).companion().isEmpty();
-    String whole = (reader.loading().merge() == null ? "remove STREAM" : "remove STREAM and MERGE BY") + ", so that `" + reader.name() + "` is recomputed whole";
+    String whole =
+        (reader.loading().merge() == null ? "remove STREAM" : "remove STREAM and MERGE BY")
+            + ", so that `"
+            + reader.name()
+            + "` is recomputed whole";
     String refused =
         "`"
             + read.relation()
@@ -79,8 +83,13 @@ final class ReadKindsCheck implements Check {
           Code.STREAM.at(
               read.span(),
               refused,
-              // Every run of a recomputed entity replaces rows, so skipChangeCommits would skip them all.
-"add `WITH (readChangeFeed = true)` for every change" + (merged ? ", or `WITH (skipChangeCommits = true)` for commits that only add rows" : "") + "; or "
+              // Every run of a recomputed entity replaces rows, so skipChangeCommits would skip
+              // them all.
+              "add `WITH (readChangeFeed = true)` for every change"
+                  + (merged
+                      ? ", or `WITH (skipChangeCommits = true)` for commits that only add rows"
+                      : "")
+                  + "; or "
                   + whole));
     }
     return source

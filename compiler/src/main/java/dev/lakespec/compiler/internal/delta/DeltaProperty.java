@@ -48,10 +48,7 @@ public record DeltaProperty(
       KNOWN.put(
           Name.key(words.get(0)),
           new DeltaProperty(
-              words.get(0),
-              words.get(1),
-              words.size() == 3,
-              words.stream().skip(3).toList()));
+              words.get(0), words.get(1), words.size() == 3, words.stream().skip(3).toList()));
     }
   }
 

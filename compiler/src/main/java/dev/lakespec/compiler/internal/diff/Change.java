@@ -69,7 +69,8 @@ public sealed interface Change {
     }
   }
 
-  record AdoptTable(Table table, Map<String, String> marks) implements Change {
+  /** It is {@code managed} if its folder is the one where the catalog keeps a table of its name. */
+  record AdoptTable(Table table, Map<String, String> marks, boolean managed) implements Change {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.adoptTable(this);
@@ -84,7 +85,8 @@ public sealed interface Change {
   }
 
   /** With no {@code location}, into the catalog's care. */
-  record Relocate(Table table, ObjectName name, @Nullable String location) implements Change {
+  record Relocate(Table table, ObjectName name, @Nullable String location, boolean withHistory)
+      implements Change {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.relocate(this);

@@ -11,6 +11,7 @@ import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
 import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Location;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -41,19 +43,47 @@ public final class Differ {
   /** The name that each renamed table has now, by its earlier one. */
   private final Map<String, String> renames = new HashMap<>();
 
-  private Differ(Catalog from, String lake) {
+  private final Set<ObjectName> leavingHistory;
+
+  private Differ(Catalog from, String lake, Set<ObjectName> leavingHistory) {
+    this.leavingHistory = leavingHistory;
     this.lake = lake;
     this.tables = index(from.tables(), Table::name);
     this.views = index(from.views(), View::name);
   }
 
   /** {@code earlier} gives, for each wanted table that exists, the table as it is. */
-  public record Diff(
-      List<Change> changes, List<Refusal> refusals, Map<ObjectName, Table> earlier) {}
+  public record Diff(List<Change> changes, List<Refusal> refusals, Map<ObjectName, Table> earlier) {
+    /** How the shape of a wanted table changes, if it does. */
+    public Optional<Change.Reshape> reshapeOf(ObjectName table) {
+      Table old = earlier.get(table);
+      return changes.stream()
+          .flatMap(
+              change ->
+                  change instanceof Change.Reshape reshape ? Stream.of(reshape) : Stream.empty())
+          .filter(
+              reshape ->
+                  reshape.to().name().equals(table)
+                      || (old != null && reshape.to().name().equals(old.name())))
+          .findFirst();
+    }
+  }
 
-  /** {@code lake} is the name that {@code to} marks its objects with. */
-  public static Diff diff(Catalog from, Catalog to, String lake) {
-    Differ differ = new Differ(from, lake);
+  /** As {@link Diff#earlier}. */
+  public static Map<ObjectName, Table> earlier(Catalog from, Catalog to) {
+    Differ differ = new Differ(from, Marks.UNNAMED, Set.of());
+    to.tables().forEach(differ::match);
+    return differ.earlier;
+  }
+
+  /**
+   * Compares two catalogs.
+   *
+   * @param lake the name that {@code to} marks its objects with
+   * @param leavingHistory the tables whose older files must stay behind if they move
+   */
+  public static Diff diff(Catalog from, Catalog to, String lake, Set<ObjectName> leavingHistory) {
+    Differ differ = new Differ(from, lake, leavingHistory);
     differ.finishInterrupted();
     to.tables().forEach(differ::match);
     differ.dropViews(to);
@@ -74,7 +104,8 @@ public final class Differ {
             table ->
                 !wantedViews.contains(table.name())
                     && table.registered()
-                    && differ.owns(table.properties()))
+                    && differ.owns(table.properties())
+                    && differ.mayChange(table.name(), table.properties()))
         .forEach(table -> differ.drop(table, to));
     return new Diff(List.copyOf(differ.changes), List.copyOf(differ.refusals), differ.earlier);
   }
@@ -93,6 +124,9 @@ public final class Differ {
         continue;
       }
       tables.remove(copy.name());
+      if (!mayChange(copy.name(), copy.properties())) {
+        continue;
+      }
       Table original =
           tables.values().stream()
               .filter(table -> table.registered() && table.name().toString().equals(of))
@@ -140,7 +174,9 @@ public final class Differ {
     for (View view : views.values()) {
       if (wantedTables.contains(view.name())
           ? mayReplace(view.name(), view.properties())
-          : !wantedViews.contains(view.name()) && owns(view.properties())) {
+          : !wantedViews.contains(view.name())
+              && owns(view.properties())
+              && mayChange(view.name(), view.properties())) {
         changes.add(new Change.DropView(view));
       }
     }
@@ -154,6 +190,9 @@ public final class Differ {
     }
     boolean ours =
         owns(from.properties()) || Marks.UNNAMED.equals(from.properties().get(Marks.LAKE));
+    if (ours && !mayChange(from.name(), from.properties())) {
+      return;
+    }
     Schema wanted =
         ours
             ? to
@@ -169,14 +208,36 @@ public final class Differ {
     if (found == null) {
       changes.add(new Change.CreateTable(to));
     } else if (mayChange(found.name(), found.properties()) && isWhole(found)) {
-      Table table = load(fill(place(adopt(found, to), to), to), to);
-      List<TableChange> shape = TableDiffer.changes(table, to);
-      if (!shape.isEmpty()) {
-        changes.add(new Change.Reshape(table, to, shape, found.source()));
+      Table table = rename(adopt(found, to), to);
+      if (leavingHistory.contains(to.name()) && isElsewhere(table, to)) {
+        // The sensitive values go at the old place, so that no file with them reaches the new one.
+        Table here = to.at(table.name(), table.location());
+        Table open = table;
+        if (table.mark(Marks.CLOSED) != null) {
+          changes.add(new Change.Reopen(table));
+          open = table.with(Map.of(), List.of(Marks.CLOSED));
+        }
+        table = load(fill(open, here), here);
+        reshape(table, here, found);
+        Map<String, String> kept = new HashMap<>(table.declarableProperties());
+        kept.keySet()
+            .removeAll(Lists.plus(Marks.split(table.mark(Marks.PROPERTIES)), Marks.PROPERTIES));
+        kept.putAll(here.properties());
+        place(here.withProperties(kept), to);
+      } else {
+        table = load(fill(place(table, to), to), to);
+        reshape(table, to, found);
       }
       if (!Objects.equals(table.mark(Marks.ZORDER), to.mark(Marks.ZORDER))) {
         changes.add(new Change.Zorder(to));
       }
+    }
+  }
+
+  private void reshape(Table table, Table to, Table found) {
+    List<TableChange> shape = TableDiffer.changes(table, to);
+    if (!shape.isEmpty()) {
+      changes.add(new Change.Reshape(table, to, shape, found.source()));
     }
   }
 
@@ -232,21 +293,29 @@ public final class Differ {
       marks.put(Marks.CHECKPOINT, checkpoint);
       marks.put(Marks.REFRESH, "it was adopted without its checkpoint");
     }
-    changes.add(new Change.AdoptTable(table, marks));
-    return table.at(table.name(), table.location()).with(marks, List.of());
+    boolean managed = !table.registered() && to.location() == null;
+    changes.add(new Change.AdoptTable(table, marks, managed));
+    return table.at(table.name(), managed ? null : table.location()).with(marks, List.of());
   }
 
-  private Table place(Table table, Table to) {
-    Table moved = table;
+  private Table rename(Table table, Table to) {
     // The catalog cannot take a managed table's folder to another schema.
     if (!table.name().equals(to.name())
         && (table.location() != null || table.name().parent().equals(to.name().parent()))) {
       changes.add(new Change.RenameTable(table, to.name()));
-      moved = table.at(to.name(), table.location());
+      return table.at(to.name(), table.location());
     }
+    return table;
+  }
+
+  private static boolean isElsewhere(Table table, Table to) {
+    return !table.name().equals(to.name()) || !Objects.equals(table.location(), to.location());
+  }
+
+  private Table place(Table moved, Table to) {
     String before = moved.location();
     String after = to.location();
-    if (moved.name().equals(to.name()) && Objects.equals(before, after)) {
+    if (!isElsewhere(moved, to)) {
       if (moved.mark(Marks.CLOSED) != null) {
         changes.add(new Change.Reopen(moved));
       }
@@ -260,7 +329,11 @@ public final class Differ {
               "move it to a folder apart first, and delete the old one"));
     } else {
       changes.add(
-          new Change.Relocate(moved.with(Map.of(), List.of(Marks.CLOSED)), to.name(), after));
+          new Change.Relocate(
+              moved.with(Map.of(), List.of(Marks.CLOSED)),
+              to.name(),
+              after,
+              !leavingHistory.contains(to.name())));
     }
     return moved.at(to.name(), after).with(Map.of(), List.of(Marks.CLOSED));
   }

@@ -55,7 +55,10 @@ public final class FieldMatch {
             backfill ->
                 backfill.from() != null
                     && backfill.from().withoutComments().equals(before.type().withoutComments()))
-        .filter(backfill -> !before.type().withoutComments().equals(after.type().withoutComments()))
+        .filter(
+            backfill ->
+                backfill.overwrites()
+                    || !before.type().withoutComments().equals(after.type().withoutComments()))
         .map(ColumnHints.Backfill::expression);
   }
 

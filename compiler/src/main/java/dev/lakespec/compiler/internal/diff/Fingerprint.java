@@ -33,6 +33,7 @@ public final class Fingerprint {
         .removeIf(
             key ->
                 key.equals(Marks.REFRESH)
+                    || key.equals(Marks.PERSONAL)
                     || DeltaProperty.isProtocol(key)
                     || !(Marks.isMark(key) || declared.contains(key)));
     properties.replaceAll(

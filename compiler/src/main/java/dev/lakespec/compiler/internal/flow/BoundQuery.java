@@ -1,21 +1,21 @@
 package dev.lakespec.compiler.internal.flow;
 
-import java.util.Set;
-import java.util.Optional;
-import java.util.HashSet;
-import java.util.Collection;
-import dev.lakespec.compiler.internal.sql.NormalSql;
-import dev.lakespec.compiler.internal.sql.FreshName;
-import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Merge;
 import dev.lakespec.compiler.internal.model.Query;
 import dev.lakespec.compiler.internal.model.TableRead;
+import dev.lakespec.compiler.internal.sql.FreshName;
+import dev.lakespec.compiler.internal.sql.NormalSql;
 import dev.lakespec.compiler.internal.text.Quote;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,8 @@
 package dev.lakespec.compiler.internal.flow;
 
 import static java.util.Objects.requireNonNull;
-
 import static java.util.stream.Collectors.toSet;
-import java.util.stream.Stream;
-import dev.lakespec.compiler.internal.sql.FreshName;
+
 import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Constraint;
 import dev.lakespec.compiler.internal.model.Entity;
@@ -12,6 +10,7 @@ import dev.lakespec.compiler.internal.model.Loading;
 import dev.lakespec.compiler.internal.model.Merge;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.schema.Generation;
+import dev.lakespec.compiler.internal.sql.FreshName;
 import dev.lakespec.compiler.internal.sql.Layout;
 import dev.lakespec.compiler.internal.syntax.Action;
 import dev.lakespec.compiler.internal.text.Lists;
@@ -22,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,7 +120,9 @@ final class CheckedRows {
       if (!terms.isEmpty()) {
         branches.add(
             "WHEN "
-                + (terms.size() > Layout.LONGEST_CHAIN ? Layout.anyOf(terms) : String.join("\n  OR ", terms))
+                + (terms.size() > Layout.LONGEST_CHAIN
+                    ? Layout.anyOf(terms)
+                    : String.join("\n  OR ", terms))
                 + (terms.size() > 1 ? "\n  " : " ")
                 + "THEN "
                 + Quote.string(action == Action.DROP ? DROPPED : QUARANTINED));
@@ -166,7 +168,8 @@ final class CheckedRows {
         ? authored
         : Layout.with(Map.of(step("incoming"), authored))
             + Layout.clause("SELECT", converted(written))
-            + "\nFROM " + step("incoming");
+            + "\nFROM "
+            + step("incoming");
   }
 
   private List<String> converted(List<Column> wanted) {

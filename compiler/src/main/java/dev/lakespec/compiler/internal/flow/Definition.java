@@ -50,7 +50,8 @@ public record Definition(
           Marks.CHECKPOINT,
           Marks.PENDING,
           Marks.SEALED,
-          Marks.FILLING);
+          Marks.FILLING,
+          Marks.REBUILD);
 
   /** An addition puts masks, keys or the like on an existing table. */
   public enum Kind {

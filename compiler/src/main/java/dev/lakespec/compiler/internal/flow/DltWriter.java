@@ -3,7 +3,6 @@ package dev.lakespec.compiler.internal.flow;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.lakespec.compiler.internal.layout.PrivateNames;
 import dev.lakespec.compiler.internal.catalog.Governance;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
@@ -17,6 +16,7 @@ import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.layout.CatalogLayout;
 import dev.lakespec.compiler.internal.layout.GovernanceLayout;
 import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.layout.PrivateNames;
 import dev.lakespec.compiler.internal.layout.ProtectionLayout;
 import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Entity;

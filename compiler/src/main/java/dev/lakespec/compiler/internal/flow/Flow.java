@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.flow;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import dev.lakespec.compiler.internal.catalog.ObjectName;
@@ -8,8 +9,10 @@ import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.model.Relation;
+import dev.lakespec.compiler.internal.model.TableRead;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param stored the table that holds its rows, and then its other tables
  * @param inputs the entities that its rows or files come from
  * @param streamedTables those of the project's tables that it reads as streams
+ * @param changeFeeds those of them whose change feed it reads
  * @param load null unless the runtime fills it from a query
  * @param copy null unless it is a file set with {@code COPY FROM}
  * @param audit null if there is nothing to check on the stored rows
@@ -32,6 +36,9 @@ public record Flow(
     Map<Companion, ObjectName> companions,
     List<EntityName> inputs,
     List<ObjectName> streamedTables,
+    @com.fasterxml.jackson.annotation.JsonInclude(
+            com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY)
+        List<ObjectName> changeFeeds,
     List<Expectation> expectations,
     @Nullable LoadScript load,
     @Nullable FileCopy copy,
@@ -39,6 +46,11 @@ public record Flow(
     List<KeyQuery> keys,
     List<String> sensitive,
     boolean discreet) {
+
+  /** A manifest leaves out an empty list of change feeds. */
+  public Flow {
+    changeFeeds = requireNonNullElse(changeFeeds, List.of());
+  }
 
   public static Flow of(Entity entity, Placement placement) {
     boolean loadedHere =
@@ -54,15 +66,8 @@ public record Flow(
                     companion -> companion,
                     companion -> placement.nameOf(companion.of(entity.name())))),
         entity.inputs(),
-        entity.reads().stream()
-            .filter(read -> read.stream() && placement.fileSet(read).isEmpty())
-            .flatMap(
-                read ->
-                    read.relation() instanceof Relation.Own own
-                        ? Stream.of(placement.nameOf(placement.model().storedIn(own)))
-                        : Stream.empty())
-            .distinct()
-            .toList(),
+        tablesOf(entity, TableRead::stream, placement),
+        changeFeedsOf(entity, placement),
         Expectation.of(entity.expectations()),
         loadedHere
             ? new LoadWriter(entity, placement, entity.kind() == Entity.Kind.RECOMPUTED).script()
@@ -77,5 +82,23 @@ public record Flow(
   /** Whether {@code run} has work to do for it. */
   public boolean isRun() {
     return load != null || copy != null;
+  }
+
+  /** The project's tables whose change feed an entity reads. */
+  public static List<ObjectName> changeFeedsOf(Entity entity, Placement placement) {
+    return tablesOf(entity, read -> read.mode() == TableRead.Mode.CHANGE_FEED, placement);
+  }
+
+  private static List<ObjectName> tablesOf(
+      Entity entity, Predicate<TableRead> chosen, Placement placement) {
+    return entity.reads().stream()
+        .filter(read -> chosen.test(read) && placement.fileSet(read).isEmpty())
+        .flatMap(
+            read ->
+                read.relation() instanceof Relation.Own own
+                    ? Stream.of(placement.nameOf(placement.model().storedIn(own)))
+                    : Stream.empty())
+        .distinct()
+        .toList();
   }
 }

@@ -1,5 +1,7 @@
 package dev.lakespec.compiler.internal.flow;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.lakespec.compiler.internal.model.Dependencies;
 import dev.lakespec.compiler.internal.model.EntityName;
 import java.util.LinkedHashMap;
@@ -17,7 +19,17 @@ public record Job(
     List<Flow> flows,
     List<AssertionQuery> assertions,
     Map<EntityName, FullRefresh> refreshes,
-    RunLog log) {
+    RunLog log,
+    Records records) {
+  /** A manifest may have no records. */
+  public Job {
+    records = requireNonNullElse(records, Records.NONE);
+  }
+
+  public Job with(Records newRecords) {
+    return new Job(flows, assertions, refreshes, log, newRecords);
+  }
+
   public Dependencies dependencies() {
     Map<EntityName, List<EntityName>> inputs = new LinkedHashMap<>();
     // A file set that others fill has no flow.

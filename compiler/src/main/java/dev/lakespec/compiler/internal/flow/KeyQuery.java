@@ -1,20 +1,21 @@
 package dev.lakespec.compiler.internal.flow;
 
 import static java.util.stream.Collectors.toSet;
-import java.util.Set;
-import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.compiler.internal.sql.FreshName;
+
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.Key;
 import dev.lakespec.compiler.internal.model.Merge;
 import dev.lakespec.compiler.internal.model.Relation;
+import dev.lakespec.compiler.internal.sql.FreshName;
 import dev.lakespec.compiler.internal.sql.Layout;
 import dev.lakespec.compiler.internal.syntax.KeySyntax;
 import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The query for a few values that break a key. Its last column counts all the rows that do. */
@@ -64,7 +65,9 @@ public record KeyQuery(String name, KeySyntax.Kind kind, String sql) {
                 "SELECT",
                 Lists.concat(
                     columns,
-                    List.of("count(*) AS " + FreshName.of("occurrences", taken), "sum(count(*)) OVER () AS " + FreshName.of("offending_rows", taken))))
+                    List.of(
+                        "count(*) AS " + FreshName.of("occurrences", taken),
+                        "sum(count(*)) OVER () AS " + FreshName.of("offending_rows", taken))))
             + from
             + (rows.isEmpty() ? "" : "\n" + Layout.condition("WHERE", "AND", rows))
             + "\n"

@@ -1,20 +1,21 @@
 package dev.lakespec.compiler.internal.flow;
 
-import java.util.Set;
-import java.util.List;
-import java.util.ArrayList;
-import dev.lakespec.compiler.internal.text.Lists;
-import dev.lakespec.compiler.internal.text.Quote;
-import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.compiler.internal.sql.PartitionValues;
-import dev.lakespec.compiler.internal.sql.NormalSql;
-import dev.lakespec.compiler.internal.sql.Layout;
-import dev.lakespec.compiler.internal.schema.Generation;
-import dev.lakespec.compiler.internal.schema.Column;
-import dev.lakespec.compiler.internal.model.Merge;
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.flow.LoadScript.Role;
 import dev.lakespec.compiler.internal.flow.LoadScript.Part;
+import dev.lakespec.compiler.internal.flow.LoadScript.Role;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.Merge;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.Generation;
+import dev.lakespec.compiler.internal.sql.Layout;
+import dev.lakespec.compiler.internal.sql.NormalSql;
+import dev.lakespec.compiler.internal.sql.PartitionValues;
+import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Quote;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
 /** The statements that look in a batch for values which a partition column will turn into NULL. */
 final class PartitionWarnings {
   private PartitionWarnings() {}

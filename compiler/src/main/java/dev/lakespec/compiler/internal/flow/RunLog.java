@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.flow;
 
-import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.layout.Placement;
@@ -65,7 +64,10 @@ public record RunLog(String lake, ObjectName table, @Nullable String location) {
     return Column.of(name, type).withComment(comment);
   }
 
-  /** They do nothing where the table exists, and take up its folder where only that does. */
+  /**
+   * They do nothing where the table exists, and take up its folder where only that does. Delta
+   * would refuse that if they gave properties, so {@link RuleRecord} sets those.
+   */
   public List<String> create() {
     return List.of(
         "CREATE SCHEMA IF NOT EXISTS " + table.parent().sql(),
@@ -74,10 +76,7 @@ public record RunLog(String lake, ObjectName table, @Nullable String location) {
             + " "
             + Layout.block(COLUMNS.stream().map(Column::sql).toList())
             + "\nUSING DELTA"
-            + (location == null ? "" : "\nLOCATION " + Quote.path(location))
-            + "\n"
-            + Layout.list(
-                "TBLPROPERTIES ", Layout.settings(Map.of(Marks.FORMAT, Marks.CURRENT_FORMAT))));
+            + (location == null ? "" : "\nLOCATION " + Quote.path(location)));
   }
 
   public String append(String runId, Instant start, List<Entry> entries) {

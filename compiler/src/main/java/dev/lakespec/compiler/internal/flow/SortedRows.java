@@ -116,8 +116,30 @@ final class SortedRows {
   }
 
   private List<String> asGiven() {
-    return CheckedRows.changesValues(entity)
-        ? List.of(Loading.GIVEN + ".*")
-        : Column.quotedNames(entity.given());
+    if (!CheckedRows.changesValues(entity)) {
+      return Column.quotedNames(entity.given());
+    }
+    return entity.given().stream().anyMatch(this::isDeclassifiedByConversion)
+        ? entity.given().stream().map(this::asGiven).toList()
+        : List.of(Loading.GIVEN + ".*");
+  }
+
+  /** Only the converted value was declassified. What it was made from may be anything. */
+  private String asGiven(Column given) {
+    String name = Quote.name(given.name());
+    String before = Loading.GIVEN + "." + name;
+    if (!isDeclassifiedByConversion(given)) {
+      return before;
+    }
+    return (given.type().isText() && entity.loading().formats().containsKey(given.key())
+            ? "CAST(" + name + " AS STRING)"
+            : "IF(" + name + " IS NULL, NULL, " + before + ")")
+        + " AS "
+        + name;
+  }
+
+  private boolean isDeclassifiedByConversion(Column given) {
+    return entity.loading().conversions().containsKey(given.key())
+        && entity.lineage().marking().declassified().contains(given.key());
   }
 }

@@ -9,7 +9,9 @@ import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.syntax.KeySyntax;
 import java.util.regex.Pattern;
 
-/** Brings a table into the form that a spec takes, where that needs more than leaving a part out. */
+/**
+ * Brings a table into the form that a spec takes, where that needs more than leaving a part out.
+ */
 final class Adjustments {
   /** Delta writes these for itself. They follow from what a table uses, and no spec has them. */
   private static final Pattern BOOKKEEPING =

@@ -29,7 +29,8 @@ import java.util.stream.Collectors;
  * @param errors those that the new specs would cause in the project's own files
  * @param refusedAny whether a whole table is left out because no spec of it passes the check
  */
-public record SpecImport(SortedMap<String, String> files, List<Diagnostic> errors, boolean refusedAny) {
+public record SpecImport(
+    SortedMap<String, String> files, List<Diagnostic> errors, boolean refusedAny) {
   /**
    * Writes the specs of these tables, and tells {@code notes} what they lack.
    *
@@ -54,7 +55,8 @@ public record SpecImport(SortedMap<String, String> files, List<Diagnostic> error
       tables.forEach((name, table) -> specs.put(name, SpecWriter.entity(name, table)));
       specs.forEach(
           (name, spec) -> {
-            if (before.model().layers().stream().noneMatch(old -> old.name().equals(name.layer()))) {
+            if (before.model().layers().stream()
+                .noneMatch(old -> old.name().equals(name.layer()))) {
               files.put(folderOf(name) + "_layer.lake", SpecWriter.layer(name.layer()));
             }
             files.put(pathOf(name), spec.text());
@@ -78,7 +80,8 @@ public record SpecImport(SortedMap<String, String> files, List<Diagnostic> error
       if (!mended) {
         tables.forEach(
             (name, table) -> table.notices().forEach(each -> notes.accept(name + ": " + each)));
-        return new SpecImport(files, before.hasErrors() ? List.of() : errors, tables.size() < wanted);
+        return new SpecImport(
+            files, before.hasErrors() ? List.of() : errors, tables.size() < wanted);
       }
     }
   }
@@ -86,7 +89,8 @@ public record SpecImport(SortedMap<String, String> files, List<Diagnostic> error
   private static boolean isDeclared(EntityName name, Model model) {
     return model.entities().containsKey(model.ownerOf(name))
         || model.externals().stream()
-            .anyMatch(external -> external.name().keys().equals(List.of(name.layer(), name.name())));
+            .anyMatch(
+                external -> external.name().keys().equals(List.of(name.layer(), name.name())));
   }
 
   /** Takes out each part that has an error, or the whole table if it cannot do without one. */

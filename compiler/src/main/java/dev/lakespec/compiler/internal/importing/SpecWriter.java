@@ -101,7 +101,8 @@ final class SpecWriter {
 
   private void clauses() {
     if (!table.partitionedBy.isEmpty()) {
-      clause("PARTITIONED BY (" + Quote.names(table.partitionedBy) + ")", table.partitionedBy::clear);
+      clause(
+          "PARTITIONED BY (" + Quote.names(table.partitionedBy) + ")", table.partitionedBy::clear);
     }
     if (!table.clusterBy.isEmpty()) {
       clause("CLUSTER BY (" + Ddl.paths(table.clusterBy) + ")", table.clusterBy::clear);

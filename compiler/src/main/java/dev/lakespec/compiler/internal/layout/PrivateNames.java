@@ -1,16 +1,17 @@
 package dev.lakespec.compiler.internal.layout;
 
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
-import java.util.ArrayList;
-import dev.lakespec.compiler.internal.text.Quote;
-import dev.lakespec.compiler.internal.model.Model;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.environment.Environment;
-import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.internal.text.Quote;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** The names of the datasets and flows that only a DLT pipeline sees. They have no schema. */
 public final class PrivateNames {
   private PrivateNames() {}

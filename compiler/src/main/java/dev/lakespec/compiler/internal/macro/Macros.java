@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.macro;
 
-import java.util.stream.Stream;
 import dev.lakespec.compiler.internal.analysis.Catalyst;
 import dev.lakespec.compiler.internal.analysis.references.ReferenceFinder;
 import dev.lakespec.compiler.internal.diagnostic.Code;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * The macros of a project. A mistake in one is reported at the macro, and not again at its calls.

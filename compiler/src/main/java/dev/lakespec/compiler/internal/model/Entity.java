@@ -12,6 +12,7 @@ import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -89,6 +90,19 @@ public record Entity(
   /** What its query reads, or the file set that it is copied from. */
   public List<TableRead> sources() {
     return storage.copyFrom() == null ? reads() : List.of(storage.copyFrom());
+  }
+
+  /** This file set, the one that it is copied from, and so on. */
+  public List<Entity> withOriginals(Map<EntityName, Entity> entities) {
+    return Stream.iterate(
+            Optional.of(this),
+            Optional::isPresent,
+            set ->
+                set.map(each -> each.storage().copyFrom())
+                    .flatMap(TableRead::entity)
+                    .map(entities::get))
+        .map(Optional::orElseThrow)
+        .toList();
   }
 
   /** The entities that its rows or files come from. */

@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.model;
 
+import dev.lakespec.compiler.internal.syntax.Action;
 import dev.lakespec.compiler.internal.syntax.QuarantineLayout;
 import java.util.List;
 import java.util.Map;
@@ -8,10 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What happens to a query's rows on their way into the table.
  *
+ * @param conform what becomes of a row that does not conform, if the entity says {@code CONFORM}
+ * @param formats by a column's name in lower case: the pattern of its {@code FORMAT}
  * @param conversions by a column's name in lower case: the SQL for its value, which is NULL where
  *     the query's does not convert
  */
 public record Loading(
+    @Nullable Action conform,
+    Map<String, String> formats,
     Map<String, String> conversions,
     QuarantineLayout layout,
     @Nullable Merge merge,

@@ -2,7 +2,6 @@ package dev.lakespec.compiler.internal.model;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.lakespec.compiler.internal.sql.NormalSql;
 import dev.lakespec.compiler.internal.text.Name;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -96,25 +95,6 @@ public record Model(
                 read.mode() == TableRead.Mode.CHANGE_FEED
                     && read.relation() instanceof Relation.Own)
         .map(read -> storedIn((Relation.Own) read.relation()))
-        .collect(toSet());
-  }
-
-  /** The entities that an earlier model has too, with a query of another meaning. */
-  public Set<EntityName> editedSince(Model earlier) {
-    return entities.values().stream()
-        .filter(
-            entity -> {
-              Query before =
-                  Optional.ofNullable(earlier.entities.get(entity.name()))
-                      .map(Entity::query)
-                      .orElse(null);
-              Query now = entity.query();
-              return before != null
-                  && now != null
-                  && !before.text().equals(now.text())
-                  && !NormalSql.of(before.text()).equals(NormalSql.of(now.text()));
-            })
-        .map(Entity::name)
         .collect(toSet());
   }
 

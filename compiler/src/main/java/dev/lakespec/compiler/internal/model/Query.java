@@ -3,11 +3,11 @@ package dev.lakespec.compiler.internal.model;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
-import java.util.Map;
 import dev.lakespec.compiler.internal.schema.Column;
 import dev.lakespec.compiler.internal.text.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
@@ -51,7 +51,8 @@ public record Query(
   public record Edit(int start, int end, String text) {}
 
   public Query typed(List<Column> found, Set<EntityName> rescuing, boolean stateful) {
-    return new Query(text, span, found, reads, qualifiers, aliases, stars, usesMetadata, rescuing, stateful);
+    return new Query(
+        text, span, found, reads, qualifiers, aliases, stars, usesMetadata, rescuing, stateful);
   }
 
   /** The hidden columns of a file set that it needs. */

@@ -1,6 +1,8 @@
 package dev.lakespec.compiler.internal.output;
 
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,6 +19,7 @@ import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.flow.FullRefresh;
 import dev.lakespec.compiler.internal.flow.Job;
 import dev.lakespec.compiler.internal.flow.KeyQuery;
+import dev.lakespec.compiler.internal.flow.Records;
 import dev.lakespec.compiler.internal.layout.CatalogLayout;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Entity;
@@ -118,6 +121,36 @@ public final class GeneratedFiles {
       assertions.addRawValue(StoredJob.line(assertion, this::referenceTo));
     }
     stored.putRawValue("log", StoredJob.line(job.log(), this::referenceTo));
+    if (!job.records().equals(Records.NONE)) {
+      putRecords(job);
+    }
+  }
+
+  /** A pipeline loads its entities without the runner, so nothing records their rules. */
+  private void putRecords(Job job) {
+    ObjectNode records = stored.putObject("records");
+    ObjectNode rules = records.putObject("rules").putObject("byObject");
+    Set<String> piped =
+        placement.model().entities().values().stream()
+            .filter(entity -> Placement.isInPipeline(entity, placement.environment()))
+            .map(entity -> entity.name().toString())
+            .collect(toSet());
+    job.records()
+        .rules()
+        .byObject()
+        .forEach(
+            (object, own) -> {
+              if (!piped.contains(object)) {
+                rules.putRawValue(object, new RawValue(Json.line(Json.tree(own))));
+              }
+            });
+    ObjectNode personal = records.putObject("personal");
+    job.records().personal().entrySet().stream()
+        .sorted(comparing(each -> each.getKey().toString()))
+        .forEach(
+            each ->
+                personal.putRawValue(
+                    each.getKey().toString(), new RawValue(Json.line(Json.tree(each.getValue())))));
   }
 
   /** What one entity adds to the files and to the manifest's job. */

@@ -12,6 +12,7 @@ import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.diff.FieldMatch;
 import dev.lakespec.compiler.internal.diff.TableChange;
 import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.ColumnHints;
 import dev.lakespec.compiler.internal.schema.Generation;
 import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.sql.Layout;
@@ -235,6 +236,17 @@ final class Alterations implements TableChange.Visitor<Alterations.Way> {
   @Override
   public Way retype(TableChange.Retype change) {
     String name = Quote.dottedName(change.path());
+    ColumnHints.Backfill backfill =
+        to.hints().columns().backfills().get(Name.key(change.path().get(0)));
+    if (backfill != null && backfill.overwrites()) {
+      return new Way(
+          "column "
+              + name
+              + ": replace its sensitive values with "
+              + oneLine(backfill.expression()),
+          List.of(Risk.DATA_LOSS),
+          REWRITE);
+    }
     boolean generated =
         Stream.of(from, to)
             .anyMatch(

@@ -8,6 +8,7 @@ import dev.lakespec.compiler.internal.model.Selector;
 import dev.lakespec.compiler.internal.text.Name;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What {@code --allow} has granted. */
 public final class Consent {
@@ -21,9 +22,17 @@ public final class Consent {
   /** A kind of consent, for one table. */
   public record Need(String kind, ObjectName table) {}
 
-  /** Each grant is {@code KIND} or {@code KIND:SELECTOR}. */
+  /**
+   * Each grant is {@code KIND} or {@code KIND:SELECTOR}, or several of these with commas between
+   * them.
+   */
   public Consent(List<String> grants, Placement placement) {
-    this.grants = grants.stream().map(Name::key).toList();
+    this.grants =
+        grants.stream()
+            .flatMap(grant -> Stream.of(grant.split(",", -1)))
+            .map(String::strip)
+            .map(Name::key)
+            .toList();
     this.placement = placement;
     this.graph = placement.model().dependencies();
   }

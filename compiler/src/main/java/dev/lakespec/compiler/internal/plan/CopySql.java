@@ -7,6 +7,7 @@ import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.ddl.Ddl;
 import dev.lakespec.compiler.internal.ddl.GovernanceSql;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
+import dev.lakespec.compiler.internal.diff.Change;
 import dev.lakespec.compiler.internal.diff.Refusal;
 import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.schema.Column;
@@ -158,12 +159,18 @@ final class CopySql {
         .toList();
   }
 
-  static List<String> relocate(
-      Table table, ObjectName name, @Nullable String location, Environment environment) {
+  static List<String> relocate(Change.Relocate change, Environment environment) {
+    Table table = change.table();
+    ObjectName name = change.name();
+    String location = change.location();
     ObjectName copy = name.workingTable();
     String old = table.name().sql();
     List<String> sql =
-        new ArrayList<>(create(table.withProperties(table.declarableProperties()), copy, location));
+        new ArrayList<>(
+            create(
+                table.withProperties(table.declarableProperties(environment.isOnDatabricks())),
+                copy,
+                location));
 
     // The folder may hold the rows of an attempt that was cut short.
     sql.add(
@@ -186,7 +193,11 @@ final class CopySql {
     }
     sql.addAll(Ddl.changeProperties(name, Map.of(), List.of(Marks.COPY_OF)));
     return environment.hasOwnSession()
-        ? grouped(Directive.relocate(table.name(), name, location), sql)
+        ? grouped(
+            change.withHistory()
+                ? Directive.relocate(table.name(), name, location)
+                : Directive.relocateRows(table.name(), name, location),
+            sql)
         : sql;
   }
 

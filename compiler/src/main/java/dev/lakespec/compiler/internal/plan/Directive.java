@@ -50,6 +50,18 @@ public record Directive(String verb, List<String> arguments) {
         requireNonNullElse(location, ""));
   }
 
+  static String relocateRows(ObjectName table, ObjectName name, @Nullable String location) {
+    return line(
+        "transfer ? as ? to ? by copying only its current files, in place of the statements up to the end",
+        table.toString(),
+        name.toString(),
+        requireNonNullElse(location, ""));
+  }
+
+  static String manage(ObjectName table) {
+    return line("manage ? in the catalog, where its folder lies already", table.toString());
+  }
+
   static String moveCheckpoint(String from, String to) {
     return line("move the checkpoint ? to ?", from, to);
   }

@@ -39,7 +39,7 @@ public final class PipelinePlanner {
    */
   public static Plan extend(Plan plain, Catalog from, Catalog to, String lake) {
     PipelinePlanner planner = new PipelinePlanner();
-    Differ.Diff diff = Differ.diff(from, to, lake);
+    Differ.Diff diff = Differ.diff(from, to, lake, Set.of());
     diff.changes().forEach(planner::take);
     for (Table table : to.tables()) {
       for (String source : Marks.split(table.mark(Marks.STREAMS))) {
@@ -72,6 +72,8 @@ public final class PipelinePlanner {
         Lists.concat(plain.steps(), planner.steps),
         refusals,
         planner.refresh,
+        plain.notes(),
+        plain.remembered(),
         plain.from(),
         plain.to());
   }

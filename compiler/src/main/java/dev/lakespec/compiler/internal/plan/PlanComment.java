@@ -3,7 +3,9 @@ package dev.lakespec.compiler.internal.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
 
+import dev.lakespec.compiler.internal.layout.LoadRules;
 import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.text.Display;
@@ -16,13 +18,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A plan as the comment of a pull request. Where it must be cut, what is harmless goes first. */
 public final class PlanComment {
   /** In bytes of UTF-8, which are never fewer than the 65,536 characters that GitHub takes. */
   private static final int MOST = 65_000;
 
-  private static final int MOST_FOR_STEPS = 30_000;
+  private static final int MOST_FOR_STEPS = 24_000;
+  private static final int MOST_FOR_RULES = 10_000;
   private static final int MOST_FOR_A_LIST = 3_000;
   private static final int LONGEST_SUMMARY = 300;
 
@@ -43,21 +47,18 @@ public final class PlanComment {
             .toList();
   }
 
-  /**
-   * {@code edited} are the entities whose query changed, which need no step if their columns did
-   * not.
-   */
-  public static String write(Plan plan, Placement placement, Set<EntityName> edited) {
+  public static String write(Plan plan, List<RuleChange> changes, Placement placement) {
     PlanComment comment = new PlanComment(plan, placement);
-    comment.summary(edited);
+    comment.summary(changes);
     comment.risks();
     comment.steps();
-    comment.affected(edited);
+    comment.ruleChanges(changes);
+    comment.affected(changes);
     comment.sql();
     return comment.text.toString();
   }
 
-  private void summary(Set<EntityName> edited) {
+  private void summary(List<RuleChange> changes) {
     String environment = placement.environment().name();
     text.append(
             "<!-- lakespec plan "
@@ -67,7 +68,7 @@ public final class PlanComment {
                 + "\n\n")
         .append(
             plan.steps().isEmpty()
-                ? (edited.isEmpty() ? "No changes." : "No table or view changes.")
+                ? (changes.isEmpty() ? "No changes." : "No table or view changes.")
                 : "**" + PlanPrinter.counts(plan) + ".**")
         .append("\n");
   }
@@ -119,6 +120,8 @@ public final class PlanComment {
                   ? "> - and " + more(lines.size() - shown.size()) + "\n"
                   : "");
     }
+    within(MOST_FOR_A_LIST, plan.notes(), note -> note)
+        .forEach(note -> text.append("\n> [!WARNING]\n> " + Markdown.code(note) + "\n"));
     new Consent(List.of(), placement)
         .lacking(plan.needs())
         .map(
@@ -147,6 +150,26 @@ public final class PlanComment {
     }
   }
 
+  private static String row(RuleChange change) {
+    List<String> sides =
+        change.sides().stream()
+            .map(side -> Markdown.cell(Display.shortened(side, LONGEST_SUMMARY)))
+            .toList();
+    return "| "
+        + Markdown.cell(change.object())
+        + " | "
+        + Markdown.cell(change.rule())
+        + " | "
+        + sides.get(0)
+        + " | "
+        + sides.get(1)
+        + change
+            .finding()
+            .map(found -> "<br>" + Markdown.cell(Display.shortened(found, LONGEST_SUMMARY)))
+            .orElse("")
+        + " |\n";
+  }
+
   private static String row(Step step) {
     List<String> lines = Lists.concat(List.of(step.summary()), step.details());
     return "| "
@@ -164,8 +187,33 @@ public final class PlanComment {
         + " |\n";
   }
 
-  private void affected(Set<EntityName> edited) {
-    Set<EntityName> changed = new HashSet<>(edited);
+  private void ruleChanges(List<RuleChange> changes) {
+    if (changes.isEmpty()) {
+      return;
+    }
+    List<String> rows =
+        within(MOST_FOR_RULES, changes.stream().map(PlanComment::row).toList(), row -> row);
+    text.append(
+            "\nThese edits change what the next run loads:\n\n| Object | Rule | From | To |\n| --- | --- | --- | --- |\n")
+        .append(String.join("", rows));
+    if (rows.size() < changes.size()) {
+      text.append(
+          "\nAnd " + more(changes.size() - rows.size()) + "; `lakespec plan` shows every edit.\n");
+    }
+  }
+
+  private static Set<EntityName> entitiesOf(Stream<RuleChange> changes) {
+    return changes
+        .map(RuleChange::object)
+        .filter(object -> !object.equals(LoadRules.ASSERTIONS))
+        .map(EntityName::parse)
+        .collect(toCollection(HashSet::new));
+  }
+
+  private void affected(List<RuleChange> changes) {
+    Set<EntityName> edited =
+        entitiesOf(changes.stream().filter(change -> change.rule().equals(LoadRules.QUERY)));
+    Set<EntityName> changed = entitiesOf(changes.stream());
     plan.steps().stream()
         .filter(step -> step.object().parts().size() > placement.schemaOf("any").parts().size())
         .forEach(step -> changed.add(placement.ownerOf(step.object())));

@@ -19,12 +19,41 @@ public final class PlanPrinter {
   private PlanPrinter() {}
 
   /** {@code flag} grants the consent that the plan needs. */
-  public static String text(Plan plan, Optional<String> flag, boolean colour) {
+  public static String text(
+      Plan plan, List<RuleChange> changes, Optional<String> flag, boolean colour) {
     String total = "\nPlan: " + counts(plan) + ".\n";
-    return (plan.steps().isEmpty() ? "No changes.\n" : steps(plan.steps(), colour) + total)
+    return (plan.steps().isEmpty()
+            ? (changes.isEmpty() ? "No changes.\n" : "No table or view changes.\n")
+            : steps(plan.steps(), colour) + total)
         + flag.map(words -> "Applying it needs " + Style.BOLD.apply(words, colour) + "\n")
             .orElse("")
-        + refresh(plan);
+        + ruleChanges(changes, colour)
+        + followUps(plan);
+  }
+
+  private static String ruleChanges(List<RuleChange> changes, boolean colour) {
+    if (changes.isEmpty()) {
+      return "";
+    }
+    StringBuilder text = new StringBuilder("\nThese edits change what the next run loads:\n");
+    int width = changes.stream().mapToInt(change -> change.object().length()).max().orElse(0);
+    for (RuleChange change : changes) {
+      text.append(
+          "  "
+              + Style.YELLOW.apply("~", colour)
+              + " "
+              + Style.BOLD.apply(change.object(), colour)
+              + " ".repeat(width - change.object().length() + 2)
+              + Display.printable(change.rule())
+              + "\n");
+      List<String> sides = change.sides();
+      Stream.concat(
+              Stream.of("from " + sides.get(0), "to   " + sides.get(1)), change.finding().stream())
+          .forEach(
+              line ->
+                  text.append(" ".repeat(width + 8)).append(Display.printable(line)).append('\n'));
+    }
+    return text.toString();
   }
 
   /** Such as {@code 2 to create, 1 to alter}. */
@@ -72,19 +101,26 @@ public final class PlanPrinter {
     return text.toString();
   }
 
-  public static String refresh(Plan plan) {
+  /** What is left for the user to do: the notes, and the full refreshes. */
+  public static String followUps(Plan plan) {
+    String notes =
+        plan.notes().stream()
+            .map(note -> "\nNote: " + Display.printable(note) + ".\n")
+            .collect(joining());
     return plan.refresh().isEmpty()
-        ? ""
-        : plan.refresh().entrySet().stream()
-            .map(each -> "  " + each.getKey() + ": " + Display.printable(each.getValue()) + "\n")
-            .collect(
-                joining(
-                    "",
-                    "\nThese must be loaded again from the start, with `--full-refresh`:\n",
-                    ""));
+        ? notes
+        : notes
+            + plan.refresh().entrySet().stream()
+                .map(
+                    each -> "  " + each.getKey() + ": " + Display.printable(each.getValue()) + "\n")
+                .collect(
+                    joining(
+                        "",
+                        "\nThese must be loaded again from the start, with `--full-refresh`:\n",
+                        ""));
   }
 
-  public static ObjectNode json(Plan plan) {
+  public static ObjectNode json(Plan plan, List<RuleChange> changes) {
     ObjectNode document = Json.object();
     ArrayNode steps = document.putArray("steps");
     for (Step step : plan.steps()) {
@@ -104,6 +140,17 @@ public final class PlanPrinter {
     plan.refresh().keySet().stream()
         .map(ObjectName::toString)
         .forEach(document.putArray("refresh")::add);
+    ArrayNode edits = document.putArray("changes");
+    for (RuleChange change : changes) {
+      edits
+          .addObject()
+          .put("object", change.object())
+          .put("rule", change.rule())
+          .put("from", change.from())
+          .put("to", change.to())
+          .put("violations", change.violations());
+    }
+    plan.notes().forEach(document.putArray("notes")::add);
     return document;
   }
 

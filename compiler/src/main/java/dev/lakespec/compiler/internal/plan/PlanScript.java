@@ -40,7 +40,7 @@ public record PlanScript(
     public static final State ABSENT = new State("absent", null);
   }
 
-  public static String write(Plan plan, String lake) {
+  public static String write(Plan plan, List<RuleChange> changes, String lake) {
     Map<ObjectName, State> states = states(plan.from());
     Set<ObjectName> touched =
         plan.steps().stream()
@@ -74,11 +74,21 @@ public record PlanScript(
             (table, reason) ->
                 header.add(Quote.comment(table + " needs a full refresh: " + reason)));
 
+    plan.notes().forEach(note -> header.add(Quote.comment(note)));
+    changes.forEach(
+        change ->
+            header.add(
+                Quote.comment(
+                    change.object()
+                        + ", "
+                        + change.rule()
+                        + ": "
+                        + String.join(" → ", change.sides()))));
     List<String> sections =
         new ArrayList<>(
             List.of(
                 String.join("\n", header)
-                    + (plan.steps().isEmpty() ? "\n-- No changes.\n" : "\n")));
+                    + (plan.steps().isEmpty() && changes.isEmpty() ? "\n-- No changes.\n" : "\n")));
     for (Step step : plan.steps()) {
       step.probes()
           .forEach(

@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The steps for each change to a catalog. */
@@ -116,6 +117,9 @@ final class Planner implements Change.Visitor<List<Step>> {
     List<String> sql =
         new ArrayList<>(table.registered() ? List.of() : List.of(register(table.name(), table)));
     sql.addAll(Ddl.changeProperties(table.name(), change.marks(), List.of()));
+    if (change.managed()) {
+      sql.set(1, Directive.manage(table.name()) + "\n" + sql.get(1));
+    }
     return List.of(
         Step.of(
             table.name(),
@@ -154,6 +158,13 @@ final class Planner implements Change.Visitor<List<Step>> {
         table.location() == null ? "the folder that the catalog managed" : place(table.location());
     List<String> details =
         List.of("copy, verify, switch" + size(change.name()), old + " stays, closed to writers");
+    if (!change.withHistory()) {
+      details =
+          List.of(
+              "copy only its current files, since older ones hold sensitive values; its history stays behind",
+              old + " stays, closed to writers");
+      disruptions.put(change.name(), Refreshes.Disruption.CHANGES_ROWS);
+    }
     if (!environment.hasOwnSession()) {
       details =
           List.of(
@@ -174,7 +185,7 @@ final class Planner implements Change.Visitor<List<Step>> {
                 environment.hasOwnSession()
                     ? List.of(Risk.BREAKS_READERS)
                     : List.of(Risk.DOWNTIME, Risk.BREAKS_READERS),
-                CopySql.relocate(table, change.name(), change.location(), environment))
+                CopySql.relocate(change, environment))
             .withDetails(details));
   }
 
@@ -273,7 +284,12 @@ final class Planner implements Change.Visitor<List<Step>> {
   }
 
   private String size(ObjectName table) {
-    return facts.sizeOf(requireNonNull(earlier.get(table))).map(size -> ": " + size).orElse("");
+    // A table that is reshaped before it moves to another schema still has its old name.
+    return Optional.ofNullable(earlier.get(table))
+        .or(() -> earlier.values().stream().filter(each -> each.name().equals(table)).findFirst())
+        .flatMap(facts::sizeOf)
+        .map(size -> ": " + size)
+        .orElse("");
   }
 
   @Override

@@ -111,19 +111,13 @@ final class ProtectionPlanner {
     return seals.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            new Catalog(
-                from.schemas(),
-                from.tables().stream()
-                    .map(
-                        table ->
-                            seals.containsKey(table.name())
-                                ? table.with(
-                                    Map.of(Marks.SEALED, requireNonNull(seals.get(table.name()))),
-                                    List.of())
-                                : table)
-                    .toList(),
-                from.views(),
-                from.governance()));
+            from.withTables(
+                table ->
+                    seals.containsKey(table.name())
+                        ? table.with(
+                            Map.of(Marks.SEALED, requireNonNull(seals.get(table.name()))),
+                            List.of())
+                        : table));
   }
 
   List<Step> around(List<Step> steps) {

@@ -9,15 +9,23 @@ import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.ddl.Ddl;
 import dev.lakespec.compiler.internal.diff.Change;
 import dev.lakespec.compiler.internal.diff.Differ;
+import dev.lakespec.compiler.internal.diff.Refusal;
+import dev.lakespec.compiler.internal.flow.Flow;
+import dev.lakespec.compiler.internal.flow.FullRefresh;
+import dev.lakespec.compiler.internal.layout.Placement;
 import dev.lakespec.compiler.internal.model.Companion;
+import dev.lakespec.compiler.internal.model.Entity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +49,17 @@ final class Refreshes {
   private final List<Step> first = new ArrayList<>();
   private final List<Step> last = new ArrayList<>();
 
+  private final List<Refusal> refusals = new ArrayList<>();
+
+  /** The tables that this plan sends to a refresh, and that did not wait for one before it. */
+  private final Set<ObjectName> caused = new HashSet<>();
+
   Refreshes(
-      Differ.Diff diff, Catalog to, Map<ObjectName, Disruption> disruptions, Plan.Facts facts) {
+      Differ.Diff diff,
+      Catalog to,
+      Placement placement,
+      Map<ObjectName, Disruption> disruptions,
+      Plan.Facts facts) {
     Map<ObjectName, String> noted = notedBy(diff.changes());
     for (Table wanted : to.tables()) {
       Table reader = diff.earlier().get(wanted.name());
@@ -74,11 +91,55 @@ final class Refreshes {
           }
         }
       }
+      if (reason == null) {
+        reason = whyNotTheFeed(wanted, diff, placement, facts);
+        if (reason != null) {
+          (reader.registered() ? first : last).add(note(reader.name(), reason));
+        }
+      }
+      if (reader.mark(Marks.REFRESH) == null
+          && (reason != null || refreshedAmong(sources, caused).isPresent())) {
+        caused.add(wanted.name());
+      }
       // The mark of one that only follows another is set when that refresh happens.
       Optional.ofNullable(reason)
-          .or(() -> refreshedAmong(sources))
+          .or(() -> refreshedAmong(sources, reasons.keySet()))
           .ifPresent(why -> reasons.put(wanted.name(), why));
+      if (caused.contains(wanted.name())
+          && "false".equalsIgnoreCase(wanted.mark(FullRefresh.RESET_ALLOWED))) {
+        refusals.add(
+            new Refusal(
+                wanted.name(),
+                "it could only load again after a full refresh, which its `"
+                    + FullRefresh.RESET_ALLOWED
+                    + "` forbids: "
+                    + reasons.get(wanted.name()),
+                "remove that property, or take the edit back; where rows are not loaded yet, run first"));
+      }
     }
+  }
+
+  /** A stream that turns to a change feed cannot read the commits from before that feed. */
+  private static @Nullable String whyNotTheFeed(
+      Table wanted, Differ.Diff diff, Placement placement, Plan.Facts facts) {
+    Table reader = requireNonNull(diff.earlier().get(wanted.name()));
+    if (Objects.equals(reader.mark(Marks.QUERY), wanted.mark(Marks.QUERY))) {
+      return null;
+    }
+    Entity entity =
+        requireNonNull(placement.model().entities().get(placement.ownerOf(wanted.name())));
+    for (ObjectName name : Flow.changeFeedsOf(entity, placement)) {
+      Table source = diff.earlier().get(name);
+      if (source != null && facts.hasUnreadRowsBeforeFeed(reader, source)) {
+        return name
+            + " has rows that were not loaded yet, and that its change feed lacks; to avoid the refresh, run before this edit";
+      }
+    }
+    return null;
+  }
+
+  List<Refusal> refusals() {
+    return refusals;
   }
 
   private static Map<ObjectName, String> notedBy(List<Change> changes) {
@@ -111,8 +172,8 @@ final class Refreshes {
         : null;
   }
 
-  private Optional<String> refreshedAmong(List<String> sources) {
-    return reasons.keySet().stream()
+  private static Optional<String> refreshedAmong(List<String> sources, Set<ObjectName> refreshed) {
+    return refreshed.stream()
         .filter(
             table ->
                 sources.contains(table.toString())

@@ -177,7 +177,8 @@ final class ReshapePlanner {
 
   /** The wanted table, with the properties that others set and the marks as they stand. */
   private Table target() {
-    Map<String, String> properties = new TreeMap<>(from.declarableProperties());
+    Map<String, String> properties =
+        new TreeMap<>(from.declarableProperties(environment.isOnDatabricks()));
     properties
         .keySet()
         .removeAll(Lists.plus(Marks.split(from.mark(Marks.PROPERTIES)), Marks.PROPERTIES));

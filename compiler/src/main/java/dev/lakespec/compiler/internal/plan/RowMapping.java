@@ -2,6 +2,7 @@ package dev.lakespec.compiler.internal.plan;
 
 import dev.lakespec.compiler.internal.analysis.typing.TypedExpression;
 import dev.lakespec.compiler.internal.analysis.typing.Typer;
+import dev.lakespec.compiler.internal.catalog.PersonalMemory;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.diagnostic.Report;
@@ -18,12 +19,14 @@ import dev.lakespec.compiler.internal.sql.Layout;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -223,7 +226,8 @@ final class RowMapping {
                     + "` as they are"));
   }
 
-  Step.Probe probe(TableChange.AddCheck check) {
+  /** What a query reads to get the rows, as they are before the plan, with the wanted columns. */
+  String inNewShape() {
     boolean sameColumns =
         from.columns().stream()
                 .map(Column::bare)
@@ -231,17 +235,22 @@ final class RowMapping {
                 .equals(to.columns().stream().map(Column::bare).toList())
             && to.columns().stream()
                 .noneMatch(column -> column.generation() instanceof Generation.Computed);
+    return sameColumns ? source : Layout.block(List.of(completed(converted(source))));
+  }
+
+  Step.Probe probe(TableChange.AddCheck check) {
     return new Step.Probe(
-        offenders(
-            sameColumns ? source : Layout.block(List.of(completed(converted(source)))),
-            to.columns(),
-            "(" + check.condition() + ") IS NOT TRUE"),
+        offenders(inNewShape(), to.columns(), "(" + check.condition() + ") IS NOT TRUE"),
         "stored rows violate the check `" + check.name() + "`, as NULL does too");
   }
 
   /** A column that is going may have been sensitive, if any is. */
   private String offenders(String rows, List<Column> columns, String condition) {
-    Set<String> sensitive = to.remarks().sensitive();
+    Set<String> sensitive = new HashSet<>(to.remarks().sensitive());
+    Stream.of(from, to)
+        .flatMap(table -> PersonalMemory.read(table).rows().stream())
+        .filter(held -> held.kind() == PersonalMemory.Kind.SENSITIVE)
+        .forEach(held -> sensitive.add(held.column()));
     boolean personal = !sensitive.isEmpty() || from.mark(DeltaProperty.STATISTICS_COLUMNS) != null;
     Predicate<Column> hidden =
         column ->

@@ -87,9 +87,10 @@ public record Project(
     }
 
     Declarations declared = new Declarations(statements, report);
-    Model model = ModelBuilder.build(declared, memo, report);
-    Workers.map(Check.all(), check -> check.run(model)).forEach(report::addAll);
     List<Environment> environments = declared.environments();
+    Model model = ModelBuilder.build(declared, environments, memo, report);
+    Workers.map(Check.all(), check -> check.run(model)).forEach(report::addAll);
+
     if (!report.hasErrors()) {
       report.addAll(TargetCheck.ignoredEverywhere(model, environments));
     }

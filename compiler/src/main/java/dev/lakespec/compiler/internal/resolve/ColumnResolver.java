@@ -115,7 +115,11 @@ final class ColumnResolver {
   }
 
   private @Nullable Generation generation(
-      ColumnSyntax syntax, Column column, List<Column> columns, Set<String> computed, DeltaExpressions.Writer writer) {
+      ColumnSyntax syntax,
+      Column column,
+      List<Column> columns,
+      Set<String> computed,
+      DeltaExpressions.Writer writer) {
     Clauses options = syntax.options();
     return options
         .get(Clause.IDENTITY)

@@ -2,7 +2,6 @@ package dev.lakespec.compiler.internal.resolve;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.lakespec.compiler.internal.sql.PartitionValues;
 import dev.lakespec.compiler.internal.analysis.typing.ValueFormats;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Report;
@@ -11,6 +10,7 @@ import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.Loading;
 import dev.lakespec.compiler.internal.model.Merge;
 import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.sql.PartitionValues;
 import dev.lakespec.compiler.internal.syntax.Action;
 import dev.lakespec.compiler.internal.syntax.Clause;
 import dev.lakespec.compiler.internal.syntax.Statement;

@@ -1,27 +1,29 @@
 package dev.lakespec.compiler.internal.resolve;
 
 import static java.util.stream.Collectors.joining;
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.Set;
-import java.util.Optional;
-import java.util.Map;
-import java.util.List;
-import java.util.ArrayList;
-import dev.lakespec.compiler.internal.text.Quote;
-import dev.lakespec.compiler.internal.text.Tokens;
-import dev.lakespec.compiler.internal.text.Token;
-import dev.lakespec.compiler.internal.text.Lists;
-import dev.lakespec.compiler.internal.syntax.ConstraintSyntax;
-import dev.lakespec.compiler.internal.sql.AuthoredSql;
-import dev.lakespec.compiler.internal.schema.SqlType;
-import dev.lakespec.compiler.internal.schema.Column;
-import dev.lakespec.compiler.internal.model.Constraint;
-import dev.lakespec.compiler.internal.diagnostic.Report;
-import dev.lakespec.compiler.internal.diagnostic.Code;
-import dev.lakespec.compiler.internal.analysis.typing.TypedExpression;
+
 import dev.lakespec.compiler.internal.analysis.SqlErrors;
+import dev.lakespec.compiler.internal.analysis.typing.TypedExpression;
+import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.model.Constraint;
+import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.internal.schema.SqlType;
+import dev.lakespec.compiler.internal.sql.AuthoredSql;
+import dev.lakespec.compiler.internal.syntax.ConstraintSyntax;
+import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.compiler.internal.text.Token;
+import dev.lakespec.compiler.internal.text.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /**
  * Holds the expressions that a table stores to what Delta can evaluate. Delta does not run them as
  * a query: it binds their names itself, and applies only two of the optimizer's rules.
@@ -79,7 +81,8 @@ final class DeltaExpressions {
     List<String> notes = syntax.notes();
     if (openSource && typed.expression().needsBranchInCheck()) {
       condition = "IF(true, " + condition + ", NULL)";
-      notes = Lists.plus(notes, "Delta evaluates a nullif or BETWEEN inside another only within IF.");
+      notes =
+          Lists.plus(notes, "Delta evaluates a nullif or BETWEEN inside another only within IF.");
     }
     return Optional.of(
         new Constraint(
@@ -108,7 +111,9 @@ final class DeltaExpressions {
     }
   }
 
-  /** Delta compares a generated column with its expression if a writer gives it, as a merge does. */
+  /**
+   * Delta compares a generated column with its expression if a writer gives it, as a merge does.
+   */
   void checkGenerated(ExpressionResolver.Typed typed, Column column, Writer writer) {
     boolean compared = writer.merges() || writer.given().contains(column.key());
     String fault = null;

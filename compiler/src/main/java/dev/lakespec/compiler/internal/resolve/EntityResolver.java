@@ -3,7 +3,6 @@ package dev.lakespec.compiler.internal.resolve;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.analysis.Catalyst;
 import dev.lakespec.compiler.internal.analysis.references.ParsedQuery;
 import dev.lakespec.compiler.internal.analysis.typing.ExternalFunction;
@@ -12,6 +11,7 @@ import dev.lakespec.compiler.internal.analysis.typing.Typer;
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.macro.Macros;
 import dev.lakespec.compiler.internal.memo.Memo;
 import dev.lakespec.compiler.internal.model.Access;
@@ -69,6 +69,7 @@ final class EntityResolver {
 
   EntityResolver(
       Declarations declared,
+      List<Environment> environments,
       Macros macros,
       Map<EntityName, Entity> resolved,
       Memo memo,
@@ -79,7 +80,7 @@ final class EntityResolver {
     this.report = report;
     this.macros = macros;
     this.typer = new Typer(macros.names(), report);
-    List<Environment> environments = declared.environments();
+
     this.oneWatermark =
         environments.stream()
             .map(each -> each.settings().get("spark.sql.streaming.statefulOperator.allowMultiple"))
@@ -142,16 +143,21 @@ final class EntityResolver {
     Typer.Result typed =
         reads == null || !fitsItsKind
             ? Typer.Result.UNKNOWN
-            : syntax.clauses().has(Clause.UNCHECKED_READS) ? asListed(syntax, reads) : type(reads, syntax.clauses().has(Clause.MERGE_BY));
+            : syntax.clauses().has(Clause.UNCHECKED_READS)
+                ? asListed(syntax, reads)
+                : type(reads, syntax.clauses().has(Clause.MERGE_BY));
     Query query = reads == null || !fitsItsKind ? null : typed(reads, typed);
     Contract contract = new Contract(name, typed.outputs(), report);
-    boolean sound = contract.checkNames(!syntax.isView() || syntax.columns().isEmpty(), syntax.isView());
+    boolean sound =
+        contract.checkNames(!syntax.isView() || syntax.columns().isEmpty(), syntax.isView());
     StorageResolver storage = new StorageResolver(declared, resolved, report);
 
     List<Entity.Field> fields;
     if (!syntax.columns().isEmpty()) {
       fields =
-          syntax.isView() ? contract.renamed(syntax.columns()) : columns.resolve(syntax.columns(), writer(syntax, typed));
+          syntax.isView()
+              ? contract.renamed(syntax.columns())
+              : columns.resolve(syntax.columns(), writer(syntax, typed));
     } else if (sound && query != null) {
       fields =
           typed.outputs().stream()
@@ -197,6 +203,8 @@ final class EntityResolver {
             keys,
             query,
             new Loading(
+                syntax.clauses().get(Clause.CONFORM).orElse(null),
+                formats(syntax),
                 rules.conversions(),
                 syntax.clauses().get(Clause.QUARANTINE_TO).orElse(QuarantineLayout.TABLE),
                 merge,
@@ -247,7 +255,10 @@ final class EntityResolver {
                 field ->
                     field.column().generation() == null
                         || field.column().generation() instanceof Generation.Default)
-            .map(field -> new Typer.Output(field.column().bare(), field.span(), Typer.Naming.GIVEN, everything))
+            .map(
+                field ->
+                    new Typer.Output(
+                        field.column().bare(), field.span(), Typer.Naming.GIVEN, everything))
             .toList(),
         false,
         Set.of());
@@ -257,6 +268,19 @@ final class EntityResolver {
     return new DeltaExpressions.Writer(
         typed.outputs().stream().map(output -> output.column().key()).collect(toSet()),
         syntax.clauses().has(Clause.MERGE_BY));
+  }
+
+  private static Map<String, String> formats(Statement.Entity syntax) {
+    Map<String, String> formats = new HashMap<>();
+    syntax
+        .columns()
+        .forEach(
+            column ->
+                column
+                    .options()
+                    .get(Clause.VALUE_FORMAT)
+                    .ifPresent(format -> formats.put(column.name().key(), format.value())));
+    return Map.copyOf(formats);
   }
 
   private static Access access(Statement.Entity syntax) {
@@ -410,7 +434,9 @@ final class EntityResolver {
     Map<List<String>, Input> inputs = new HashMap<>();
     reads.relations().forEach((name, relation) -> inputs.put(name, input(relation)));
     return reads.sound() && inputs.values().stream().noneMatch(input -> input.columns().isEmpty())
-        ? typer.query(reads.parsed(), inputs, new Typer.Streaming(merged, oneWatermark), memo).orElse(Typer.Result.UNKNOWN)
+        ? typer
+            .query(reads.parsed(), inputs, new Typer.Streaming(merged, oneWatermark), memo)
+            .orElse(Typer.Result.UNKNOWN)
         : Typer.Result.UNKNOWN;
   }
 

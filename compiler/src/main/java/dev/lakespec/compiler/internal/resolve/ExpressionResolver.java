@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.resolve;
 
-import dev.lakespec.compiler.internal.analysis.SqlErrors;
 import dev.lakespec.compiler.internal.analysis.typing.TypedExpression;
 import dev.lakespec.compiler.internal.analysis.typing.Typer;
 import dev.lakespec.compiler.internal.diagnostic.Code;
@@ -19,7 +18,6 @@ import dev.lakespec.compiler.internal.sql.AuthoredSql;
 import dev.lakespec.compiler.internal.syntax.ConstraintSyntax;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Span;
-import dev.lakespec.compiler.internal.text.Token;
 import dev.lakespec.compiler.internal.text.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -95,7 +93,8 @@ final class ExpressionResolver {
         .map(typed -> new Merge.Deletion(typed.sql().text(), typed.expression().columns()));
   }
 
-  Generation defaultValue(Span text, Column column, List<Column> columns, DeltaExpressions.Writer writer) {
+  Generation defaultValue(
+      Span text, Column column, List<Column> columns, DeltaExpressions.Writer writer) {
     SqlType type = column.type();
     Optional<Typed> typed = type(text, columns, "a default");
     typed.ifPresent(
@@ -123,7 +122,12 @@ final class ExpressionResolver {
   }
 
   /** Delta wants exactly the column's type, so a narrower value is cast. */
-  Generation computed(Span text, Column column, List<Column> columns, Set<String> computed, DeltaExpressions.Writer writer) {
+  Generation computed(
+      Span text,
+      Column column,
+      List<Column> columns,
+      Set<String> computed,
+      DeltaExpressions.Writer writer) {
     SqlType type = column.type();
     Typed typed = type(text, columns, "a generated column").orElse(null);
     if (typed == null) {
@@ -225,5 +229,4 @@ final class ExpressionResolver {
     }
     return type.equals(Types.BOOLEAN);
   }
-
 }

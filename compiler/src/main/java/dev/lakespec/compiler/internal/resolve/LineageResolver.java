@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.lakespec.compiler.internal.analysis.typing.Typer;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.FolderPattern;
 import dev.lakespec.compiler.internal.model.Lineage;
 import dev.lakespec.compiler.internal.model.Marking;
 import dev.lakespec.compiler.internal.model.Merge;
@@ -19,6 +20,7 @@ import dev.lakespec.compiler.internal.syntax.ColumnSyntax;
 import dev.lakespec.compiler.internal.syntax.Statement;
 import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.text.Setting;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -63,17 +65,7 @@ final class LineageResolver {
       add(given.get(at).key(), outputs.get(at).origins().stream().flatMap(this::withHidden));
     }
     if (original != null) {
-      String source = original.name().toString();
-      add(
-          Query.RESCUED_DATA,
-          Stream.of(Origin.of(source, Query.RESCUED_DATA, Origin.Way.DERIVED))
-              .flatMap(this::withHidden));
-      columns.forEach(
-          column ->
-              add(
-                  column.key(),
-                  Column.find(original.columns(), column.name()).stream()
-                      .map(each -> Origin.of(source, each.name(), Origin.Way.COPY))));
+      addCopied(syntax, columns, original);
     }
     for (Column column : columns) {
       Set<String> used = new HashSet<>();
@@ -97,6 +89,46 @@ final class LineageResolver {
         Column.index(Lists.concat(columns, given)),
         Collections.unmodifiableMap(origins),
         marking(syntax.columns()));
+  }
+
+  /** A file is copied whole, with the columns that only an earlier set of the chain lists. */
+  private void addCopied(Statement.Entity syntax, List<Column> columns, Entity original) {
+    add(
+        Query.RESCUED_DATA,
+        withHidden(Origin.of(original.name().toString(), Query.RESCUED_DATA, Origin.Way.DERIVED)));
+    List<Entity> chain = original.withOriginals(resolved);
+    for (Column column : columns) {
+      add(
+          column.key(),
+          chain.stream()
+              .flatMap(
+                  set ->
+                      Column.find(set.columns(), column.name()).stream()
+                          .map(
+                              each ->
+                                  Origin.of(set.name().toString(), each.name(), Origin.Way.COPY)))
+              .limit(1));
+    }
+    List<Setting> options =
+        syntax.clauses().has(Clause.FORMAT)
+            ? syntax.clauses().list(Clause.OPTIONS)
+            : original.storage().options();
+    boolean byPosition =
+        "text".equals(original.storage().format())
+            || Stream.concat(options.stream(), original.storage().options().stream())
+                .anyMatch(
+                    option ->
+                        option.key().value().equalsIgnoreCase("header")
+                            && option.value().value().equalsIgnoreCase("false"));
+    // Where no header names the values, a column may be any of them under another name.
+    for (int at = 0; byPosition && at < columns.size(); at++) {
+      Column column = columns.get(at);
+      boolean inItsPlace =
+          at < original.columns().size() && original.columns().get(at).key().equals(column.key());
+      if (!inItsPlace && !FolderPattern.DAY_OF_COPY.equals(column.key() + "=")) {
+        add(column.key(), chain.stream().flatMap(set -> derived(set.name(), set.columns())));
+      }
+    }
   }
 
   private void add(String key, Stream<Origin> more) {

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.environment.Environment;
 import dev.lakespec.compiler.internal.macro.Macros;
 import dev.lakespec.compiler.internal.memo.Memo;
 import dev.lakespec.compiler.internal.model.Assertion;
@@ -60,7 +61,8 @@ public final class ModelBuilder {
   private final Deque<CompletableFuture<Void>> unfinished = new ArrayDeque<>();
   private final Map<EntityName, Integer> depths = new HashMap<>();
 
-  private ModelBuilder(Declarations declared, Memo memo, Report report) {
+  private ModelBuilder(
+      Declarations declared, List<Environment> environments, Memo memo, Report report) {
     this.declared = declared;
     this.report = report;
     Macros macros =
@@ -71,11 +73,13 @@ public final class ModelBuilder {
             report);
     this.reads = new ReadResolver(declared, macros, memo, report);
     this.resolver =
-        new EntityResolver(declared, macros, Collections.unmodifiableMap(resolved), memo, report);
+        new EntityResolver(
+            declared, environments, macros, Collections.unmodifiableMap(resolved), memo, report);
   }
 
-  public static Model build(Declarations declared, Memo memo, Report report) {
-    ModelBuilder builder = new ModelBuilder(declared, memo, report);
+  public static Model build(
+      Declarations declared, List<Environment> environments, Memo memo, Report report) {
+    ModelBuilder builder = new ModelBuilder(declared, environments, memo, report);
     builder.resolveAll();
     Map<EntityName, Entity> ordered = new LinkedHashMap<>();
     declared.entities.keySet().stream()

@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -117,7 +116,8 @@ final class ReadResolver {
     return new Reads(parsed, query, relations, sound);
   }
 
-  private static TableRead read(Reference reference, Relation relation, Tokens sql, Span span, boolean needsAlias) {
+  private static TableRead read(
+      Reference reference, Relation relation, Tokens sql, Span span, boolean needsAlias) {
     int first = reference.first();
     int last = reference.last();
     if (reference.stream()) {
@@ -323,7 +323,8 @@ final class ReadResolver {
         : ((Relation.External) relation).name().keys();
   }
 
-  private List<Query.Star> stars(ParsedQuery parsed, Map<List<String>, Relation> relations, Map<Relation, String> aliases) {
+  private List<Query.Star> stars(
+      ParsedQuery parsed, Map<List<String>, Relation> relations, Map<Relation, String> aliases) {
     Tokens sql = parsed.sql();
     List<Query.Star> stars = new ArrayList<>();
     for (ParsedQuery.Wildcard star : parsed.wildcards()) {
@@ -335,7 +336,10 @@ final class ReadResolver {
                   own.entity(),
                   star.alone()
                       ? ""
-                      : Quote.name(requireNonNullElse(table.alias(), aliases.getOrDefault(own, sql.get(table.last()).key())))
+                      : Quote.name(
+                              requireNonNullElse(
+                                  table.alias(),
+                                  aliases.getOrDefault(own, sql.get(table.last()).key())))
                           + "."));
         }
       }

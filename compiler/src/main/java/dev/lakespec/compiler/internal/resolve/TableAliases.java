@@ -1,23 +1,24 @@
 package dev.lakespec.compiler.internal.resolve;
 
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.function.Predicate;
-import java.util.function.IntPredicate;
-import java.util.Set;
-import java.util.Map;
-import java.util.List;
-import java.util.HashSet;
-import java.util.HashMap;
-import dev.lakespec.compiler.internal.text.Tokens;
-import dev.lakespec.compiler.internal.sql.NormalSql;
-import dev.lakespec.compiler.internal.sql.FreshName;
-import dev.lakespec.compiler.internal.model.Relation;
-import dev.lakespec.compiler.internal.model.Query;
-import dev.lakespec.compiler.internal.diagnostic.Report;
-import dev.lakespec.compiler.internal.diagnostic.Code;
-import dev.lakespec.compiler.internal.analysis.references.ParsedQuery.Reference;
 import dev.lakespec.compiler.internal.analysis.references.ParsedQuery;
+import dev.lakespec.compiler.internal.analysis.references.ParsedQuery.Reference;
+import dev.lakespec.compiler.internal.diagnostic.Code;
+import dev.lakespec.compiler.internal.diagnostic.Report;
+import dev.lakespec.compiler.internal.model.Query;
+import dev.lakespec.compiler.internal.model.Relation;
+import dev.lakespec.compiler.internal.sql.FreshName;
+import dev.lakespec.compiler.internal.sql.NormalSql;
+import dev.lakespec.compiler.internal.text.Tokens;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * Decides what a table is called when something else stands in place of its name, as a view does
  * for a file set. SQL has no alias with a layer, so {@code landing.users.id} becomes {@code

@@ -15,7 +15,11 @@ public record ColumnHints(Map<List<String>, String> renames, Map<String, Backfil
 
   /**
    * The value for existing rows: when the column is added or, with {@code from}, while it has that
-   * type.
+   * type. Only a plan makes one that {@code overwrites}, which applies although the type stays.
    */
-  public record Backfill(@Nullable SqlType from, String expression) {}
+  public record Backfill(@Nullable SqlType from, String expression, boolean overwrites) {
+    public Backfill(@Nullable SqlType from, String expression) {
+      this(from, expression, false);
+    }
+  }
 }

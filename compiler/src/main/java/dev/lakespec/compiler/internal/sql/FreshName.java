@@ -1,7 +1,8 @@
 package dev.lakespec.compiler.internal.sql;
 
-import java.util.Set;
 import dev.lakespec.compiler.internal.text.Name;
+import java.util.Set;
+
 /** Picks names for generated SQL that the author's SQL beside it does not use. */
 public final class FreshName {
   private FreshName() {}

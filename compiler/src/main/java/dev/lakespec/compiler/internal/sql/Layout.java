@@ -62,7 +62,9 @@ public final class Layout {
    */
   public static String condition(String keyword, String operator, List<String> terms) {
     if (terms.size() > LONGEST_CHAIN && !(keyword.equals("ON") && operator.equals("AND"))) {
-      return keyword + " " + (operator.equals("OR") ? anyOf(terms) : "false NOT IN " + block(terms));
+      return keyword
+          + " "
+          + (operator.equals("OR") ? anyOf(terms) : "false NOT IN " + block(terms));
     }
     String line = keyword + " " + String.join(" " + operator + " ", terms);
     return fits(line) ? line : keyword + " " + String.join("\n  " + operator + " ", terms);

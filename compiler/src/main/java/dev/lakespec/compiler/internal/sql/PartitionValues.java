@@ -1,7 +1,8 @@
 package dev.lakespec.compiler.internal.sql;
 
-import java.util.Optional;
 import dev.lakespec.compiler.internal.schema.SqlType;
+import java.util.Optional;
+
 /** The values that Delta cannot tell from NULL in a partition column, and so reads as NULL. */
 public final class PartitionValues {
   private PartitionValues() {}

@@ -42,6 +42,7 @@ public record Erasure(
    * @param purge removes from the files what is no longer in the table
    * @param marked the paths of the columns with the mark, in lower case
    * @param sensitive its other personal columns, in lower case
+   * @param formerlySensitive the columns that were sensitive under an earlier spec, in lower case
    */
   public record Cleaning(
       ObjectName table,
@@ -50,10 +51,16 @@ public record Erasure(
       List<Doubt> doubts,
       List<String> purge,
       List<List<String>> marked,
-      List<String> sensitive) {}
+      List<String> sensitive,
+      List<String> formerlySensitive) {}
 
-  /** {@code count} gives the rows that the mark does not find, and whose column holds a value. */
-  public record Doubt(String column, String count) {}
+  /**
+   * Rows that the mark does not find, and that may be the person's.
+   *
+   * @param count gives those whose column holds a value or, if they are {@code olderThanMark}, is
+   *     NULL
+   */
+  public record Doubt(String column, String count, boolean olderThanMark) {}
 
   /** The type that would round this value, or fill it up, to somebody else's. */
   public Optional<SqlType> blurring(String value) {

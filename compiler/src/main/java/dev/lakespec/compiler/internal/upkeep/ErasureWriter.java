@@ -1,6 +1,14 @@
 package dev.lakespec.compiler.internal.upkeep;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.lakespec.compiler.internal.catalog.Catalog;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
+import dev.lakespec.compiler.internal.catalog.PersonalMemory;
+import dev.lakespec.compiler.internal.catalog.PersonalMemory.Kind;
+import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.delta.DeltaColumns;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import dev.lakespec.compiler.internal.flow.BoundQuery;
@@ -18,6 +26,8 @@ import dev.lakespec.compiler.internal.text.Lists;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,11 +43,30 @@ public final class ErasureWriter {
   private final String subject;
   private final Reach reach;
 
-  public ErasureWriter(Placement placement, String subject) {
+  private final Map<ObjectName, FormerValues> former = new HashMap<>();
+
+  /** The tables of {@code lake} tell what they remember of personal data. */
+  public ErasureWriter(Placement placement, String subject, Catalog lake) {
     this.placement = placement;
     this.model = placement.model();
     this.subject = subject;
     this.reach = new Reach(model, subject);
+    PersonalColumns spec = new PersonalColumns(model);
+    Map<ObjectName, PersonalMemory> stored =
+        lake.tables().stream().collect(toMap(Table::name, PersonalMemory::read));
+    for (Entity entity : model.entities().values()) {
+      for (EntityName table : entity.tables()) {
+        ObjectName name = placement.nameOf(table);
+        former.put(
+            name,
+            FormerValues.of(
+                stored.getOrDefault(name, PersonalMemory.NONE), spec.of(entity, table), subject));
+      }
+    }
+  }
+
+  private FormerValues formerIn(EntityName table) {
+    return requireNonNull(former.get(placement.nameOf(table)));
   }
 
   /** A column or struct field with the mark, and the types in which its values are compared. */
@@ -47,22 +76,36 @@ public final class ErasureWriter {
     List<Erasure.Target> targets = new ArrayList<>();
     List<Erasure.FileSearch> files = new ArrayList<>();
     Set<EntityName> streams = new HashSet<>();
+    Set<EntityName> cleaned = new HashSet<>();
     for (Entity entity : model.entities().values()) {
       boolean changes = reach.changes(entity);
-      if (entity.kind() == Entity.Kind.STREAMED && (changes || reach.streamsChanges(entity))) {
+      boolean remembers = entity.tables().stream().anyMatch(table -> !formerIn(table).isEmpty());
+      boolean streamsCleaned =
+          entity.reads().stream()
+              .anyMatch(
+                  read -> read.stream() && read.entity().filter(cleaned::contains).isPresent());
+      if (entity.kind() == Entity.Kind.STREAMED
+          && (changes || remembers || streamsCleaned || reach.streamsChanges(entity))) {
         streams.add(entity.name());
       }
       if (changes && entity.kind() == Entity.Kind.FILES) {
         files.add(search(entity));
-      } else if (changes && entity.kind().isTable()) {
+      } else if ((changes || remembers) && entity.kind().isTable()) {
         boolean recomputed = entity.kind() == Entity.Kind.RECOMPUTED;
+        boolean hasFormerRows =
+            entity.tables().stream().anyMatch(table -> !formerIn(table).inRows().isEmpty());
+        cleaned.add(entity.name());
         targets.add(
             new Erasure.Target(
                 entity.name(),
-                recomputed && reach.readsChanges(entity),
+                recomputed && (reach.readsChanges(entity) || hasFormerRows),
                 entity.tables().stream()
+                    .filter(
+                        table ->
+                            recomputed
+                                || !formerIn(table).isEmpty()
+                                || !marked(entity, entity.columnsOf(table)).isEmpty())
                     .map(table -> cleaning(entity, table))
-                    .filter(table -> recomputed || table.count() != null)
                     .toList()));
       }
     }
@@ -71,7 +114,45 @@ public final class ErasureWriter {
         model.dependencies().withUpstream(streams),
         targets,
         files,
-        reach.leftovers());
+        leftovers());
+  }
+
+  /** Those that the spec tells of, and the tables whose older rows nothing identifies. */
+  private List<Leftover> leftovers() {
+    List<Leftover> found = new ArrayList<>(reach.leftovers());
+    Set<String> listed = found.stream().map(Leftover::place).collect(toSet());
+    Set<EntityName> unclean = new HashSet<>();
+    for (Entity entity : model.entities().values()) {
+      boolean readsUnclean = !Collections.disjoint(entity.inputs(), unclean);
+      if (entity.kind() == Entity.Kind.VIEW && readsUnclean) {
+        unclean.add(entity.name());
+      }
+      for (EntityName table : entity.tables()) {
+        List<String> columns = formerIn(table).columns(Kind.SENSITIVE, Kind.SOURCE, Kind.RELATED);
+        if (!columns.isEmpty()
+            && marked(entity, entity.columnsOf(table)).isEmpty()
+            && (entity.kind() != Entity.Kind.RECOMPUTED || readsUnclean)) {
+          unclean.add(entity.name());
+          if (!listed.contains(table.toString())) {
+            found.add(
+                new Leftover(
+                    table.toString(),
+                    "rows that an earlier spec loaded have personal values in "
+                        + Quote.names(columns)
+                        + ", and no column has the mark",
+                    entity.kind() == Entity.Kind.RECOMPUTED
+                        ? "clean the tables that it reads, and erase again"
+                        : (entity.kind() == Entity.Kind.STREAMED
+                                ? "run `lakespec run "
+                                    + entity.name()
+                                    + "+ --full-refresh --allow data-loss`"
+                                : "mark the column that identifies the person")
+                            + ", or drop those columns; then erase again"));
+          }
+        }
+      }
+    }
+    return found;
   }
 
   private Erasure.Cleaning cleaning(Entity entity, EntityName table) {
@@ -94,17 +175,46 @@ public final class ErasureWriter {
         name,
         marked.isEmpty() ? null : "SELECT count(*)\nFROM " + target + "LEFT SEMI JOIN " + join,
         marked.isEmpty() ? List.of() : delete,
-        columns.stream()
-            .filter(column -> !marked.isEmpty() && reach.isRelated(entity.lineage(), column))
-            .map(column -> doubt(target, column, marked, reach.isSource(entity.lineage(), column)))
-            .toList(),
+        doubts(entity, table, marked),
         List.of(
             "REORG TABLE " + name.sql() + " APPLY (PURGE)",
             "VACUUM " + name.sql() + " RETAIN 0 HOURS"),
-        paths,
+        Lists.concat(
+            paths, formerIn(table).columnsEver(Kind.SUBJECT).stream().map(List::of).toList()),
         model.sensitivity().withSources(entity.lineage()).stream()
             .filter(key -> !paths.contains(List.of(key)))
-            .toList());
+            .toList(),
+        formerIn(table).columnsEver(Kind.SENSITIVE, Kind.SOURCE));
+  }
+
+  private List<Erasure.Doubt> doubts(Entity entity, EntityName table, List<Marked> marked) {
+    String target = placement.nameOf(table).sql() + " AS target\n";
+    List<String> once = formerIn(table).columns(Kind.SUBJECT);
+    List<Erasure.Doubt> doubts = new ArrayList<>();
+    for (Column column : entity.columnsOf(table)) {
+      if (once.contains(column.key())) {
+        doubts.add(doubt(target, column, marked, true));
+      } else if (!marked.isEmpty() && reach.isRelated(entity.lineage(), column)) {
+        doubts.add(doubt(target, column, marked, reach.isSource(entity.lineage(), column)));
+      }
+    }
+    List<String> added = formerIn(table).columns(Kind.ADDED);
+    if (!marked.isEmpty()
+        && marked.stream().allMatch(each -> added.contains(Name.key(each.path().get(0))))) {
+      doubts.add(
+          new Erasure.Doubt(
+              marked.get(0).path().get(0),
+              "SELECT count(*)\nFROM "
+                  + target
+                  + Layout.condition(
+                      "WHERE",
+                      "AND",
+                      marked.stream()
+                          .map(each -> "target." + Quote.dottedName(each.path()) + " IS NULL")
+                          .toList()),
+              true));
+    }
+    return doubts;
   }
 
   /**
@@ -121,7 +231,7 @@ public final class ErasureWriter {
             + "LEFT ANTI JOIN "
             + Erasure.VALUES
             + " AS erased\n"
-            + Layout.condition("ON", "OR", matches(marked))
+            + Layout.condition("ON", "OR", marked.isEmpty() ? List.of("false") : matches(marked))
             + "\nLEFT SEMI JOIN "
             + Erasure.VALUES
             + " AS erased\n"
@@ -133,7 +243,8 @@ public final class ErasureWriter {
                         .filter(any -> !inAnyRow)
                         .map(each -> "target." + Quote.dottedName(each.path()) + " IS NULL")
                         .toList(),
-                    "CAST(target." + Quote.name(column.name()) + " AS STRING) RLIKE " + asWord)));
+                    "CAST(target." + Quote.name(column.name()) + " AS STRING) RLIKE " + asWord)),
+        false);
   }
 
   private boolean isAppendOnly(Entity entity, EntityName table) {

@@ -202,6 +202,9 @@ final class Reach {
         }
       }
       remembered(entity).ifPresent(found::add);
+      if (found.stream().noneMatch(each -> each.place().equals(entity.name().toString()))) {
+        unmarkedCopy(entity).ifPresent(found::add);
+      }
     }
     return found;
   }
@@ -253,6 +256,26 @@ final class Reach {
     return columns.stream()
         .flatMap(column -> model.subjects().namesOn(lineage, column.key()).stream())
         .collect(toSet());
+  }
+
+  /** A copy has its original's files whole, also if it lists none of the personal columns. */
+  private Optional<Leftover> unmarkedCopy(Entity entity) {
+    return entity.withOriginals(model.entities()).stream()
+        .skip(1)
+        .filter(
+            original ->
+                !changes(entity)
+                    && (changes(original)
+                        || !personal(original.lineage(), original.columns()).isEmpty()))
+        .findFirst()
+        .map(
+            original ->
+                new Leftover(
+                    entity.name().toString(),
+                    "it has whole copies of the files of "
+                        + original.name()
+                        + ", and no column with the mark",
+                    "list the column that identifies the person there too, and erase again"));
   }
 
   private Optional<Leftover> remembered(Entity entity) {

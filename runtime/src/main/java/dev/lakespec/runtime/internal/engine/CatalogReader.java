@@ -94,10 +94,13 @@ public final class CatalogReader {
       }
     }
     for (Table table : wanted.tables()) {
-      String location = table.location();
-      if (location != null
-          && !seen.contains(table.name())
-          && !seen.contains(table.hints().renamedFrom())) {
+      String location =
+          seen.contains(table.name()) || seen.contains(table.hints().renamedFrom())
+              ? null
+              : Optional.ofNullable(table.location())
+                  .or(() -> metastore.managedFolderOf(table.name()))
+                  .orElse(null);
+      if (location != null) {
         ifReadable(table.name(), named, () -> metastore.tableAt(location, table.name()))
             .flatMap(found -> found)
             .map(Table::unregistered)

@@ -37,7 +37,8 @@ public interface Engine extends Loader, Plan.Facts, AutoCloseable {
   void rewrite(ObjectName table, ObjectName definition, String rows);
 
   /** The phases of a relocation, to be run in order. After a crash they may all be run again. */
-  List<Runnable> relocation(ObjectName table, ObjectName newName, @Nullable String location);
+  List<Runnable> relocation(
+      ObjectName table, ObjectName newName, @Nullable String location, boolean withHistory);
 
   /** Does nothing if {@code from} is gone already. */
   void moveFolder(String from, String to);

@@ -49,9 +49,17 @@ public final class LakeFailure extends RuntimeException {
   public static LakeFailure needsRefresh(EntityName entity, String reason) {
     return new LakeFailure(
         "it must be loaded again from the start: " + reason,
-        "run `lakespec run "
-            + entity
-            + "+ --full-refresh --allow data-loss`; rows that its sources no longer have will be gone");
+        "run " + refreshCommand(entity) + "; rows that its sources no longer have will be gone");
+  }
+
+  /** The command that loads an entity and its readers again from the start, for a hint. */
+  public static String refreshCommand(EntityName entity) {
+    return "`lakespec run " + entity + "+ --full-refresh --allow data-loss`";
+  }
+
+  /** For something stored in a format that this version does not know. */
+  public static LakeFailure tooNew(String what) {
+    return new LakeFailure("a newer Lakespec wrote " + what, "use that version or a later one");
   }
 
   /** Says what could not be done to which file, in the system's words. */

@@ -22,6 +22,11 @@ public interface Metastore {
   /** The Delta table in a folder, if there is one. It has the given name and location. */
   Optional<Table> tableAt(String location, ObjectName name);
 
+  /** Where the catalog would keep a managed table of this name, if Lakespec can reach that. */
+  default Optional<String> managedFolderOf(ObjectName table) {
+    return Optional.empty();
+  }
+
   boolean isSameLocation(String one, String other);
 
   /** What the project folder is bound to. */

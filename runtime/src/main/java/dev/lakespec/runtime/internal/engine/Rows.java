@@ -4,12 +4,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Name;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** A result. Values are JSON, the one form that every type and every output format has. */
 public record Rows(List<String> columns, List<List<JsonNode>> values) {
   public static final Rows NONE = new Rows(List.of(), List.of());
+
+  /** The first two columns, as keys and values. A key that repeats has its last value. */
+  public Map<String, String> pairs() {
+    Map<String, String> pairs = new HashMap<>();
+    values.forEach(row -> pairs.put(row.get(0).asText(), row.get(1).asText("")));
+    return pairs;
+  }
 
   public boolean isEmpty() {
     return values.isEmpty();

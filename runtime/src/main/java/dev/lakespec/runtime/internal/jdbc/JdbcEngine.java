@@ -104,7 +104,7 @@ public final class JdbcEngine implements Engine {
   }
 
   @Override
-  public void load(Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Notices notices) {
+  public long load(Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Notices notices) {
     List<String> views = new ArrayList<>();
     Batch batch =
         new Batch() {
@@ -126,6 +126,7 @@ public final class JdbcEngine implements Engine {
       Optional.ofNullable(requireNonNull(flow.load()).batch())
           .ifPresent(query -> batch.hold(LoadScript.BATCH, query));
       eachBatch.accept(batch);
+      return 0;
     } finally {
       views.forEach(view -> sql.execute("DROP VIEW IF EXISTS " + Quote.name(view)));
     }
@@ -137,6 +138,11 @@ public final class JdbcEngine implements Engine {
       throw needsSession("read a file set");
     }
     return sql.execute(query.sql());
+  }
+
+  @Override
+  public Map<String, String> propertiesOf(ObjectName table) {
+    return metastore.propertiesOf(table);
   }
 
   @Override
@@ -160,7 +166,7 @@ public final class JdbcEngine implements Engine {
 
   @Override
   public List<Runnable> relocation(
-      ObjectName table, ObjectName newName, @Nullable String location) {
+      ObjectName table, ObjectName newName, @Nullable String location, boolean withHistory) {
     throw needsSession("copy the folder of " + table);
   }
 

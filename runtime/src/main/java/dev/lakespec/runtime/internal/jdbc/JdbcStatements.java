@@ -114,7 +114,9 @@ record JdbcStatements(Connection connection, JdbcUrl url, String projectFolder)
         condition.lookingAt()
             ? text.substring(condition.end())
             : text.replaceAll("(Error running query|[\\w.$]+(Exception|Error)): ", "");
-    return new LakeFailure(Display.shortened(SparkMessages.plain(own), 800), null);
+    return new LakeFailure(
+        Display.shortened(SparkMessages.plain(own), 800),
+        "these are the engine's words; the log of its server has the details");
   }
 
   @Override

@@ -53,15 +53,16 @@ record SqlMetastore(JdbcStatements sql, Environment environment) implements Meta
     return sql.execute(statement).values().stream().map(row -> row.get(at).asText()).toList();
   }
 
-  /**
-   * The first two columns of a result, as keys and values. A key that repeats has its last value.
-   */
   private Map<String, String> pairs(String statement) {
-    Map<String, String> pairs = new HashMap<>();
-    sql.execute(statement)
-        .values()
-        .forEach(row -> pairs.put(row.get(0).asText(), row.get(1).asText("")));
-    return pairs;
+    return sql.execute(statement).pairs();
+  }
+
+  /** As {@link dev.lakespec.runtime.internal.engine.Loader#propertiesOf}. */
+  Map<String, String> propertiesOf(ObjectName table) {
+    return schemas().contains(table.parent().last())
+            && stored("TABLES", table.parent()).contains(table.last())
+        ? pairs("SHOW TBLPROPERTIES " + table.sql())
+        : Map.of();
   }
 
   @Override

@@ -17,6 +17,7 @@ import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.runtime.internal.engine.Engine;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Progress;
+import dev.lakespec.runtime.internal.run.PersonalRecords;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -40,12 +41,16 @@ public final class Applier {
   }
 
   public static void requireNoRefusals(Plan plan) {
-    if (!plan.refusals().isEmpty()) {
+    requireNone(plan.refusals());
+  }
+
+  private static void requireNone(List<Refusal> refusals) {
+    if (!refusals.isEmpty()) {
       throw new LakeFailure(
-          plan.refusals().stream()
+          refusals.stream()
               .map(each -> each.object() + ": " + each.message())
               .collect(joining("\n  ", "the plan is refused, and nothing was changed:\n  ", "")),
-          plan.refusals().stream().map(Refusal::hint).distinct().collect(joining("\n")));
+          refusals.stream().map(Refusal::hint).distinct().collect(joining("\n")));
     }
   }
 
@@ -113,9 +118,7 @@ public final class Applier {
   /** A script from {@code plan} runs only against the state that it was written for. */
   public void apply(PlanScript script, Deployment deployment, Consent consent) {
     ScriptRunner.checkDirectives(script.statements());
-    if (script.format() != null) {
-      requireExpectedState(script, deployment);
-    }
+    Plan live = script.format() == null ? Plan.EMPTY : requireExpectedState(script, deployment);
     consent
         .lacking(script.needs())
         .ifPresent(
@@ -129,6 +132,14 @@ public final class Applier {
         script.expected().values().stream().flatMap(state -> Stream.ofNullable(state.location())));
     progress.starting("running the script", 0, 0);
     runner.run(script.statements());
+    // A script that was written offline knows only what two specs say of the personal data.
+    live.remembered()
+        .forEach(
+            (table, memory) -> {
+              if (script.expected().containsKey(table)) {
+                new PersonalRecords(engine).add(table, memory);
+              }
+            });
   }
 
   private void noteFolders(Stream<String> locations) {
@@ -141,7 +152,8 @@ public final class Applier {
     }
   }
 
-  private void requireExpectedState(PlanScript script, Deployment deployment) {
+  /** Returns the plan from the lake as it is to the spec. */
+  private Plan requireExpectedState(PlanScript script, Deployment deployment) {
     if (!Directive.FORMAT.equals(script.format())) {
       throw new LakeFailure(
           "the script has the format `" + script.format() + "`, which this Lakespec does not know",
@@ -174,5 +186,11 @@ public final class Applier {
               + String.join(", ", differing),
           "see `lakespec plan`; if the script was cut short, `lakespec apply` finishes its work");
     }
+    Plan live = deployment.planFrom(catalog, engine);
+    requireNone(
+        live.refusals().stream()
+            .filter(each -> each.stopsScripts() && script.expected().containsKey(each.object()))
+            .toList());
+    return live;
   }
 }

@@ -12,6 +12,7 @@ public final class Engines {
 
   /** As an {@link Engine.Starter}. */
   public static Engine start(Path projectFolder, Environment environment) {
+
     return environment.hasOwnSession()
         ? EmbeddedSpark.start(projectFolder, environment)
         : JdbcEngine.connect(projectFolder, environment, System.getenv());

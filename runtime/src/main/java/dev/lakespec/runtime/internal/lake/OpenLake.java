@@ -1,10 +1,17 @@
 package dev.lakespec.runtime.internal.lake;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.lakespec.compiler.internal.environment.Environment;
+import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.flow.Job;
+import dev.lakespec.compiler.internal.flow.RunLog;
 import dev.lakespec.compiler.internal.layout.Placement;
+import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.plan.Plan;
+import dev.lakespec.compiler.internal.plan.Rejections;
+import dev.lakespec.compiler.internal.plan.RuleChange;
 import dev.lakespec.compiler.internal.project.Deployment;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.compiler.internal.text.Location;
@@ -13,6 +20,7 @@ import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Progress;
 import dev.lakespec.runtime.internal.run.Auditor;
 import dev.lakespec.runtime.internal.run.Results;
+import dev.lakespec.runtime.internal.run.RunRecorder;
 import dev.lakespec.runtime.internal.run.Runner;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -125,9 +133,50 @@ public final class OpenLake implements AutoCloseable {
     return plan;
   }
 
+  /**
+   * Loads the selected entities.
+   *
+   * @param applied says which entities wait for a full refresh, and what the tables remember
+   */
+  public Results run(
+      Deployment deployment, Job job, Plan applied, Set<EntityName> selected, boolean fullRefresh) {
+    Set<EntityName> replaced =
+        job.flows().stream()
+            .filter(flow -> selected.contains(flow.entity()) && engine.whyNot(flow).isEmpty())
+            .filter(
+                flow ->
+                    flow.kind() == Entity.Kind.RECOMPUTED
+                        || (fullRefresh && flow.kind() == Entity.Kind.STREAMED))
+            .map(Flow::entity)
+            .collect(toSet());
+    return runner(job.with(deployment.records(applied, replaced)), applied)
+        .run(selected, fullRefresh);
+  }
+
   /** {@code applied} says which entities wait for a full refresh. */
   public Runner runner(Job job, Plan applied) {
     return new Runner(engine, job, applied.refresh(), progress);
+  }
+
+  /** How the rules differ from those of the last run, with the stored rows that new ones reject. */
+  public List<RuleChange> ruleChanges(Plan plan) {
+    List<RuleChange> changes = new ArrayList<>();
+    for (RuleChange change :
+        RuleChange.between(RunRecorder.read(engine, RunLog.of(placement)).rules(), placement)) {
+      changes.add(
+          Rejections.query(change, plan, placement)
+              .map(
+                  sql -> {
+                    progress.starting("checking the rows of " + change.object(), 0, 0);
+                    try {
+                      return change.violatedBy(engine.execute(sql).values().get(0).get(0).asLong());
+                    } catch (LakeFailure failure) {
+                      return change.uncounted(failure.hiding(List.of()).getMessage());
+                    }
+                  })
+              .orElse(change));
+    }
+    return changes;
   }
 
   public Results audit(Deployment deployment, Set<EntityName> selected) {

@@ -18,7 +18,12 @@ import java.util.stream.IntStream;
  */
 final class ScriptRunner {
   private static final Map<String, Integer> ARGUMENTS =
-      Map.of("rewrite", 1, "relocate", 3, "move", 2, "stop", 2, "end", 0);
+      Map.of(
+          "rewrite", 1, "relocate", 3, "transfer", 3, "manage", 1, "move", 2, "stop", 2, "end", 0);
+
+  /** These stand for all the statements up to the next {@code end}. */
+  private static final Set<String> GROUPS = Set.of("rewrite", "relocate", "transfer");
+
   private static final Set<String> HEADER = Set.of("plan", "expects", "others", "needs");
 
   private final Engine engine;
@@ -38,10 +43,7 @@ final class ScriptRunner {
               "the line `-- lakespec: " + directive.verb() + " ...` is not understood",
               "write the script again with `lakespec plan --format sql`");
         }
-        inGroup =
-            directive.verb().equals("rewrite")
-                || directive.verb().equals("relocate")
-                || (inGroup && !directive.verb().equals("end"));
+        inGroup = GROUPS.contains(directive.verb()) || (inGroup && !directive.verb().equals("end"));
       }
     }
     if (inGroup) {
@@ -57,19 +59,22 @@ final class ScriptRunner {
       String statement = statements.get(at);
       Directive directive = directiveOf(statement);
       List<String> given = directive.arguments();
-      int last =
-          directive.verb().equals("rewrite") || directive.verb().equals("relocate")
-              ? endOfGroup(statements, at)
-              : at;
+      int last = GROUPS.contains(directive.verb()) ? endOfGroup(statements, at) : at;
       switch (directive.verb()) {
         case "rewrite" -> rewrite(ObjectName.parse(given.get(0)), statements.subList(at, last + 1));
-        case "relocate" ->
+        case "relocate", "transfer" ->
             engine
                 .relocation(
                     ObjectName.parse(given.get(0)),
                     ObjectName.parse(given.get(1)),
-                    given.get(2).isEmpty() ? null : given.get(2))
+                    given.get(2).isEmpty() ? null : given.get(2),
+                    directive.verb().equals("relocate"))
                 .forEach(Runnable::run);
+        case "manage" -> {
+          ObjectName table = ObjectName.parse(given.get(0));
+          engine.relocation(table, table, null, true).forEach(Runnable::run);
+          engine.execute(statement);
+        }
         case "stop" -> probe(given.get(0), new Step.Probe(statement, given.get(1)));
         case "move" -> {
           engine.moveFolder(given.get(0), given.get(1));
@@ -86,7 +91,7 @@ final class ScriptRunner {
     if (!offenders.isEmpty()) {
       throw new LakeFailure(
           table + ": " + probe.problem() + "; nothing was changed",
-          "mend or delete those rows first, or change the spec; BACKFILL FROM converts values your own way",
+          "change the spec, where BACKFILL FROM converts values your own way; or mend those rows first, after which a stream that reads the table needs a full refresh",
           offenders);
     }
   }

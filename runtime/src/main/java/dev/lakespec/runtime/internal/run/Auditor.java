@@ -7,6 +7,7 @@ import dev.lakespec.compiler.internal.flow.AssertionQuery;
 import dev.lakespec.compiler.internal.flow.Audit;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.flow.Job;
+import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.syntax.Action;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
@@ -87,7 +88,14 @@ public final class Auditor {
             ? null
             : new LakeFailure(
                 "stored rows violate " + String.join(", ", violated),
-                "find them with `lakespec sql`, and mend or delete them");
+                flow.kind() == Entity.Kind.RECOMPUTED
+                    ? "they were loaded under other rules; `lakespec run "
+                        + flow.entity()
+                        + "` computes the table again"
+                    : flow.kind() == Entity.Kind.STREAMED
+                        ? "they were loaded under other rules; to judge them by today's, run "
+                            + LakeFailure.refreshCommand(flow.entity())
+                        : "have the table's writers mend them; a stream that reads the table then needs a full refresh");
     List<String> notes =
         audit.unchecked().stream()
             .map(
@@ -100,6 +108,7 @@ public final class Auditor {
         flow,
         failure == null ? Outcome.Status.OK : Outcome.Status.FAILED,
         values.get(0).asLong(),
+        0,
         0,
         0,
         counts,

@@ -1,8 +1,8 @@
 package dev.lakespec.runtime.internal.run;
 
 import static java.util.Objects.requireNonNull;
-
 import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.compiler.internal.flow.Expectation;
 import dev.lakespec.compiler.internal.flow.Flow;
@@ -45,11 +45,12 @@ final class EntityLoad {
 
   Outcome on(Loader engine) {
     LakeFailure failure = null;
+    long late = 0;
     try {
       if (refresh != null) {
         refresh.before().forEach(engine::execute);
       }
-      engine.load(flow, refresh != null, this::runBatch, notices);
+      late = engine.load(flow, refresh != null, this::runBatch, notices);
       if (refresh != null) {
         if (!hadBatch) {
           refresh.withoutBatch().forEach(engine::execute);
@@ -65,6 +66,7 @@ final class EntityLoad {
         rows[GOOD],
         rows[QUARANTINED],
         rows[ALL] - rows[GOOD] - rows[QUARANTINED],
+        late,
         List.copyOf(expectations.values()),
         List.of(),
         sample,
@@ -80,11 +82,20 @@ final class EntityLoad {
         refresh == null || hadBatch ? script.parts() : refresh.firstBatch();
     hadBatch = true;
     for (LoadScript.Part part : parts) {
+      // These would judge by today's rules a batch that is written by those of its first run.
+      if (batch.isResumed()
+          && (part.role() == LoadScript.Role.GUARD || part.role() == LoadScript.Role.SAMPLE)) {
+        continue;
+      }
       switch (part.role()) {
         case COUNT -> {
-          List<JsonNode> row = batch.execute(part.sql()).values().get(0);
+          Rows counted = batch.count(part.sql());
+          List<JsonNode> row = counted.values().get(0);
           Arrays.setAll(sorted, at -> row.get(at).asLong());
-          counts = Outcome.Count.of(flow.expectations(), row, EXPECTATIONS);
+          counts =
+              batch.isResumed()
+                  ? Outcome.Count.byName(flow.expectations(), counted)
+                  : Outcome.Count.of(flow.expectations(), row, EXPECTATIONS);
           // These are reported even if the batch then fails; its rows count once they are written.
           counts.forEach(
               count -> expectations.merge(count.expectation(), count, Outcome.Count::plus));
@@ -101,7 +112,9 @@ final class EntityLoad {
                         notices.warn(
                             new LakeFailure(
                                 requireNonNull(part.label()),
-                                requireNonNullElse(part.hint(), "add a column to SEQUENCE BY that tells them apart"),
+                                requireNonNullElse(
+                                    part.hint(),
+                                    "add a column to SEQUENCE BY that tells them apart"),
                                 found)));
         case HOLD -> batch.hold(requireNonNull(part.label()), part.sql());
         case WRITE -> batch.execute(part.sql());

@@ -8,8 +8,11 @@ import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Loader;
 import dev.lakespec.runtime.internal.engine.Rows;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.PrimitiveIterator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * What a run or an audit found for one entity.
  *
  * @param rows written or merged by the run, or stored at the audit
+ * @param late left out by a watermark, before any expectation saw them
  * @param sample a few of the rows that the run quarantined
  */
 public record Outcome(
@@ -25,6 +29,7 @@ public record Outcome(
     long rows,
     long quarantined,
     long dropped,
+    long late,
     List<Count> expectations,
     List<Verdict> keys,
     Rows sample,
@@ -80,12 +85,31 @@ public record Outcome(
       }
       return counts;
     }
+
+    /**
+     * Reads the counts that an earlier spec took, for those of the expectations that it had too.
+     */
+    static List<Count> byName(List<Expectation> expectations, Rows counts) {
+      Map<String, Long> values = new HashMap<>();
+      List<JsonNode> row = counts.values().get(0);
+      IntStream.range(0, row.size())
+          .forEach(at -> values.put(counts.columns().get(at), row.get(at).asLong()));
+      List<Count> found = new ArrayList<>();
+      for (Expectation expectation : expectations) {
+        Long failed = values.get(expectation.name() + "_failed");
+        long nulls = values.getOrDefault(expectation.name() + "_null", 0L);
+        if (failed != null) {
+          found.add(new Count(expectation, row.get(0).asLong() - failed - nulls, failed, nulls));
+        }
+      }
+      return found;
+    }
   }
 
   static Outcome withoutRows(
       Flow flow, Status status, List<String> notes, @Nullable LakeFailure failure) {
     return new Outcome(
-        flow, status, 0, 0, 0, List.of(), List.of(), Rows.NONE, notes, List.of(), failure);
+        flow, status, 0, 0, 0, 0, List.of(), List.of(), Rows.NONE, notes, List.of(), failure);
   }
 
   /** With its keys checked. If a violation is {@code fatal}, it fails the entity. */
@@ -98,6 +122,7 @@ public record Outcome(
         rows,
         quarantined,
         dropped,
+        late,
         expectations,
         verdicts,
         sample,

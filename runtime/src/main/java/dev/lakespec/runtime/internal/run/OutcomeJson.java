@@ -20,7 +20,8 @@ public final class OutcomeJson {
               .put("status", outcome.status().id())
               .put("rows", outcome.rows())
               .put("quarantined", outcome.quarantined())
-              .put("dropped", outcome.dropped());
+              .put("dropped", outcome.dropped())
+              .put("late", outcome.late());
       ArrayNode expectations = entity.putArray("expectations");
       for (Outcome.Count count : outcome.expectations()) {
         expectations

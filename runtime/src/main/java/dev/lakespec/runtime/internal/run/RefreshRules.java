@@ -1,5 +1,6 @@
 package dev.lakespec.runtime.internal.run;
 
+import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.flow.FullRefresh;
 import dev.lakespec.compiler.internal.flow.Job;
@@ -8,6 +9,8 @@ import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.plan.Consent;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -17,7 +20,10 @@ import java.util.function.Function;
 public final class RefreshRules {
   private RefreshRules() {}
 
-  /** Fails unless every streamed entity among {@code selected} may lose its rows. */
+  /**
+   * Fails unless every streamed entity among {@code selected} may lose its rows. The job must have
+   * the refreshes of their readers at hand too.
+   */
   public static void require(
       Job job,
       Set<EntityName> selected,
@@ -33,6 +39,7 @@ public final class RefreshRules {
                   + "` is false",
               "select only the other entities, or remove that property");
         }
+        requireRefreshableReaders(job, flow);
         needs.add(new Consent.Need(Consent.DATA_LOSS, flow.stored().get(0)));
       }
     }
@@ -44,5 +51,31 @@ public final class RefreshRules {
                   "a full refresh discards the rows of streamed entities, and keeps only what their sources still have; nothing was changed",
                   "if that is what you want, add " + flag);
             });
+  }
+
+  /**
+   * Every stream that reads a refreshed table must be refreshed in turn, or it never loads again.
+   */
+  private static void requireRefreshableReaders(Job job, Flow refreshed) {
+    Set<ObjectName> replaced = new HashSet<>(refreshed.stored());
+    for (Flow reader : job.flows()) {
+      if (reader.isRun() && !Collections.disjoint(reader.streamedTables(), replaced)) {
+        if (!job.refreshes().containsKey(reader.entity())) {
+          throw new LakeFailure(
+              "after a full refresh of "
+                  + refreshed.entity()
+                  + ", "
+                  + reader.entity()
+                  + " would need one too, and its `"
+                  + FullRefresh.RESET_ALLOWED
+                  + "` is false; nothing was changed",
+              "leave "
+                  + refreshed.entity()
+                  + " out, or remove that property from "
+                  + reader.entity());
+        }
+        replaced.addAll(reader.stored());
+      }
+    }
   }
 }

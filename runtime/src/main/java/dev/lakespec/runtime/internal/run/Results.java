@@ -3,12 +3,9 @@ package dev.lakespec.runtime.internal.run;
 import dev.lakespec.compiler.internal.flow.RunLog;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.engine.Statements;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,22 +48,7 @@ public record Results(
         .toList();
   }
 
-  /** Appends the counts to the log. The loads are done, so a failure of that fails nothing. */
-  public Results loggedIn(RunLog log, Instant start, Statements engine) {
-    List<RunLog.Entry> entries = entries();
-    try {
-      if (!entries.isEmpty()) {
-        log.create().forEach(engine::execute);
-        engine.execute(log.append(UUID.randomUUID().toString(), start, entries));
-      }
-      return this;
-    } catch (LakeFailure failure) {
-      return new Results(
-          entities, assertions, failure.in("the counts of this run are not in " + log.table()));
-    }
-  }
-
-  private List<RunLog.Entry> entries() {
+  List<RunLog.Entry> entries() {
     List<RunLog.Entry> entries = new ArrayList<>();
     for (Outcome outcome : entities) {
       EntityName entity = outcome.flow().entity();
@@ -83,6 +65,15 @@ public record Results(
                   outcome.quarantined(),
                   "dropped_rows",
                   outcome.dropped())));
+      if (outcome.late() > 0) {
+        entries.add(
+            new RunLog.Entry(
+                entity,
+                "watermark",
+                null,
+                Verdict.State.VIOLATED.id(),
+                Map.of("dropped_rows", outcome.late())));
+      }
       for (Outcome.Count count : outcome.expectations()) {
         entries.add(
             new RunLog.Entry(

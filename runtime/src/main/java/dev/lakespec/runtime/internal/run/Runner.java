@@ -8,13 +8,13 @@ import dev.lakespec.compiler.internal.flow.FileCopy;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.flow.Job;
 import dev.lakespec.compiler.internal.flow.LoadScript;
+import dev.lakespec.compiler.internal.flow.Records;
 import dev.lakespec.compiler.internal.model.Entity;
 import dev.lakespec.compiler.internal.model.EntityName;
 import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Loader;
 import dev.lakespec.runtime.internal.engine.Progress;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -48,7 +48,7 @@ public final class Runner {
 
   /** A runner runs once. */
   public Results run(Set<EntityName> selected, boolean fullRefresh) {
-    Instant start = Instant.now();
+    RunRecorder recorder = new RunRecorder(engine, job);
     int total =
         (int)
             job.flows().stream()
@@ -74,6 +74,9 @@ public final class Runner {
               .filter(Objects::nonNull)
               .findFirst();
       cause.ifPresent(failed -> spoiled.put(flow.entity(), failed));
+      if (flow.kind() == Entity.Kind.WRITTEN_BY_OTHERS && selected.contains(flow.entity())) {
+        rememberIncoming(flow);
+      }
       if (!flow.isRun() || !selected.contains(flow.entity())) {
         continue;
       }
@@ -96,8 +99,8 @@ public final class Runner {
     outcomes.replaceAll(
         outcome ->
             outcome.status() == Outcome.Status.OK ? outcome.withKeys(engine, false) : outcome);
-    return new Results(List.copyOf(outcomes), List.copyOf(assertions), null)
-        .loggedIn(job.log(), start, engine);
+    return recorder.record(
+        new Results(List.copyOf(outcomes), List.copyOf(assertions), null), selected);
   }
 
   /** Loads one entity that is recomputed whole, and checks no key or assertion. */
@@ -136,17 +139,36 @@ public final class Runner {
   }
 
   private Outcome load(Flow flow, LoadScript script, boolean fullRefresh) {
-    if (fullRefresh && flow.kind() == Entity.Kind.STREAMED) {
-      return new EntityLoad(flow, script, requireNonNull(job.refreshes().get(flow.entity())))
-          .on(engine);
-    }
+    boolean refreshes = fullRefresh && flow.kind() == Entity.Kind.STREAMED;
     String reason = stale.get(flow.stored().get(0));
-    return reason == null
-        ? new EntityLoad(flow, script, null).on(engine)
-        : Outcome.withoutRows(
-            flow,
-            Outcome.Status.FAILED,
-            List.of(),
-            LakeFailure.needsRefresh(flow.entity(), reason));
+    try {
+      if (reason != null && !refreshes) {
+        throw LakeFailure.needsRefresh(flow.entity(), reason);
+      }
+      rememberIncoming(flow);
+      Outcome outcome =
+          new EntityLoad(
+                  flow,
+                  script,
+                  refreshes ? requireNonNull(job.refreshes().get(flow.entity())) : null)
+              .on(engine);
+      // A job with no records cannot tell what the new rows hold.
+      if (outcome.failure() == null
+          && (refreshes || flow.kind() == Entity.Kind.RECOMPUTED)
+          && !job.records().equals(Records.NONE)) {
+        flow.stored()
+            .forEach(
+                table ->
+                    new PersonalRecords(engine).replace(table, job.records().personalIn(table)));
+      }
+      return outcome;
+    } catch (LakeFailure failure) {
+      return Outcome.withoutRows(flow, Outcome.Status.FAILED, List.of(), failure);
+    }
+  }
+
+  private void rememberIncoming(Flow flow) {
+    flow.stored()
+        .forEach(table -> new PersonalRecords(engine).add(table, job.records().personalIn(table)));
   }
 }

@@ -57,8 +57,7 @@ final class AbandonedFolders {
     JsonNode document =
         folders.read(spark.qualified(list)).flatMap(Json::read).orElseGet(Json::object);
     if (document.path("format").asInt() > FORMAT) {
-      throw new LakeFailure(
-          "a newer Lakespec wrote " + spark.shown(list), "use that version or a later one");
+      throw LakeFailure.tooNew(spark.shown(list));
     }
     return document
         .path("folders")

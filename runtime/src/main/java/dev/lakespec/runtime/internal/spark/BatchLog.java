@@ -2,13 +2,7 @@ package dev.lakespec.runtime.internal.spark;
 
 import dev.lakespec.compiler.internal.text.Json;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -47,31 +41,16 @@ final class BatchLog {
   /** Has the stream choose the rows and files of that batch anew. */
   void forgetUnfinished() throws IOException {
     folders.delete(offsets(finished + 1));
-    List<String> sources = sources();
-    Pattern entry = Pattern.compile("(\\d+)/(\\d+)(\\.compact)?");
-    Map<Long, List<Path>> newestFirst = new TreeMap<>(Comparator.reverseOrder());
-    folders
-        .filesIn(new Path(checkpoint, "sources"))
-        .forEach(
-            (name, file) -> {
-              Matcher listed = entry.matcher(name);
-              if (listed.matches()) {
-                int source = Integer.parseInt(listed.group(1));
-                long number = Long.parseLong(listed.group(2));
-                long read =
-                    source < sources.size()
-                        ? Json.read(sources.get(source))
-                            .map(offset -> offset.path("logOffset").asLong(Long.MAX_VALUE))
-                            .orElse(-1L)
-                        : -1;
-                if (number > read) {
-                  newestFirst.computeIfAbsent(number, any -> new ArrayList<>()).add(file.getPath());
-                }
-              }
-            });
-    for (Path file : newestFirst.values().stream().flatMap(List::stream).toList()) {
-      folders.delete(file);
-    }
+    new SeenFiles(folders, checkpoint).forgetAfter(sources());
+  }
+
+  /** The id that Spark gave the stream, or empty text if it never started. */
+  String streamId() throws IOException {
+    return folders
+        .read(new Path(checkpoint, "metadata"))
+        .flatMap(Json::read)
+        .map(metadata -> metadata.path("id").asText())
+        .orElse("");
   }
 
   /** Where each source stood after the last finished batch. */

@@ -3,16 +3,18 @@ package dev.lakespec.runtime.internal.spark;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
-import dev.lakespec.compiler.internal.flow.FileSource;
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.model.Companion;
 import dev.lakespec.compiler.internal.text.Json;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Notices;
 import java.io.IOException;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +30,13 @@ final class Checkpoint {
   private final SessionLoader.Tables tables;
   private final Folders folders;
   private final Path folder;
-  private final Path note;
+  private final Path noteFile;
+  private final StreamedFiles files;
+
+  /** The ids of the entity's tables. */
+  private final Map<ObjectName, String> ids = new LinkedHashMap<>();
+
+  private ObjectNode note;
   private long partlyWritten = -1;
 
   Checkpoint(SparkStatements spark, Flow flow, String location, SessionLoader.Tables tables)
@@ -38,45 +46,62 @@ final class Checkpoint {
     this.tables = tables;
     this.folders = new Folders(spark);
     this.folder = spark.qualified(location);
-    this.note = new Path(folder, "lakespec.json");
+    this.noteFile = new Path(folder, "lakespec.json");
+    this.files = new StreamedFiles(spark, requireNonNull(flow.load()), folder);
+    this.note =
+        folders
+            .read(noteFile)
+            .flatMap(Json::read)
+            .filter(JsonNode::isObject)
+            .map(ObjectNode.class::cast)
+            .orElseGet(Json::object);
+    if (note.path("format").asInt() > FORMAT) {
+      throw LakeFailure.tooNew(shown());
+    }
+    flow.stored().forEach(table -> ids.put(table, tables.idOf(table)));
   }
 
-  /** What the commits of one batch say of themselves, in the history of each table. */
-  static String labelOf(String stream, long batch) {
-    return "lakespec batch " + batch + " of stream " + stream;
+  Path folder() {
+    return folder;
   }
 
-  /** The folder for Spark, once it is sure that going on from it loads each row once. */
-  String open(boolean fromStart) throws IOException {
-    ObjectNode current = describe();
-    String problem = fromStart ? null : whyNot(current);
+  /** Makes sure that going on from the checkpoint loads each row once, or fails. */
+  StreamedFiles.Arrivals open(boolean fromStart, Notices notices) throws IOException {
+    String problem = fromStart ? null : goOn();
     if (problem != null && hasRows()) {
       throw LakeFailure.needsRefresh(flow.entity(), problem);
     }
     if (problem != null || fromStart) {
       folders.delete(folder);
-      folders.write(note, Json.write(current));
-    } else {
-      settleUnfinishedBatch();
-      if (partlyWritten < 0) {
-        folders.delete(held());
-      }
+      note = Json.object();
+      partlyWritten = -1;
     }
-    return folder.toString();
+    save(note.deepCopy().setAll(describe()));
+    return files.review(flow.entity(), notices);
+  }
+
+  /** Notes in which commits the batches have landed. */
+  void close() throws IOException {
+    folders.delete(held());
+    ObjectNode changed = note.deepCopy();
+    ObjectNode landings = changed.putObject("landings");
+    String stream = new BatchLog(folders, folder).streamId();
+    ids.forEach(
+        (table, id) ->
+            batchesIn(table, stream).last().ifPresent(last -> landings.set(id, Json.tree(last))));
+    save(changed);
   }
 
   /** True only if it is sure that the stream would end without a batch, and with nothing to say. */
-  boolean hasNothingNew() throws IOException {
+  boolean hasNothingNew(StreamedFiles.Arrivals arrivals) throws IOException {
     BatchLog batches = new BatchLog(folders, folder);
-    List<String> sources = batches.sources();
-    List<FileSource> fileSets = streamedFiles();
-    if (batches.finished < 0
+    if (arrivals.any()
+        || batches.finished < 0
         || batches.unfinished() >= 0
         // A watermark may call for a batch with no new row.
         || folders.exists(new Path(folder, "state"))
-        // Nothing tells which of Spark's lists is of which file set.
-        || fileSets.size() > 1
-        || sources.size() != fileSets.size() + flow.streamedTables().size()) {
+        // It streams an EXTERNAL table too, or one source twice.
+        || batches.sources().size() != files.folders().size() + flow.streamedTables().size()) {
       return false;
     }
     for (ObjectName source : flow.streamedTables()) {
@@ -84,23 +109,7 @@ final class Checkpoint {
         return false;
       }
     }
-    return (fileSets.isEmpty() || hasSeenAll(fileSets.get(0), sources))
-        && whyNot(describe()) == null;
-  }
-
-  private boolean hasSeenAll(FileSource files, List<String> sources) throws IOException {
-    for (int source = 0; source < sources.size(); source++) {
-      JsonNode page = Json.read(sources.get(source)).orElseGet(Json::object).path("logOffset");
-      if (page.isIntegralNumber()) {
-        return new SeenFiles(folders, folder, source)
-            .areAllOf(files, spark.qualified(files.path()), page.asLong());
-      }
-    }
-    return false;
-  }
-
-  private List<FileSource> streamedFiles() {
-    return requireNonNull(flow.load()).files().stream().filter(FileSource::stream).toList();
+    return true;
   }
 
   /** Whether an earlier run wrote this batch to some of the tables. */
@@ -113,77 +122,89 @@ final class Checkpoint {
     return new Path(folder, "held");
   }
 
-  /**
-   * Spark would try a failed batch again with the same files. One that was taken away to be mended
-   * would then count as loaded, and be passed over when it comes back.
-   */
-  private void settleUnfinishedBatch() throws IOException {
+  /** Prepares the checkpoint for the next batch, or returns why the stream must start anew. */
+  private @Nullable String goOn() throws IOException {
     BatchLog batches = new BatchLog(folders, folder);
-    long batch = batches.unfinished();
-    if (batch < 0) {
-      return;
+    if (note.isEmpty() || batches.streamId().isEmpty() || batches.isBlank()) {
+      return shown() + " is missing";
     }
-    String stream =
-        folders
-            .read(new Path(folder, "metadata"))
-            .flatMap(Json::read)
-            .map(metadata -> metadata.path("id").asText())
-            .orElse("");
-    var written =
-        org.apache.spark.sql.functions.col("userMetadata").equalTo(labelOf(stream, batch));
-    if (flow.stored().stream()
-        .anyMatch(
-            table -> !spark.frame("DESCRIBE HISTORY " + table.sql()).where(written).isEmpty())) {
-      partlyWritten = batch;
-    } else {
-      batches.forgetUnfinished();
+    ObjectNode current = describe();
+    if (!note.path("table").equals(current.path("table"))) {
+      return shown() + " belongs to an earlier table of that name";
     }
-  }
-
-  private @Nullable String whyNot(ObjectNode current) throws IOException {
-    String its = "its checkpoint at " + spark.shown(folder.toString());
-    JsonNode stored = folders.read(note).flatMap(Json::read).orElseGet(Json::object);
-    if (stored.path("format").asInt() > FORMAT) {
-      throw new LakeFailure("a newer Lakespec wrote " + its, "use that version or a later one");
-    }
-    if (stored.isEmpty()
-        || !folders.exists(new Path(folder, "metadata"))
-        || new BatchLog(folders, folder).isBlank()) {
-      return its + " is missing";
-    }
-    if (!stored.path("table").equals(current.path("table"))) {
-      return its + " belongs to an earlier table of that name";
-    }
-    if (!stored.path("events").equals(current.path("events"))) {
+    if (!note.path("events").equals(current.path("events"))) {
       return "the table of its events is not the one that it was merged with";
     }
-    if (!stored.path("folders").equals(current.path("folders"))) {
+    if (!files.followFrom(note.path("folders").valueStream().map(JsonNode::asText).toList())) {
       return "it was loaded from "
-          + stored.path("folders")
+          + note.path("folders")
           + ", and would go on from "
           + current.path("folders");
     }
+    save(note.deepCopy().set("folders", current.path("folders")));
+    settleUnfinishedBatch(batches);
+    boolean edited = !note.path("query").equals(current.path("query"));
     for (ObjectName source : flow.streamedTables()) {
-      if (!tables.passChangesOfShape(folder, source)) {
-        return source
-            + " was rewritten, or erased from, while it had rows that were not loaded yet";
+      Optional<String> obstacle =
+          tables.prepareSource(folder, source, edited && flow.changeFeeds().contains(source));
+      if (obstacle.isPresent()) {
+        return obstacle.get();
       }
     }
     return null;
   }
 
-  private ObjectNode describe() throws IOException {
+  /**
+   * Spark would try a failed batch again with the same files. One that was taken away to be mended
+   * would then count as loaded, and be passed over when it comes back.
+   */
+  private void settleUnfinishedBatch(BatchLog batches) throws IOException {
+    long unfinished = batches.unfinished();
+    String stream = batches.streamId();
+    for (ObjectName table : flow.stored()) {
+      WrittenBatches written = batchesIn(table, stream);
+      written.requireInStep(flow.entity(), table, Math.max(batches.finished, unfinished));
+      if (written.last().filter(last -> last.batch() == unfinished).isPresent()) {
+        partlyWritten = unfinished;
+      }
+    }
+    if (partlyWritten < 0) {
+      batches.forgetUnfinished();
+      folders.delete(held());
+    }
+  }
+
+  private WrittenBatches batchesIn(ObjectName table, String stream) {
+    JsonNode stored = note.path("landings").get(ids.get(table));
+    WrittenBatches.Landing recorded =
+        stored == null ? null : Json.value(stored, WrittenBatches.Landing.class);
+    return new WrittenBatches(
+        stream, recorded, tables.historyOf(table, recorded == null ? 0 : recorded.version()));
+  }
+
+  private ObjectNode describe() {
     ObjectNode description =
-        Json.object().put("format", FORMAT).put("table", tables.idOf(flow.stored().get(0)));
+        Json.object()
+            .put("format", FORMAT)
+            .put("table", ids.get(flow.stored().get(0)))
+            .put("query", Marks.digest(String.valueOf(requireNonNull(flow.load()).batch())));
     ObjectName events = flow.companions().get(Companion.EVENTS);
     if (events != null) {
-      description.put("events", tables.idOf(events));
+      description.put("events", ids.get(events));
     }
-    ArrayNode read = description.putArray("folders");
-    for (FileSource files : streamedFiles()) {
-      read.add(spark.qualified(files.path()).toString());
-    }
+    files.folders().forEach(description.putArray("folders")::add);
     return description;
+  }
+
+  private void save(ObjectNode changed) throws IOException {
+    if (!Json.line(changed).equals(Json.line(note))) {
+      folders.write(noteFile, Json.write(changed));
+      note = changed;
+    }
+  }
+
+  private String shown() {
+    return "its checkpoint at " + spark.shown(folder.toString());
   }
 
   private boolean hasRows() {

@@ -1,6 +1,7 @@
 package dev.lakespec.runtime.internal.spark;
 
 import dev.lakespec.compiler.internal.analysis.Catalyst;
+import dev.lakespec.compiler.internal.delta.DeltaProperty;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -132,6 +133,54 @@ final class DeltaInternals {
                                       && info.userMetadata().contains(Commit.ERASURE))));
             });
     return commits;
+  }
+
+  /** As {@code DESCRIBE HISTORY}, with no Spark job. */
+  List<HistoryEntry> historyFrom(long version) {
+    List<HistoryEntry> history = new ArrayList<>();
+    CollectionConverters.asJava(log.getChanges(version, Option.empty(), false))
+        .forEachRemaining(
+            commit ->
+                CollectionConverters.asJava(commit._2()).stream()
+                    .filter(CommitInfo.class::isInstance)
+                    .map(CommitInfo.class::cast)
+                    .forEach(
+                        info ->
+                            history.add(
+                                new HistoryEntry(
+                                    (Long) commit._1(),
+                                    String.valueOf(info.operation()),
+                                    info.userMetadata().isDefined()
+                                        ? info.userMetadata().get()
+                                        : "",
+                                    info.operationParameters() == null
+                                        ? Map.of()
+                                        : CollectionConverters.asJava(
+                                            info.operationParameters())))));
+    return history;
+  }
+
+  /** False also for a version that is no longer in the log. */
+  boolean hadChangeFeedAt(long version) {
+    try {
+      log.history().checkVersionExists(version, Option.empty(), true, false);
+    } catch (Exception gone) {
+      return false;
+    }
+    return DeltaProperty.isOn(
+        definitionOf(at(version).metadata()).properties(), DeltaProperty.CHANGE_FEED);
+  }
+
+  /** The rows of a checkpoint of one version, without the files that were removed by then. */
+  Dataset<Row> stateAt(long version) {
+    return at(version)
+        .stateDF()
+        .where("remove IS NULL")
+        .select("txn", "add", "remove", "metaData", "protocol", "domainMetadata");
+  }
+
+  private Snapshot at(long version) {
+    return log.getSnapshotAt(version, Option.empty(), Option.empty(), false);
   }
 
   /** A merge that changed no row may still have written its files anew. */

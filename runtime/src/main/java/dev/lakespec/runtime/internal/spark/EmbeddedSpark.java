@@ -36,19 +36,25 @@ public final class EmbeddedSpark {
           "stop it first; an embedded lake needs a metastore of its own");
     }
     Path state = projectFolder.resolve(environment.stateFolder());
+    prepareDerby(state);
+    MovedMetastore.follow(projectFolder, environment.stateFolder());
 
     SparkSession session = session(state, master, environment.settings());
     return new SparkEngine(session, projectFolder, session::stop);
   }
 
-  public static SparkSession session(
-      Path state, @Nullable String master, Map<String, String> settings) {
+  private static void prepareDerby(Path state) {
     if (state.toString().contains(";")) {
       throw new LakeFailure(
           "Derby cannot keep a metastore under " + state,
           "move the project to a folder with no `;` in its path");
     }
     System.setProperty("derby.stream.error.file", state.resolve("derby.log").toString());
+  }
+
+  public static SparkSession session(
+      Path state, @Nullable String master, Map<String, String> settings) {
+    prepareDerby(state);
 
     SparkSession.Builder builder =
         SparkSession.builder()
@@ -76,7 +82,8 @@ public final class EmbeddedSpark {
           .master("local[*]")
           .config("spark.driver.host", "127.0.0.1")
           .config("spark.driver.bindAddress", "127.0.0.1")
-          // An executor would end its process, which is this one, if a task ran out of stack or heap.
+          // An executor would end its process, which is this one, if a task ran out of stack or
+          // heap.
           .config("spark.executor.killOnFatalError.depth", 0)
           // Spark's defaults are sized for clusters, and make a small lake wait on empty tasks.
           .config("spark.sql.shuffle.partitions", cores)

@@ -59,8 +59,10 @@ final class FileCopier {
     boolean changed = false;
     try {
       for (Map.Entry<String, FileStatus> file : arrivals()) {
-        if (entriesOf(file.getKey()).stream()
-            .noneMatch(entry -> isUnchanged(entry, file.getValue()))) {
+        // An empty file may be one that its writer has only just created.
+        if (file.getValue().getLen() > 0
+            && entriesOf(file.getKey()).stream()
+                .noneMatch(entry -> isUnchanged(entry, file.getValue()))) {
           changed = true;
           count += copyIfNew(file.getKey(), file.getValue()) ? 1 : 0;
         }
@@ -161,8 +163,7 @@ final class FileCopier {
   private void readList() throws IOException {
     JsonNode list = folders.read(listFile).flatMap(Json::read).orElseGet(Json::object);
     if (list.path("format").asInt() > FORMAT) {
-      throw new LakeFailure(
-          "a newer Lakespec wrote " + spark.shown(copy.list()), "use that version or a later one");
+      throw LakeFailure.tooNew(spark.shown(copy.list()));
     }
     boolean moved =
         list.has("folder") && !list.path("folder").asText().equals(Location.written(copy.to()));

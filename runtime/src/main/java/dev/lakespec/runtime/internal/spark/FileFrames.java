@@ -29,6 +29,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.CollectionAccumulator;
 import org.apache.spark.util.SerializableConfiguration;
@@ -105,9 +106,16 @@ final class FileFrames {
     }
     return rows.selectExpr(
         Lists.concat(
-                Arrays.stream(shape.columns().fieldNames()).map(Quote::name).toList(),
+                Arrays.stream(shape.columns().fields()).map(FileFrames::asListed).toList(),
                 files.hidden())
             .toArray(String[]::new));
+  }
+
+  /** A row's encoder forgets which fields an interval has. */
+  private static String asListed(StructField column) {
+    String name = Quote.name(column.name());
+    String type = column.dataType().sql();
+    return type.contains("INTERVAL ") ? "CAST(" + name + " AS " + type + ") AS " + name : name;
   }
 
   /** As in Spark, the session's settings count where the file set has no such option. */

@@ -37,6 +37,9 @@ final class LogSearch {
 
   private final Set<String> traces = new TreeSet<>();
 
+  /** Whether the commit that is being searched wrote rows anew that were stored before it. */
+  private boolean rewritesRows;
+
   LogSearch(SparkMetastore metastore, Erasure.Cleaning table, List<String> values) {
     this.metastore = metastore;
     this.table = table;
@@ -60,6 +63,7 @@ final class LogSearch {
     for (FileStatus file :
         folders.filesIn(new Path(metastore.pathOf(table.table()), "_delta_log")).values()) {
       String name = file.getPath().getName();
+      rewritesRows = false;
       if (name.endsWith(".parquet") && !name.startsWith(".")) {
         metastore
             .spark()
@@ -91,6 +95,8 @@ final class LogSearch {
         .findValues("partitionValues")
         .forEach(partitions -> searchColumns(List.of(), partitions, "partitions"));
     JsonNode commit = action.path("commitInfo");
+    // It comes first in its file.
+    rewritesRows |= commit.has("operation") && !commit.path("operation").asText().equals("WRITE");
     if (!commit.path("userMetadata").asText().equals(DeltaInternals.Commit.ERASURE)) {
       commit.path("operationParameters").properties().stream()
           .filter(
@@ -122,7 +128,9 @@ final class LogSearch {
           .anyMatch(
               value -> (marked || number(value).isEmpty()) && isSame(Json.plain(node), value))) {
         traces.add(column + " hold the value");
-      } else if (!marked && table.sensitive().contains(path.get(0))) {
+      } else if (!marked
+          && (table.sensitive().contains(path.get(0))
+              || (rewritesRows && table.formerlySensitive().contains(path.get(0))))) {
         traces.add(column + " hold sensitive values, which may be the person's");
       }
     }

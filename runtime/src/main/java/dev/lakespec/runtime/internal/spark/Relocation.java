@@ -10,8 +10,11 @@ import dev.lakespec.compiler.internal.plan.Directive;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -33,17 +36,27 @@ final class Relocation {
   private final ObjectName table;
   private final ObjectName newName;
   private final boolean managed;
+
+  /** False if only the current files are copied, under a log that starts with a checkpoint. */
+  private final boolean withHistory;
+
   private final Path from;
   private final Path to;
   private final Folders folders;
 
-  Relocation(SparkStatements spark, ObjectName table, ObjectName newName, @Nullable String location)
+  Relocation(
+      SparkStatements spark,
+      ObjectName table,
+      ObjectName newName,
+      @Nullable String location,
+      boolean withHistory)
       throws IOException {
     this.spark = spark;
     this.metastore = new SparkMetastore(spark);
     this.table = table;
     this.newName = newName;
     this.managed = location == null;
+    this.withHistory = withHistory;
     this.from = spark.qualified(metastore.pathOf(table));
     this.to = spark.qualified(location == null ? metastore.managedPathOf(newName) : location);
     this.folders = new Folders(spark);
@@ -82,6 +95,17 @@ final class Relocation {
   }
 
   private void copyData() throws IOException {
+    if (!withHistory) {
+      // Current files may still hold a dropped column, or deleted rows.
+      if (!metastore.delta(table).definition().properties().containsKey(Marks.CLOSED)) {
+        spark.execute("REORG TABLE " + table.sql() + " APPLY (PURGE)");
+        // The last commit is copied too, and this one names no file and no value.
+        metastore.delta(table).setProperties(Map.of());
+      }
+      Set<Path> current = Set.copyOf(metastore.delta(table).dataFiles());
+      folders.copy(from, to, name -> current.contains(new Path(from + "/" + name)));
+      return;
+    }
     folders.copy(
         from, to, name -> !name.startsWith(LOG + "/") && !name.equals(marker(from).getName()));
   }
@@ -118,17 +142,21 @@ final class Relocation {
             .orElseThrow()
             .version();
     copyData();
-    folders.copy(
-        from,
-        to,
-        name ->
-            name.startsWith(LOG + "/")
-                && !name.endsWith("_last_checkpoint")
-                && !name.contains("/.")
-                && VERSION
-                    .matcher(name)
-                    .results()
-                    .allMatch(version -> Long.parseLong(version.group()) < closed));
+    if (withHistory) {
+      folders.copy(
+          from,
+          to,
+          name ->
+              name.startsWith(LOG + "/")
+                  && !name.endsWith("_last_checkpoint")
+                  && !name.contains("/.")
+                  && VERSION
+                      .matcher(name)
+                      .results()
+                      .allMatch(version -> Long.parseLong(version.group()) < closed));
+    } else {
+      startLogAt(closed - 1);
+    }
     DeltaInternals.forget(spark.session(), to.toString());
     DeltaInternals copy = new DeltaInternals(spark.session(), to.toString());
     boolean whole =
@@ -145,6 +173,24 @@ final class Relocation {
               + " differs from the table, which stays where it is",
           "apply again");
     }
+  }
+
+  /** The copy keeps the table's id and version, and knows nothing of what came before. */
+  private void startLogAt(long version) throws IOException {
+    String name = String.format(Locale.ROOT, "%s/%020d", LOG, version);
+    Path draft = new Path(to, "_lakespec_state");
+    metastore
+        .delta(table)
+        .stateAt(version)
+        .coalesce(1)
+        .write()
+        .mode("overwrite")
+        .parquet(draft.toString());
+    for (FileStatus file : folders.filesIn(draft, FileFrames::isHidden).values()) {
+      folders.copyAtOnce(file, new Path(to, name + ".checkpoint.parquet"));
+    }
+    folders.delete(draft);
+    folders.copy(from, to, (name + ".json")::equals);
   }
 
   private void switchOver() throws IOException {

@@ -3,6 +3,7 @@ package dev.lakespec.runtime.internal.spark;
 import dev.lakespec.compiler.internal.catalog.Marks;
 import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.delta.DeltaProperty;
+import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Quote;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.spark.DeltaInternals.Definition;
@@ -10,16 +11,21 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** Rewrites a table in one commit, and carries over what its new definition does not say. */
 final class Rewrite {
@@ -84,8 +90,10 @@ final class Rewrite {
       long start = identity.getLong("delta.identity.start");
       String column = Quote.name(field.name());
       Row stored = rows.agg(step > 0 ? functions.max(column) : functions.min(column)).first();
+      Set<String> sources = sourcesOf(field.name(), rows);
       List<Long> used =
           Arrays.stream(old.fields())
+              .filter(each -> sources.contains(Name.key(each.name())))
               .map(StructField::metadata)
               .filter(each -> each.contains(HIGH_WATER_MARK))
               .filter(each -> Long.signum(each.getLong("delta.identity.step")) == Long.signum(step))
@@ -109,5 +117,23 @@ final class Rewrite {
       }
     }
     return new StructType(fields);
+  }
+
+  /** The old columns that the query takes a column from, in lower case. It may rename one. */
+  private static Set<String> sourcesOf(String column, Dataset<Row> rows) {
+    Set<String> sources = new HashSet<>(Set.of(Name.key(column)));
+    rows.queryExecution()
+        .analyzed()
+        .foreach(
+            node -> {
+              for (Expression item : CollectionConverters.asJava(node.expressions())) {
+                if (item instanceof Alias alias && alias.name().equalsIgnoreCase(column)) {
+                  CollectionConverters.asJava(alias.references().toSeq())
+                      .forEach(old -> sources.add(Name.key(old.name())));
+                }
+              }
+              return scala.runtime.BoxedUnit.UNIT;
+            });
+    return sources;
   }
 }

@@ -1,76 +1,129 @@
 package dev.lakespec.runtime.internal.spark;
 
-import dev.lakespec.compiler.internal.flow.FileSource;
+import static java.util.Comparator.comparingLong;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.compiler.internal.text.Json;
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.GlobFilter;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.PathFilter;
 
-/** The files that a stream has taken from a file set, from Spark's list in its checkpoint. */
+/** Spark's lists, in a checkpoint, of the files that a stream has taken. */
 final class SeenFiles {
+  private static final Pattern PAGE = Pattern.compile("(\\d+)/(\\d+)(\\.compact)?");
+
   private final Folders folders;
-  private final Path list;
+  private final Path lists;
 
-  /** {@code source} is the file set's place among the sources of the stream. */
-  SeenFiles(Folders folders, Path checkpoint, int source) {
+  SeenFiles(Folders folders, Path checkpoint) {
     this.folders = folders;
-    this.list = new Path(checkpoint, "sources/" + source);
+    this.lists = new Path(checkpoint, "sources");
   }
 
-  /** Whether the folder has files, and the list has each of them by its page {@code lastRead}. */
-  boolean areAllOf(FileSource files, Path folder, long lastRead) throws IOException {
-    if (page(lastRead + 1, "").isPresent() || page(lastRead + 1, ".compact").isPresent()) {
-      return false;
-    }
-    PathFilter chosen = filterOf(files);
-    List<Path> present;
-    try {
-      present =
-          folders.filesIn(folder, FileFrames::isHidden).values().stream()
-              .map(FileStatus::getPath)
-              .filter(chosen::accept)
-              .toList();
-    } catch (IOException changing) {
-      // Spark lists the folder too, and knows which failures matter.
-      return false;
-    }
-    return !present.isEmpty() && upTo(lastRead).containsAll(present);
+  /** One file of the list of one source. A compact page repeats all the pages before it. */
+  private record Page(int source, long number, boolean compact, Path file) {}
+
+  private List<Page> newestFirst() throws IOException {
+    List<Page> pages = new ArrayList<>();
+    folders
+        .filesIn(lists)
+        .forEach(
+            (name, file) -> {
+              Matcher page = PAGE.matcher(name);
+              if (page.matches()) {
+                pages.add(
+                    new Page(
+                        Integer.parseInt(page.group(1)),
+                        Long.parseLong(page.group(2)),
+                        page.group(3) != null,
+                        file.getPath()));
+              }
+            });
+    pages.sort(comparingLong(Page::number).reversed());
+    return pages;
   }
 
-  private static PathFilter filterOf(FileSource files) throws IOException {
-    for (Map.Entry<String, String> option : files.options().entrySet()) {
-      if (option.getKey().equalsIgnoreCase("pathGlobFilter")) {
-        return new GlobFilter(option.getValue());
+  /** The modification time, in milliseconds, that each file had when the stream took it. */
+  Map<Path, Long> times() throws IOException {
+    Map<Path, Long> times = new HashMap<>();
+    Set<Integer> complete = new HashSet<>();
+    for (Page page : newestFirst()) {
+      if (!complete.contains(page.source())) {
+        linesOf(page)
+            .flatMap(line -> entryIn(line).stream())
+            .forEach(entry -> times.put(new Path(uriOf(entry)), entry.path("timestamp").asLong()));
+      }
+      if (page.compact()) {
+        complete.add(page.source());
       }
     }
-    return any -> true;
+    return times;
   }
 
-  private Set<Path> upTo(long last) throws IOException {
-    Set<Path> seen = new HashSet<>();
-    for (long number = last; number >= 0; number--) {
-      Optional<String> withEarlier = page(number, ".compact");
-      (withEarlier.isPresent() ? withEarlier.get() : page(number, "").orElse(""))
-          .lines()
-          .flatMap(line -> Json.read(line).stream())
-          .filter(entry -> entry.hasNonNull("path"))
-          .forEach(entry -> seen.add(new Path(URI.create(entry.get("path").asText()))));
-      if (withEarlier.isPresent()) {
-        break;
+  /** Forgets the files that were listed after these offsets, of which each source has one. */
+  void forgetAfter(List<String> offsets) throws IOException {
+    for (Page page : newestFirst()) {
+      long read =
+          page.source() < offsets.size()
+              ? Json.read(offsets.get(page.source()))
+                  .map(offset -> offset.path("logOffset").asLong(Long.MAX_VALUE))
+                  .orElse(-1L)
+              : -1;
+      if (page.number() > read) {
+        folders.delete(page.file());
       }
     }
-    return seen;
   }
 
-  private Optional<String> page(long number, String ending) throws IOException {
-    return folders.read(new Path(list, number + ending));
+  /**
+   * Lists the files of one folder under another.
+   *
+   * @param newTimes the times to list for some files, by their new paths
+   */
+  void move(Path from, Path to, Map<Path, Long> newTimes) throws IOException {
+    String before = from.toUri().getRawPath() + "/";
+    String after = to.toUri().getRawPath() + "/";
+    for (Page page : newestFirst()) {
+      List<String> lines = new ArrayList<>();
+      for (String line : linesOf(page).toList()) {
+        ObjectNode entry =
+            entryIn(line).filter(each -> uriOf(each).getRawPath().startsWith(before)).orElse(null);
+        if (entry != null) {
+          // Spark compares these URIs as text, so their start keeps its spelling.
+          String uri = entry.path("path").asText();
+          int start = uri.length() - uriOf(entry).getRawPath().length();
+          entry.put(
+              "path", uri.substring(0, start) + after + uri.substring(start + before.length()));
+          entry.put(
+              "timestamp",
+              newTimes.getOrDefault(new Path(uriOf(entry)), entry.path("timestamp").asLong()));
+        }
+        lines.add(entry == null ? line : Json.line(entry));
+      }
+      folders.write(page.file(), String.join("\n", lines));
+    }
+  }
+
+  private Stream<String> linesOf(Page page) throws IOException {
+    return folders.read(page.file()).orElse("").lines();
+  }
+
+  private static Optional<ObjectNode> entryIn(String line) {
+    return Json.read(line).filter(entry -> entry.hasNonNull("path")).map(ObjectNode.class::cast);
+  }
+
+  private static URI uriOf(JsonNode entry) {
+    return URI.create(entry.path("path").asText());
   }
 }

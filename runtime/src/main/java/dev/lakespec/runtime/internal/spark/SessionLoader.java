@@ -10,7 +10,9 @@ import dev.lakespec.runtime.internal.engine.Loader;
 import dev.lakespec.runtime.internal.engine.Notices;
 import dev.lakespec.runtime.internal.engine.Rows;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
@@ -40,6 +42,9 @@ public class SessionLoader implements Loader {
     /** It changes when the table is dropped and made again. */
     String idOf(ObjectName table);
 
+    /** The commits from a version on, as far as the log still has them. */
+    List<HistoryEntry> historyOf(ObjectName table, long version);
+
     /** False only if that is known without reading the table. */
     default boolean mayHaveRows(ObjectName table) {
       return true;
@@ -51,21 +56,48 @@ public class SessionLoader implements Loader {
     }
 
     /**
-     * Moves a stream past its source's changes of shape. Returns false if it is known that it
-     * cannot go on.
+     * Moves a stream past its source's changes of shape. Returns why the stream cannot go on, if
+     * that is known.
+     *
+     * @param mayStartFeed whether it reads the change feed, and perhaps did not in its last run
      */
-    default boolean passChangesOfShape(Path checkpoint, ObjectName source) throws IOException {
-      return true;
+    default Optional<String> prepareSource(Path checkpoint, ObjectName source, boolean mayStartFeed)
+        throws IOException {
+      return Optional.empty();
     }
   }
 
   Tables tables() {
-    return table -> spark.frame("DESCRIBE DETAIL " + table.sql()).select("id").first().getString(0);
+    return new Tables() {
+      @Override
+      public String idOf(ObjectName table) {
+        return spark.frame("DESCRIBE DETAIL " + table.sql()).select("id").first().getString(0);
+      }
+
+      @Override
+      public List<HistoryEntry> historyOf(ObjectName table, long version) {
+        return spark
+            .frame("DESCRIBE HISTORY " + table.sql())
+            .where("version >= " + version)
+            .selectExpr("version", "operation", "coalesce(userMetadata, '')", "operationParameters")
+            .collectAsList()
+            .stream()
+            .map(
+                row ->
+                    new HistoryEntry(
+                        row.getLong(0),
+                        String.valueOf(row.getString(1)),
+                        row.getString(2),
+                        row.isNullAt(3) ? Map.of() : row.getJavaMap(3)))
+            .toList();
+      }
+    };
   }
 
   @Override
-  public final void load(Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Notices notices) {
-    SparkErrors.run(() -> new SparkLoad(spark, flow, eachBatch, notices).run(fromStart, tables()));
+  public final long load(Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Notices notices) {
+    return SparkErrors.guard(
+        () -> new SparkLoad(spark, flow, eachBatch, notices).run(fromStart, tables()));
   }
 
   @Override
@@ -82,6 +114,13 @@ public class SessionLoader implements Loader {
   @Override
   public final int copy(FileCopy copy, Notices notices) {
     return SparkErrors.guard(() -> new FileCopier(spark, copy, notices).run());
+  }
+
+  @Override
+  public Map<String, String> propertiesOf(ObjectName table) {
+    return SparkErrors.guard(() -> spark.session().catalog().tableExists(table.sql()))
+        ? execute("SHOW TBLPROPERTIES " + table.sql()).pairs()
+        : Map.of();
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.lakespec.runtime.internal.engine.Erasing;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.spark.sql.SparkSession;
@@ -41,6 +42,16 @@ public final class SparkEngine extends SessionLoader implements Engine {
     return SparkErrors.guard(() -> new CatalogReader(metastore).readTables(schema, skipped));
   }
 
+  /** From the log itself, which spares a plan the start of Delta's own classes. */
+  @Override
+  public Map<String, String> propertiesOf(ObjectName table) {
+    return SparkErrors.guard(
+        () ->
+            metastore.catalog().tableExists(table.parent().last(), table.last())
+                ? metastore.logs().read(table, metastore.pathOf(table), null).properties()
+                : Map.of());
+  }
+
   @Override
   public boolean isSameLocation(String one, String other) {
     return metastore.isSameLocation(one, other);
@@ -60,18 +71,49 @@ public final class SparkEngine extends SessionLoader implements Engine {
   }
 
   @Override
+  public boolean hasUnreadRowsBeforeFeed(Table reader, Table source) {
+    String checkpoint = reader.mark(Marks.CHECKPOINT);
+    return checkpoint != null
+        && source.registered()
+        && SparkErrors.guard(
+            () ->
+                new StreamOffsets(metastore, spark.qualified(Location.of(checkpoint)))
+                    .hasUnreadRowsBeforeFeed(source.name()));
+  }
+
+  @Override
+  public boolean hasHalfWrittenBatch(Table table) {
+    String checkpoint = table.mark(Marks.CHECKPOINT);
+    return checkpoint != null
+        && SparkErrors.guard(
+            () -> {
+              BatchLog batches =
+                  new BatchLog(new Folders(spark), spark.qualified(Location.of(checkpoint)));
+              long unfinished = batches.unfinished();
+              // A load writes this table before the entity's others.
+              return unfinished >= 0
+                  && new WrittenBatches(batches.streamId(), null, delta(table).historyFrom(0))
+                      .last()
+                      .filter(last -> last.batch() == unfinished)
+                      .isPresent();
+            });
+  }
+
+  @Override
   public Optional<String> sizeOf(Table table) {
     return SparkErrors.guard(
         () -> {
-          DeltaInternals delta =
-              table.registered()
-                  ? metastore.delta(table.name())
-                  : new DeltaInternals(
-                      spark.session(),
-                      spark.qualified(requireNonNull(table.location())).toString());
+          DeltaInternals delta = delta(table);
           return Optional.of(
               Display.count(delta.files(), "file") + ", " + Display.bytes(delta.bytes()));
         });
+  }
+
+  private DeltaInternals delta(Table table) throws IOException {
+    return table.registered()
+        ? metastore.delta(table.name())
+        : new DeltaInternals(
+            spark.session(), spark.qualified(requireNonNull(table.location())).toString());
   }
 
   @Override
@@ -100,8 +142,8 @@ public final class SparkEngine extends SessionLoader implements Engine {
 
   @Override
   public List<Runnable> relocation(
-      ObjectName table, ObjectName newName, @Nullable String location) {
-    return SparkErrors.guard(() -> new Relocation(spark, table, newName, location))
+      ObjectName table, ObjectName newName, @Nullable String location, boolean withHistory) {
+    return SparkErrors.guard(() -> new Relocation(spark, table, newName, location, withHistory))
         .phases()
         .stream()
         .<Runnable>map(phase -> () -> SparkErrors.run(phase))
@@ -143,9 +185,15 @@ public final class SparkEngine extends SessionLoader implements Engine {
       }
 
       @Override
-      public boolean passChangesOfShape(org.apache.hadoop.fs.Path checkpoint, ObjectName source)
+      public Optional<String> prepareSource(
+          org.apache.hadoop.fs.Path checkpoint, ObjectName source, boolean mayStartFeed)
           throws IOException {
-        return new StreamOffsets(metastore, checkpoint).passChangesOfShape(source);
+        return new StreamOffsets(metastore, checkpoint).prepare(source, mayStartFeed);
+      }
+
+      @Override
+      public List<HistoryEntry> historyOf(ObjectName table, long version) {
+        return metastore.delta(table).historyFrom(version);
       }
     };
   }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.types.StructType;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * An erasure on a session of Lakespec's own. The values are rows of a view, and never part of any
@@ -26,14 +25,14 @@ final class SparkErasing implements Erasing {
   private final SparkStatements spark;
   private final List<String> values;
   private final Views views;
-  private final Map<String, String> earlierSettings;
+  private final SessionSettings settings;
 
   SparkErasing(SparkMetastore metastore, List<String> values) {
     this.metastore = metastore;
     this.spark = metastore.spark();
     this.values = values;
     this.views = new Views(spark);
-    this.earlierSettings = CollectionConverters.asJava(spark.session().conf().getAll());
+
     views.add(
         Erasure.VALUES,
         spark
@@ -43,7 +42,7 @@ final class SparkErasing implements Erasing {
                     .map(value -> org.apache.spark.sql.RowFactory.create(value))
                     .toList(),
                 StructType.fromDDL("value STRING")));
-    SETTINGS.forEach(spark.session().conf()::set);
+    this.settings = new SessionSettings(spark.session(), SETTINGS);
   }
 
   @Override
@@ -65,10 +64,6 @@ final class SparkErasing implements Erasing {
   @Override
   public void close() {
     views.close();
-    for (String key : SETTINGS.keySet()) {
-      spark.session().conf().unset(key);
-      Optional.ofNullable(earlierSettings.get(key))
-          .ifPresent(value -> spark.session().conf().set(key, value));
-    }
+    settings.close();
   }
 }

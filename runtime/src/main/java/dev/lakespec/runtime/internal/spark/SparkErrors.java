@@ -15,7 +15,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Turns what Spark throws into one message for the user. The stack trace goes to the log. */
@@ -146,7 +145,7 @@ final class SparkErrors {
     return Display.shortened(SparkMessages.plain(text.replaceFirst("^\\[[^]]*] ", "")), LONGEST);
   }
 
-  private static @Nullable String hint(String condition) {
+  private static String hint(String condition) {
     if (condition.equals("DELTA_NOT_NULL_CONSTRAINT_VIOLATED")
         || condition.startsWith("DELTA_VIOLATE_CONSTRAINT")) {
       return "mend the row, or set such rows aside with an expectation and ON VIOLATION QUARANTINE";
@@ -164,6 +163,19 @@ final class SparkErrors {
     if (condition.equals("TABLE_OR_VIEW_NOT_FOUND")) {
       return "check the name; `lakespec apply` creates the spec's tables, but not EXTERNAL ones";
     }
-    return condition.isEmpty() ? SEE_LOG : null;
+    if (condition.matches("PARSE_.*|UNRESOLVED_.*|DATATYPE_MISMATCH.*|AMBIGUOUS_.*")) {
+      return "mend the SQL; if it is an entity's, see that EXTERNAL tables and functions are as the spec declares them";
+    }
+    if (condition.matches(
+        "DIVIDE_BY_ZERO|REMAINDER_BY_ZERO|.*OVERFLOW.*|NUMERIC_VALUE_OUT_OF_RANGE.*|INVALID_ARRAY_INDEX.*")) {
+      return "a row has a value that the query cannot compute with; filter it out, use a wider type, or call a function such as try_divide, which gives NULL";
+    }
+    if (condition.matches("DELTA_(CONCURRENT_.*|METADATA_CHANGED|PROTOCOL_CHANGED)")) {
+      return "another writer committed at the same time; run the command again";
+    }
+    return "these are Spark's words"
+        + (condition.isEmpty() ? "" : ", for its error " + condition)
+        + "; "
+        + SEE_LOG;
   }
 }

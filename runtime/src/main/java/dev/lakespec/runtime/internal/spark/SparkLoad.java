@@ -4,20 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.internal.flow.Flow;
 import dev.lakespec.compiler.internal.flow.LoadScript;
+import dev.lakespec.compiler.internal.text.Display;
 import dev.lakespec.runtime.internal.engine.Batch;
+import dev.lakespec.runtime.internal.engine.LakeFailure;
 import dev.lakespec.runtime.internal.engine.Notices;
 import dev.lakespec.runtime.internal.engine.Rows;
-import dev.lakespec.runtime.internal.engine.Statements;
 import java.io.IOException;
-import java.util.concurrent.TimeoutException;
-import java.util.function.BiConsumer;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
-import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.streaming.StreamingQueryException;
+import org.apache.spark.sql.streaming.StateOperatorProgress;
+import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
 
 /**
@@ -38,36 +39,56 @@ final class SparkLoad {
     this.notices = notices;
   }
 
-  void run(boolean fromStart, SessionLoader.Tables tables) throws Exception {
-    Checkpoint checkpoint =
-        script.checkpoint() == null
-            ? null
-            : new Checkpoint(spark, flow, script.checkpoint(), tables);
-    if (checkpoint != null && !fromStart && checkpoint.hasNothingNew()) {
-      return;
+  /** Returns the number of rows that a watermark left out. */
+  long run(boolean fromStart, SessionLoader.Tables tables) throws Exception {
+    if (script.checkpoint() == null) {
+      recompute();
+      return 0;
     }
-    try (Views views = new Views(spark)) {
+    Checkpoint checkpoint = new Checkpoint(spark, flow, script.checkpoint(), tables);
+    StreamedFiles.Arrivals arrivals = checkpoint.open(fromStart, notices);
+    if (checkpoint.hasNothingNew(arrivals)) {
+      return 0;
+    }
+    try (SessionSettings hiding =
+            new SessionSettings(spark.session(), HiddenFiles.settings(arrivals.empty()));
+        Views views = new Views(spark)) {
       views.addFiles(script.files(), notices);
-      if (checkpoint != null) {
-        stream(spark.frame(requireNonNull(script.batch())), checkpoint, fromStart);
-        return;
-      }
-      if (script.batch() != null) {
-        views.keep(LoadScript.BATCH, spark.frame(script.batch()));
-      }
-      eachBatch.accept(new OnSession(spark, (view, sql) -> views.keep(view, spark.frame(sql))));
+      VoidFunction2<Dataset<Row>, Long> write = (batch, number) -> write(batch, number, checkpoint);
+      StreamingQuery stream =
+          spark
+              .frame(requireNonNull(script.batch()))
+              .writeStream()
+              .option("checkpointLocation", checkpoint.folder().toString())
+              .trigger(Trigger.AvailableNow())
+              .foreachBatch(write)
+              .start();
+      stream.awaitTermination();
+      checkpoint.close();
+      return reportLateRows(stream);
     }
   }
 
-  private void stream(Dataset<Row> rows, Checkpoint checkpoint, boolean fromStart)
-      throws StreamingQueryException, TimeoutException, IOException {
-    VoidFunction2<Dataset<Row>, Long> write = (batch, number) -> write(batch, number, checkpoint);
-    rows.writeStream()
-        .option("checkpointLocation", checkpoint.open(fromStart))
-        .trigger(Trigger.AvailableNow())
-        .foreachBatch(write)
-        .start()
-        .awaitTermination();
+  private void recompute() throws IOException {
+    try (Views views = new Views(spark)) {
+      views.addFiles(script.files(), notices);
+      if (script.batch() != null) {
+        views.keep(LoadScript.BATCH, spark.frame(script.batch()));
+      }
+      MissingFilesGuard.check(spark, flow);
+      eachBatch.accept(
+          new Batch() {
+            @Override
+            public Rows execute(String sql) {
+              return spark.execute(sql);
+            }
+
+            @Override
+            public void hold(String view, String sql) {
+              views.keep(view, spark.frame(sql));
+            }
+          });
+    }
   }
 
   private void write(Dataset<Row> rows, long number, Checkpoint checkpoint) throws IOException {
@@ -81,44 +102,44 @@ final class SparkLoad {
     session.conf().set("spark.databricks.delta.write.txnVersion", number);
     session
         .conf()
-        .set("spark.databricks.delta.commitInfo.userMetadata", Checkpoint.labelOf(stream, number));
+        .set(
+            "spark.databricks.delta.commitInfo.userMetadata", HistoryEntry.labelOf(stream, number));
     boolean resumed = checkpoint.isPartlyWritten(number);
     if (resumed) {
       notices.note(
-          "finished a batch that an earlier run had begun to write; its counts are of the whole batch");
+          "finished a batch that an earlier run had begun to write; its counts are of the whole batch, as it was written");
     }
-    Folders folders = new Folders(own);
     try (Views views = new Views(own)) {
       views.keep(LoadScript.BATCH, rows);
-      eachBatch.accept(
-          new OnSession(
-              own,
-              (view, sql) ->
-                  SparkErrors.run(
-                      () -> {
-                        Path held = new Path(checkpoint.held(), view);
-                        var reader = session.read();
-                        if (!resumed || !folders.exists(held)) {
-                          Dataset<Row> fresh = own.frame(sql);
-                          fresh.write().mode("overwrite").parquet(held.toString());
-                          reader = reader.schema(fresh.schema());
-                        }
-                        views.add(view, reader.parquet(FileFrames.asPattern(held)));
-                      })));
+      if (resumed) {
+        // No write may need these rows, but a stream saves its state only as it computes them.
+        own.execute("SELECT count(*) FROM " + LoadScript.BATCH);
+      }
+      eachBatch.accept(new StreamBatch(own, flow.entity(), views, checkpoint.held(), resumed));
     }
-    folders.delete(checkpoint.held());
   }
 
-  private record OnSession(Statements statements, BiConsumer<String, String> holder)
-      implements Batch {
-    @Override
-    public Rows execute(String sql) {
-      return statements.execute(sql);
+  private long reportLateRows(StreamingQuery stream) {
+    List<StateOperatorProgress> dropping =
+        Arrays.stream(stream.recentProgress())
+            .flatMap(progress -> Arrays.stream(progress.stateOperators()))
+            .filter(operator -> operator.numRowsDroppedByWatermark() > 0)
+            .toList();
+    long late = dropping.stream().mapToLong(StateOperatorProgress::numRowsDroppedByWatermark).sum();
+    // An aggregate adds up the rows of each group before it looks at the watermark.
+    boolean grouped =
+        dropping.stream().anyMatch(operator -> operator.operatorName().equals("stateStoreSave"));
+    if (late > 0) {
+      notices.warn(
+          new LakeFailure(
+              "the watermark left out "
+                  + (grouped ? "at least " : "")
+                  + Display.count(late, "row")
+                  + " that arrived too late"
+                  + (grouped ? "; Spark counts the late rows of one group as one" : ""),
+              "to take such rows, give the WATERMARK a longer delay, and load everything again with "
+                  + LakeFailure.refreshCommand(flow.entity())));
     }
-
-    @Override
-    public void hold(String view, String sql) {
-      holder.accept(view, sql);
-    }
+    return late;
   }
 }

@@ -5,6 +5,7 @@ import dev.lakespec.compiler.internal.catalog.ObjectName;
 import dev.lakespec.compiler.internal.catalog.Schema;
 import dev.lakespec.compiler.internal.catalog.Table;
 import dev.lakespec.compiler.internal.catalog.View;
+import dev.lakespec.compiler.internal.text.Location;
 import dev.lakespec.runtime.internal.engine.Metastore;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.catalyst.catalog.CatalogDatabase;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
@@ -45,7 +47,11 @@ record SparkMetastore(SparkStatements spark) implements Metastore {
 
   /** Where the catalog would keep a managed table of this name. */
   String managedPathOf(ObjectName table) {
-    return new Path(spark.session().sessionState().catalog().defaultTablePath(identifier(table)))
+    SessionCatalog names = spark.session().sessionState().catalog();
+    String schema = table.parent().last();
+    return (names.databaseExists(schema)
+            ? new Path(names.defaultTablePath(identifier(table)))
+            : new Path(new Path(names.getDefaultDBPath(schema)), table.last()))
         .toString();
   }
 
@@ -117,6 +123,11 @@ record SparkMetastore(SparkStatements spark) implements Metastore {
               ? Optional.of(logs().read(name, folder.toString(), location))
               : Optional.empty();
         });
+  }
+
+  @Override
+  public Optional<String> managedFolderOf(ObjectName table) {
+    return Optional.of(Location.of(spark.shown(managedPathOf(table))));
   }
 
   @Override

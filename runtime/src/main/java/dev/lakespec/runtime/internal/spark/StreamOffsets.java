@@ -62,6 +62,53 @@ final class StreamOffsets {
         && unread(source).isEmpty();
   }
 
+  /** As {@link SessionLoader.Tables#prepareSource}. */
+  Optional<String> prepare(ObjectName source, boolean mayStartFeed) throws IOException {
+    DeltaInternals table = metastore.delta(source);
+    String id = metastore.logs().idOf(metastore.pathOf(source));
+    if (versionAfter(batches.finished, id) > table.version() + 1) {
+      return Optional.of(
+          "it has read commits that "
+              + source
+              + " no longer has, since that folder was replaced by an older one");
+    }
+    if (mayStartFeed && hasUnreadRowsBeforeFeed(source)) {
+      return Optional.of(
+          source + " has rows that were not loaded yet, and that its change feed lacks");
+    }
+    long lastStart = versionAfter(batches.finished - 1, id);
+    if (mayStartFeed
+        && lastStart >= 0
+        && batches.unfinished() < 0
+        && !table.hadChangeFeedAt(Math.min(lastStart, table.version()))) {
+      // On a restart Spark asks for the last batch again, so that too must lie within the feed.
+      if (unread(source).isEmpty()) {
+        table.setProperties(Map.of());
+      }
+      moveTo(batches.finished - 1, id, unread(source).get(0).version());
+    }
+    return passChangesOfShape(source)
+        ? Optional.empty()
+        : Optional.of(
+            source + " was rewritten, or erased from, while it had rows that were not loaded yet");
+  }
+
+  boolean hasUnreadRowsBeforeFeed(ObjectName source) throws IOException {
+    return unread(source).stream()
+        .filter(DeltaInternals.Commit::isForStreams)
+        .limit(1)
+        .anyMatch(commit -> !metastore.delta(source).hadChangeFeedAt(commit.version()));
+  }
+
+  /** The version of a source at which the stream stood after a batch, or -1. */
+  private long versionAfter(long batch, String id) throws IOException {
+    return batches.lines(batch).stream()
+        .flatMap(line -> offsetIn(line, id).stream())
+        .mapToLong(offset -> offset.path("reservoirVersion").asLong())
+        .findFirst()
+        .orElse(-1);
+  }
+
   /**
    * Returns false if rows that were never read lie before a rewrite or an erasure, which took their
    * files.

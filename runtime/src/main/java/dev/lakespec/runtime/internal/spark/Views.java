@@ -26,7 +26,9 @@ final class Views implements AutoCloseable {
 
   void addFiles(List<FileSource> sets, Notices notices) throws IOException {
     for (FileSource files : sets) {
-      FileWarnings found = new FileWarnings(files.entity(), spark.session().sparkContext().collectionAccumulator(), notices);
+      FileWarnings found =
+          new FileWarnings(
+              files.entity(), spark.session().sparkContext().collectionAccumulator(), notices);
       warnings.add(found);
       add(files.view(), FileFrames.read(files, spark, notices, found.collected()));
     }

@@ -127,7 +127,7 @@ public final class Eraser {
   }
 
   private void catchUp(Plan applied) {
-    Results results = lake.runner(job, applied).run(erasure.loadedFirst(), false);
+    Results results = lake.run(deployment, job, applied, erasure.loadedFirst(), false);
     if (results.entities().stream().anyMatch(outcome -> outcome.status() != Outcome.Status.OK)) {
       throw results.problems().stream()
           .filter(Results.Problem::fatal)
@@ -162,7 +162,10 @@ public final class Eraser {
               .filter(each -> each.entity().equals(target.entity()))
               .findFirst()
               .orElseThrow();
-      LakeFailure failure = lake.runner(job, applied).recompute(flow).failure();
+      LakeFailure failure =
+          lake.runner(job.with(deployment.records(applied, Set.of())), applied)
+              .recompute(flow)
+              .failure();
       if (failure != null) {
         throw failure.in("cannot recompute " + target.entity());
       }
@@ -231,6 +234,15 @@ public final class Eraser {
 
   private Optional<Leftover> inRows(ObjectName table, Erasure.Doubt doubt) {
     long rows = engine.execute(doubt.count()).values().get(0).get(0).asLong();
+    if (rows > 0 && doubt.olderThanMark()) {
+      return Optional.of(
+          new Leftover(
+              table.toString(),
+              Quote.name(doubt.column())
+                  + " was added after personal values were stored, and is NULL in "
+                  + Display.count(rows, "row"),
+              "load the entity again from the start, or fill that column in, and erase again"));
+    }
     return rows == 0
         ? Optional.empty()
         : Optional.of(

@@ -40,7 +40,12 @@ final class AlterReader {
 
   /** Reads what follows {@code ALTER TABLE name}. */
   void read() {
-    if (sql.sees("add constraint _ _", "add primary key", "add foreign key", "add unique (", "add check (")) {
+    if (sql.sees(
+        "add constraint _ _",
+        "add primary key",
+        "add foreign key",
+        "add unique (",
+        "add check (")) {
       sql.skip();
       sql.items().forEach(new ConstraintReader(table, known)::readOfTable);
     } else if (sql.take("add columns", "add column")) {
@@ -204,7 +209,9 @@ final class AlterReader {
   /** Reads the tag of a {@code SET TAG ON} or {@code UNSET TAG ON}. */
   void readTag(@Nullable String column, boolean sets) {
     readTag(
-        sql, sets, column == null ? table.tags : tagsOf(table.columns.get(placeOf(List.of(column)))));
+        sql,
+        sets,
+        column == null ? table.tags : tagsOf(table.columns.get(placeOf(List.of(column)))));
   }
 
   private static void readTag(Cursor item, boolean sets, Map<String, String> tags) {

@@ -62,7 +62,10 @@ final class ColumnReader {
     boolean isType = sql.is(sql.next(0), "<");
     int at = 0;
     while (at < sql.size()) {
-      if (isType && sql.is(at, "collate") && sql.is(sql.previous(at), ")") && sql.isName(sql.next(at))) {
+      if (isType
+          && sql.is(at, "collate")
+          && sql.is(sql.previous(at), ")")
+          && sql.isName(sql.next(at))) {
         at = sql.next(at);
         leaveOutCollation(sql.get(at).key(), "`" + column + "`", table);
       } else {

@@ -20,8 +20,14 @@ final class ConstraintReader {
 
   /** These say what holds for every key of a spec: that nothing enforces it. */
   private static final String[] USUAL_OPTIONS = {
-    "not enforced", "norely", "deferrable", "not deferrable", "initially deferred",
-    "enable novalidate", "on update no action", "on delete no action"
+    "not enforced",
+    "norely",
+    "deferrable",
+    "not deferrable",
+    "initially deferred",
+    "enable novalidate",
+    "on update no action",
+    "on delete no action"
   };
 
   private static final String[] OTHER_OPTIONS = {
@@ -68,7 +74,10 @@ final class ConstraintReader {
       Tokens condition = sql.parentheses().rest();
       table.addCheck(
           name,
-          condition.map(token -> token.isLineComment() ? token.withText("") : token).text().strip());
+          condition
+              .map(token -> token.isLineComment() ? token.withText("") : token)
+              .text()
+              .strip());
       while (sql.take("enforced") || sql.take(USUAL_OPTIONS) || sql.take("rely")) {
         // Delta enforces every check, so these options change nothing.
       }

@@ -21,9 +21,22 @@ final class CreateReader {
 
   /** What may follow a clause whose own words are not known one by one. */
   private static final String[] CLAUSES = {
-    "as", "cluster by", "collation", "comment", "default collation", "flow", "location", "options",
-    "partitioned by", "refresh policy", "row filter", "schedule", "tblproperties", "trigger on",
-    "using", "with"
+    "as",
+    "cluster by",
+    "collation",
+    "comment",
+    "default collation",
+    "flow",
+    "location",
+    "options",
+    "partitioned by",
+    "refresh policy",
+    "row filter",
+    "schedule",
+    "tblproperties",
+    "trigger on",
+    "using",
+    "with"
   };
 
   private final Cursor sql;

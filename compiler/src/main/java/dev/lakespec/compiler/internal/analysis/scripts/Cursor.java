@@ -105,8 +105,8 @@ final class Cursor {
   }
 
   /**
-   * The parts of a dotted name. A notebook's parameter, such as {@code ${env}_raw}
-   * or {@code IDENTIFIER(:env || '_raw.t')}, stays in its part as {@code ${env}}.
+   * The parts of a dotted name. A notebook's parameter, such as {@code ${env}_raw} or {@code
+   * IDENTIFIER(:env || '_raw.t')}, stays in its part as {@code ${env}}.
    */
   List<String> dottedName() {
     if (sees("identifier (")) {
@@ -122,7 +122,8 @@ final class Cursor {
         }
         pieces.take("| |");
       }
-      return new Cursor(Scanner.tokens(name.toString()).map(token -> placed(token, pieces.end)), end)
+      return new Cursor(
+              Scanner.tokens(name.toString()).map(token -> placed(token, pieces.end)), end)
           .dottedName();
     }
     List<String> parts = new ArrayList<>();

@@ -35,7 +35,9 @@ final class KnownTables {
 
   /** Whether a name is a folder's path, as in {@code delta.`/data/orders`}. */
   static boolean isPath(List<String> parts) {
-    return parts.size() == 2 && parts.get(0).equalsIgnoreCase("delta") && parts.get(1).contains("/");
+    return parts.size() == 2
+        && parts.get(0).equalsIgnoreCase("delta")
+        && parts.get(1).contains("/");
   }
 
   TableName nameOf(List<String> parts) {

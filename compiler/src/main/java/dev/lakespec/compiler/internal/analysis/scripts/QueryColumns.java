@@ -19,7 +19,10 @@ final class QueryColumns {
   static List<Column> of(Tokens sql, KnownTables known) {
     Report report = new Report();
     return ReferenceFinder.parse(sql, Memo.NONE, report)
-        .flatMap(query -> new Typer(List.of(), report).query(query, inputs(query, known), Memo.NONE))
+        .flatMap(
+            query ->
+                new Typer(List.of(), report)
+                    .query(query, inputs(query, known), Typer.Streaming.USUAL, Memo.NONE))
         .map(result -> result.outputs().stream().map(Typer.Output::column).toList())
         .orElseThrow(
             () ->

@@ -34,7 +34,9 @@ final class Statements {
               + "|create (schema|database|catalog|(or replace )?(temp |temporary )?(view|function)) ");
 
   private static final Set<String> FIRST_WORDS =
-      Set.of("create", "replace", "alter", "drop", "comment", "set", "unset", "use", "insert", "grant");
+      Set.of(
+          "create", "replace", "alter", "drop", "comment", "set", "unset", "use", "insert",
+          "grant");
 
   /** After one of these, {@code CREATE TABLE} is a privilege or a part of another statement. */
   private static final Set<String> GO_ON =
@@ -86,8 +88,11 @@ final class Statements {
     boolean startsLine = sql.slice(previous, at).all().stream().anyMatch(Token::breaksLine);
     return START.matcher(head).lookingAt()
         || (startsLine && START_OF_LINE.matcher(head).lookingAt())
-        || (startsLine && head.startsWith("use ") && sql.get(at).span().column() == 1
-            && !sql.is(previous, "(") && !sql.is(previous, "select"));
+        || (startsLine
+            && head.startsWith("use ")
+            && sql.get(at).span().column() == 1
+            && !sql.is(previous, "(")
+            && !sql.is(previous, "select"));
   }
 
   private static boolean isUnclosed(Token token) {

@@ -97,7 +97,10 @@ public final class SparkTypes {
                       meant,
                       types,
                       "use a type of Spark SQL, such as STRING, BIGINT, DECIMAL(12, 2) or TIMESTAMP"))
-              : Code.TYPE.at(span, SparkMessages.of(refused), "write the type as in DECIMAL(12, 2), with at most 38 digits, or VARCHAR(20)"));
+              : Code.TYPE.at(
+                  span,
+                  SparkMessages.of(refused),
+                  "write the type as in DECIMAL(12, 2), with at most 38 digits, or VARCHAR(20)"));
       return Optional.empty();
     }
   }

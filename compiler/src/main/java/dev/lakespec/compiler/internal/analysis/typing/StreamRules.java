@@ -1,35 +1,36 @@
 package dev.lakespec.compiler.internal.analysis.typing;
 
-import scala.runtime.AbstractPartialFunction;
-import scala.Option;
-import org.apache.spark.sql.streaming.OutputMode;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
-import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
-import org.apache.spark.sql.catalyst.plans.logical.UnionLoop;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
-import org.apache.spark.sql.catalyst.plans.logical.Join;
-import org.apache.spark.sql.catalyst.plans.logical.Except;
-import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
-import org.apache.spark.sql.catalyst.plans.logical.Distinct;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.planning.ExtractEquiJoinKeys;
-import org.apache.spark.sql.catalyst.optimizer.Optimizer;
-import org.apache.spark.sql.catalyst.expressions.SessionWindow;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.analysis.UnsupportedOperationChecker;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.List;
-import dev.lakespec.compiler.internal.analysis.SqlErrors;
-import dev.lakespec.compiler.internal.analysis.SparkMessages;
 import dev.lakespec.compiler.internal.analysis.Catalyst;
+import dev.lakespec.compiler.internal.analysis.SparkMessages;
+import dev.lakespec.compiler.internal.analysis.SqlErrors;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.analysis.UnsupportedOperationChecker;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SessionWindow;
+import org.apache.spark.sql.catalyst.optimizer.Optimizer;
+import org.apache.spark.sql.catalyst.planning.ExtractEquiJoinKeys;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Distinct;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
+import org.apache.spark.sql.catalyst.plans.logical.Except;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.UnionLoop;
+import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.streaming.OutputMode;
+import scala.Option;
+import scala.runtime.AbstractPartialFunction;
+
 /**
  * Finds why Spark would refuse a streaming query. Spark checks some of its rules when a stream
  * starts, and others only when it plans a batch. The planner needs a session, so those others are
@@ -86,7 +87,8 @@ final class StreamRules {
     try {
       optimized = new Optimizer(catalogs) {}.execute(withRows(plan));
     } catch (RuntimeException constantFails) {
-      // A constant such as 1 / 0 has failed. That is no matter of streaming, and the run reports it.
+      // A constant such as 1 / 0 has failed. That is no matter of streaming, and the run reports
+      // it.
       return Optional.empty();
     }
     return nodes(optimized)

@@ -1,33 +1,33 @@
 package dev.lakespec.compiler.internal.analysis.typing;
 
+import dev.lakespec.compiler.internal.analysis.Catalyst;
 import dev.lakespec.compiler.internal.analysis.SparkMessages;
 import dev.lakespec.compiler.internal.analysis.SqlErrors;
 import dev.lakespec.compiler.internal.schema.Column;
-import dev.lakespec.compiler.internal.text.Tokens;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import org.apache.spark.sql.catalyst.optimizer.RewriteWithExpression;
-import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
-import org.apache.spark.sql.catalyst.expressions.CurrentCatalog;
-import org.apache.spark.sql.catalyst.expressions.CurrentDatabase;
-import org.apache.spark.sql.catalyst.expressions.CurrentUser;
-import org.apache.spark.sql.catalyst.expressions.Now;
-import org.apache.spark.sql.catalyst.expressions.With;
-import dev.lakespec.compiler.internal.analysis.Catalyst;
 import dev.lakespec.compiler.internal.schema.SqlType;
 import dev.lakespec.compiler.internal.text.Name;
 import dev.lakespec.compiler.internal.text.Resources;
+import dev.lakespec.compiler.internal.text.Tokens;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.CurrentCatalog;
+import org.apache.spark.sql.catalyst.expressions.CurrentDatabase;
+import org.apache.spark.sql.catalyst.expressions.CurrentUser;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.Now;
+import org.apache.spark.sql.catalyst.expressions.With;
+import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
+import org.apache.spark.sql.catalyst.optimizer.RewriteWithExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.types.DataType;
 
@@ -120,9 +120,7 @@ public final class TypedExpression {
 
   private LogicalPlan replaced() {
     return Catalyst.run(
-        () ->
-            ReplaceExpressions.apply(
-                new Filter(expression, new OneRowRelation())));
+        () -> ReplaceExpressions.apply(new Filter(expression, new OneRowRelation())));
   }
 
   private static boolean holdsWith(LogicalPlan plan) {

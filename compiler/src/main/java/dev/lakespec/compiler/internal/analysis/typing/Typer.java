@@ -2,9 +2,7 @@ package dev.lakespec.compiler.internal.analysis.typing;
 
 import static java.util.Objects.requireNonNull;
 
-import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import dev.lakespec.compiler.internal.analysis.Catalyst;
-import dev.lakespec.compiler.internal.analysis.SparkMessages;
 import dev.lakespec.compiler.internal.analysis.SqlErrors;
 import dev.lakespec.compiler.internal.analysis.lineage.Tracer;
 import dev.lakespec.compiler.internal.analysis.references.ParsedQuery;
@@ -33,11 +31,11 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
-import org.apache.spark.sql.catalyst.analysis.UnsupportedOperationChecker;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
@@ -49,7 +47,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
-import org.apache.spark.sql.streaming.OutputMode;
 
 /** Types queries and expressions, and reports what Spark would refuse. */
 public final class Typer {
@@ -154,11 +151,13 @@ public final class Typer {
                             .text(function.name())
                             .list(function.parameters(), asked::type)
                             .type(function.result()));
-    return memo.recall(question, () -> type(query, inputs, streaming), TypedQuery::write, TypedQuery::read)
+    return memo.recall(
+            question, () -> type(query, inputs, streaming), TypedQuery::write, TypedQuery::read)
         .map(typed -> typed.in(query.sql()));
   }
 
-  private Optional<TypedQuery> type(ParsedQuery query, Map<List<String>, Input> inputs, Streaming streaming) {
+  private Optional<TypedQuery> type(
+      ParsedQuery query, Map<List<String>, Input> inputs, Streaming streaming) {
     Tokens sql = query.sql();
     return analyze(
             query.plan().get(), sql, inputs, patched -> Catalyst.parseQuery(patched, new Report()))
@@ -320,7 +319,8 @@ public final class Typer {
             aliases.values().stream()
                 .anyMatch(alias -> alias.name().equals(attribute.name()) && isMadeUp(alias));
         naming = madeUp ? Naming.MADE_UP : Naming.GIVEN_LATER;
-        // An alias that Spark made up has the place of the whole SELECT; its expression has its own.
+        // An alias that Spark made up has the place of the whole SELECT; its expression has its
+        // own.
         for (Alias alias = aliases.get(attribute.exprId());
             alias != null;
             alias = alias.child() instanceof Attribute inner ? aliases.get(inner.exprId()) : null) {
@@ -337,7 +337,9 @@ public final class Typer {
     return outputs;
   }
 
-  /** An alias of a column or field inherits the mark of a made-up name, though it has a real one. */
+  /**
+   * An alias of a column or field inherits the mark of a made-up name, though it has a real one.
+   */
   private static boolean isMadeUp(Alias alias) {
     return alias.metadata().contains(MADE_UP)
         && !(alias.child() instanceof Attribute column && column.metadata().contains(MADE_UP))

@@ -21,6 +21,7 @@ import java.util.Optional;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.util.CollectionAccumulator;
@@ -138,6 +139,8 @@ public record FileRows(
     private Open openNext() throws IOException {
       Row metadata = files.next();
       file = DataFile.of(source.shape(), metadata.getAs("file_path"));
+      // This is where input_file_name() looks, and how Spark's own readers tell it.
+      InputFileBlockHolder.set(metadata.getAs("file_path"), 0, metadata.<Long>getAs("file_size"));
       @Nullable Object[] blank = Partitions.rowOf(file);
       if (source.withMetadata()) {
         blank = Arrays.copyOf(blank, blank.length + 1);

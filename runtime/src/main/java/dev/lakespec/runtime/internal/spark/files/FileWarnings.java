@@ -23,7 +23,8 @@ public record FileWarnings(
     distinct.values().stream().limit(SHOWN).forEach(notices::warn);
     if (distinct.size() > SHOWN) {
       notices.warn(
-          new LakeFailure("more than these " + SHOWN + " files of " + files + " have such values", null));
+          new LakeFailure(
+              "more than these " + SHOWN + " files of " + files + " have such values", null));
     }
   }
 }

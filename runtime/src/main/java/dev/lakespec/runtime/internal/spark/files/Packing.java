@@ -76,7 +76,9 @@ enum Packing {
     InputStream unpacked;
     if (outer != null && outer.compressor != null && (outer != GZIP || !hasEnding(file, "gz"))) {
       unpacked =
-          new CompressorStreamFactory(true).createCompressorInputStream(outer.compressor, outer == ZSTD ? new LastByteApart(stored) : stored);
+          new CompressorStreamFactory(true)
+              .createCompressorInputStream(
+                  outer.compressor, outer == ZSTD ? new LastByteApart(stored) : stored);
     } else if (hasEnding(file, "zst|zstd")) {
       throw new IOException("it is not compressed with zstd, as its name says");
     } else if (named != null) {

@@ -23,8 +23,9 @@ final class OneFile {
   static List<Row> read(FileShape shape, Path path, CollectionAccumulator<LakeFailure> warnings) {
     Row metadata =
         new GenericRowWithSchema(
-            new Object[] {path.toUri().toString(), Instant.EPOCH},
-            StructType.fromDDL("file_path STRING, file_modification_time TIMESTAMP"));
+            new Object[] {path.toUri().toString(), Instant.EPOCH, path.toFile().length()},
+            StructType.fromDDL(
+                "file_path STRING, file_modification_time TIMESTAMP, file_size BIGINT"));
     List<Row> rows = new ArrayList<>();
     new FileRows(shape, SETTINGS, false, warnings)
         .call(List.of(RowFactory.create(metadata)).iterator())

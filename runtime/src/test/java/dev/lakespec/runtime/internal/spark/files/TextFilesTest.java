@@ -10,31 +10,24 @@ import dev.lakespec.compiler.internal.model.FileOptions;
 import dev.lakespec.runtime.internal.engine.LakeFailure;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.io.OutputStream;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.catalyst.expressions.GenericRowWithSchema;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.CollectionAccumulator;
-import org.apache.spark.util.SerializableConfiguration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -312,7 +305,8 @@ class TextFilesTest {
       try (ZipOutputStream zip = new ZipOutputStream(packed)) {
         zip.putNextEntry(new ZipEntry(entry));
       }
-      assertFails(PEOPLE, packed.toByteArray(), entry.equals("a.csv") ? "zip archive" : "spreadsheet");
+      assertFails(
+          PEOPLE, packed.toByteArray(), entry.equals("a.csv") ? "zip archive" : "spreadsheet");
     }
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (TarArchiveOutputStream tar = new TarArchiveOutputStream(new GZIPOutputStream(packed))) {
@@ -330,7 +324,8 @@ class TextFilesTest {
   @Test
   void aLocalTimeThatWasSkippedDoesNotFitAndOneThatWasRepeatedIsWarnedOf() throws IOException {
     byte[] skipped = "t\n2024-03-31 02:30:00\n".getBytes(UTF_8);
-    assertThat(hint("t TIMESTAMP", skipped, "timeZone", "Europe/Berlin")).contains("timeZone = '+01:00'");
+    assertThat(hint("t TIMESTAMP", skipped, "timeZone", "Europe/Berlin"))
+        .contains("timeZone = '+01:00'");
     assertThat(read("t TIMESTAMP", skipped, "timeZone", "+01:00"))
         .containsExactly("[2024-03-31T01:30:00Z,null]");
     // There, this day had no midnight.
@@ -359,7 +354,8 @@ class TextFilesTest {
   @Test
   void aColumnWithABlankHeaderIsCalledByItsPosition() throws IOException {
     String content = "\"\",\"city\"\nr1,x\n,city\nr2,y\n";
-    assertThat(read("_c0 STRING, city STRING", content)).containsExactly("[r1,x,null]", "[r2,y,null]");
+    assertThat(read("_c0 STRING, city STRING", content))
+        .containsExactly("[r1,x,null]", "[r2,y,null]");
     assertFails("city STRING", content, "`_c0`", "list it");
     assertFails("id STRING, city STRING", content, "blank cell as _c0");
     assertFails("a INT", "a,\n1,2\n", "blank cell as _c1");
@@ -382,7 +378,8 @@ class TextFilesTest {
     assertThat(read(PEOPLE, "name,age\r\"a\r\n\nb\",1\r\"Total\r", "skipFooterRows", "1"))
         .containsExactly("[a\r\n\nb,1,null]");
     assertThat(read(PEOPLE, "name,age\nTotal\n", "skipFooterRows", "1")).isEmpty();
-    assertThat(hint(PEOPLE, "name,age\na,1\nb,old\nc,3\n".getBytes(UTF_8))).doesNotContain("footer");
+    assertThat(hint(PEOPLE, "name,age\na,1\nb,old\nc,3\n".getBytes(UTF_8)))
+        .doesNotContain("footer");
   }
 
   @Test

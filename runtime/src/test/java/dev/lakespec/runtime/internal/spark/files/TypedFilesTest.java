@@ -65,7 +65,14 @@ class TypedFilesTest {
 
   private FileShape shape(String columns) {
     return new FileShape(
-        folder.toString(), "data", format, StructType.fromDDL(columns), partitions, null, options, rescues);
+        folder.toString(),
+        "data",
+        format,
+        StructType.fromDDL(columns),
+        partitions,
+        null,
+        options,
+        rescues);
   }
 
   private List<String> read(String columns) {
@@ -115,7 +122,8 @@ class TypedFilesTest {
     format = "avro";
     Schema schema =
         new Schema.Parser()
-            .parse(("{'type': 'record', 'name': 'r', 'fields': [" + fields + "]}").replace('\'', '"'));
+            .parse(
+                ("{'type': 'record', 'name': 'r', 'fields': [" + fields + "]}").replace('\'', '"'));
     try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
       writer.create(schema, path().toFile());
       for (String row : rows) {
@@ -195,8 +203,8 @@ class TypedFilesTest {
       fixed_len_byte_array(2) v (FLOAT16) | 00be | DOUBLE | -1.5
       fixed_len_byte_array(16) v (UUID) | 00112233445566778899aabbccddeeff | STRING | 00112233-4455-6677-8899-aabbccddeeff
       """)
-  void aValueLoadsExactlyOrNamesATypeThatFits(String field, String value, String listed, String result)
-      throws IOException {
+  void aValueLoadsExactlyOrNamesATypeThatFits(
+      String field, String value, String listed, String result) throws IOException {
     for (boolean encoded : List.of(false, true)) {
       dictionary = encoded;
       parquet(
@@ -215,7 +223,11 @@ class TypedFilesTest {
       if (result.startsWith("!")) {
         String fitting = result.substring(1);
         assertThat(failure("v " + listed))
-            .contains("row 1", "in `v` is no " + listed, "in this file, `v` is ", "list `v` as " + fitting);
+            .contains(
+                "row 1",
+                "in `v` is no " + listed,
+                "in this file, `v` is ",
+                "list `v` as " + fitting);
         assertThat(read("v " + fitting)).hasSize(20).doesNotContain("[null,null]");
       } else {
         assertThat(read("v " + listed)).hasSize(20).containsOnly("[" + result + ",null]");
@@ -244,13 +256,15 @@ class TypedFilesTest {
           row.append("bare", 4).append("bare", 5);
           row.addGroup("m").addGroup("key_value").append("key", 6L).append("value", 7.0);
         });
-    String columns = "s STRUCT<n: INT, absent: INT>, a ARRAY<INT>, old ARRAY<INT>, bare STRING, m MAP<INT, INT>";
+    String columns =
+        "s STRUCT<n: INT, absent: INT>, a ARRAY<INT>, old ARRAY<INT>, bare STRING, m MAP<INT, INT>";
     assertThat(failure(columns))
         .contains(
             "`4294967295` in `s.N` is no INT",
             "`s` is STRUCT<N: UINT32 (unsigned), more: INT>",
             "as STRUCT<N: BIGINT, more: INT>");
-    assertThat(failure(columns.replace("n: INT", "n: BIGINT"))).contains("`s.more`", "allowExtraColumns");
+    assertThat(failure(columns.replace("n: INT", "n: BIGINT")))
+        .contains("`s.more`", "allowExtraColumns");
     rescues = true;
     assertThat(read(columns))
         .containsExactly(
@@ -264,7 +278,10 @@ class TypedFilesTest {
   void columnsAreMatchedByNameAndAgainstTheFolder() throws IOException {
     subfolder = "day=1/";
     partitions = List.of("day");
-    parquet("required int32 ID; required int64 day; required int32 pet;", 1, row -> row.append("ID", 1).append("day", 2L).append("pet", 3));
+    parquet(
+        "required int32 ID; required int64 day; required int32 pet;",
+        1,
+        row -> row.append("ID", 1).append("day", 2L).append("pet", 3));
     rescues = true;
     assertThat(read("id INT, day INT, age INT"))
         .containsExactly("[1,1,null,{\"_missing\":[\"age\"],\"day\":\"2\",\"pet\":3}]");
@@ -314,7 +331,9 @@ class TypedFilesTest {
   void sparkReadsOnlyAFileInWhichEveryValueMustFit(String fields, String columns, boolean matches)
       throws IOException {
     parquet(fields, 1, row -> {});
-    assertThat(new MatchingParquet(shape(columns), OneFile.SETTINGS).matches(path().toUri().toString()))
+    assertThat(
+            new MatchingParquet(shape(columns), OneFile.SETTINGS)
+                .matches(path().toUri().toString()))
         .isEqualTo(matches);
   }
 
@@ -349,7 +368,9 @@ class TypedFilesTest {
     try (Writer writer =
         org.apache.orc.OrcFile.createWriter(
             new org.apache.hadoop.fs.Path(path().toUri()),
-            org.apache.orc.OrcFile.writerOptions(OneFile.SETTINGS.value()).setSchema(schema).useUTCTimestamp(true))) {
+            org.apache.orc.OrcFile.writerOptions(OneFile.SETTINGS.value())
+                .setSchema(schema)
+                .useUTCTimestamp(true))) {
       VectorizedRowBatch batch = schema.createRowBatch();
       for (batch.size = 0; batch.size < 2; batch.size++) {
         ((LongColumnVector) batch.cols[0]).vector[batch.size] = 1 + 3_000_000_000L * batch.size;

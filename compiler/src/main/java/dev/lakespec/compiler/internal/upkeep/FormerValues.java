@@ -1,0 +1,69 @@
+package dev.lakespec.compiler.internal.upkeep;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.lakespec.compiler.internal.catalog.PersonalMemory;
+import dev.lakespec.compiler.internal.catalog.PersonalMemory.Held;
+import dev.lakespec.compiler.internal.catalog.PersonalMemory.Kind;
+import dev.lakespec.compiler.internal.text.Lists;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * What one table remembers of a subject, beyond what the spec says today.
+ *
+ * @param inRows the personal values that older rows may hold
+ * @param inOlderFiles those that have left the rows
+ */
+record FormerValues(List<Held> inRows, List<Held> inOlderFiles) {
+  static FormerValues of(PersonalMemory stored, PersonalMemory spec, String subject) {
+    Set<String> subjects =
+        Stream.of(stored.rows(), stored.olderFiles(), spec.rows())
+            .flatMap(Set::stream)
+            .map(Held::subject)
+            .filter(name -> !name.isEmpty())
+            .collect(toSet());
+    // Sensitive values are taken to be about the people whom their table identifies.
+    Predicate<Held> concerns =
+        held ->
+            held.subject().isEmpty()
+                ? subjects.isEmpty() || subjects.contains(subject)
+                : held.subject().equals(subject);
+    return new FormerValues(
+        stored.rows().stream().filter(concerns).filter(held -> !isKnown(held, spec)).toList(),
+        stored.olderFiles().stream().filter(concerns).toList());
+  }
+
+  /** The spec's own rules cover a column that is still personal in the same or a stronger way. */
+  private static boolean isKnown(Held held, PersonalMemory spec) {
+    return held.kind() != Kind.ADDED
+        && spec.rows().stream()
+            .anyMatch(
+                now ->
+                    now.column().equals(held.column())
+                        && (held.subject().isEmpty()
+                            ? now.subject().isEmpty()
+                            : now.subject().equals(held.subject()))
+                        && (held.kind() != Kind.SUBJECT || now.kind() == Kind.SUBJECT));
+  }
+
+  boolean isEmpty() {
+    return inRows.isEmpty() && inOlderFiles.isEmpty();
+  }
+
+  /** The columns in which rows may hold values of these kinds. */
+  List<String> columns(Kind... kinds) {
+    return inRows.stream()
+        .filter(held -> List.of(kinds).contains(held.kind()))
+        .map(Held::column)
+        .distinct()
+        .toList();
+  }
+
+  /** The columns that have held values of these kinds at any time. */
+  List<String> columnsEver(Kind... kinds) {
+    return new FormerValues(Lists.concat(inRows, inOlderFiles), List.of()).columns(kinds);
+  }
+}

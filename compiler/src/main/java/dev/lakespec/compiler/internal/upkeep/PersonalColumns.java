@@ -1,0 +1,51 @@
+package dev.lakespec.compiler.internal.upkeep;
+
+import dev.lakespec.compiler.internal.catalog.PersonalMemory;
+import dev.lakespec.compiler.internal.catalog.PersonalMemory.Held;
+import dev.lakespec.compiler.internal.catalog.PersonalMemory.Kind;
+import dev.lakespec.compiler.internal.model.Entity;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.compiler.internal.model.Lineage;
+import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.internal.schema.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** What the spec says is personal in each table, in the terms in which a table remembers it. */
+public final class PersonalColumns {
+  private final Model model;
+  private final Map<String, Reach> reaches = new TreeMap<>();
+
+  public PersonalColumns(Model model) {
+    this.model = model;
+    model.subjects().names().forEach(subject -> reaches.put(subject, new Reach(model, subject)));
+  }
+
+  /** For one of an entity's tables. */
+  public PersonalMemory of(Entity entity, EntityName table) {
+    Lineage lineage = entity.lineage();
+    Set<String> sensitive = Set.copyOf(model.sensitivity().of(lineage));
+    Set<String> withSources = Set.copyOf(model.sensitivity().withSources(lineage));
+    List<Held> held = new ArrayList<>();
+    for (Column column : entity.columnsOf(table)) {
+      String key = column.key();
+      if (withSources.contains(key)) {
+        held.add(new Held(key, sensitive.contains(key) ? Kind.SENSITIVE : Kind.SOURCE, ""));
+      }
+      model
+          .subjects()
+          .namesOn(lineage, key)
+          .forEach(subject -> held.add(new Held(key, Kind.SUBJECT, subject)));
+      reaches.forEach(
+          (subject, reach) -> {
+            if (reach.isRelated(lineage, column)) {
+              held.add(new Held(key, Kind.RELATED, subject));
+            }
+          });
+    }
+    return PersonalMemory.of(held, entity.isGeneral());
+  }
+}

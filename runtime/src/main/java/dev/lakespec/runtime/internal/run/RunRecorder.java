@@ -1,0 +1,113 @@
+package dev.lakespec.runtime.internal.run;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.lakespec.compiler.internal.flow.Flow;
+import dev.lakespec.compiler.internal.flow.Job;
+import dev.lakespec.compiler.internal.flow.RuleRecord;
+import dev.lakespec.compiler.internal.flow.RunLog;
+import dev.lakespec.compiler.internal.layout.LoadRules;
+import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.runtime.internal.engine.Loader;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/** Writes the counts of a run to the run log, and the rules that the run loaded by. */
+public final class RunRecorder {
+  private final Loader engine;
+  private final Job job;
+  private final Instant start = Instant.now();
+
+  /** Fails if a newer Lakespec keeps the log, so make this before anything is loaded. */
+  public RunRecorder(Loader engine, Job job) {
+    this.engine = engine;
+    this.job = job;
+    read(engine, job.log());
+  }
+
+  public static RuleRecord read(Loader engine, RunLog log) {
+    RuleRecord record = new RuleRecord(log, engine.propertiesOf(log.table()));
+    if (record.isTooNew()) {
+      throw LakeFailure.tooNew(log.table().toString());
+    }
+    return record;
+  }
+
+  /**
+   * The loads are done, so a failure to record them fails nothing.
+   *
+   * @param selected the entities of the run, of which views have no outcome
+   */
+  public Results record(Results results, Set<EntityName> selected) {
+    RunLog log = job.log();
+    List<RunLog.Entry> entries = results.entries();
+    try {
+      if (!entries.isEmpty()) {
+        log.create().forEach(engine::execute);
+        RuleRecord record = read(engine, log);
+        record.changeTo(rulesAfter(record.rules(), results, selected)).forEach(engine::execute);
+        engine.execute(log.append(UUID.randomUUID().toString(), start, entries));
+      }
+      return results;
+    } catch (LakeFailure failure) {
+      return new Results(
+          results.entities(),
+          results.assertions(),
+          failure.in("the counts of this run are not in " + log.table()));
+    }
+  }
+
+  /** An entity that failed or was left out keeps the rules of its last load. */
+  private LoadRules rulesAfter(LoadRules earlier, Results results, Set<EntityName> selected) {
+    Map<String, Map<String, String>> spec = job.records().rules().byObject();
+    if (spec.isEmpty()) {
+      return earlier;
+    }
+    Set<EntityName> current = new HashSet<>(selected);
+    job.flows().stream()
+        .filter(flow -> flow.kind().isLoaded() || flow.isRun())
+        .map(Flow::entity)
+        .forEach(current::remove);
+    // A file set has no flow unless it is copied, and counts once something has loaded from it.
+    Set<EntityName> withFlow = job.flows().stream().map(Flow::entity).collect(toSet());
+    current.retainAll(withFlow);
+    for (Outcome outcome : results.entities()) {
+      if (outcome.status() == Outcome.Status.OK && selected.contains(outcome.flow().entity())) {
+        current.add(outcome.flow().entity());
+        outcome.flow().inputs().stream()
+            .filter(input -> !withFlow.contains(input))
+            .forEach(current::add);
+      }
+    }
+    Set<EntityName> read =
+        job.flows().stream().flatMap(flow -> flow.inputs().stream()).collect(toSet());
+    selected.stream()
+        .filter(entity -> !withFlow.contains(entity) && !read.contains(entity))
+        .forEach(current::add);
+
+    SortedMap<String, Map<String, String>> after = new TreeMap<>(earlier.byObject());
+    after.keySet().retainAll(spec.keySet());
+    current.stream()
+        .map(EntityName::toString)
+        .filter(spec::containsKey)
+        .forEach(entity -> after.put(entity, spec.get(entity)));
+
+    Map<String, String> wanted = spec.getOrDefault(LoadRules.ASSERTIONS, Map.of());
+    Map<String, String> assertions =
+        new TreeMap<>(after.getOrDefault(LoadRules.ASSERTIONS, Map.of()));
+    assertions.keySet().retainAll(wanted.keySet());
+    results.assertions().stream()
+        .filter(verdict -> verdict.state() != Verdict.State.SKIPPED)
+        .map(verdict -> LoadRules.nameOfAssertion(verdict.name()))
+        .forEach(name -> assertions.put(name, wanted.get(name)));
+    after.put(LoadRules.ASSERTIONS, assertions);
+    return new LoadRules(after);
+  }
+}
