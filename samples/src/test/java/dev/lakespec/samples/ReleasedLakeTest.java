@@ -102,7 +102,7 @@ class ReleasedLakeTest {
     original
         .write(
             "view.lake",
-            "EXTERNAL delta.`history` (id INT); VIEW managed.ids AS SELECT id FROM delta.`history`;")
+            "EXTERNAL delta.`./history` (id INT); VIEW managed.ids AS SELECT id FROM delta.`./history`;")
         .run("apply")
         .ok();
     OwnSpark.stop();

@@ -9,9 +9,9 @@ import dev.lakespec.compiler.internal.text.Json;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 
@@ -23,7 +23,8 @@ import java.util.function.Predicate;
  * @param olderFiles what has left the rows, and may still be in the table's files
  * @param general whether the table was general when this was last written
  */
-public record PersonalMemory(SortedSet<Held> rows, SortedSet<Held> olderFiles, boolean general) {
+public record PersonalMemory(
+    NavigableSet<Held> rows, NavigableSet<Held> olderFiles, boolean general) {
   public static final PersonalMemory NONE = of(List.of(), false);
 
   /** How a column is personal. */
@@ -111,8 +112,8 @@ public record PersonalMemory(SortedSet<Held> rows, SortedSet<Held> olderFiles, b
     return Map.of(Marks.PERSONAL, Marks.json(Json.tree(this)));
   }
 
-  private static SortedSet<Held> union(Collection<Held> some, Collection<Held> others) {
-    SortedSet<Held> all = new TreeSet<>(some);
+  private static NavigableSet<Held> union(Collection<Held> some, Collection<Held> others) {
+    NavigableSet<Held> all = new TreeSet<>(some);
     all.addAll(others);
     return all;
   }

@@ -198,7 +198,8 @@ public final class StoredValues {
               : FieldMatch.conversion(old, column, hints);
       if (column.generation() instanceof Generation.Computed) {
         continue;
-      } else if (expression.isPresent()) {
+      }
+      if (expression.isPresent()) {
         rows.addAll(computed(expression.get(), before.rows(), column));
       } else if (old != null) {
         staying.add(old.key());

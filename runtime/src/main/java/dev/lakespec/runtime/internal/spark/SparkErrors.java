@@ -160,6 +160,9 @@ final class SparkErrors {
     if (condition.equals("DELTA_MISSING_CHANGE_DATA")) {
       return "set `delta.enableChangeDataFeed` on the table that it reads, and then load this entity again with `lakespec run --full-refresh --allow data-loss` and its name";
     }
+    if (condition.equals("UNSUPPORTED_DATASOURCE_FOR_DIRECT_QUERY")) {
+      return "see that the table exists; a folder needs a `/` in its name, as in delta.`./orders`, and must hold a Delta table";
+    }
     if (condition.equals("TABLE_OR_VIEW_NOT_FOUND")) {
       return "check the name; `lakespec apply` creates the spec's tables, but not EXTERNAL ones";
     }

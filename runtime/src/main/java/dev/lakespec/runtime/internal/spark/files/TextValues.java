@@ -231,7 +231,7 @@ final class TextValues {
     // An hour from 1 to 12 with no AM or PM is no time yet.
     require(time != null || !parsed.isSupported(ChronoField.HOUR_OF_AMPM));
     // Spark keeps microseconds.
-    require(time == null || time.getNano() % 1000 == 0);
+    require(time == null || time.toNanoOfDay() % 1000 == 0);
     return LocalDateTime.of(
         date != null
             ? date

@@ -178,7 +178,7 @@ final class TypedValues {
     } else {
       return value instanceof LocalTime time
               && type.typeName().equals("time(6)")
-              && time.getNano() % 1000 == 0
+              && time.toNanoOfDay() % 1000 == 0
           ? time
           : null;
     }
@@ -196,7 +196,9 @@ final class TypedValues {
 
   /** Whether Spark's 64 bits of microseconds hold the instant. */
   static boolean isTimestamp(Instant instant) {
-    return instant.getNano() % 1000 == 0 && !instant.isBefore(FIRST) && !instant.isAfter(LAST);
+    return instant.truncatedTo(ChronoUnit.MICROS).equals(instant)
+        && !instant.isBefore(FIRST)
+        && !instant.isAfter(LAST);
   }
 
   private @Nullable Object array(Object value, ArrayType type, String path, Listener misfits) {
