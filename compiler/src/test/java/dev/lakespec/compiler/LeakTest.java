@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakespec.compiler.internal.diagnostic.Code;
 import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -116,5 +117,19 @@ class LeakTest {
   void passes(String entity) {
     assertThat(Specs.valid(LAKE + "ENTITY pub.t " + entity).files())
         .containsKey("local/ddl/pub/t.sql");
+  }
+
+  @Test
+  void aCopiedFileIsAsSensitiveAsAllItsColumns() {
+    assertThat(
+            Specs.check(
+                    LAKE
+                        + """
+        LAYER open FILES PATH 'open/{confidentiality}/{entity}';
+        ENTITY open.ids (id INT) CONFIDENTIALITY general COPY FROM files.g;
+        """)
+                .diagnostics())
+        .extracting(Diagnostic::code)
+        .containsExactly(Code.LEAK);
   }
 }

@@ -25,5 +25,13 @@ class LakeTest {
       project.run("apply").failed(1, "in use");
     }
     assertThat(project.rows("SELECT sum(id) FROM r.t")).containsExactly("3");
+
+    project.spec("LAYER r; ENTITY r.t AS SELECT 1 AS other");
+    try (Lake lake = Lake.open(project.folder, "local", SharedSpark::engine)) {
+      assertThatThrownBy(lake::apply)
+          .isInstanceOf(Lake.Failure.class)
+          .hasMessageContaining("rewrite,data-loss");
+      assertThat(lake.apply("rewrite,data-loss")).isPositive();
+    }
   }
 }

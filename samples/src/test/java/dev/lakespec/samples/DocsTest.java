@@ -51,6 +51,10 @@ class DocsTest {
               WORD.matcher(session.lines().findFirst().orElseThrow())
                   .results()
                   .map(word -> requireNonNullElse(word.group(1), word.group(2)))
+                  // A reader would be in the project's folder, and this process is not.
+                  .map(
+                      word ->
+                          word.endsWith(".sql") ? project.folder.resolve(word).toString() : word)
                   .toArray(String[]::new);
           TestProject.Result result =
               project.run(words[0], Arrays.copyOfRange(words, 1, words.length));

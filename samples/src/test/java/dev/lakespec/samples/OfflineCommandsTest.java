@@ -229,4 +229,18 @@ class OfflineCommandsTest {
   private void git(String... arguments) throws Exception {
     Tools.git(project.folder, arguments);
   }
+
+  @Test
+  void theBundleOfAnEarlierTargetIsLeftOver() throws IOException {
+    project
+        .spec("LAKE l; ENVIRONMENT prod (target = 'dlt', catalog = 'main');" + SPEC)
+        .run("compile")
+        .ok();
+    project
+        .spec("LAKE l; ENVIRONMENT prod;" + SPEC)
+        .run("compile", "--check")
+        .failed(1, "databricks.yml is left over");
+    project.run("compile").ok();
+    assertThat(project.folder.resolve("generated/prod/databricks.yml")).doesNotExist();
+  }
 }

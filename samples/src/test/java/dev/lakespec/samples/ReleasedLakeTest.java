@@ -120,7 +120,7 @@ class ReleasedLakeTest {
             copy.rows(
                 "SELECT count(*) FROM managed.amounts UNION ALL SELECT count(*) FROM managed.ids"))
         .containsExactly("8", "6");
-    assertThat(checksums(original.folder)).isEqualTo(before);
+    assertThat(checksums(original.folder)).containsExactlyInAnyOrderEntriesOf(before);
     return copy;
   }
 
@@ -153,7 +153,10 @@ class ReleasedLakeTest {
   private static Map<File, Long> checksums(Path folder) throws IOException {
     Map<File, Long> checksums = new TreeMap<>();
     for (File file : FileUtils.listFiles(folder.toFile(), null, true)) {
-      checksums.put(file, FileUtils.checksumCRC32(file));
+      // Derby opens its log once in a process, and here one process opens both projects.
+      if (!file.getName().equals("derby.log")) {
+        checksums.put(file, FileUtils.checksumCRC32(file));
+      }
     }
     return checksums;
   }

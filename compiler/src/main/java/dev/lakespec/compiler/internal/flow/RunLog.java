@@ -29,7 +29,7 @@ public record RunLog(String lake, ObjectName table, @Nullable String location) {
           column("run_at", Types.TIMESTAMP, "When the run began"),
           column("lake", Types.STRING, "The name after LAKE"),
           column("entity", Types.STRING, "NULL for an assertion"),
-          column("kind", Types.STRING, "entity, expectation, key or assertion"),
+          column("kind", Types.STRING, "entity, expectation, key, watermark or assertion"),
           column("name", Types.STRING, "Of the expectation, key or assertion"),
           column("status", Types.STRING, "ok, violated, failed or skipped"),
           column("good_rows", Types.BIGINT, "Rows of an entity that were written or merged"),
