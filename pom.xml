@@ -22,13 +22,14 @@
   <modules>
     <module>grammar</module>
     <module>stdlib</module>
+    <module>program</module>
     <module>compiler</module>
     <module>runtime</module>
     <module>runner</module>
     <module>site</module>
     <module>cli</module>
     <module>bench</module>
-    <module>samples</module>
+    <module>tests</module>
   </modules>
 
   <properties>
@@ -37,6 +38,11 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The launcher builds into a folder of its own, so that its unlinted classes never satisfy `mvn verify`. -->
     <build.folder>target</build.folder>
+
+    <test.jvm>"@${maven.multiModuleProjectDirectory}/cli/src/main/launcher/jvm.options" -Xms1g -Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</test.jvm>
+    <test.timeout>20m</test.timeout>
+    <!-- Whether the tests annotated with @Slow run too. -->
+    <test.all>false</test.all>
 
     <spark.version>4.1.4</spark.version>
     <delta.version>4.4.1</delta.version>
@@ -138,9 +144,15 @@
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.12.0</version>
           <configuration>
+            <doclint>all,-missing</doclint>
             <sourceFileIncludes>
               <include>dev/lakespec/compiler/*.java</include>
               <include>dev/lakespec/runtime/*.java</include>
+              <include>dev/lakespec/runtime/report/*.java</include>
+              <include>dev/lakespec/program/load/*.java</include>
+              <include>dev/lakespec/program/names/*.java</include>
+              <include>dev/lakespec/program/plan/*.java</include>
+              <include>dev/lakespec/program/result/*.java</include>
             </sourceFileIncludes>
           </configuration>
         </plugin>
@@ -148,7 +160,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <argLine>"@${maven.multiModuleProjectDirectory}/cli/src/main/launcher/jvm.options" -Xms1g -Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</argLine>
+            <argLine>${test.jvm}</argLine>
             <systemPropertyVariables>
               <log4j2.configurationFile>${maven.multiModuleProjectDirectory}/cli/src/main/resources/log4j2.properties</log4j2.configurationFile>
             </systemPropertyVariables>
@@ -161,15 +173,64 @@
               <configurationParameters>
                 jqwik.database = ${project.build.directory}/jqwik-database
                 jqwik.reporting.onlyfailures = true
+                junit.jupiter.execution.timeout.default = ${test.timeout}
+              </configurationParameters>
+            </properties>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.5.6</version>
+          <configuration>
+            <argLine>${test.jvm}</argLine>
+            <systemPropertyVariables>
+              <log4j2.configurationFile>${maven.multiModuleProjectDirectory}/cli/src/main/resources/log4j2.properties</log4j2.configurationFile>
+              <lakespec.test.all>${test.all}</lakespec.test.all>
+            </systemPropertyVariables>
+            <environmentVariables>
+              <!-- Tests name folders in Japanese. -->
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environmentVariables>
+            <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <properties>
+              <configurationParameters>
+                jqwik.database = ${project.build.directory}/jqwik-database
+                jqwik.reporting.onlyfailures = true
+                junit.jupiter.execution.timeout.default = ${test.timeout}
               </configurationParameters>
             </properties>
           </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <!-- `mvn verify` runs the classes named *IT, which need a Spark session or another program. -->
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
+    <profile>
+      <id>all</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+        </property>
+      </activation>
+      <properties>
+        <test.all>true</test.all>
+      </properties>
+    </profile>
     <profile>
       <!-- On unless -Dquick is given, as the launcher does. -->
       <id>lint</id>

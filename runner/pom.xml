@@ -38,7 +38,8 @@
               <!-- Spark, Delta and what they bring are the platform's. -->
               <artifactSet>
                 <includes>
-                  <include>dev.lakespec:*</include>
+                  <include>dev.lakespec:lakespec-program</include>
+                  <include>dev.lakespec:lakespec-runtime</include>
                   <include>de.siegmar:fastcsv</include>
                 </includes>
               </artifactSet>
@@ -47,6 +48,8 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>module-info.class</exclude>
+                    <!-- This package needs the compiler, and a job never uses it. -->
+                    <exclude>dev/lakespec/runtime/*.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>
                 </filter>

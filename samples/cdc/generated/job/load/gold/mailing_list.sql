@@ -44,8 +44,7 @@ LIMIT 5;
 
 -- lakespec: hold as 'events'
 WITH arrived AS (
-  SELECT id, IF(_deletes, NULL, email) AS email, _commit_version, _deletes, true AS _new
-  FROM batch
+  SELECT id, IF(_deletes, NULL, email) AS email, _commit_version, _deletes, true AS _new FROM batch
 ),
 known AS (
   SELECT id, email, _commit_version, _deletes, false AS _new
@@ -55,19 +54,11 @@ known AS (
 ranked AS (
   SELECT
     *,
-    row_number() OVER (
-      PARTITION BY id
-      ORDER BY _commit_version DESC, _deletes, email DESC, _new
-    ) AS _rank,
-    dense_rank() OVER (
-      PARTITION BY id, _commit_version, _deletes
-      ORDER BY _deletes, email
-    ) > 1 AS _tied
+    row_number() OVER (PARTITION BY id ORDER BY _commit_version DESC, _deletes, email DESC, _new) AS _rank,
+    dense_rank() OVER (PARTITION BY id, _commit_version, _deletes ORDER BY _deletes, email) > 1 AS _tied
   FROM (SELECT * FROM arrived UNION ALL SELECT * FROM known)
 )
-SELECT * EXCEPT (_rank)
-FROM ranked
-WHERE _rank = 1;
+SELECT * EXCEPT (_rank) FROM ranked WHERE _rank = 1;
 
 -- lakespec: write once
 MERGE INTO main.job_gold.mailing_list AS target
@@ -87,8 +78,5 @@ ON target.id = source.id
 WHEN MATCHED THEN UPDATE SET *
 WHEN NOT MATCHED THEN INSERT *;
 
--- lakespec: warn on any row 'different events share a key and a sequence; a delete won, or else the greater row'
-SELECT id, _commit_version
-FROM events
-WHERE _tied
-LIMIT 5;
+-- lakespec: warn on any row 'different events share a key and a sequence; a delete was kept if there was one, and otherwise the row with the highest values' with the hint 'add a column to SEQUENCE BY that tells them apart'
+SELECT id, _commit_version FROM events WHERE _tied LIMIT 5;

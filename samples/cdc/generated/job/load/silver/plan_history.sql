@@ -10,8 +10,7 @@ converted AS (
     plan,
     CASE WHEN changed_at RLIKE r'^\s*\d{4}-\d\d?-\d\d?'
       THEN try_cast(changed_at AS TIMESTAMP) END AS changed_at,
-    op,
-    struct(*) AS _given
+    op, struct(*) AS _given
   FROM incoming
 ),
 completed AS (
@@ -29,16 +28,7 @@ checked AS (
     ) AS _checks
   FROM completed
 )
-SELECT
-  *,
-  CASE
-    WHEN _checks.id_converts IS NOT TRUE
-      OR _checks.id_not_null IS NOT TRUE
-      OR _checks.changed_at_converts IS NOT TRUE
-      OR _checks.changed_at_not_null IS NOT TRUE
-      THEN 'dropped'
-    ELSE 'good'
-  END AS _fate
+SELECT *, IF(false NOT IN (_checks.*), 'good', 'dropped') AS _fate
 FROM checked;
 
 -- lakespec: count
@@ -66,19 +56,11 @@ known AS (
 ranked AS (
   SELECT
     *,
-    row_number() OVER (
-      PARTITION BY id, changed_at
-      ORDER BY _deletes DESC, plan DESC, _new
-    ) AS _rank,
-    dense_rank() OVER (
-      PARTITION BY id, changed_at
-      ORDER BY _deletes, plan
-    ) > 1 AS _tied
+    row_number() OVER (PARTITION BY id, changed_at ORDER BY _deletes DESC, plan DESC, _new) AS _rank,
+    dense_rank() OVER (PARTITION BY id, changed_at ORDER BY _deletes, plan) > 1 AS _tied
   FROM (SELECT * FROM arrived UNION ALL SELECT * FROM known)
 )
-SELECT * EXCEPT (_rank)
-FROM ranked
-WHERE _rank = 1;
+SELECT * EXCEPT (_rank) FROM ranked WHERE _rank = 1;
 
 -- lakespec: write once
 MERGE INTO main.job_silver.plan_history AS target
@@ -129,8 +111,5 @@ ON target.id = source.id AND target.changed_at = source.changed_at
 WHEN MATCHED THEN UPDATE SET *
 WHEN NOT MATCHED THEN INSERT *;
 
--- lakespec: warn on any row 'different events share a key and a sequence; a delete won, or else the greater row'
-SELECT id, changed_at
-FROM events
-WHERE _tied
-LIMIT 5;
+-- lakespec: warn on any row 'different events share a key and a sequence; a delete was kept if there was one, and otherwise the row with the highest values' with the hint 'add a column to SEQUENCE BY that tells them apart'
+SELECT id, changed_at FROM events WHERE _tied LIMIT 5;

@@ -28,25 +28,16 @@ LIMIT 5;
 
 -- lakespec: hold as 'events'
 WITH arrived AS (
-  SELECT id, IF(_deletes, NULL, email) AS email, _commit_version, _deletes, true AS _new
-  FROM batch
+  SELECT id, IF(_deletes, NULL, email) AS email, _commit_version, _deletes, true AS _new FROM batch
 ),
 ranked AS (
   SELECT
     *,
-    row_number() OVER (
-      PARTITION BY id
-      ORDER BY _commit_version DESC, _deletes, email DESC, _new
-    ) AS _rank,
-    dense_rank() OVER (
-      PARTITION BY id, _commit_version, _deletes
-      ORDER BY _deletes, email
-    ) > 1 AS _tied
+    row_number() OVER (PARTITION BY id ORDER BY _commit_version DESC, _deletes, email DESC, _new) AS _rank,
+    dense_rank() OVER (PARTITION BY id, _commit_version, _deletes ORDER BY _deletes, email) > 1 AS _tied
   FROM arrived
 )
-SELECT * EXCEPT (_rank)
-FROM ranked
-WHERE _rank = 1;
+SELECT * EXCEPT (_rank) FROM ranked WHERE _rank = 1;
 
 -- lakespec: write once
 INSERT OVERWRITE main.job_gold.mailing_list BY NAME
@@ -58,11 +49,8 @@ WHERE NOT _deletes;
 INSERT OVERWRITE main.job_gold.mailing_list_events BY NAME
 SELECT * EXCEPT (_new, _tied) FROM events;
 
--- lakespec: warn on any row 'different events share a key and a sequence; a delete won, or else the greater row'
-SELECT id, _commit_version
-FROM events
-WHERE _tied
-LIMIT 5;
+-- lakespec: warn on any row 'different events share a key and a sequence; a delete was kept if there was one, and otherwise the row with the highest values' with the hint 'add a column to SEQUENCE BY that tells them apart'
+SELECT id, _commit_version FROM events WHERE _tied LIMIT 5;
 
 -- lakespec: if there is no batch
 DELETE FROM main.job_gold.mailing_list;

@@ -36,28 +36,18 @@ WITH arrived AS (
     id,
     IF(_deletes, NULL, email) AS email,
     IF(_deletes, NULL, plan) AS plan,
-    changed_at,
-    _deletes,
-    true AS _new
+    changed_at, _deletes, true AS _new
   FROM batch
   WHERE _fate = 'good'
 ),
 ranked AS (
   SELECT
     *,
-    row_number() OVER (
-      PARTITION BY id
-      ORDER BY changed_at DESC, _deletes DESC, email DESC, plan DESC, _new
-    ) AS _rank,
-    dense_rank() OVER (
-      PARTITION BY id, changed_at
-      ORDER BY _deletes, email, plan
-    ) > 1 AS _tied
+    row_number() OVER (PARTITION BY id ORDER BY changed_at DESC, _deletes DESC, email DESC, plan DESC, _new) AS _rank,
+    dense_rank() OVER (PARTITION BY id, changed_at ORDER BY _deletes, email, plan) > 1 AS _tied
   FROM arrived
 )
-SELECT * EXCEPT (_rank)
-FROM ranked
-WHERE _rank = 1;
+SELECT * EXCEPT (_rank) FROM ranked WHERE _rank = 1;
 
 -- lakespec: write once
 INSERT OVERWRITE main.job_silver.customers BY NAME
@@ -69,21 +59,15 @@ WHERE NOT _deletes;
 INSERT OVERWRITE main.job_silver.customers_events BY NAME
 SELECT * EXCEPT (_new, _tied) FROM events;
 
--- lakespec: warn on any row 'different events share a key and a sequence; a delete won, or else the greater row'
-SELECT id, changed_at
-FROM events
-WHERE _tied
-LIMIT 5;
+-- lakespec: warn on any row 'different events share a key and a sequence; a delete was kept if there was one, and otherwise the row with the highest values' with the hint 'add a column to SEQUENCE BY that tells them apart'
+SELECT id, changed_at FROM events WHERE _tied LIMIT 5;
 
 -- lakespec: write once
 INSERT OVERWRITE main.job_silver.customers_error BY NAME
 SELECT * FROM rejected;
 
 -- lakespec: show
-SELECT _violations, _given.*
-FROM batch
-WHERE _fate = 'quarantined'
-LIMIT 5;
+SELECT _violations, _given.* FROM batch WHERE _fate = 'quarantined' LIMIT 5;
 
 -- lakespec: if there is no batch
 DELETE FROM main.job_silver.customers;

@@ -25,19 +25,11 @@ WITH arrived AS (
 ranked AS (
   SELECT
     *,
-    row_number() OVER (
-      PARTITION BY id, changed_at
-      ORDER BY _deletes DESC, plan DESC, _new
-    ) AS _rank,
-    dense_rank() OVER (
-      PARTITION BY id, changed_at
-      ORDER BY _deletes, plan
-    ) > 1 AS _tied
+    row_number() OVER (PARTITION BY id, changed_at ORDER BY _deletes DESC, plan DESC, _new) AS _rank,
+    dense_rank() OVER (PARTITION BY id, changed_at ORDER BY _deletes, plan) > 1 AS _tied
   FROM arrived
 )
-SELECT * EXCEPT (_rank)
-FROM ranked
-WHERE _rank = 1;
+SELECT * EXCEPT (_rank) FROM ranked WHERE _rank = 1;
 
 -- lakespec: write once
 INSERT OVERWRITE main.job_silver.plan_history BY NAME
@@ -68,11 +60,8 @@ FROM dated WHERE _ends AND NOT _deletes;
 INSERT OVERWRITE main.job_silver.plan_history_events BY NAME
 SELECT * EXCEPT (_new, _tied) FROM events;
 
--- lakespec: warn on any row 'different events share a key and a sequence; a delete won, or else the greater row'
-SELECT id, changed_at
-FROM events
-WHERE _tied
-LIMIT 5;
+-- lakespec: warn on any row 'different events share a key and a sequence; a delete was kept if there was one, and otherwise the row with the highest values' with the hint 'add a column to SEQUENCE BY that tells them apart'
+SELECT id, changed_at FROM events WHERE _tied LIMIT 5;
 
 -- lakespec: if there is no batch
 DELETE FROM main.job_silver.plan_history;

@@ -7,9 +7,7 @@ WITH incoming AS (
 converted AS (
   SELECT
     try_cast(id AS BIGINT) AS id,
-    email,
-    plan,
-    op,
+    email, plan, op,
     CASE WHEN changed_at RLIKE r'^\s*\d{4}-\d\d?-\d\d?'
       THEN try_cast(changed_at AS TIMESTAMP) END AS changed_at,
     struct(*) AS _given
@@ -34,23 +32,14 @@ checked AS (
 )
 SELECT
   *,
-  CASE
-    WHEN _checks.id_converts IS NOT TRUE
-      OR _checks.id_not_null IS NOT TRUE
-      OR _checks.email_not_null IS NOT TRUE
-      OR _checks.changed_at_converts IS NOT TRUE
-      OR _checks.changed_at_not_null IS NOT TRUE
-      OR _checks.valid_email IS NOT TRUE
-      THEN 'quarantined'
-    ELSE 'good'
-  END AS _fate,
+  IF(false NOT IN (_checks.*), 'good', 'quarantined') AS _fate,
   IF(_fate = 'quarantined', array_compact(array(
-    CASE WHEN _checks.id_converts IS NOT TRUE THEN 'id_converts' END,
-    CASE WHEN _checks.id_not_null IS NOT TRUE THEN 'id_not_null' END,
-    CASE WHEN _checks.email_not_null IS NOT TRUE THEN 'email_not_null' END,
-    CASE WHEN _checks.changed_at_converts IS NOT TRUE THEN 'changed_at_converts' END,
-    CASE WHEN _checks.changed_at_not_null IS NOT TRUE THEN 'changed_at_not_null' END,
-    CASE WHEN _checks.valid_email IS NOT TRUE THEN 'valid_email' END
+    IF(_checks.id_converts, NULL, 'id_converts'),
+    IF(_checks.id_not_null, NULL, 'id_not_null'),
+    IF(_checks.email_not_null, NULL, 'email_not_null'),
+    IF(_checks.changed_at_converts, NULL, 'changed_at_converts'),
+    IF(_checks.changed_at_not_null, NULL, 'changed_at_not_null'),
+    IF(_checks.valid_email, NULL, 'valid_email')
   )), NULL) AS _violations
 FROM checked;
 
@@ -80,9 +69,7 @@ WITH arrived AS (
     id,
     IF(_deletes, NULL, email) AS email,
     IF(_deletes, NULL, plan) AS plan,
-    changed_at,
-    _deletes,
-    true AS _new
+    changed_at, _deletes, true AS _new
   FROM batch
   WHERE _fate = 'good'
 ),
@@ -94,19 +81,11 @@ known AS (
 ranked AS (
   SELECT
     *,
-    row_number() OVER (
-      PARTITION BY id
-      ORDER BY changed_at DESC, _deletes DESC, email DESC, plan DESC, _new
-    ) AS _rank,
-    dense_rank() OVER (
-      PARTITION BY id, changed_at
-      ORDER BY _deletes, email, plan
-    ) > 1 AS _tied
+    row_number() OVER (PARTITION BY id ORDER BY changed_at DESC, _deletes DESC, email DESC, plan DESC, _new) AS _rank,
+    dense_rank() OVER (PARTITION BY id, changed_at ORDER BY _deletes, email, plan) > 1 AS _tied
   FROM (SELECT * FROM arrived UNION ALL SELECT * FROM known)
 )
-SELECT * EXCEPT (_rank)
-FROM ranked
-WHERE _rank = 1;
+SELECT * EXCEPT (_rank) FROM ranked WHERE _rank = 1;
 
 -- lakespec: write once
 MERGE INTO silver.customers AS target
@@ -128,18 +107,12 @@ ON target.id = source.id
 WHEN MATCHED THEN UPDATE SET *
 WHEN NOT MATCHED THEN INSERT *;
 
--- lakespec: warn on any row 'different events share a key and a sequence; a delete won, or else the greater row'
-SELECT id, changed_at
-FROM events
-WHERE _tied
-LIMIT 5;
+-- lakespec: warn on any row 'different events share a key and a sequence; a delete was kept if there was one, and otherwise the row with the highest values' with the hint 'add a column to SEQUENCE BY that tells them apart'
+SELECT id, changed_at FROM events WHERE _tied LIMIT 5;
 
 -- lakespec: write once
 INSERT INTO silver.customers_error BY NAME
 SELECT * FROM rejected;
 
 -- lakespec: show
-SELECT _violations, _given.*
-FROM batch
-WHERE _fate = 'quarantined'
-LIMIT 5;
+SELECT _violations, _given.* FROM batch WHERE _fate = 'quarantined' LIMIT 5;

@@ -27,8 +27,7 @@ SELECT
 FROM completed;
 
 CREATE TEMPORARY VIEW gold__mailing_list__events AS
-SELECT id, email, _commit_version, _deletes
-FROM STREAM gold__mailing_list__checked;
+SELECT id, email, _commit_version, _deletes FROM STREAM gold__mailing_list__checked;
 
 -- A merged table changes its rows, so it is streamed through its change feed.
 CREATE OR REFRESH STREAMING TABLE main.gold.mailing_list (

@@ -17,8 +17,7 @@ converted AS (
     plan,
     CASE WHEN changed_at RLIKE r'^\s*\d{4}-\d\d?-\d\d?'
       THEN try_cast(changed_at AS TIMESTAMP) END AS changed_at,
-    op,
-    struct(*) AS _given
+    op, struct(*) AS _given
   FROM incoming
 ),
 completed AS (
@@ -36,22 +35,11 @@ checked AS (
     ) AS _checks
   FROM completed
 )
-SELECT
-  *,
-  CASE
-    WHEN _checks.id_converts IS NOT TRUE
-      OR _checks.id_not_null IS NOT TRUE
-      OR _checks.changed_at_converts IS NOT TRUE
-      OR _checks.changed_at_not_null IS NOT TRUE
-      THEN 'dropped'
-    ELSE 'good'
-  END AS _fate
+SELECT *, IF(false NOT IN (_checks.*), 'good', 'dropped') AS _fate
 FROM checked;
 
 CREATE TEMPORARY VIEW silver__plan_history__events AS
-SELECT id, plan, changed_at, _deletes
-FROM STREAM silver__plan_history__checked
-WHERE _fate = 'good';
+SELECT id, plan, changed_at, _deletes FROM STREAM silver__plan_history__checked WHERE _fate = 'good';
 
 CREATE OR REFRESH STREAMING TABLE main.silver.plan_history (
   id         BIGINT NOT NULL,

@@ -11,13 +11,11 @@ ALTER TABLE main.job_silver.members SET TBLPROPERTIES (
 );
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM batch;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM batch;
 
 -- lakespec: write once
 INSERT OVERWRITE main.job_bronze.members BY NAME
-SELECT id, email, born, country, changed_at
-FROM batch;
+SELECT id, email, born, country, changed_at FROM batch;
 
 -- lakespec: if there is no batch
 DELETE FROM main.job_bronze.members;

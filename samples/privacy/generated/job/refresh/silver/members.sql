@@ -34,19 +34,11 @@ WITH arrived AS (
 ranked AS (
   SELECT
     *,
-    row_number() OVER (
-      PARTITION BY id, changed_at
-      ORDER BY _deletes DESC, email DESC, born DESC, country DESC, _new
-    ) AS _rank,
-    dense_rank() OVER (
-      PARTITION BY id, changed_at
-      ORDER BY _deletes, email, born, country
-    ) > 1 AS _tied
+    row_number() OVER (PARTITION BY id, changed_at ORDER BY _deletes DESC, email DESC, born DESC, country DESC, _new) AS _rank,
+    dense_rank() OVER (PARTITION BY id, changed_at ORDER BY _deletes, email, born, country) > 1 AS _tied
   FROM arrived
 )
-SELECT * EXCEPT (_rank)
-FROM ranked
-WHERE _rank = 1;
+SELECT * EXCEPT (_rank) FROM ranked WHERE _rank = 1;
 
 -- lakespec: write once
 INSERT OVERWRITE main.job_silver.members BY NAME
@@ -79,21 +71,15 @@ FROM dated WHERE _ends AND NOT _deletes;
 INSERT OVERWRITE main.job_silver.members_events BY NAME
 SELECT * EXCEPT (_new, _tied) FROM events;
 
--- lakespec: warn on any row 'different events share a key and a sequence; a delete won, or else the greater row'
-SELECT id, changed_at
-FROM events
-WHERE _tied
-LIMIT 5;
+-- lakespec: warn on any row 'different events share a key and a sequence; a delete was kept if there was one, and otherwise the row with the highest values' with the hint 'add a column to SEQUENCE BY that tells them apart'
+SELECT id, changed_at FROM events WHERE _tied LIMIT 5;
 
 -- lakespec: write once
 INSERT OVERWRITE main.job_silver.members_error BY NAME
 SELECT * FROM rejected;
 
 -- lakespec: show
-SELECT _violations, _given.*
-FROM batch
-WHERE _fate = 'quarantined'
-LIMIT 5;
+SELECT _violations, _given.* FROM batch WHERE _fate = 'quarantined' LIMIT 5;
 
 -- lakespec: if there is no batch
 DELETE FROM main.job_silver.members;

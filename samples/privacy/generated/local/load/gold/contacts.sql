@@ -5,5 +5,4 @@ INSERT OVERWRITE gold.contacts BY NAME
 SELECT id, email, country FROM silver.members WHERE __END_AT IS NULL;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM gold.contacts;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM gold.contacts;

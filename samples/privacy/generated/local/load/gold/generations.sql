@@ -8,5 +8,4 @@ WHERE __END_AT IS NULL
 GROUP BY ALL;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM gold.generations;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM gold.generations;

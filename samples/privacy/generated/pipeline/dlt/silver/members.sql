@@ -40,23 +40,14 @@ checked AS (
 )
 SELECT
   *,
-  CASE
-    WHEN _checks.id_converts IS NOT TRUE
-      OR _checks.id_not_null IS NOT TRUE
-      OR _checks.born_converts IS NOT TRUE
-      OR _checks.changed_at_converts IS NOT TRUE
-      OR _checks.changed_at_not_null IS NOT TRUE
-      OR _checks.valid_email IS NOT TRUE
-      THEN 'quarantined'
-    ELSE 'good'
-  END AS _fate,
+  IF(false NOT IN (_checks.*), 'good', 'quarantined') AS _fate,
   IF(_fate = 'quarantined', array_compact(array(
-    CASE WHEN _checks.id_converts IS NOT TRUE THEN 'id_converts' END,
-    CASE WHEN _checks.id_not_null IS NOT TRUE THEN 'id_not_null' END,
-    CASE WHEN _checks.born_converts IS NOT TRUE THEN 'born_converts' END,
-    CASE WHEN _checks.changed_at_converts IS NOT TRUE THEN 'changed_at_converts' END,
-    CASE WHEN _checks.changed_at_not_null IS NOT TRUE THEN 'changed_at_not_null' END,
-    CASE WHEN _checks.valid_email IS NOT TRUE THEN 'valid_email' END
+    IF(_checks.id_converts, NULL, 'id_converts'),
+    IF(_checks.id_not_null, NULL, 'id_not_null'),
+    IF(_checks.born_converts, NULL, 'born_converts'),
+    IF(_checks.changed_at_converts, NULL, 'changed_at_converts'),
+    IF(_checks.changed_at_not_null, NULL, 'changed_at_not_null'),
+    IF(_checks.valid_email, NULL, 'valid_email')
   )), NULL) AS _violations
 FROM checked;
 

@@ -13,5 +13,4 @@ LEFT JOIN enriched.customers c USING (customer_id)
 GROUP BY ALL;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM curated.daily_sales;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM curated.daily_sales;

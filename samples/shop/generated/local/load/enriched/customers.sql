@@ -21,8 +21,8 @@ SELECT
     ELSE 'good'
   END AS _fate,
   IF(_fate = 'quarantined', array_compact(array(
-    CASE WHEN _checks.valid_email IS NOT TRUE THEN 'valid_email' END,
-    CASE WHEN _checks.valid_country IS NOT TRUE THEN 'valid_country' END
+    IF(_checks.valid_email, NULL, 'valid_email'),
+    IF(_checks.valid_country, NULL, 'valid_country')
   )), NULL) AS _violations
 FROM checked;
 
@@ -46,16 +46,11 @@ WHERE _fate = 'quarantined';
 
 -- lakespec: write once
 INSERT INTO enriched.customers BY NAME
-SELECT customer_id, email, city, country
-FROM batch
-WHERE _fate = 'good';
+SELECT customer_id, email, city, country FROM batch WHERE _fate = 'good';
 
 -- lakespec: write once
 INSERT INTO enriched.customers_error BY NAME
 SELECT * FROM rejected;
 
 -- lakespec: show
-SELECT _violations, customer_id, email, city, country
-FROM batch
-WHERE _fate = 'quarantined'
-LIMIT 5;
+SELECT _violations, customer_id, email, city, country FROM batch WHERE _fate = 'quarantined' LIMIT 5;

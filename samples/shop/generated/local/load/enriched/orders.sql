@@ -14,8 +14,7 @@ WITH incoming AS (
 converted AS (
   SELECT
     try_cast(order_id AS BIGINT) AS order_id,
-    customer_id,
-    sku,
+    customer_id, sku,
     try_cast(quantity AS INT) AS quantity,
     CASE WHEN amount NOT RLIKE r'\.\d{2}0*[1-9]|[eE]'
       THEN try_cast(amount AS DECIMAL(12,2)) END AS amount,
@@ -56,15 +55,15 @@ SELECT
     ELSE 'good'
   END AS _fate,
   IF(_fate = 'quarantined', array_compact(array(
-    CASE WHEN _checks.order_id_converts IS NOT TRUE THEN 'order_id_converts' END,
-    CASE WHEN _checks.order_id_not_null IS NOT TRUE THEN 'order_id_not_null' END,
-    CASE WHEN _checks.quantity_converts IS NOT TRUE THEN 'quantity_converts' END,
-    CASE WHEN _checks.amount_converts IS NOT TRUE THEN 'amount_converts' END,
-    CASE WHEN _checks.ordered_at_converts IS NOT TRUE THEN 'ordered_at_converts' END,
-    CASE WHEN _checks.ordered_at_not_null IS NOT TRUE THEN 'ordered_at_not_null' END,
-    CASE WHEN _checks.positive_amount IS NOT TRUE THEN 'positive_amount' END,
-    CASE WHEN _checks.not_a_test IS NOT TRUE THEN 'not_a_test' END,
-    CASE WHEN _checks.usual_quantity IS NOT TRUE THEN 'usual_quantity' END
+    IF(_checks.order_id_converts, NULL, 'order_id_converts'),
+    IF(_checks.order_id_not_null, NULL, 'order_id_not_null'),
+    IF(_checks.quantity_converts, NULL, 'quantity_converts'),
+    IF(_checks.amount_converts, NULL, 'amount_converts'),
+    IF(_checks.ordered_at_converts, NULL, 'ordered_at_converts'),
+    IF(_checks.ordered_at_not_null, NULL, 'ordered_at_not_null'),
+    IF(_checks.positive_amount, NULL, 'positive_amount'),
+    IF(_checks.not_a_test, NULL, 'not_a_test'),
+    IF(_checks.usual_quantity, NULL, 'usual_quantity')
   )), NULL) AS _violations
 FROM checked;
 
@@ -112,23 +111,12 @@ ranked AS (
     row_number() OVER (
       PARTITION BY order_id
       ORDER BY
-        ordered_at DESC,
-        _deletes DESC,
-        customer_id DESC,
-        sku DESC,
-        quantity DESC,
-        amount DESC,
-        _new
+        ordered_at DESC, _deletes DESC, customer_id DESC, sku DESC, quantity DESC, amount DESC, _new
     ) AS _rank,
-    dense_rank() OVER (
-      PARTITION BY order_id, ordered_at
-      ORDER BY _deletes, customer_id, sku, quantity, amount
-    ) > 1 AS _tied
+    dense_rank() OVER (PARTITION BY order_id, ordered_at ORDER BY _deletes, customer_id, sku, quantity, amount) > 1 AS _tied
   FROM (SELECT * FROM arrived UNION ALL SELECT * FROM known)
 )
-SELECT * EXCEPT (_rank)
-FROM ranked
-WHERE _rank = 1;
+SELECT * EXCEPT (_rank) FROM ranked WHERE _rank = 1;
 
 -- lakespec: write once
 MERGE INTO enriched.orders AS target
@@ -143,11 +131,7 @@ WHEN MATCHED THEN UPDATE SET
 WHEN NOT MATCHED THEN INSERT
   (order_id, customer_id, sku, quantity, amount, ordered_at)
   VALUES (
-    source.order_id,
-    source.customer_id,
-    source.sku,
-    source.quantity,
-    source.amount,
+    source.order_id, source.customer_id, source.sku, source.quantity, source.amount,
     source.ordered_at
   );
 
@@ -158,18 +142,12 @@ ON target.order_id = source.order_id
 WHEN MATCHED THEN UPDATE SET *
 WHEN NOT MATCHED THEN INSERT *;
 
--- lakespec: warn on any row 'different events share a key and a sequence; a delete won, or else the greater row'
-SELECT order_id, ordered_at
-FROM events
-WHERE _tied
-LIMIT 5;
+-- lakespec: warn on any row 'different events share a key and a sequence; a delete was kept if there was one, and otherwise the row with the highest values' with the hint 'add a column to SEQUENCE BY that tells them apart'
+SELECT order_id, ordered_at FROM events WHERE _tied LIMIT 5;
 
 -- lakespec: write once
 INSERT INTO enriched.orders_error BY NAME
 SELECT * FROM rejected;
 
 -- lakespec: show
-SELECT _violations, _given.*
-FROM batch
-WHERE _fate = 'quarantined'
-LIMIT 5;
+SELECT _violations, _given.* FROM batch WHERE _fate = 'quarantined' LIMIT 5;

@@ -26,8 +26,8 @@ SELECT
     ELSE 'good'
   END AS _fate,
   IF(_fate = 'quarantined', array_compact(array(
-    CASE WHEN _checks.valid_email IS NOT TRUE THEN 'valid_email' END,
-    CASE WHEN _checks.valid_country IS NOT TRUE THEN 'valid_country' END
+    IF(_checks.valid_email, NULL, 'valid_email'),
+    IF(_checks.valid_country, NULL, 'valid_country')
   )), NULL) AS _violations
 FROM checked;
 

@@ -26,8 +26,7 @@ WITH incoming AS (
 converted AS (
   SELECT
     try_cast(order_id AS BIGINT) AS order_id,
-    customer_id,
-    sku,
+    customer_id, sku,
     try_cast(quantity AS INT) AS quantity,
     CASE WHEN amount NOT RLIKE r'\.\d{2}0*[1-9]|[eE]'
       THEN try_cast(amount AS DECIMAL(12,2)) END AS amount,
@@ -68,15 +67,15 @@ SELECT
     ELSE 'good'
   END AS _fate,
   IF(_fate = 'quarantined', array_compact(array(
-    CASE WHEN _checks.order_id_converts IS NOT TRUE THEN 'order_id_converts' END,
-    CASE WHEN _checks.order_id_not_null IS NOT TRUE THEN 'order_id_not_null' END,
-    CASE WHEN _checks.quantity_converts IS NOT TRUE THEN 'quantity_converts' END,
-    CASE WHEN _checks.amount_converts IS NOT TRUE THEN 'amount_converts' END,
-    CASE WHEN _checks.ordered_at_converts IS NOT TRUE THEN 'ordered_at_converts' END,
-    CASE WHEN _checks.ordered_at_not_null IS NOT TRUE THEN 'ordered_at_not_null' END,
-    CASE WHEN _checks.positive_amount IS NOT TRUE THEN 'positive_amount' END,
-    CASE WHEN _checks.not_a_test IS NOT TRUE THEN 'not_a_test' END,
-    CASE WHEN _checks.usual_quantity IS NOT TRUE THEN 'usual_quantity' END
+    IF(_checks.order_id_converts, NULL, 'order_id_converts'),
+    IF(_checks.order_id_not_null, NULL, 'order_id_not_null'),
+    IF(_checks.quantity_converts, NULL, 'quantity_converts'),
+    IF(_checks.amount_converts, NULL, 'amount_converts'),
+    IF(_checks.ordered_at_converts, NULL, 'ordered_at_converts'),
+    IF(_checks.ordered_at_not_null, NULL, 'ordered_at_not_null'),
+    IF(_checks.positive_amount, NULL, 'positive_amount'),
+    IF(_checks.not_a_test, NULL, 'not_a_test'),
+    IF(_checks.usual_quantity, NULL, 'usual_quantity')
   )), NULL) AS _violations
 FROM checked;
 

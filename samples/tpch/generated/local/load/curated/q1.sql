@@ -18,5 +18,4 @@ WHERE l_shipdate <= date_sub(DATE '1998-12-01', 90)
 GROUP BY ALL;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM curated.q1;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM curated.q1;

@@ -11,5 +11,4 @@ WITH per_customer AS (
 SELECT orders, count(*) AS customers FROM per_customer GROUP BY ALL;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM curated.q13;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM curated.q13;

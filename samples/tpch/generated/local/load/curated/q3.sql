@@ -12,5 +12,4 @@ ORDER BY revenue DESC, o_orderdate
 LIMIT 10;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM curated.q3;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM curated.q3;

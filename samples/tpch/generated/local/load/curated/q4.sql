@@ -9,5 +9,4 @@ WHERE trunc(o_orderdate, 'quarter') = DATE '1993-07-01'
 GROUP BY ALL;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM curated.q4;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM curated.q4;

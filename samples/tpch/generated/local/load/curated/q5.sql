@@ -12,5 +12,4 @@ WHERE r_name = 'ASIA' AND year(o_orderdate) = 1994
 GROUP BY ALL;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM curated.q5;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM curated.q5;

@@ -4,10 +4,8 @@
 SELECT * EXCEPT (c_comment) FROM STREAM raw.customer;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM batch;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM batch;
 
 -- lakespec: write once
 INSERT INTO enriched.customer BY NAME
-SELECT c_custkey, c_name, c_address, c_nationkey, c_phone, c_acctbal, c_mktsegment
-FROM batch;
+SELECT c_custkey, c_name, c_address, c_nationkey, c_phone, c_acctbal, c_mktsegment FROM batch;

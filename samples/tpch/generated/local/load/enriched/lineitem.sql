@@ -16,15 +16,10 @@ checked AS (
 )
 SELECT
   *,
-  CASE
-    WHEN _checks.sane_discount IS NOT TRUE
-      OR _checks.shipped_first IS NOT TRUE
-      THEN 'quarantined'
-    ELSE 'good'
-  END AS _fate,
+  IF(false NOT IN (_checks.*), 'good', 'quarantined') AS _fate,
   IF(_fate = 'quarantined', array_compact(array(
-    CASE WHEN _checks.sane_discount IS NOT TRUE THEN 'sane_discount' END,
-    CASE WHEN _checks.shipped_first IS NOT TRUE THEN 'shipped_first' END
+    IF(_checks.sane_discount, NULL, 'sane_discount'),
+    IF(_checks.shipped_first, NULL, 'shipped_first')
   )), NULL) AS _violations
 FROM checked;
 
@@ -43,23 +38,9 @@ FROM batch;
 
 -- lakespec: hold as 'rejected'
 SELECT
-  l_orderkey,
-  l_partkey,
-  l_suppkey,
-  l_linenumber,
-  l_quantity,
-  l_extendedprice,
-  l_discount,
-  l_tax,
-  l_returnflag,
-  l_linestatus,
-  l_shipdate,
-  l_commitdate,
-  l_receiptdate,
-  l_shipinstruct,
-  l_shipmode,
-  l_revenue,
-  _violations,
+  l_orderkey, l_partkey, l_suppkey, l_linenumber, l_quantity, l_extendedprice, l_discount, l_tax,
+  l_returnflag, l_linestatus, l_shipdate, l_commitdate, l_receiptdate, l_shipinstruct,
+  l_shipmode, l_revenue, _violations,
   current_timestamp() AS _rejected_at
 FROM batch
 WHERE _fate = 'quarantined';
@@ -67,22 +48,9 @@ WHERE _fate = 'quarantined';
 -- lakespec: write once
 INSERT INTO enriched.lineitem BY NAME
 SELECT
-  l_orderkey,
-  l_partkey,
-  l_suppkey,
-  l_linenumber,
-  l_quantity,
-  l_extendedprice,
-  l_discount,
-  l_tax,
-  l_returnflag,
-  l_linestatus,
-  l_shipdate,
-  l_commitdate,
-  l_receiptdate,
-  l_shipinstruct,
-  l_shipmode,
-  l_revenue
+  l_orderkey, l_partkey, l_suppkey, l_linenumber, l_quantity, l_extendedprice, l_discount, l_tax,
+  l_returnflag, l_linestatus, l_shipdate, l_commitdate, l_receiptdate, l_shipinstruct,
+  l_shipmode, l_revenue
 FROM batch
 WHERE _fate = 'good';
 
@@ -92,23 +60,9 @@ SELECT * FROM rejected;
 
 -- lakespec: show
 SELECT
-  _violations,
-  l_orderkey,
-  l_partkey,
-  l_suppkey,
-  l_linenumber,
-  l_quantity,
-  l_extendedprice,
-  l_discount,
-  l_tax,
-  l_returnflag,
-  l_linestatus,
-  l_shipdate,
-  l_commitdate,
-  l_receiptdate,
-  l_shipinstruct,
-  l_shipmode,
-  l_revenue
+  _violations, l_orderkey, l_partkey, l_suppkey, l_linenumber, l_quantity, l_extendedprice,
+  l_discount, l_tax, l_returnflag, l_linestatus, l_shipdate, l_commitdate, l_receiptdate,
+  l_shipinstruct, l_shipmode, l_revenue
 FROM batch
 WHERE _fate = 'quarantined'
 LIMIT 5;

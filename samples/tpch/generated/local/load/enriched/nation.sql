@@ -7,5 +7,4 @@ FROM raw.nation
 JOIN raw.region ON r_regionkey = n_regionkey;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM enriched.nation;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM enriched.nation;

@@ -23,15 +23,8 @@ FROM batch;
 
 -- lakespec: fail on any row, for the expectation 'known_status'
 SELECT
-  o_orderkey,
-  o_custkey,
-  o_orderstatus,
-  o_totalprice,
-  o_orderdate,
-  o_orderpriority,
-  o_clerk,
-  o_shippriority,
-  o_comment
+  o_orderkey, o_custkey, o_orderstatus, o_totalprice, o_orderdate, o_orderpriority, o_clerk,
+  o_shippriority, o_comment
 FROM batch
 WHERE _checks.known_status IS NOT TRUE
 LIMIT 5;
@@ -39,13 +32,6 @@ LIMIT 5;
 -- lakespec: write once
 INSERT INTO enriched.orders BY NAME
 SELECT
-  o_orderkey,
-  o_custkey,
-  o_orderstatus,
-  o_totalprice,
-  o_orderdate,
-  o_orderpriority,
-  o_clerk,
-  o_shippriority,
-  o_comment
+  o_orderkey, o_custkey, o_orderstatus, o_totalprice, o_orderdate, o_orderpriority, o_clerk,
+  o_shippriority, o_comment
 FROM batch;

@@ -4,10 +4,8 @@
 SELECT * EXCEPT (p_comment) FROM STREAM raw.part;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM batch;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM batch;
 
 -- lakespec: write once
 INSERT INTO enriched.part BY NAME
-SELECT p_partkey, p_name, p_mfgr, p_brand, p_type, p_size, p_container, p_retailprice
-FROM batch;
+SELECT p_partkey, p_name, p_mfgr, p_brand, p_type, p_size, p_container, p_retailprice FROM batch;

@@ -4,10 +4,8 @@
 SELECT * EXCEPT (ps_comment) FROM STREAM raw.partsupp;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM batch;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM batch;
 
 -- lakespec: write once
 INSERT INTO enriched.partsupp BY NAME
-SELECT ps_partkey, ps_suppkey, ps_availqty, ps_supplycost
-FROM batch;
+SELECT ps_partkey, ps_suppkey, ps_availqty, ps_supplycost FROM batch;

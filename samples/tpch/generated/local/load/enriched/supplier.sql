@@ -4,10 +4,8 @@
 SELECT * EXCEPT (s_comment) FROM STREAM raw.supplier;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM batch;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM batch;
 
 -- lakespec: write once
 INSERT INTO enriched.supplier BY NAME
-SELECT s_suppkey, s_name, s_address, s_nationkey, s_phone, s_acctbal
-FROM batch;
+SELECT s_suppkey, s_name, s_address, s_nationkey, s_phone, s_acctbal FROM batch;

@@ -1,9 +1,8 @@
 package dev.lakespec.cli;
 
-import dev.lakespec.compiler.internal.diagnostic.Suggestions;
-import dev.lakespec.compiler.internal.plan.Consent;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.program.plan.Consent;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.text.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
@@ -17,7 +16,8 @@ final class AllowOption {
       description = "Consent to rewrite, relocate or data-loss, everywhere or for some entities.")
   List<String> grants = new ArrayList<>();
 
-  Consent consent(ProjectCommand command, Deployment deployment) {
+  /** Fails if a grant names no kind of consent. */
+  String[] grants(ProjectCommand command) {
     for (String grant : grants) {
       String kind = Name.key(grant).replaceFirst(":.+", "");
       if (!Consent.KINDS.contains(kind)) {
@@ -29,6 +29,6 @@ final class AllowOption {
                     kind, Consent.KINDS, "use " + Suggestions.oneOf(Consent.KINDS)));
       }
     }
-    return new Consent(grants, deployment.placement());
+    return grants.toArray(String[]::new);
   }
 }

@@ -2,14 +2,12 @@ package dev.lakespec.cli;
 
 import dev.lakespec.cli.terminal.ProgressLine;
 import dev.lakespec.cli.terminal.Terminal;
-import dev.lakespec.compiler.internal.plan.Consent;
-import dev.lakespec.compiler.internal.plan.Plan;
-import dev.lakespec.compiler.internal.plan.PlanPrinter;
-import dev.lakespec.compiler.internal.plan.PlanScript;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.lake.OpenLake;
+import dev.lakespec.compiler.Deployment;
+import dev.lakespec.program.plan.Plan;
+import dev.lakespec.program.plan.PlanPrinter;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.runtime.Lake;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -38,16 +36,15 @@ final class ApplyCommand extends ProjectCommand {
   @Nullable Path script;
 
   @Override
-  int execute() throws IOException {
+  int execute() throws IOException, Lake.Failure {
     Deployment deployment = deployment();
-    Consent consent = allow.consent(this, deployment);
-    PlanScript given = script == null ? null : read(script);
+    String[] grants = allow.grants(this);
     try (ProgressLine progress = new ProgressLine(terminal(), true);
-        OpenLake lake = open(deployment.placement(), progress)) {
-      if (given == null) {
-        apply(lake, deployment, consent, progress, terminal());
+        Lake lake = lake(deployment, progress)) {
+      if (script == null) {
+        apply(lake, grants, progress, terminal());
       } else {
-        lake.applier().apply(given, deployment, consent);
+        lake.applyScript(read(script), grants);
         progress.close();
         terminal().out().println("Ran " + script + ".");
       }
@@ -55,22 +52,17 @@ final class ApplyCommand extends ProjectCommand {
     return ExitStatus.DONE;
   }
 
-  private static PlanScript read(Path file) throws IOException {
+  private static String read(Path file) throws IOException {
     try {
-      return PlanScript.read(Files.readString(file));
+      return Files.readString(file);
     } catch (CharacterCodingException other) {
       throw new LakeFailure(file + " is not valid UTF-8", "save it as UTF-8");
     }
   }
 
-  static Plan apply(
-      OpenLake lake,
-      Deployment deployment,
-      Consent consent,
-      ProgressLine progress,
-      Terminal terminal) {
-    Plan plan = lake.plan(deployment);
-    lake.applier().apply(plan, consent);
+  static Plan apply(Lake lake, String[] grants, ProgressLine progress, Terminal terminal)
+      throws Lake.Failure {
+    Plan plan = lake.migrate(grants);
     progress.close();
     terminal
         .out()

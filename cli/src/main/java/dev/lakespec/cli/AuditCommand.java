@@ -1,12 +1,10 @@
 package dev.lakespec.cli;
 
 import dev.lakespec.cli.terminal.ProgressLine;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.runtime.internal.lake.OpenLake;
-import dev.lakespec.runtime.internal.run.Results;
+import dev.lakespec.compiler.Deployment;
+import dev.lakespec.runtime.Lake;
+import dev.lakespec.runtime.report.Results;
 import java.io.IOException;
-import java.util.Set;
 import picocli.CommandLine.Command;
 
 /** {@code lakespec audit}. */
@@ -15,14 +13,14 @@ import picocli.CommandLine.Command;
     description = "Check the stored rows against the expectations, keys and assertions.",
     footer = {"  lakespec audit", "  lakespec audit 'silver.*' --format json"})
 final class AuditCommand extends OutcomeCommand {
+
   @Override
-  int execute() throws IOException {
+  int execute() throws IOException, Lake.Failure {
     Deployment deployment = deployment();
-    Set<EntityName> selected = selected(deployment);
     Results results;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
-        OpenLake lake = open(deployment.placement(), progress)) {
-      results = lake.audit(deployment, selected);
+        Lake lake = lake(deployment, progress)) {
+      results = lake.audit(selected(lake));
     }
     return report(results, format, "No expectation, key or assertion to audit.", terminal());
   }

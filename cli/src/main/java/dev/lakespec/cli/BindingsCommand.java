@@ -1,6 +1,5 @@
 package dev.lakespec.cli;
 
-import dev.lakespec.compiler.internal.bindings.Bindings;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -31,11 +30,7 @@ final class BindingsCommand extends ProjectCommand {
     if (!javax.lang.model.SourceVersion.isName(javaPackage)) {
       throw wrongUsage("`" + javaPackage + "` is no Java package; write it as in com.example.lake");
     }
-    terminal()
-        .out()
-        .println(
-            OwnedFiles.write(
-                out, Bindings.of(requireValid(checkAll()).model(), javaPackage), Bindings.MARK));
+    terminal().out().println(OwnedFiles.write(out, requireValid(checkAll()).bindings(javaPackage)));
     return ExitStatus.DONE;
   }
 }

@@ -2,15 +2,14 @@ package dev.lakespec.cli;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lakespec.cli.cache.ProjectCache;
-import dev.lakespec.cli.cache.Summary;
 import dev.lakespec.cli.report.Annotations;
 import dev.lakespec.cli.report.RepositoryPaths;
 import dev.lakespec.cli.report.Sarif;
-import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
-import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.compiler.internal.text.Json;
+import dev.lakespec.compiler.diagnostic.CheckResult;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.diagnostic.DiagnosticPrinter;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.program.text.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -46,17 +45,9 @@ final class CheckCommand extends ProjectCommand {
   @Override
   int execute() throws IOException {
 
-    ProjectCache cache = cache();
-    Summary summary =
-        cache
-            .summary()
-            .orElseGet(
-                () -> {
-                  Summary fresh = Summary.of(checkAll(cache));
-                  cache.keep(fresh);
-                  return fresh;
-                });
-    List<Diagnostic> diagnostics = summary.diagnostics();
+    CheckResult result = workspace().check(environment);
+    requireKnownEnvironment(result);
+    List<Diagnostic> diagnostics = result.diagnostics();
     long errors = diagnostics.stream().filter(Diagnostic::isError).count();
     if (format == Format.JSON) {
       print(json(diagnostics));
@@ -65,7 +56,7 @@ final class CheckCommand extends ProjectCommand {
     } else if (diagnostics.isEmpty()) {
       terminal()
           .out()
-          .println("No problems in " + Display.count(summary.entities(), "entity") + ".");
+          .println("No problems in " + Display.count(result.entities(), "entity") + ".");
     } else {
       if (format == Format.GITHUB) {
         RepositoryPaths paths = new RepositoryPaths(folder);

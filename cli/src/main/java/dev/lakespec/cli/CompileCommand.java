@@ -1,11 +1,11 @@
 package dev.lakespec.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.lakespec.cli.cache.ProjectCache;
-import dev.lakespec.cli.cache.Summary;
-import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.compiler.GeneratedFolder;
+import dev.lakespec.compiler.Workspace;
+import dev.lakespec.program.result.LakeFailure;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -26,19 +26,11 @@ final class CompileCommand extends ProjectCommand {
 
   @Override
   int execute() throws IOException {
-    ProjectCache cache = cache();
-    Path target = out == null ? folder.resolve("generated") : out;
-    Summary earlier = cache.summary().orElse(null);
-    if (earlier != null
-        && earlier.files() != null
-        && GeneratedFolder.holds(target, earlier.files(), earlier.chosen(), environment == null)) {
-      requireNoErrors(earlier.diagnostics());
-      terminal().out().println(GeneratedFolder.upToDate(target, earlier.files().size()));
-      return ExitStatus.DONE;
-    }
-    Project project = requireValid(checkAll(cache));
-    GeneratedFolder generated = new GeneratedFolder(target, project, environment == null);
-    cache.keep(Summary.of(project).with(generated.checksums()));
+    Workspace.Generation generation =
+        workspace().generate(out == null ? folder.resolve("generated") : out, environment);
+    requireKnownEnvironment(generation.result());
+    requireNoErrors(generation.result().diagnostics());
+    GeneratedFolder generated = requireNonNull(generation.folder());
     if (onlyCompare && !generated.differences().isEmpty()) {
       throw new LakeFailure(
           generated.differences().stream()

@@ -1,7 +1,8 @@
 package dev.lakespec.cli;
 
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.compiler.internal.text.DeepStack;
+import dev.lakespec.compiler.Deployment;
+import dev.lakespec.compiler.OwnedText;
+import dev.lakespec.compiler.threads.DeepStack;
 import dev.lakespec.site.Site;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,7 +29,8 @@ final class DocsCommand extends ProjectCommand {
     terminal()
         .out()
         .println(
-            OwnedFiles.write(target, DeepStack.call(() -> Site.of(deployment)), Site.MARK)
+            OwnedFiles.write(
+                    target, new OwnedText(DeepStack.call(() -> Site.of(deployment)), Site.MARK))
                 + " Open "
                 + target.resolve("index.html").normalize()
                 + " in a browser.");

@@ -6,20 +6,18 @@ import static java.util.Objects.requireNonNullElse;
 import dev.lakespec.cli.terminal.ProgressLine;
 import dev.lakespec.cli.terminal.TextTable;
 import dev.lakespec.cli.terminal.TextTable.Cell;
-import dev.lakespec.compiler.internal.catalog.Catalog;
-import dev.lakespec.compiler.internal.diagnostic.Suggestions;
-import dev.lakespec.compiler.internal.plan.Consent;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.compiler.internal.schema.SqlType;
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.compiler.internal.text.Style;
-import dev.lakespec.compiler.internal.upkeep.Erasure;
-import dev.lakespec.compiler.internal.upkeep.ErasureWriter;
-import dev.lakespec.compiler.internal.upkeep.Leftover;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.lake.OpenLake;
-import dev.lakespec.runtime.internal.upkeep.Eraser;
+import dev.lakespec.compiler.Deployment;
+import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.program.text.Style;
+import dev.lakespec.program.text.Suggestions;
+import dev.lakespec.program.types.SqlType;
+import dev.lakespec.program.upkeep.Erasure;
+import dev.lakespec.program.upkeep.Leftover;
+import dev.lakespec.runtime.Lake;
+import dev.lakespec.runtime.report.Erased;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,9 +55,9 @@ final class EraseCommand extends ProjectCommand {
   @Mixin AllowOption allow;
 
   @Override
-  int execute() throws IOException {
+  int execute() throws IOException, Lake.Failure {
     Deployment deployment = deployment();
-    List<String> subjects = deployment.placement().model().subjects().names();
+    List<String> subjects = deployment.model().subjects().names();
     if (!subjects.contains(Name.key(subject))) {
       throw wrongUsage(
           "the first argument is no subject of the spec; "
@@ -68,9 +66,7 @@ final class EraseCommand extends ProjectCommand {
                   : "use " + Suggestions.oneOf(subjects)));
     }
     List<String> values = values();
-    Eraser.requirePossible(deployment.environment());
-    Erasure erasure =
-        new ErasureWriter(deployment.placement(), Name.key(subject), Catalog.EMPTY).erasure();
+    Erasure erasure = deployment.erasure(Name.key(subject), Catalog.EMPTY);
     for (String value : values) {
       SqlType type = erasure.blurring(value).orElse(null);
       if (type != null) {
@@ -80,23 +76,14 @@ final class EraseCommand extends ProjectCommand {
                 + ", and would be taken for somebody else's; give it as it is stored");
       }
     }
-    Consent consent = allow.consent(this, deployment);
-    if (!dryRun) {
-      requireConsent(erasure, consent);
-    }
-    Eraser.Result result;
+    String[] grants = allow.grants(this);
+    Erased result;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
-        OpenLake lake = open(deployment.placement(), progress)) {
-      // The tables may remember personal values of which the spec no longer knows.
-      Erasure whole =
-          new ErasureWriter(
-                  deployment.placement(), Name.key(subject), lake.engine().read(deployment))
-              .erasure();
-      if (!dryRun) {
-        requireConsent(whole, consent);
-      }
-      Eraser eraser = new Eraser(lake, deployment, whole, progress);
-      result = dryRun ? eraser.preview(values) : eraser.erase(values);
+        Lake lake = lake(deployment, progress)) {
+      result =
+          dryRun
+              ? lake.previewErasure(Name.key(subject), values)
+              : lake.erase(Name.key(subject), values, grants);
     }
     print(result);
     if (dryRun) {
@@ -124,24 +111,9 @@ final class EraseCommand extends ProjectCommand {
     return values.stream().distinct().toList();
   }
 
-  private static void requireConsent(Erasure erasure, Consent consent) {
-    List<Consent.Need> needs =
-        erasure.targets().stream()
-            .flatMap(target -> target.tables().stream())
-            .map(table -> new Consent.Need(Consent.DATA_LOSS, table.table()))
-            .toList();
-    if (consent.lacking(needs).isPresent()) {
-      throw new LakeFailure(
-          "an erasure cannot be undone, and ends time travel in "
-              + Display.count(needs.size(), "table")
-              + "; nothing was changed",
-          "see them with --dry-run; if that is what you want, add --allow data-loss");
-    }
-  }
-
-  private void print(Eraser.Result result) {
+  private void print(Erased result) {
     TextTable table = new TextTable(List.of("Table", "Rows", "Action"));
-    for (Eraser.Cleaned each : result.tables()) {
+    for (Erased.Cleaned each : result.tables()) {
       table.add(
           List.of(
               Cell.of(each.table().toString()),

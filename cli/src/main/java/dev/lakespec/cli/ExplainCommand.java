@@ -2,9 +2,9 @@ package dev.lakespec.cli;
 
 import static java.util.Comparator.comparing;
 
-import dev.lakespec.compiler.internal.diagnostic.Code;
-import dev.lakespec.compiler.internal.diagnostic.Example;
-import dev.lakespec.compiler.internal.text.Style;
+import dev.lakespec.compiler.diagnostic.Code;
+import dev.lakespec.compiler.diagnostic.Example;
+import dev.lakespec.program.text.Style;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -1,21 +1,16 @@
 package dev.lakespec.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.lakespec.compiler.internal.diagnostic.Limits;
-import dev.lakespec.compiler.internal.diagnostic.Report;
-import dev.lakespec.compiler.internal.parse.Formatter;
-import dev.lakespec.compiler.internal.parse.SpecFiles;
-import dev.lakespec.compiler.internal.text.DeepStack;
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.compiler.SpecFormatter;
+import dev.lakespec.compiler.diagnostic.Report;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.text.Display;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import picocli.CommandLine.Command;
@@ -32,12 +27,12 @@ final class FmtCommand extends ProjectCommand {
 
   @Override
   int execute() throws IOException {
-    SortedMap<String, byte[]> specs = specs();
+    SortedMap<String, byte[]> specs = workspace().specs();
     SortedMap<String, byte[]> changed = new TreeMap<>();
     Report report = new Report();
     specs.forEach(
         (path, bytes) ->
-            formatted(path, bytes, report)
+            SpecFormatter.format(path, bytes, report)
                 .filter(text -> !Arrays.equals(text, bytes))
                 .ifPresent(text -> changed.put(path, text)));
     if (!onlyCompare) {
@@ -57,27 +52,6 @@ final class FmtCommand extends ProjectCommand {
       terminal().out().println("Nothing to format in " + Display.count(specs.size(), "file") + ".");
     }
     return ExitStatus.DONE;
-  }
-
-  /**
-   * A byte order mark and Windows' line endings stay: an editor or git would only put them back.
-   */
-  private static Optional<byte[]> formatted(String path, byte[] bytes, Report report) {
-    String original = new String(bytes, UTF_8);
-    try {
-      return DeepStack.call(
-              () ->
-                  SpecFiles.decode(path, bytes, report)
-                      .flatMap(file -> Formatter.format(file, report)))
-          .map(
-              text ->
-                  ((original.startsWith("\uFEFF") ? "\uFEFF" : "")
-                          + (original.contains("\r\n") ? text.replace("\n", "\r\n") : text))
-                      .getBytes(UTF_8));
-    } catch (Limits.Exceeded exceeded) {
-      report.add(exceeded.diagnostic());
-      return Optional.empty();
-    }
   }
 
   /** A crash or a full disk leaves the old text. */

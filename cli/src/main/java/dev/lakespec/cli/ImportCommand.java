@@ -1,26 +1,20 @@
 package dev.lakespec.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakespec.cli.terminal.ProgressLine;
-import dev.lakespec.compiler.internal.analysis.scripts.DdlScript;
-import dev.lakespec.compiler.internal.analysis.scripts.TableDraft;
-import dev.lakespec.compiler.internal.analysis.scripts.TableName;
-import dev.lakespec.compiler.internal.catalog.ObjectName;
-import dev.lakespec.compiler.internal.catalog.Table;
-import dev.lakespec.compiler.internal.diagnostic.Limits;
-import dev.lakespec.compiler.internal.diagnostic.Report;
-import dev.lakespec.compiler.internal.importing.SpecImport;
-import dev.lakespec.compiler.internal.layout.Placement;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.parse.SpecFiles;
-import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.compiler.internal.project.ProjectFiles;
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.compiler.internal.text.Location;
-import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.compiler.internal.text.Quote;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.lake.OpenLake;
-import dev.lakespec.runtime.internal.spark.DeltaLogs;
+import dev.lakespec.compiler.SpecImporter;
+import dev.lakespec.compiler.Workspace;
+import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.lake.LakeAddress;
+import dev.lakespec.program.names.Location;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.runtime.Engines;
+import dev.lakespec.runtime.SqlSession;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -72,9 +66,11 @@ final class ImportCommand extends ProjectCommand {
         target.toAbsolutePath().normalize().startsWith(folder.toAbsolutePath().normalize())
             ? folder
             : target;
-    List<TableDraft> tables = schema == null ? readPaths(home) : readSchema(schema, home);
-    if (tables.isEmpty()) {
-      throw new LakeFailure("there is no Delta table to import", null);
+    SpecImporter importer = new SpecImporter(this::note);
+    if (schema == null) {
+      readPaths(home, importer);
+    } else {
+      readSchema(schema, home, importer);
     }
     String below =
         home.toAbsolutePath()
@@ -82,8 +78,7 @@ final class ImportCommand extends ProjectCommand {
             .relativize(target.toAbsolutePath().normalize())
             .toString()
             .replace(File.separatorChar, '/');
-    SpecImport specs =
-        SpecImport.of(tables, specsIn(home), below.isEmpty() ? "" : below + "/", this::note);
+    SpecImporter.Result specs = importer.specs(specsIn(home), below.isEmpty() ? "" : below + "/");
     if (!specs.errors().isEmpty()) {
       note("nothing was written, because the project would then have these errors");
       requireNoErrors(specs.errors());
@@ -109,36 +104,23 @@ final class ImportCommand extends ProjectCommand {
   }
 
   private static Map<String, byte[]> specsIn(Path project) throws IOException {
-    return Files.isDirectory(project) ? ProjectFiles.read(project) : Map.of();
+    return Files.isDirectory(project) ? Workspace.of(project).specs() : Map.of();
   }
 
-  private List<TableDraft> readPaths(Path home) throws IOException {
-    Report report = new Report();
-    DdlScript scripts = new DdlScript(report, this::note);
-    List<TableDraft> tables = new ArrayList<>();
+  private void readPaths(Path home, SpecImporter importer) throws IOException {
     for (String path : paths) {
       if (path.contains("://")) {
-        tables.add(readFolder(path, Location.of(path)));
+        importer.addTable(Engines.readDeltaFolder(path, Location.of(path)));
       } else if (Files.isDirectory(Path.of(path))) {
         Path real = Path.of(path).toRealPath();
-        tables.add(readFolder(real.toString(), locationFrom(home, real)));
+        importer.addTable(Engines.readDeltaFolder(real.toString(), locationFrom(home, real)));
       } else {
         try (InputStream script = Files.newInputStream(Path.of(path))) {
-          SpecFiles.decode(path, script.readNBytes(Limits.FILE_BYTES + 1), report)
-              .ifPresent(scripts::read);
-        } catch (Limits.Exceeded exceeded) {
-          report.add(exceeded.diagnostic());
+          importer.addScript(path, script);
         }
       }
     }
-    requireNoErrors(report.sorted());
-    tables.addAll(scripts.finish());
-    return tables;
-  }
-
-  private static TableDraft readFolder(String path, String location) {
-    Table table = DeltaLogs.readFolder(path, location);
-    return TableDraft.of(new TableName(null, TableName.NO_SCHEMA, table.name().last()), table);
+    requireNoErrors(importer.diagnostics());
   }
 
   private static String locationFrom(Path home, Path table) throws IOException {
@@ -149,27 +131,29 @@ final class ImportCommand extends ProjectCommand {
             .replace(File.separatorChar, '/'));
   }
 
-  private List<TableDraft> readSchema(String name, Path home) throws IOException {
-    List<TableDraft> tables = new ArrayList<>();
-    Placement placement = placementOf(Project.check(specsIn(folder), this::chosenAmong));
+  private void readSchema(String name, Path home, SpecImporter importer) throws IOException {
+    LakeAddress address = addressOf(Workspace.inMemory(specsIn(folder)).compile(this::chosenAmong));
+    List<String> skipped = new ArrayList<>();
+    List<Table> found;
     try (ProgressLine progress = new ProgressLine(terminal(), false);
-        OpenLake lake = open(placement, progress)) {
-      List<String> skipped = new ArrayList<>();
-      List<Table> found = lake.engine().readSchema(ObjectName.parse(Name.key(name)), skipped::add);
-      progress.close();
-      skipped.forEach(this::note);
-      for (Table table : found) {
-        EntityName entity = placement.entityNameOf(table.name());
-        TableDraft draft = TableDraft.of(new TableName(null, entity.layer(), entity.name()), table);
-        String location = table.location();
-        if (location != null && location.startsWith(Quote.PROJECT_FOLDER) && !home.equals(folder)) {
-          draft.location =
-              locationFrom(home, folder.toRealPath().resolve(Location.written(location)));
-        }
-        tables.add(draft);
-      }
+        SqlSession session = new SqlSession(folder, address, opening(progress))) {
+      found = session.tablesIn(ObjectName.parse(Name.key(name)), skipped::add);
     }
-    return tables;
+    skipped.forEach(this::note);
+    for (Table table : found) {
+      String location = table.location();
+      boolean startsElsewhere =
+          location != null && location.startsWith(Quote.PROJECT_FOLDER) && !home.equals(folder);
+      importer.addTable(
+          address.naming().entityNameOf(table.name()),
+          startsElsewhere
+              ? table.at(
+                  table.name(),
+                  locationFrom(
+                      home,
+                      folder.toRealPath().resolve(Location.written(requireNonNull(location)))))
+              : table);
+    }
   }
 
   private void note(String text) {

@@ -1,8 +1,8 @@
 package dev.lakespec.cli;
 
-import dev.lakespec.compiler.internal.project.ProjectFiles;
-import dev.lakespec.compiler.internal.text.Resources;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.compiler.internal.front.source.ProjectFiles;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.text.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,15 +3,14 @@ package dev.lakespec.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
-import dev.lakespec.cli.cache.ClassArchive;
+import dev.lakespec.cli.launcher.ClassArchive;
 import dev.lakespec.cli.terminal.Terminal;
-import dev.lakespec.compiler.internal.diagnostic.Suggestions;
-import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.compiler.internal.text.Version;
-import dev.lakespec.runtime.internal.engine.Engine;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.lake.Engines;
-import dev.lakespec.runtime.internal.spark.EmbeddedSpark;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.text.Suggestions;
+import dev.lakespec.program.text.Version;
+import dev.lakespec.runtime.Engines;
+import dev.lakespec.runtime.engine.Engine;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -101,17 +100,7 @@ public final class Main {
     PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
     System.setOut(nowhere);
     System.setErr(nowhere);
-    int status =
-        new Main(
-                terminal,
-                (project, environment) -> {
-                  // A JDBC driver may log its URL, so it gets no log.
-                  if (environment.hasOwnSession()) {
-                    EmbeddedSpark.logTo(project.resolve(environment.stateFolder()));
-                  }
-                  return Engines.start(project, environment);
-                })
-            .run(arguments);
+    int status = new Main(terminal, Engines::startWithLog).run(arguments);
     terminal.out().flush();
     if (status == ExitStatus.DONE) {
       ClassArchive.writeIfWanted(

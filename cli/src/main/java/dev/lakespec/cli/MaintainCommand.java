@@ -3,20 +3,17 @@ package dev.lakespec.cli;
 import dev.lakespec.cli.terminal.ProgressLine;
 import dev.lakespec.cli.terminal.TextTable;
 import dev.lakespec.cli.terminal.TextTable.Cell;
-import dev.lakespec.compiler.internal.layout.Placement;
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.compiler.internal.text.Style;
-import dev.lakespec.compiler.internal.upkeep.Maintenance;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.lake.OpenLake;
-import dev.lakespec.runtime.internal.upkeep.Maintainer;
+import dev.lakespec.compiler.Deployment;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.program.text.Style;
+import dev.lakespec.program.upkeep.Maintenance;
+import dev.lakespec.program.upkeep.MaintenancePlan;
+import dev.lakespec.runtime.Lake;
+import dev.lakespec.runtime.report.Maintained;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,27 +34,23 @@ final class MaintainCommand extends ProjectCommand {
   boolean dryRun;
 
   @Override
-  int execute() throws IOException {
+  int execute() throws IOException, Lake.Failure {
     Deployment deployment = deployment();
-    Set<EntityName> selected = selectors.selected(this, deployment);
-    List<Maintenance> tables = new ArrayList<>();
-    for (Entity entity : deployment.placement().model().entities().values()) {
-      if (selected.contains(entity.name()) && entity.kind().isTable()) {
-        if (Placement.isInPipeline(entity, deployment.environment())) {
-          terminal().err().println("note: " + entity.name() + ": its pipeline maintains it");
-        } else {
-          tables.addAll(Maintenance.of(entity, deployment.placement()));
-        }
-      }
-    }
-    if (tables.isEmpty()) {
-      terminal().out().println("No table to maintain.");
-      return ExitStatus.DONE;
-    }
-    List<Maintainer.Result> results;
+    List<Maintenance> tables;
+    List<Maintained> results;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
-        OpenLake lake = open(deployment.placement(), progress)) {
-      results = new Maintainer(lake, deployment, progress).run(tables, dryRun);
+        Lake lake = lake(deployment, progress)) {
+      MaintenancePlan plan = deployment.maintenance(selectors.selected(this, lake));
+      plan.leftToPipeline()
+          .forEach(
+              entity ->
+                  terminal().err().println("note: " + entity + ": its pipeline maintains it"));
+      tables = plan.tables();
+      if (tables.isEmpty()) {
+        terminal().out().println("No table to maintain.");
+        return ExitStatus.DONE;
+      }
+      results = lake.maintain(tables, dryRun);
     }
     if (dryRun) {
       tables.forEach(
@@ -81,14 +74,14 @@ final class MaintainCommand extends ProjectCommand {
     return failures.isEmpty() ? ExitStatus.DONE : ExitStatus.PROBLEM;
   }
 
-  private TextTable sizes(List<Maintainer.Result> results) {
+  private TextTable sizes(List<Maintained> results) {
     TextTable table =
         new TextTable(
             dryRun
                 ? List.of("Table", "Files", "Size")
                 : List.of("Table", "Files before", "Files after", "Size"));
-    for (Maintainer.Result result : results) {
-      Maintainer.Size last = dryRun ? result.before() : result.after();
+    for (Maintained result : results) {
+      Maintained.Size last = dryRun ? result.before() : result.after();
       List<Cell> row = new ArrayList<>(List.of(Cell.of(result.maintenance().table().toString())));
       if (!dryRun) {
         row.add(files(result.before()));
@@ -100,7 +93,7 @@ final class MaintainCommand extends ProjectCommand {
     return table;
   }
 
-  private static Cell files(Maintainer.@Nullable Size size) {
+  private static Cell files(Maintained.@Nullable Size size) {
     return size == null ? Cell.of("failed").in(Style.RED) : Cell.of(size.files());
   }
 }

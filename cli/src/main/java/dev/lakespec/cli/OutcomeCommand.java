@@ -3,13 +3,13 @@ package dev.lakespec.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.cli.terminal.OutcomeReport;
 import dev.lakespec.cli.terminal.Terminal;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.compiler.internal.text.Json;
-import dev.lakespec.runtime.internal.run.Outcome;
-import dev.lakespec.runtime.internal.run.OutcomeJson;
-import dev.lakespec.runtime.internal.run.Results;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.runtime.Lake;
+import dev.lakespec.runtime.report.Outcome;
+import dev.lakespec.runtime.report.OutcomeJson;
+import dev.lakespec.runtime.report.Results;
 import java.util.Optional;
 import java.util.Set;
 import picocli.CommandLine.Mixin;
@@ -27,8 +27,8 @@ abstract class OutcomeCommand extends ProjectCommand {
   @Option(names = "--format", paramLabel = "text|json", description = "Default: text.")
   Format format = Format.TEXT;
 
-  Set<EntityName> selected(Deployment deployment) {
-    return selectors.selected(this, deployment);
+  Set<EntityName> selected(Lake lake) {
+    return selectors.selected(this, lake);
   }
 
   /** Prints the results, and returns the exit status. */
@@ -48,8 +48,7 @@ abstract class OutcomeCommand extends ProjectCommand {
               note ->
                   terminal
                       .err()
-                      .println(
-                          "note: " + outcome.flow().entity() + ": " + Display.printable(note)));
+                      .println("note: " + outcome.entity() + ": " + Display.printable(note)));
     }
     for (Results.Problem problem : results.problems()) {
       if (problem.fatal()) {

@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.compiler.OwnedText;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.text.Display;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -28,11 +29,13 @@ final class OwnedFiles {
    * Also removes those of ours that lie beside these, and are no longer wanted. Returns a line that
    * says what was done.
    */
-  static String write(Path folder, Map<String, String> files, String mark) throws IOException {
+  static String write(Path folder, OwnedText owned) throws IOException {
+    Map<String, String> files = owned.files();
+    String signature = owned.signature();
     Set<Path> wanted =
         files.keySet().stream().map(folder::resolve).collect(toCollection(TreeSet::new));
     for (Path file : wanted) {
-      if (Files.exists(file) && !isOurs(file, mark)) {
+      if (Files.exists(file) && !isOurs(file, signature)) {
         throw new LakeFailure(
             file.normalize() + " is not Lakespec's, and nothing was written",
             "move it, or choose another folder with --out");
@@ -41,7 +44,7 @@ final class OwnedFiles {
     for (Path parent : wanted.stream().map(Path::getParent).collect(toSet())) {
       try (Stream<Path> present = Files.list(Files.createDirectories(parent))) {
         for (Path file : present.toList()) {
-          if (!wanted.contains(file) && isOurs(file, mark)) {
+          if (!wanted.contains(file) && isOurs(file, signature)) {
             Files.delete(file);
           }
         }
@@ -53,12 +56,12 @@ final class OwnedFiles {
     return "Wrote " + Display.count(files.size(), "file") + " to " + folder.normalize() + ".";
   }
 
-  private static boolean isOurs(Path file, String mark) throws IOException {
+  private static boolean isOurs(Path file, String signature) throws IOException {
     if (!Files.isRegularFile(file)) {
       return false;
     }
     try (InputStream content = Files.newInputStream(file)) {
-      return new String(content.readNBytes(HEAD), UTF_8).contains(mark);
+      return new String(content.readNBytes(HEAD), UTF_8).contains(signature);
     }
   }
 }

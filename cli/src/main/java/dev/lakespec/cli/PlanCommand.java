@@ -4,26 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.cli.terminal.ProgressLine;
-import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
-import dev.lakespec.compiler.internal.layout.LoadRules;
-import dev.lakespec.compiler.internal.plan.Consent;
-import dev.lakespec.compiler.internal.plan.Plan;
-import dev.lakespec.compiler.internal.plan.PlanComment;
-import dev.lakespec.compiler.internal.plan.PlanPrinter;
-import dev.lakespec.compiler.internal.plan.PlanScript;
-import dev.lakespec.compiler.internal.plan.RuleChange;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.compiler.internal.project.ProjectFiles;
-import dev.lakespec.compiler.internal.text.Json;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.lake.Applier;
-import dev.lakespec.runtime.internal.lake.OpenLake;
+import dev.lakespec.compiler.Compilation;
+import dev.lakespec.compiler.Deployment;
+import dev.lakespec.compiler.Workspace;
+import dev.lakespec.compiler.diagnostic.DiagnosticPrinter;
+import dev.lakespec.program.plan.Consent;
+import dev.lakespec.program.plan.Plan;
+import dev.lakespec.program.plan.PlanPrinter;
+import dev.lakespec.program.plan.PlanScript;
+import dev.lakespec.program.plan.Review;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.runtime.Lake;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -68,21 +64,21 @@ final class PlanCommand extends ProjectCommand {
   boolean exitCode;
 
   @Override
-  int execute() throws IOException {
+  int execute() throws IOException, Lake.Failure {
 
     Deployment deployment = deployment();
     Review review = from == null ? live(deployment) : offline(deployment, from);
     Plan plan = review.plan();
     String text =
         switch (format) {
-          case SQL -> PlanScript.write(plan, review.changes(), deployment.lake());
-          case JSON -> Json.write(PlanPrinter.json(plan, review.changes()));
-          case MARKDOWN -> PlanComment.write(plan, review.changes(), deployment.placement());
+          case SQL -> PlanScript.write(plan, review.ruleChanges(), deployment.address().lake());
+          case JSON -> Json.write(PlanPrinter.json(plan, review.ruleChanges()));
+          case MARKDOWN -> deployment.markdown(review);
           case TEXT ->
               PlanPrinter.text(
                   plan,
-                  review.changes(),
-                  new Consent(List.of(), deployment.placement()).lacking(plan.needs()),
+                  review.ruleChanges(),
+                  new Consent(List.of(), deployment).lacking(plan.needs()),
                   out == null && terminal().colourOut());
         };
     if (out == null) {
@@ -94,34 +90,27 @@ final class PlanCommand extends ProjectCommand {
     return exitCode && !plan.steps().isEmpty() ? ExitStatus.DIFFERENCES : ExitStatus.DONE;
   }
 
-  private record Review(Plan plan, List<RuleChange> changes) {}
-
   private Review offline(Deployment deployment, String source) throws IOException {
-    Optional<Deployment> before = earlier(deployment, source);
-    Plan plan = deployment.planFrom(before.orElse(null));
-    Applier.requireNoRefusals(plan);
-    LoadRules rules = before.map(Deployment::placement).map(LoadRules::of).orElse(LoadRules.NONE);
-    return new Review(plan, RuleChange.between(rules, deployment.placement()));
+    Review review = deployment.reviewFrom(earlier(deployment, source).orElse(null));
+    review.plan().requireNoRefusals();
+    return review;
   }
 
-  private Review live(Deployment deployment) {
+  private Review live(Deployment deployment) throws Lake.Failure {
     try (ProgressLine progress = new ProgressLine(terminal(), false);
-        OpenLake lake = open(deployment.placement(), progress)) {
-      Plan plan = lake.plan(deployment);
-      lake.applier().verify(plan);
-      return new Review(plan, lake.ruleChanges(plan));
+        Lake lake = lake(deployment, progress)) {
+      return lake.plan();
     }
   }
 
   /** Nothing if the project did not have this environment then. */
   private Optional<Deployment> earlier(Deployment deployment, String source) throws IOException {
-    String name = deployment.environment().name();
-
-    Map<String, byte[]> specs =
+    String name = deployment.address().environment();
+    Workspace specs =
         Files.isDirectory(Path.of(source))
-            ? ProjectFiles.read(Path.of(source))
-            : new GitRevision(folder, source).specs();
-    Project earlier = Project.check(specs, names -> List.of(name));
+            ? Workspace.of(Path.of(source))
+            : Workspace.atRevision(folder, source);
+    Compilation earlier = specs.compile(Workspace.only(name));
     if (earlier.hasErrors()) {
       terminal()
           .err()
@@ -131,8 +120,7 @@ final class PlanCommand extends ProjectCommand {
           "plan from a revision that passes `lakespec check`");
     }
     Optional<Deployment> before = earlier.deployment(name);
-    if (before.isPresent()
-        && before.get().environment().target() != deployment.environment().target()) {
+    if (before.isPresent() && !before.get().hasSameTarget(deployment)) {
       throw new LakeFailure(
           "at `" + source + "` the environment `" + name + "` has another target",
           "give the new target an environment of its own");

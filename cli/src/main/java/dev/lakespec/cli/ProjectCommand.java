@@ -4,27 +4,27 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lakespec.cli.cache.ProjectCache;
 import dev.lakespec.cli.terminal.Terminal;
-import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
-import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
-import dev.lakespec.compiler.internal.diagnostic.Suggestions;
-import dev.lakespec.compiler.internal.layout.Placement;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.compiler.internal.project.ProjectFiles;
-import dev.lakespec.compiler.internal.text.Json;
-import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.engine.Progress;
-import dev.lakespec.runtime.internal.lake.OpenLake;
+import dev.lakespec.compiler.Compilation;
+import dev.lakespec.compiler.Deployment;
+import dev.lakespec.compiler.Workspace;
+import dev.lakespec.compiler.diagnostic.CheckResult;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.diagnostic.DiagnosticPrinter;
+import dev.lakespec.program.lake.LakeAddress;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.program.text.Suggestions;
+import dev.lakespec.runtime.Lake;
+import dev.lakespec.runtime.engine.Opening;
+import dev.lakespec.runtime.engine.Progress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +61,7 @@ abstract class ProjectCommand implements Callable<Integer> {
     }
   }
 
-  abstract int execute() throws IOException;
+  abstract int execute() throws IOException, Lake.Failure;
 
   /**
    * With {@code --format json}, the document to print if the command fails before it has its own.
@@ -93,6 +93,8 @@ abstract class ProjectCommand implements Callable<Integer> {
       return fail(LakeFailure.of(requireNonNull(failure.getCause())));
     } catch (LakeFailure failure) {
       return fail(failure);
+    } catch (Lake.Failure failure) {
+      return fail(failure.problem());
     } catch (ParameterException wrong) {
       failedDocument(String.valueOf(wrong.getMessage())).ifPresent(this::print);
       throw wrong;
@@ -121,52 +123,8 @@ abstract class ProjectCommand implements Callable<Integer> {
     return new ParameterException(spec.commandLine(), message);
   }
 
-  /** Checks the project for the environment that {@code -e} names, or else for all. */
-  Project checkAll() throws IOException {
-    return checkAll(cache());
-  }
-
-  Project checkAll(ProjectCache cache) {
-    return check(cache, names -> environment == null ? names : List.of(Name.key(environment)));
-  }
-
-  ProjectCache cache() throws IOException {
-    return new ProjectCache(folder, specs(), environment);
-  }
-
-  /** Checks the project for the one environment that a command works on. */
-  Project checkOne() throws IOException {
-    return check(cache(), this::chosenAmong);
-  }
-
   List<String> chosenAmong(List<String> names) {
     return chosenOf(names).stream().toList();
-  }
-
-  /** The content of each of the project's specs, by its path. */
-  SortedMap<String, byte[]> specs() throws IOException {
-    if (!Files.isDirectory(folder)) {
-      throw wrongUsage("there is no project folder " + folder);
-    }
-    SortedMap<String, byte[]> specs = ProjectFiles.read(folder);
-    if (specs.isEmpty()) {
-      throw new LakeFailure(
-          "there is no .lake file in " + folder.toAbsolutePath().normalize(),
-          "name the project's folder with -p, or start one with `lakespec init`");
-    }
-    return specs;
-  }
-
-  private Project check(ProjectCache cache, UnaryOperator<List<String>> choice) {
-    Project project = cache.check(choice);
-    if (environment != null && !project.hasErrors() && project.placements().isEmpty()) {
-      throw wrongUsage(
-          "there is no environment `"
-              + environment
-              + "`; use "
-              + Suggestions.oneOf(project.environments()));
-    }
-    return project;
   }
 
   private Optional<String> chosenOf(List<String> names) {
@@ -178,12 +136,6 @@ abstract class ProjectCommand implements Callable<Integer> {
         : names.size() == 1 ? Optional.of(names.get(0)) : Optional.empty();
   }
 
-  /** Prints a project's diagnostics, and ends the command if one is an error. */
-  Project requireValid(Project project) {
-    requireNoErrors(project.diagnostics());
-    return project;
-  }
-
   void requireNoErrors(List<Diagnostic> diagnostics) {
     terminal().err().print(new DiagnosticPrinter(terminal().colourErr()).print(diagnostics));
     if (diagnostics.stream().anyMatch(Diagnostic::isError)) {
@@ -191,17 +143,64 @@ abstract class ProjectCommand implements Callable<Integer> {
     }
   }
 
+  /** The project's workspace. Fails unless the folder has a spec. */
+  Workspace workspace() throws IOException {
+    if (!Files.isDirectory(folder)) {
+      throw wrongUsage("there is no project folder " + folder);
+    }
+    Workspace workspace = Workspace.withCache(folder);
+    if (!workspace.hasSpecs()) {
+      throw new LakeFailure(
+          "there is no .lake file in " + folder.toAbsolutePath().normalize(),
+          "name the project's folder with -p, or start one with `lakespec init`");
+    }
+    return workspace;
+  }
+
+  /** Checks the project for the environment that {@code -e} names, or else for all. */
+  Compilation checkAll() throws IOException {
+    return check(Workspace.only(environment));
+  }
+
+  /** Checks the project for the one environment that a command works on. */
+  Compilation checkOne() throws IOException {
+    return check(this::chosenAmong);
+  }
+
+  private Compilation check(UnaryOperator<List<String>> choice) throws IOException {
+    Compilation project = workspace().compile(choice);
+    requireKnownEnvironment(project.result());
+    return project;
+  }
+
+  void requireKnownEnvironment(CheckResult result) {
+    if (environment != null && !result.hasErrors() && result.checked().isEmpty()) {
+      throw wrongUsage(
+          "there is no environment `"
+              + environment
+              + "`; use "
+              + Suggestions.oneOf(result.environments()));
+    }
+  }
+
+  /** Prints a project's diagnostics, and ends the command if one is an error. */
+  Compilation requireValid(Compilation project) {
+    requireNoErrors(project.diagnostics());
+    return project;
+  }
+
   /**
-   * The one environment's, even while an entity has errors: the lake can be looked at meanwhile.
+   * The address of the one environment. A lake can be looked at while an entity of its spec has
+   * errors.
    */
-  Placement placementOf(Project project) {
-    return project.placements().isEmpty()
-        ? deploymentOf(requireValid(project)).placement()
-        : project.placements().get(0);
+  LakeAddress addressOf(Compilation project) {
+    return chosenOf(project.environments())
+        .flatMap(project::address)
+        .orElseGet(() -> deploymentOf(requireValid(project)).address());
   }
 
   /** The deployment to the one environment, of a project without errors. */
-  Deployment deploymentOf(Project project) {
+  Deployment deploymentOf(Compilation project) {
     return chosenOf(project.environments())
         .flatMap(project::deployment)
         .orElseThrow(
@@ -214,7 +213,11 @@ abstract class ProjectCommand implements Callable<Integer> {
     return deploymentOf(requireValid(checkOne()));
   }
 
-  OpenLake open(Placement placement, Progress progress) {
-    return OpenLake.open(folder, placement, main().starter, spec.qualifiedName(), progress);
+  Lake lake(Deployment deployment, Progress progress) {
+    return Lake.of(folder, deployment, opening(progress));
+  }
+
+  Opening opening(Progress progress) {
+    return new Opening(main().starter, spec.qualifiedName(), progress);
   }
 }

@@ -1,15 +1,10 @@
 package dev.lakespec.cli;
 
 import dev.lakespec.cli.terminal.ProgressLine;
-import dev.lakespec.compiler.internal.flow.Job;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.plan.Consent;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.runtime.internal.lake.OpenLake;
-import dev.lakespec.runtime.internal.run.RefreshRules;
-import dev.lakespec.runtime.internal.run.Results;
+import dev.lakespec.compiler.Deployment;
+import dev.lakespec.runtime.Lake;
+import dev.lakespec.runtime.report.Results;
 import java.io.IOException;
-import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,23 +29,13 @@ final class RunCommand extends OutcomeCommand {
   boolean fullRefresh;
 
   @Override
-  int execute() throws IOException {
+  int execute() throws IOException, Lake.Failure {
     Deployment deployment = deployment();
-    Consent consent = allow.consent(this, deployment);
-    Set<EntityName> selected = selected(deployment);
-    OpenLake.requireRunnable(deployment.environment());
-    Job job =
-        deployment.job(
-            fullRefresh
-                ? deployment.placement().model().dependencies().withDownstream(selected)
-                : Set.of());
-    if (fullRefresh) {
-      RefreshRules.require(job, selected, consent::lacking);
-    }
+    String[] grants = allow.grants(this);
     Results results;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
-        OpenLake lake = open(deployment.placement(), progress)) {
-      results = lake.run(deployment, job, lake.requireApplied(deployment), selected, fullRefresh);
+        Lake lake = lake(deployment, progress)) {
+      results = fullRefresh ? lake.refresh(selected(lake), grants) : lake.run(selected(lake));
     }
     return report(results, format, NOTHING_TO_LOAD, terminal());
   }

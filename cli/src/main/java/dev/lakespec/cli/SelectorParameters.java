@@ -1,9 +1,7 @@
 package dev.lakespec.cli;
 
-import dev.lakespec.compiler.internal.model.Dependencies;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Selector;
-import dev.lakespec.compiler.internal.project.Deployment;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.runtime.Lake;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -16,13 +14,12 @@ final class SelectorParameters {
       description = "raw.orders, raw.*, +x (and upstream) or x+ (and downstream). Default: all.")
   List<String> selectors = new ArrayList<>();
 
-  Set<EntityName> selected(ProjectCommand command, Deployment deployment) {
-    Dependencies graph = deployment.placement().model().dependencies();
-    return Selector.selectAll(
-        selectors,
-        graph,
-        selector ->
-            command.wrongUsage(
-                "no entity matches `" + selector.text() + "`; " + selector.hint(graph)));
+  Set<EntityName> selected(ProjectCommand command, Lake lake) {
+    try {
+      return lake.select(selectors.toArray(String[]::new));
+    } catch (Lake.Failure unmatched) {
+      throw command.wrongUsage(
+          unmatched.problem().getMessage() + "; " + unmatched.problem().hint());
+    }
   }
 }

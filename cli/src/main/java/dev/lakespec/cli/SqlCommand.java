@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lakespec.cli.terminal.ProgressLine;
 import dev.lakespec.cli.terminal.ResultPrinter;
-import dev.lakespec.compiler.internal.layout.Placement;
-import dev.lakespec.compiler.internal.sql.Scripts;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.lake.OpenLake;
+import dev.lakespec.program.lake.LakeAddress;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.sql.Scripts;
+import dev.lakespec.runtime.SqlSession;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +37,7 @@ final class SqlCommand extends ProjectCommand {
 
   @Override
   int execute() throws IOException {
-    Placement placement = placementOf(checkOne());
+    LakeAddress address = addressOf(checkOne());
     List<String> all =
         statements.isEmpty()
             ? Scripts.split(new String(terminal().in().readAllBytes(), UTF_8))
@@ -46,12 +46,12 @@ final class SqlCommand extends ProjectCommand {
       throw wrongUsage("give a statement as an argument, or on standard input");
     }
     try (ProgressLine progress = new ProgressLine(terminal(), false);
-        OpenLake lake = open(placement, progress)) {
+        SqlSession session = new SqlSession(folder, address, opening(progress))) {
       for (int at = 0; at < all.size(); at++) {
         progress.starting("running SQL", 0, 0);
         ResultPrinter printer = new ResultPrinter(format, terminal(), progress::close);
         try {
-          lake.engine().stream(all.get(at), printer);
+          session.stream(all.get(at), printer);
         } catch (LakeFailure failure) {
           throw failure.in(all.size() == 1 ? "the statement failed" : "statement " + (at + 1));
         }

@@ -1,14 +1,11 @@
 package dev.lakespec.cli;
 
 import dev.lakespec.cli.terminal.ProgressLine;
-import dev.lakespec.compiler.internal.plan.Consent;
-import dev.lakespec.compiler.internal.plan.Plan;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.runtime.internal.lake.OpenLake;
-import dev.lakespec.runtime.internal.run.Results;
+import dev.lakespec.compiler.Compilation;
+import dev.lakespec.compiler.Deployment;
+import dev.lakespec.runtime.Lake;
+import dev.lakespec.runtime.report.Results;
 import java.io.IOException;
-import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -21,27 +18,18 @@ final class UpCommand extends ProjectCommand {
   @Mixin AllowOption allow;
 
   @Override
-  int execute() throws IOException {
-
-    Project project = requireValid(checkAll());
+  int execute() throws IOException, Lake.Failure {
+    Compilation project = requireValid(checkAll());
     Deployment deployment = deploymentOf(project);
-    Consent consent = allow.consent(this, deployment);
+    String[] grants = allow.grants(this);
     terminal()
         .out()
-        .println(
-            new GeneratedFolder(folder.resolve("generated"), project, environment == null).write());
-    OpenLake.requireRunnable(deployment.environment());
+        .println(project.generatedIn(folder.resolve("generated"), environment == null).write());
+    deployment.requireRunnable();
     Results results;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
-        OpenLake lake = open(deployment.placement(), progress)) {
-      Plan applied = ApplyCommand.apply(lake, deployment, consent, progress, terminal());
-      results =
-          lake.run(
-              deployment,
-              deployment.job(Set.of()),
-              applied,
-              project.model().entities().keySet(),
-              false);
+        Lake lake = lake(deployment, progress)) {
+      results = lake.runAfter(ApplyCommand.apply(lake, grants, progress, terminal()));
     }
     terminal().out().println();
     return OutcomeCommand.report(

@@ -1,20 +1,33 @@
 package dev.lakespec.compiler;
 
+import dev.lakespec.compiler.diagnostic.CheckResult;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.bindings.Bindings;
+import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.compiler.internal.project.ProjectFiles;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.threads.Workers;
+import dev.lakespec.program.Unstable;
+import dev.lakespec.program.lake.LakeAddress;
+import dev.lakespec.program.plan.Review;
+import dev.lakespec.program.source.Name;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
-import java.util.function.UnaryOperator;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A project folder, checked and compiled in memory. It opens no lake and writes no file. */
+/** A project, checked and compiled in memory. It opens no lake and writes no file. */
 public final class Compilation {
   private final Project project;
 
-  private Compilation(Project project) {
+  private final Workers workers;
+
+  Compilation(Project project, Workers workers) {
     this.project = project;
+    this.workers = workers;
   }
 
   /**
@@ -45,8 +58,7 @@ public final class Compilation {
    * @throws IOException if the folder or a spec cannot be read
    */
   public static Compilation of(Path projectFolder) throws IOException {
-    return new Compilation(
-        Project.check(ProjectFiles.read(projectFolder), UnaryOperator.identity()));
+    return Workspace.of(projectFolder).compile();
   }
 
   /** {@return the errors and warnings, sorted by position} */
@@ -70,6 +82,104 @@ public final class Compilation {
    * after an error.
    */
   public SortedMap<String, String> files() {
-    return project.files();
+    SortedMap<String, String> files = new TreeMap<>();
+    for (String environment : project.environments()) {
+      deployment(environment)
+          .ifPresent(
+              each ->
+                  each.files().forEach((path, text) -> files.put(environment + "/" + path, text)));
+    }
+    return files;
+  }
+
+  /** {@return whether any of the problems is an error} */
+  public boolean hasErrors() {
+    return project.hasErrors();
+  }
+
+  /** {@return the names of the environments that are declared without an error} */
+  public List<String> environments() {
+    return project.environments();
+  }
+
+  /**
+   * Plans offline, as {@code lakespec plan --from} does.
+   *
+   * @param earlier the project as it was; if it lacks the environment, the plan starts from an
+   *     empty lake
+   * @param environment the name of an environment of this project
+   * @return the steps and the changed load rules. A plan that has refusals cannot be applied
+   * @throws IllegalArgumentException if either project has errors, this one lacks the environment,
+   *     or the environment's target has changed
+   */
+  public Review planFrom(Compilation earlier, String environment) {
+    if (hasErrors() || earlier.hasErrors()) {
+      throw new IllegalArgumentException("a spec has errors");
+    }
+    Deployment after =
+        deployment(environment)
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException("there is no environment `" + environment + "`"));
+    Deployment before = earlier.deployment(environment).orElse(null);
+    if (before != null && !before.hasSameTarget(after)) {
+      throw new IllegalArgumentException(
+          "the environment `" + environment + "` had another target");
+    }
+    return after.reviewFrom(before);
+  }
+
+  @Unstable
+  public List<Diagnostic> diagnostics() {
+    return project.diagnostics();
+  }
+
+  @Unstable
+  public CheckResult result() {
+    return new CheckResult(
+        diagnostics(),
+        model().entities().size(),
+        environments(),
+        project.placements().stream().map(placement -> placement.environment().name()).toList());
+  }
+
+  @Unstable
+  public Model model() {
+    return project.model();
+  }
+
+  /** Only a project without errors has deployments. */
+  @Unstable
+  public Optional<Deployment> deployment(String environment) {
+    return placementOf(environment)
+        .filter(any -> !hasErrors())
+        .map(placement -> new Deployment(placement, workers));
+  }
+
+  /** Where an environment's lake is. This is known even while an entity has errors. */
+  @Unstable
+  public Optional<LakeAddress> address(String environment) {
+    return placementOf(environment).map(Deployment::addressOf);
+  }
+
+  private Optional<Placement> placementOf(String environment) {
+    return project.placements().stream()
+        .filter(each -> each.environment().name().equals(Name.key(environment)))
+        .findFirst();
+  }
+
+  /**
+   * Compares the generated files with a folder. With {@code whole}, the files of environments that
+   * no longer exist count as left over.
+   */
+  @Unstable
+  public GeneratedFolder generatedIn(Path folder, boolean whole) throws IOException {
+    return GeneratedFolder.compare(folder, files(), result().checked(), whole, workers);
+  }
+
+  /** The source of a Java record for each entity, by its path. */
+  @Unstable
+  public OwnedText bindings(String javaPackage) {
+    return new OwnedText(Bindings.of(model(), javaPackage), Bindings.MARK);
   }
 }

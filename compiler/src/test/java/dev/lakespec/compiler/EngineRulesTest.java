@@ -2,9 +2,9 @@ package dev.lakespec.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakespec.compiler.internal.analysis.SparkMessages;
-import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
-import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.program.text.SparkMessages;
+import dev.lakespec.program.types.Column;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -2,15 +2,13 @@ package dev.lakespec.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakespec.compiler.internal.catalog.Catalog;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.compiler.internal.upkeep.Erasure;
-import dev.lakespec.compiler.internal.upkeep.ErasureWriter;
-import dev.lakespec.compiler.internal.upkeep.Leftover;
-import dev.lakespec.compiler.internal.upkeep.Maintenance;
-import dev.lakespec.compiler.internal.upkeep.PartitionAdvice;
+import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.upkeep.Erasure;
+import dev.lakespec.program.upkeep.Leftover;
+import dev.lakespec.program.upkeep.PartitionAdvice;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,9 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Which columns a subject marks, and what an erasure says that it cannot clean. */
 class ErasureReachTest {
   private static Erasure erasure(String spec) {
-    return new ErasureWriter(
-            Specs.valid("LAYER r;" + spec).placements().get(0), "person", Catalog.EMPTY)
-        .erasure();
+    return Specs.deployed("LAYER r;" + spec).erasure("person", Catalog.EMPTY);
   }
 
   private static List<String> marked(Erasure erasure) {
@@ -135,10 +131,14 @@ class ErasureReachTest {
 
   @Test
   void adviceNamesACoarserColumnOnlyIfItsPartitionsWouldBeLargeEnough() {
-    Project project =
+    Compilation project =
         Specs.valid("LAYER r; ENTITY r.t (day DATE, shop INT, n INT) PARTITIONED BY (day, shop)");
     PartitionAdvice advice =
-        Maintenance.of(Specs.entity(project, "r", "t"), project.placements().get(0))
+        project
+            .deployment("local")
+            .orElseThrow()
+            .maintenance(Set.of(new EntityName("r", "t")))
+            .tables()
             .get(0)
             .partitions();
     assertThat(advice.advice(List.of(3650L, 3650L, 2_000_000L, 7_300_000_000L, 365L, 12L, 1L)))

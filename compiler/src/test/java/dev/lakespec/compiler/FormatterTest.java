@@ -3,14 +3,13 @@ package dev.lakespec.compiler;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
-import dev.lakespec.compiler.internal.diagnostic.Report;
-import dev.lakespec.compiler.internal.parse.Formatter;
-import dev.lakespec.compiler.internal.parse.Scanner;
-import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.compiler.internal.sql.NormalSql;
-import dev.lakespec.compiler.internal.text.SourceFile;
-import dev.lakespec.compiler.internal.text.Token;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.diagnostic.Report;
+import dev.lakespec.compiler.internal.front.format.Formatter;
+import dev.lakespec.program.source.SourceFile;
+import dev.lakespec.program.sql.NormalSql;
+import dev.lakespec.program.sql.SqlScanner;
+import dev.lakespec.program.sql.Token;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -100,7 +99,7 @@ class FormatterTest {
             .isEqualTo(Specs.check(original).files());
         for (int round = 0; round < 5; round++) {
           String text =
-              Scanner.tokens(original).all().stream()
+              SqlScanner.tokens(original).all().stream()
                   .map(
                       token ->
                           token.text()
@@ -124,14 +123,14 @@ class FormatterTest {
   }
 
   private static List<String> commentsIn(String text) {
-    return Scanner.tokens(text).all().stream()
+    return SqlScanner.tokens(text).all().stream()
         .filter(token -> token.kind() == Token.Kind.COMMENT)
         .map(Token::text)
         .toList();
   }
 
   private static List<Object> meaningOf(String text) {
-    Project project = Specs.check(text);
+    Compilation project = Specs.check(text);
     return List.of(
         project.diagnostics().stream().map(Diagnostic::code).toList(),
         project.files().entrySet().stream()

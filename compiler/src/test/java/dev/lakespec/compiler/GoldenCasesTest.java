@@ -4,16 +4,14 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
-import dev.lakespec.compiler.internal.layout.LoadRules;
-import dev.lakespec.compiler.internal.plan.Consent;
-import dev.lakespec.compiler.internal.plan.Plan;
-import dev.lakespec.compiler.internal.plan.PlanPrinter;
-import dev.lakespec.compiler.internal.plan.PlanScript;
-import dev.lakespec.compiler.internal.plan.RuleChange;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.compiler.internal.project.ProjectFiles;
+import dev.lakespec.compiler.diagnostic.DiagnosticPrinter;
+import dev.lakespec.compiler.internal.front.source.ProjectFiles;
+import dev.lakespec.program.plan.Consent;
+import dev.lakespec.program.plan.Plan;
+import dev.lakespec.program.plan.PlanPrinter;
+import dev.lakespec.program.plan.PlanScript;
+import dev.lakespec.program.plan.Review;
+import dev.lakespec.program.plan.RuleChange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +46,7 @@ class GoldenCasesTest {
 
   private static Map<String, String> actual(Path folder) throws IOException {
     String kind = folder.getParent().getFileName().toString();
-    Project project =
+    Compilation project =
         Specs.check(ProjectFiles.read(folder.resolve(kind.equals("plan") ? "after" : "spec")));
     Map<String, String> files = new TreeMap<>();
     files.put("diagnostics.txt", new DiagnosticPrinter(false).print(project.diagnostics()));
@@ -57,15 +55,19 @@ class GoldenCasesTest {
         .isFalse();
     if (kind.equals("compile")) {
       files.putAll(project.files());
+      project
+          .environments()
+          .forEach(
+              name -> RoundTrips.assertFilesGiveTheJob(project.deployment(name).orElseThrow()));
     } else if (kind.equals("plan")) {
       Deployment before =
           Specs.check(ProjectFiles.read(folder.resolve("before")))
               .deployment("local")
               .orElseThrow();
       Deployment after = project.deployment("local").orElseThrow();
-      Plan plan = after.planFrom(before);
-      List<RuleChange> changes =
-          RuleChange.between(LoadRules.of(before.placement()), after.placement());
+      Review review = after.reviewFrom(before);
+      Plan plan = review.plan();
+      List<RuleChange> changes = review.ruleChanges();
       files.put(
           "refusals.txt",
           plan.refusals().stream()
@@ -75,11 +77,9 @@ class GoldenCasesTest {
         files.put(
             "plan.txt",
             PlanPrinter.text(
-                plan,
-                changes,
-                new Consent(List.of(), after.placement()).lacking(plan.needs()),
-                false));
-        files.put("plan.sql", PlanScript.write(plan, changes, after.lake()));
+                plan, changes, new Consent(List.of(), after).lacking(plan.needs()), false));
+        files.put("plan.sql", PlanScript.write(plan, changes, after.address().lake()));
+        RoundTrips.assertScriptGives(plan, files.get("plan.sql"));
       }
     }
     files.values().removeIf(String::isEmpty);

@@ -2,8 +2,8 @@ package dev.lakespec.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakespec.compiler.internal.diagnostic.Code;
-import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
+import dev.lakespec.compiler.diagnostic.Code;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -5,8 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 
-import dev.lakespec.compiler.internal.diagnostic.Code;
-import dev.lakespec.compiler.internal.project.Project;
+import dev.lakespec.compiler.diagnostic.Code;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -103,7 +102,7 @@ class LimitsTest {
 
   @Test
   void inputAtTheLimitsCompiles() {
-    Project project =
+    Compilation project =
         Specs.valid(
             START
                 + select("abs(".repeat(200) + "a" + ")".repeat(200))

@@ -2,7 +2,6 @@ package dev.lakespec.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakespec.compiler.internal.project.Project;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,7 +25,7 @@ class MacroTest {
       m(a) AS (n() + a); MACRO n() AS (a)      | m(1)            | a + 1
       """)
   void aCallMeansWhatAFunctionWould(String macro, String call, String expanded) {
-    Project project =
+    Compilation project =
         Specs.valid(
             "LAYER r; ENTITY r.t (a INT, s STRUCT<a: INT>); MACRO "
                 + macro

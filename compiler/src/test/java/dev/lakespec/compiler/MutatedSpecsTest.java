@@ -3,12 +3,11 @@ package dev.lakespec.compiler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
-import dev.lakespec.compiler.internal.parse.Scanner;
-import dev.lakespec.compiler.internal.plan.Plan;
-import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.compiler.internal.project.ProjectFiles;
-import dev.lakespec.compiler.internal.text.Token;
+import dev.lakespec.compiler.diagnostic.DiagnosticPrinter;
+import dev.lakespec.compiler.internal.front.source.ProjectFiles;
+import dev.lakespec.program.plan.Plan;
+import dev.lakespec.program.sql.SqlScanner;
+import dev.lakespec.program.sql.Token;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -55,7 +54,7 @@ class MutatedSpecsTest {
     try (Stream<Path> files = Files.walk(GoldenCasesTest.CASES)) {
       for (Path file : files.filter(path -> path.toString().endsWith(".lake")).sorted().toList()) {
         String spec = Files.readString(file);
-        Scanner.tokens(spec).code().stream().map(Token::text).distinct().forEach(WORDS::add);
+        SqlScanner.tokens(spec).code().stream().map(Token::text).distinct().forEach(WORDS::add);
         if (file.startsWith(GoldenCasesTest.CASES.resolve("compile"))) {
           SPECS.add(spec);
         }
@@ -80,7 +79,7 @@ class MutatedSpecsTest {
   }
 
   private static void compile(String spec) {
-    Project project = Specs.check(spec);
+    Compilation project = Specs.check(spec);
     assertThat(new DiagnosticPrinter(false).print(project.diagnostics()))
         .doesNotContain("org.apache.spark", "java.lang", "scala.");
     assertThat(project.files().isEmpty()).isEqualTo(project.hasErrors());
@@ -88,15 +87,17 @@ class MutatedSpecsTest {
       project
           .deployment(environment)
           .ifPresent(
-              each ->
-                  assertThat(each.planFrom(each.catalog(), Plan.Facts.OFFLINE).steps()).isEmpty());
+              each -> {
+                assertThat(each.planFrom(each.catalog(), Plan.Facts.OFFLINE).steps()).isEmpty();
+                RoundTrips.assertFilesGiveTheJob(each);
+              });
     }
   }
 
   private static String mutate(Random random) {
     List<String> tokens =
         new ArrayList<>(
-            Scanner.tokens(SPECS.get(random.nextInt(SPECS.size()))).all().stream()
+            SqlScanner.tokens(SPECS.get(random.nextInt(SPECS.size()))).all().stream()
                 .map(Token::text)
                 .toList());
     for (int left = 1 + random.nextInt(3); left > 0; left--) {

@@ -2,8 +2,7 @@ package dev.lakespec.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.project.Project;
+import dev.lakespec.program.names.EntityName;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -18,7 +17,7 @@ class PathsTest {
     "development, trial, eu/development/trial"
   })
   void variablesComeFromClausesInputsAndTheEnvironment(String layer, String name, String path) {
-    Project project =
+    Compilation project =
         Specs.valid(
             """
         IMPORT std.caf;
@@ -33,7 +32,11 @@ class PathsTest {
         ENTITY curated.report GROUP sales CONFIDENTIALITY sensitive AS SELECT * FROM enriched.joined;
         ENTITY development.trial AS SELECT * FROM raw.clicks_error;
         """);
-    assertThat(project.placements().get(0).locationOf(new EntityName(layer, name)))
+    assertThat(
+            project
+                .deployment(project.environments().get(0))
+                .orElseThrow()
+                .locationOf(new EntityName(layer, name)))
         .isEqualTo("s3://lake/" + path);
   }
 }

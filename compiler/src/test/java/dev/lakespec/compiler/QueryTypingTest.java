@@ -3,11 +3,10 @@ package dev.lakespec.compiler;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakespec.compiler.internal.diagnostic.Code;
-import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.diagnostic.Code;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.program.types.Column;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -75,7 +74,7 @@ class QueryTypingTest {
     "'STRUCT<a: INT, b: INT>', 'STRUCT<b: INT, a: INT>', false"
   })
   void aListedTypeMustHoldEveryValue(String given, String listed, boolean fits) {
-    Project project =
+    Compilation project =
         Specs.check(
             "LAYER r; ENTITY r.t (a "
                 + given

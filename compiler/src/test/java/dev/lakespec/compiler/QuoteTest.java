@@ -2,8 +2,8 @@ package dev.lakespec.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakespec.compiler.internal.parse.Scanner;
-import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.SqlScanner;
 import java.util.List;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
@@ -65,7 +65,7 @@ class QuoteTest {
 
   @Property(seed = "2", tries = 500)
   void literalsMeanWhatTheyMeanToSpark(@ForAll("literals") String literal) {
-    assertThat(Scanner.tokens(literal).size()).isEqualTo(1);
+    assertThat(SqlScanner.tokens(literal).size()).isEqualTo(1);
     assertThat(Quote.stringValue(literal)).isEqualTo(valueToSpark(literal));
   }
 

@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakespec.compiler.internal.diagnostic.Code;
-import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.diagnostic.Code;
+import dev.lakespec.program.types.Column;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -50,7 +49,7 @@ class SpecFilesTest {
   @ParameterizedTest
   @CsvSource({"UTF-16, 1", "UTF-16LE, 1", "Shift_JIS, 2"})
   void anotherEncodingIsReportedAlone(String encoding, int line) {
-    Project project =
+    Compilation project =
         Specs.check(
             Map.of(
                 "a.lake",
@@ -84,7 +83,7 @@ class SpecFilesTest {
         IntStream.range(1, dev.lakespec.grammar.LakeLexer.LEFT_PAREN)
             .mapToObj(dev.lakespec.grammar.LakeLexer.VOCABULARY::getSymbolicName)
             .toList();
-    Project project =
+    Compilation project =
         Specs.valid(
             keywords.stream()
                 .collect(
@@ -95,7 +94,7 @@ class SpecFilesTest {
 
   @Test
   void aDefaultEndsAtTheNextOption() {
-    Project project =
+    Compilation project =
         Specs.valid(
             "LAYER r; ENTITY r.t (a BOOLEAN DEFAULT 1 IS NOT NULL NOT NULL COMMENT 'x', b STRING DEFAULT mask('a,b') COMMENT 'y')");
     assertThat(Specs.entity(project, "r", "t").columns())

@@ -2,24 +2,18 @@ package dev.lakespec.runner;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.lakespec.compiler.internal.flow.Job;
-import dev.lakespec.compiler.internal.output.StoredJob;
-import dev.lakespec.compiler.internal.text.Json;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.engine.Progress;
-import dev.lakespec.runtime.internal.run.Auditor;
-import dev.lakespec.runtime.internal.run.OutcomeJson;
-import dev.lakespec.runtime.internal.run.Results;
-import dev.lakespec.runtime.internal.run.RunRecorder;
-import dev.lakespec.runtime.internal.run.Runner;
-import dev.lakespec.runtime.internal.spark.SessionLoader;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.stored.JobReader;
+import dev.lakespec.program.stored.StoredJob;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.runtime.job.JobSteps;
+import dev.lakespec.runtime.report.OutcomeJson;
+import dev.lakespec.runtime.report.Results;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 
@@ -55,64 +49,19 @@ public final class Main {
         throw new LakeFailure("wrong usage", USAGE);
       }
       Path folder = Path.of(arguments.get(1)).toAbsolutePath().normalize();
-      StoredJob stored = read(folder);
+      StoredJob stored = JobReader.read(folder.toString(), path -> text(folder.resolve(path)));
       Selection selection = Selection.of(arguments.subList(2, arguments.size()), stored.job());
-      SparkSession spark = session.get();
-      SessionLoader.SETTINGS.forEach(spark.conf()::set);
-      SessionLoader loader =
-          new SessionLoader(spark, folder.resolve("../..").normalize().toString());
-      Definitions definitions = new Definitions(stored.definitions(), spark, loader);
+      JobSteps job =
+          new JobSteps(stored, session.get(), folder.resolve("../..").normalize().toString());
       for (String step : steps) {
         switch (step) {
-          case "ddl" -> definitions.createMissing(out::println);
-          case "load" ->
-              report(
-                  new Runner(
-                          loader,
-                          withoutPipeline(stored.job()),
-                          definitions.requireAsDefined(),
-                          Progress.SILENT)
-                      .run(selection.entities(), selection.fullRefresh()),
-                  out);
-          default ->
-              report(
-                  new RunRecorder(loader, stored.job())
-                      .record(
-                          new Auditor(loader, Progress.SILENT).afterLoad(stored.job()), Set.of()),
-                  out);
+          case "ddl" -> job.define(out::println);
+          case "load" -> report(job.load(selection.entities(), selection.fullRefresh()), out);
+          default -> report(job.check(), out);
         }
       }
     } catch (LakeFailure failure) {
       throw new Failed(describe(failure));
-    }
-  }
-
-  /**
-   * An assertion about a pipeline's tables must wait for its update, which comes after the load.
-   */
-  private static Job withoutPipeline(Job job) {
-    boolean hasPipeline =
-        job.flows().stream().anyMatch(flow -> flow.kind().isLoaded() && !flow.isRun());
-    return hasPipeline
-        ? new Job(job.flows(), List.of(), job.refreshes(), job.log(), job.records())
-        : job;
-  }
-
-  private static StoredJob read(Path folder) {
-    String hint = "name a folder generated/<env> as `lakespec compile` wrote it";
-    JsonNode manifest = Json.read(text(folder.resolve("manifest.json"))).orElseGet(Json::object);
-    JsonNode job = manifest.path("job");
-    if (Math.max(manifest.path("format").asInt(), job.path("format").asInt()) > StoredJob.FORMAT) {
-      throw new LakeFailure(
-          "a newer Lakespec compiled " + folder, "use the runner of that version or a later one");
-    }
-    try {
-      if (job.isMissingNode()) {
-        throw new IllegalArgumentException("its manifest has no job");
-      }
-      return StoredJob.read(job, path -> text(folder.resolve(path)));
-    } catch (IllegalArgumentException damaged) {
-      throw new LakeFailure(folder + " is damaged: " + damaged.getMessage(), hint);
     }
   }
 

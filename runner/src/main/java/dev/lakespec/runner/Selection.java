@@ -1,11 +1,11 @@
 package dev.lakespec.runner;
 
-import dev.lakespec.compiler.internal.flow.Job;
-import dev.lakespec.compiler.internal.model.Dependencies;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Selector;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.run.RefreshRules;
+import dev.lakespec.program.load.Job;
+import dev.lakespec.program.names.Dependencies;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.Selector;
+import dev.lakespec.program.plan.RefreshRules;
+import dev.lakespec.program.result.LakeFailure;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,18 +1,33 @@
 package dev.lakespec.runtime;
 
-import dev.lakespec.compiler.internal.diagnostic.DiagnosticPrinter;
-import dev.lakespec.compiler.internal.plan.Consent;
-import dev.lakespec.compiler.internal.plan.Plan;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.compiler.internal.project.ProjectFiles;
-import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.runtime.internal.engine.Engine;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.engine.Progress;
-import dev.lakespec.runtime.internal.lake.Engines;
-import dev.lakespec.runtime.internal.lake.OpenLake;
-import dev.lakespec.runtime.internal.run.Results;
+import dev.lakespec.compiler.Compilation;
+import dev.lakespec.compiler.Workspace;
+import dev.lakespec.compiler.diagnostic.DiagnosticPrinter;
+import dev.lakespec.program.Unstable;
+import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.lake.Program;
+import dev.lakespec.program.load.Job;
+import dev.lakespec.program.names.Dependencies;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.Selector;
+import dev.lakespec.program.plan.Consent;
+import dev.lakespec.program.plan.Plan;
+import dev.lakespec.program.plan.PlanScript;
+import dev.lakespec.program.plan.RefreshRules;
+import dev.lakespec.program.plan.Review;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.upkeep.Erasure;
+import dev.lakespec.program.upkeep.Maintenance;
+import dev.lakespec.runtime.engine.Engine;
+import dev.lakespec.runtime.engine.Opening;
+import dev.lakespec.runtime.engine.Progress;
+import dev.lakespec.runtime.internal.lake.LiveLake;
+import dev.lakespec.runtime.internal.lake.LockedEngine;
+import dev.lakespec.runtime.internal.upkeep.Eraser;
+import dev.lakespec.runtime.internal.upkeep.Maintainer;
+import dev.lakespec.runtime.report.Erased;
+import dev.lakespec.runtime.report.Maintained;
+import dev.lakespec.runtime.report.Results;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -27,25 +42,32 @@ import org.jspecify.annotations.Nullable;
  * The JVM needs Spark's {@code --add-opens} flags, and may have no other Spark session.
  */
 public final class Lake implements AutoCloseable {
-  private final Deployment deployment;
-  private final OpenLake lake;
+  private final Path projectFolder;
+  private final Program program;
+  private final Opening opening;
+  private @Nullable LockedEngine locked;
 
-  private Lake(Deployment deployment, OpenLake lake) {
-    this.deployment = deployment;
-    this.lake = lake;
+  private Lake(Path projectFolder, Program program, Opening opening) {
+    this.projectFolder = projectFolder;
+    this.program = program;
+    this.opening = opening;
   }
 
   /** A problem in the spec, the data or the lake. */
   public static final class Failure extends Exception {
     private static final long serialVersionUID = 1;
+    private final LakeFailure problem;
 
-    private Failure(String message, @Nullable LakeFailure cause) {
-      super(message, cause);
+    private Failure(LakeFailure problem) {
+      super(
+          problem.getMessage() + (problem.hint() == null ? "" : "\nhint: " + problem.hint()),
+          problem);
+      this.problem = problem;
     }
 
-    private static Failure of(LakeFailure cause) {
-      return new Failure(
-          cause.getMessage() + (cause.hint() == null ? "" : "\nhint: " + cause.hint()), cause);
+    /** {@return the message, the hint and a few of the rows at fault, each apart} */
+    public LakeFailure problem() {
+      return problem;
     }
   }
 
@@ -65,25 +87,63 @@ public final class Lake implements AutoCloseable {
 
   static Lake open(Path projectFolder, String environment, Engine.Starter starter)
       throws IOException, Failure {
-    Project project =
-        Project.check(ProjectFiles.read(projectFolder), names -> List.of(Name.key(environment)));
-    if (project.hasErrors()) {
-      throw new Failure(new DiagnosticPrinter(false).print(project.diagnostics()), null);
+    Compilation compilation = Workspace.of(projectFolder).compile(Workspace.only(environment));
+    if (compilation.hasErrors()) {
+      throw new Failure(
+          new LakeFailure(new DiagnosticPrinter(false).print(compilation.diagnostics()), null));
     }
-    Deployment deployment =
-        project
-            .deployment(Name.key(environment))
-            .orElseThrow(() -> new Failure("there is no environment `" + environment + "`", null));
-    return new Lake(
-        deployment,
-        call(
-            () ->
-                OpenLake.open(
-                    projectFolder,
-                    deployment.placement(),
-                    starter,
-                    "a Java program",
-                    Progress.SILENT)));
+    Program program =
+        compilation
+            .deployment(environment)
+            .orElseThrow(
+                () ->
+                    new Failure(
+                        new LakeFailure("there is no environment `" + environment + "`", null)));
+    Lake lake = of(projectFolder, program, new Opening(starter, "a Java program", Progress.SILENT));
+    call(lake::locked);
+    return lake;
+  }
+
+  /**
+   * A lake that takes its lock and starts its engine only once a request has proved to be valid.
+   */
+  @Unstable
+  public static Lake of(Path projectFolder, Program program, Opening opening) {
+    return new Lake(projectFolder, program, opening);
+  }
+
+  /**
+   * Finds entities as the command line does.
+   *
+   * @param selectors such as {@code raw.orders}, {@code raw.*}, {@code +x} or {@code x+}
+   * @return the entities that any selector names or, with no selector, all
+   * @throws Failure if a selector names no entity
+   */
+  public Set<EntityName> select(String... selectors) throws Failure {
+    Dependencies graph = program.dependencies();
+    return call(
+        () ->
+            Selector.selectAll(
+                List.of(selectors),
+                graph,
+                selector ->
+                    new LakeFailure(
+                        "no entity matches `" + selector.text() + "`", selector.hint(graph))));
+  }
+
+  /**
+   * Compares the lake with the spec, as {@code lakespec plan} does. It changes nothing.
+   *
+   * @return the steps, and the load rules that differ from those of the last run
+   * @throws Failure if the plan is refused, or stored rows would stop one of its steps
+   */
+  public Review plan() throws Failure {
+    return call(
+        () -> {
+          Plan plan = live().plan();
+          live().applier().verify(plan);
+          return new Review(plan, live().ruleChanges(plan));
+        });
   }
 
   /**
@@ -91,16 +151,44 @@ public final class Lake implements AutoCloseable {
    *
    * @param allow consent, as {@code --allow} takes it, such as {@code rewrite:raw.*} or {@code
    *     rewrite,data-loss}
-   * @return the number of steps that it took
+   * @return the plan that was carried out
    * @throws Failure if the plan is refused or lacks consent, in which case nothing is changed, or a
    *     step fails
    */
-  public int apply(String... allow) throws Failure {
+  public Plan migrate(String... allow) throws Failure {
     return call(
         () -> {
-          Plan plan = lake.plan(deployment);
-          lake.applier().apply(plan, new Consent(List.of(allow), deployment.placement()));
-          return plan.steps().size();
+          Plan plan = live().plan();
+          live().applier().apply(plan, consent(allow));
+          return plan;
+        });
+  }
+
+  /**
+   * The same as {@link #migrate}, with a shorter result.
+   *
+   * @param allow consent, as {@code --allow} takes it
+   * @return the number of steps that it took
+   * @throws Failure as {@link #migrate} does
+   */
+  public int apply(String... allow) throws Failure {
+    return migrate(allow).steps().size();
+  }
+
+  /**
+   * Runs a script, as {@code lakespec apply --script} does.
+   *
+   * @param script the text, from {@code lakespec plan --format sql} or written by hand
+   * @param allow consent, as {@code --allow} takes it
+   * @throws Failure if the lake is not as the script expects or consent is lacking, in which case
+   *     nothing is changed, or a statement fails
+   */
+  public void applyScript(String script, String... allow) throws Failure {
+    call(
+        () -> {
+          PlanScript read = PlanScript.read(script);
+          live().applier().apply(read, consent(allow));
+          return read;
         });
   }
 
@@ -112,41 +200,125 @@ public final class Lake implements AutoCloseable {
    *     loaded
    */
   public Map<String, Long> run() throws Failure {
+    Results results = run(select());
+    for (Results.Problem problem : results.problems()) {
+      if (problem.fatal()) {
+        throw new Failure(problem.failure());
+      }
+    }
+    Map<String, Long> rows = new LinkedHashMap<>();
+    results.entities().forEach(outcome -> rows.put(outcome.entity().toString(), outcome.rows()));
+    return rows;
+  }
+
+  /**
+   * Loads entities in dependency order, as {@code lakespec run} does.
+   *
+   * @param entities from {@link #select}
+   * @return what happened to each entity and assertion. A failed load is a result, and not an
+   *     exception
+   * @throws Failure if nothing can be loaded, as when the lake is behind the spec
+   */
+  public Results run(Set<EntityName> entities) throws Failure {
     return call(
         () -> {
-          OpenLake.requireRunnable(deployment.environment());
-
-          Map<String, Long> rows = new LinkedHashMap<>();
-          Results results =
-              lake.run(
-                  deployment,
-                  deployment.job(Set.of()),
-                  lake.requireApplied(deployment),
-                  deployment.placement().model().entities().keySet(),
-                  false);
-          for (Results.Problem problem : results.problems()) {
-            if (problem.fatal()) {
-              throw problem.failure();
-            }
-          }
-          results
-              .entities()
-              .forEach(outcome -> rows.put(outcome.flow().entity().toString(), outcome.rows()));
-          return rows;
+          program.requireRunnable();
+          return live().run(program.job(Set.of()), live().requireApplied(), entities, false);
         });
+  }
+
+  /** Loads every entity straight after {@link #migrate}, without reading the lake again. */
+  @Unstable
+  public Results runAfter(Plan applied) throws Failure {
+    Set<EntityName> all = select();
+    return call(() -> live().run(program.job(Set.of()), applied, all, false));
+  }
+
+  /**
+   * Loads entities again from the start, as {@code lakespec run --full-refresh} does.
+   *
+   * @param entities from {@link #select}
+   * @param allow consent, as {@code --allow} takes it. A streamed entity needs {@code data-loss}
+   * @return what happened to each entity and assertion
+   * @throws Failure if consent is lacking or an entity refuses a full refresh, in which case
+   *     nothing is changed
+   */
+  public Results refresh(Set<EntityName> entities, String... allow) throws Failure {
+    return call(
+        () -> {
+          program.requireRunnable();
+          Job job = program.job(program.dependencies().withDownstream(entities));
+          RefreshRules.require(job, entities, consent(allow)::lacking);
+          return live().run(job, live().requireApplied(), entities, true);
+        });
+  }
+
+  /**
+   * Checks stored rows against expectations, keys and assertions, as {@code lakespec audit} does.
+   *
+   * @param entities from {@link #select}
+   * @return what was found for each entity and assertion
+   * @throws Failure if the engine cannot be reached
+   */
+  public Results audit(Set<EntityName> entities) throws Failure {
+    return call(() -> live().audit(entities));
+  }
+
+  @Unstable
+  public List<Maintained> maintain(List<Maintenance> tables, boolean dryRun) throws Failure {
+    return call(() -> new Maintainer(live()).run(tables, dryRun));
+  }
+
+  /** What {@link #erase} would do. It changes nothing. */
+  @Unstable
+  public Erased previewErasure(String subject, List<String> values) throws Failure {
+    return call(
+        () ->
+            new Eraser(live(), program.erasure(subject, live().catalog()), locked().project())
+                .preview(values));
+  }
+
+  /** Removes the people with these values from every table, down to its files and history. */
+  @Unstable
+  public Erased erase(String subject, List<String> values, String... allow) throws Failure {
+    return call(
+        () -> {
+          // The spec alone shows most of what needs consent, before an engine has to start.
+          Eraser.requireConsent(program.erasure(subject, Catalog.EMPTY), consent(allow));
+          Erasure erasure = program.erasure(subject, live().catalog());
+          Eraser.requireConsent(erasure, consent(allow));
+          return new Eraser(live(), erasure, locked().project()).erase(values);
+        });
+  }
+
+  private Consent consent(String... allow) {
+    return new Consent(List.of(allow), program);
+  }
+
+  private LiveLake live() {
+    return new LiveLake(program, locked().engine(), opening.progress());
+  }
+
+  private LockedEngine locked() {
+    if (locked == null) {
+      locked = LockedEngine.open(projectFolder, program.address(), opening);
+    }
+    return locked;
   }
 
   private static <T> T call(Supplier<T> work) throws Failure {
     try {
       return work.get();
     } catch (LakeFailure failure) {
-      throw Failure.of(failure);
+      throw new Failure(failure);
     }
   }
 
   /** Stops the engine, and frees the lock. */
   @Override
   public void close() {
-    lake.close();
+    if (locked != null) {
+      locked.close();
+    }
   }
 }

@@ -3,11 +3,11 @@ package dev.lakespec.runtime;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakespec.compiler.internal.analysis.typing.TypedExpression;
-import dev.lakespec.compiler.internal.delta.DeltaProperty;
-import dev.lakespec.compiler.internal.model.FileOptions;
-import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.compiler.internal.semantics.typing.TypedExpression;
+import dev.lakespec.program.catalog.DeltaProperty;
+import dev.lakespec.program.files.FileOptions;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.sql.Quote;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

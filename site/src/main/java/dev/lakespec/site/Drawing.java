@@ -1,6 +1,6 @@
 package dev.lakespec.site;
 
-import dev.lakespec.compiler.internal.text.Display;
+import dev.lakespec.program.text.Display;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,27 +2,28 @@ package dev.lakespec.site;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.lakespec.compiler.internal.layout.Placement;
-import dev.lakespec.compiler.internal.model.Companion;
-import dev.lakespec.compiler.internal.model.Constraint;
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Key;
-import dev.lakespec.compiler.internal.model.Lineage;
-import dev.lakespec.compiler.internal.model.Merge;
-import dev.lakespec.compiler.internal.model.Model;
-import dev.lakespec.compiler.internal.model.Origin;
-import dev.lakespec.compiler.internal.model.Policy;
-import dev.lakespec.compiler.internal.model.Storage;
-import dev.lakespec.compiler.internal.output.GeneratedFiles;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.compiler.internal.schema.Column;
-import dev.lakespec.compiler.internal.syntax.Action;
-import dev.lakespec.compiler.internal.syntax.KeySyntax;
-import dev.lakespec.compiler.internal.text.DottedName;
-import dev.lakespec.compiler.internal.text.Location;
-import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.compiler.Deployment;
+import dev.lakespec.compiler.model.Constraint;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Key;
+import dev.lakespec.compiler.model.Lineage;
+import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.model.Origin;
+import dev.lakespec.compiler.model.Policy;
+import dev.lakespec.compiler.model.Storage;
+import dev.lakespec.compiler.syntax.DottedName;
+import dev.lakespec.compiler.syntax.KeySyntax;
+import dev.lakespec.program.load.Action;
+import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.load.KeyKind;
+import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.Location;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.stored.GeneratedFile;
+import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,14 +34,14 @@ final class EntityPages {
   /** Of what lies upstream and downstream; the whole lake has a page of its own. */
   private static final int MOST_IN_A_GRAPH = 24;
 
-  private final Placement placement;
+  private final Deployment deployment;
   private final Model model;
   private final Nodes nodes;
   private final Map<String, String> generated;
 
   EntityPages(Deployment deployment, Nodes nodes) {
-    this.placement = deployment.placement();
-    this.model = placement.model();
+    this.deployment = deployment;
+    this.model = deployment.model();
     this.nodes = nodes;
     this.generated = deployment.files();
   }
@@ -80,13 +81,13 @@ final class EntityPages {
   record Script(String path, boolean open, List<Highlighted> pieces) {}
 
   /** Its file set or tables. A pipeline remembers a merge's events itself. */
-  static List<EntityName> storedObjects(Entity entity, Placement placement) {
-    return entity.kind() == Entity.Kind.FILES
+  static List<EntityName> storedObjects(Entity entity, Deployment deployment) {
+    return entity.kind() == EntityKind.FILES
         ? List.of(entity.name())
         : entity.tables().stream()
             .filter(
                 table ->
-                    !(Placement.isInPipeline(entity, placement.environment())
+                    !(deployment.isInPipeline(entity)
                         && table.equals(Companion.EVENTS.of(entity.name()))))
             .toList();
   }
@@ -121,16 +122,16 @@ final class EntityPages {
 
   private List<Fact> facts(Entity entity) {
     Storage storage = entity.storage();
-    Merge merge = entity.loading().merge();
+    Merge merge = entity.loading().mode() instanceof Merge merged ? merged : null;
     List<Fact> facts =
         new ArrayList<>(
             List.of(
                 new Fact("Defined in", entity.span().file().path() + ":" + entity.span().line()),
                 new Fact(
                     "Queried as",
-                    entity.kind() == Entity.Kind.FILES
+                    entity.kind() == EntityKind.FILES
                         ? ""
-                        : placement.nameOf(entity.name()).sql()),
+                        : deployment.naming().nameOf(entity.name()).sql()),
                 new Fact(
                     "Confidentiality",
                     entity.isGeneral()
@@ -148,8 +149,8 @@ final class EntityPages {
                     storage.clusterBy().stream()
                         .map(DottedName::toString)
                         .collect(joining(", ")))));
-    for (EntityName table : storedObjects(entity, placement)) {
-      String location = placement.locationOf(table);
+    for (EntityName table : storedObjects(entity, deployment)) {
+      String location = deployment.locationOf(table);
       facts.add(
           new Fact(
               table.equals(entity.name()) ? "Location" : table.name(),
@@ -182,7 +183,7 @@ final class EntityPages {
           new Rule(
               key.name(),
               syntax.kind()
-                  + (syntax.kind() == KeySyntax.Kind.UNIQUE ? " (" : " KEY (")
+                  + (syntax.kind() == KeyKind.UNIQUE ? " (" : " KEY (")
                   + Quote.names(syntax.columns().stream().map(Name::text).toList())
                   + ")"
                   + (key.target() == null ? "" : " REFERENCES " + key.target()),
@@ -200,7 +201,7 @@ final class EntityPages {
   private List<Script> scripts(EntityName name) {
     List<Script> scripts = new ArrayList<>();
     for (String folder : List.of("dlt", "ddl", "load", "refresh", "expectations")) {
-      String path = GeneratedFiles.path(folder, name);
+      String path = GeneratedFile.path(folder, name);
       Optional.ofNullable(generated.get(path))
           .ifPresent(sql -> scripts.add(new Script(path, scripts.isEmpty(), Highlighted.of(sql))));
     }

@@ -2,11 +2,11 @@ package dev.lakespec.site;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.lakespec.compiler.internal.layout.Placement;
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.text.Lists;
-import dev.lakespec.compiler.internal.text.Location;
+import dev.lakespec.compiler.Deployment;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.Location;
+import dev.lakespec.program.text.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -27,13 +27,13 @@ record FolderTree(List<Folder> children, List<Stored> managed) {
 
   private record Place(List<String> path, Stored stored) {}
 
-  static FolderTree of(Placement placement, Nodes nodes) {
+  static FolderTree of(Deployment deployment, Nodes nodes) {
     List<Place> places = new ArrayList<>();
     List<Stored> managed = new ArrayList<>();
-    for (Entity entity : new TreeMap<>(placement.model().entities()).values()) {
-      for (EntityName table : EntityPages.storedObjects(entity, placement)) {
+    for (Entity entity : new TreeMap<>(deployment.model().entities()).values()) {
+      for (EntityName table : EntityPages.storedObjects(entity, deployment)) {
         Stored stored = new Stored(table.toString(), nodes.named(table.toString()).page());
-        String location = placement.locationOf(table);
+        String location = deployment.locationOf(table);
         if (location == null) {
           managed.add(stored);
         } else {

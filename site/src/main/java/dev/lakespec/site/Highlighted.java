@@ -1,8 +1,8 @@
 package dev.lakespec.site;
 
-import dev.lakespec.compiler.internal.parse.Scanner;
-import dev.lakespec.compiler.internal.text.Lists;
-import dev.lakespec.compiler.internal.text.Token;
+import dev.lakespec.program.sql.SqlScanner;
+import dev.lakespec.program.sql.Token;
+import dev.lakespec.program.text.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ record Highlighted(@Nullable String style, String text) {
   static List<Highlighted> of(String sql) {
     List<Highlighted> pieces = new ArrayList<>();
     StringBuilder plain = new StringBuilder();
-    for (Token token : Scanner.tokens(sql).all()) {
+    for (Token token : SqlScanner.tokens(sql).all()) {
       String style =
           switch (token.kind()) {
             case COMMENT -> "c";

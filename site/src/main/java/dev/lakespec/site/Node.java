@@ -1,9 +1,9 @@
 package dev.lakespec.site;
 
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.model.Lineage;
-import dev.lakespec.compiler.internal.model.Merge;
-import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Lineage;
+import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.program.types.Column;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ record Node(
     if (entity == null) {
       return "external";
     }
-    Merge merge = entity.loading().merge();
+    Merge merge = entity.loading().mode() instanceof Merge merged ? merged : null;
     return switch (entity.kind()) {
       case FILES -> entity.storage().format() + " files";
       case WRITTEN_BY_OTHERS -> "table";

@@ -4,11 +4,11 @@ import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.lakespec.compiler.internal.catalog.Marks;
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.model.Lineage;
-import dev.lakespec.compiler.internal.model.Model;
-import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Lineage;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.program.catalog.Marks;
+import dev.lakespec.program.source.Name;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -4,13 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.mustachejava.DefaultMustacheFactory;
 import com.github.mustachejava.MustacheFactory;
-import dev.lakespec.compiler.internal.model.Layer;
-import dev.lakespec.compiler.internal.model.Model;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.compiler.internal.text.Json;
-import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.compiler.internal.text.Resources;
+import dev.lakespec.compiler.Deployment;
+import dev.lakespec.compiler.model.Layer;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.program.text.Resources;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +42,7 @@ public final class Site {
   /** The text of each file, by its path. */
   public static SortedMap<String, String> of(Deployment deployment) {
     Site site = new Site(deployment);
-    Model model = deployment.placement().model();
+    Model model = deployment.model();
     Nodes nodes = new Nodes(model);
     site.page(
         "index.html",
@@ -60,7 +59,7 @@ public final class Site {
         nodes.all().size() > MOST_IN_A_GRAPH
             ? Map.of()
             : Map.of("graph", Drawing.of(nodes.all(), nodes, null)));
-    site.page("folders.html", "folders", "Folders", FolderTree.of(deployment.placement(), nodes));
+    site.page("folders.html", "folders", "Folders", FolderTree.of(deployment, nodes));
     EntityPages pages = new EntityPages(deployment, nodes);
     nodes.all().forEach(node -> site.page(node.page(), "entity", node.name(), pages.of(node)));
     site.asset("lake.js", "window.LAKE = " + Json.line(SearchIndex.of(model, nodes)) + ";\n");
@@ -93,11 +92,11 @@ public final class Site {
             "root",
             path.contains("/") ? "../" : "",
             "lake",
-            requireNonNullElse(deployment.placement().model().lake(), "Lake"),
+            requireNonNullElse(deployment.model().lake(), "Lake"),
             "environment",
-            deployment.environment().name(),
+            deployment.address().environment(),
             "target",
-            Name.key(deployment.environment().target().name()));
+            deployment.targetName());
     templates.compile(template + ".mustache").execute(html, List.of(frame, content));
     files.put(path, "<!DOCTYPE html>\n<!-- " + MARK + ". -->\n" + html);
   }

@@ -1,7 +1,7 @@
 package dev.lakespec.cli.report;
 
-import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
-import dev.lakespec.compiler.internal.text.Span;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.program.source.Span;
 
 /** Diagnostics as the commands by which a GitHub Actions job annotates a pull request. */
 public final class Annotations {

@@ -1,6 +1,6 @@
 package dev.lakespec.cli.report;
 
-import dev.lakespec.compiler.internal.text.SourceFile;
+import dev.lakespec.program.source.SourceFile;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lakespec.compiler.internal.diagnostic.Code;
-import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
-import dev.lakespec.compiler.internal.text.Json;
-import dev.lakespec.compiler.internal.text.Span;
-import dev.lakespec.compiler.internal.text.Version;
+import dev.lakespec.compiler.diagnostic.Code;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.program.source.Span;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.program.text.Version;
 import java.util.List;
 
 /** Diagnostics as SARIF 2.1.0, for code scanning and editors. */

@@ -1,14 +1,14 @@
 package dev.lakespec.cli.terminal;
 
 import dev.lakespec.cli.terminal.TextTable.Cell;
-import dev.lakespec.compiler.internal.model.Companion;
-import dev.lakespec.compiler.internal.syntax.Action;
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.compiler.internal.text.Style;
-import dev.lakespec.runtime.internal.run.Outcome;
-import dev.lakespec.runtime.internal.run.Results;
-import dev.lakespec.runtime.internal.run.Verdict;
+import dev.lakespec.program.load.Action;
+import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.program.text.Style;
+import dev.lakespec.runtime.report.Outcome;
+import dev.lakespec.runtime.report.Results;
+import dev.lakespec.runtime.report.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -66,7 +66,7 @@ public final class OutcomeReport {
           };
       table.add(
           List.of(
-                  Cell.of(outcome.flow().entity().toString()),
+                  Cell.of(outcome.entity().toString()),
                   Cell.of(outcome.status().id()).in(style),
                   Cell.of(outcome.rows()),
                   notable(outcome.quarantined()),
@@ -87,7 +87,7 @@ public final class OutcomeReport {
         Action action = count.expectation().action();
         table.add(
             List.of(
-                Cell.of(outcome.flow().entity().toString()),
+                Cell.of(outcome.entity().toString()),
                 Cell.of(count.expectation().name()),
                 Cell.of(action == Action.WARN ? "keep" : Name.key(action.name())),
                 Cell.of(count.passed()),
@@ -104,9 +104,7 @@ public final class OutcomeReport {
         .entities()
         .forEach(
             outcome ->
-                outcome
-                    .keys()
-                    .forEach(key -> table.add(row(key, "key of " + outcome.flow().entity()))));
+                outcome.keys().forEach(key -> table.add(row(key, "key of " + outcome.entity()))));
     results.assertions().forEach(assertion -> table.add(row(assertion, "assertion")));
     return table;
   }

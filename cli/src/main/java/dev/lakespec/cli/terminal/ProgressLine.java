@@ -1,8 +1,8 @@
 package dev.lakespec.cli.terminal;
 
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.compiler.internal.text.Style;
-import dev.lakespec.runtime.internal.engine.Progress;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.program.text.Style;
+import dev.lakespec.runtime.engine.Progress;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;

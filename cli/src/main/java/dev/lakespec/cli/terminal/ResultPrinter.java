@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lakespec.compiler.internal.text.Json;
-import dev.lakespec.runtime.internal.engine.Statements;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.runtime.engine.Statements;
 import java.util.List;
 
 /** Prints the result of {@code lakespec sql}. */

@@ -3,9 +3,9 @@ package dev.lakespec.cli.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.compiler.internal.text.Style;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.program.text.Style;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;

@@ -1,10 +1,10 @@
 package dev.lakespec.cli.terminal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.compiler.internal.text.Json;
-import dev.lakespec.compiler.internal.text.Style;
-import dev.lakespec.runtime.internal.engine.Rows;
+import dev.lakespec.program.result.Rows;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.program.text.Style;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -3,8 +3,8 @@ package dev.lakespec.compiler.internal.bindings;
 import static java.util.stream.Collectors.joining;
 
 import com.palantir.javapoet.NameAllocator;
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.text.Display;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

@@ -7,9 +7,11 @@ import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
-import dev.lakespec.compiler.internal.schema.Column;
-import dev.lakespec.compiler.internal.schema.SqlType;
-import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.SqlType;
+import dev.lakespec.program.types.TypeKind;
+import dev.lakespec.program.types.Types;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -93,7 +95,11 @@ final class RecordWriter {
         columns.stream()
                 .mapToInt(
                     column ->
-                        !column.nullable() && column.type().sql().matches("BIGINT|DOUBLE") ? 2 : 1)
+                        !column.nullable()
+                                && (column.type().equals(Types.BIGINT)
+                                    || column.type().equals(Types.DOUBLE))
+                            ? 2
+                            : 1)
                 .sum()
             > SLOTS;
     List<Component> components = wide ? parts(schema) : fields(schema);
@@ -285,20 +291,20 @@ final class RecordWriter {
         java,
         spark,
         value ->
-            sql.matches("DATE|TIMESTAMP")
-                ? CodeBlock.of("$T.$L($L)", values, sql.equals("DATE") ? "date" : "instant", value)
+            type.kind() == TypeKind.DATE || type.kind() == TypeKind.TIMESTAMP
+                ? CodeBlock.of(
+                    "$T.$L($L)", values, type.kind() == TypeKind.DATE ? "date" : "instant", value)
                 : CodeBlock.of("($T) $L", java, value),
         UnaryOperator.identity());
   }
 
   private static Class<?> classOf(SqlType type) {
-    String sql = type.sql();
-    return type instanceof SqlType.Decimal
-        ? BigDecimal.class
-        : sql.startsWith("STRING")
-            ? String.class
-            : sql.matches("INTERVAL (YEAR|MONTH).*")
-                ? java.time.Period.class
-                : sql.startsWith("INTERVAL ") ? Duration.class : Object.class;
+    return switch (type.kind()) {
+      case DECIMAL -> BigDecimal.class;
+      case COLLATED_TEXT -> String.class;
+      case YEAR_MONTH_INTERVAL -> java.time.Period.class;
+      case DAY_TIME_INTERVAL -> Duration.class;
+      default -> Object.class;
+    };
   }
 }

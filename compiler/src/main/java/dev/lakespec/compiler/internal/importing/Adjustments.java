@@ -1,12 +1,12 @@
 package dev.lakespec.compiler.internal.importing;
 
-import dev.lakespec.compiler.internal.analysis.scripts.TableDraft;
-import dev.lakespec.compiler.internal.catalog.Marks;
-import dev.lakespec.compiler.internal.delta.DeltaColumns;
-import dev.lakespec.compiler.internal.delta.DeltaProperty;
-import dev.lakespec.compiler.internal.schema.Column;
-import dev.lakespec.compiler.internal.schema.SqlType;
-import dev.lakespec.compiler.internal.syntax.KeySyntax;
+import dev.lakespec.compiler.internal.importing.scripts.TableDraft;
+import dev.lakespec.compiler.internal.semantics.delta.DeltaColumns;
+import dev.lakespec.program.catalog.DeltaProperty;
+import dev.lakespec.program.catalog.Marks;
+import dev.lakespec.program.load.KeyKind;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.SqlType;
 import java.util.regex.Pattern;
 
 /**
@@ -18,8 +18,6 @@ final class Adjustments {
       Pattern.compile(
           "(?i)delta\\.(columnMapping\\.maxColumnId|rowTracking\\.materialized.*|inCommitTimestampEnablement.*"
               + "|lastCommitTimestamp|lastUpdateVersion|workloadBasedColumns\\..*|.*\\.internal)");
-
-  private static final String COLLATE = " COLLATE ";
 
   private final TableDraft table;
 
@@ -45,7 +43,7 @@ final class Adjustments {
   private Column column(Column column) {
     boolean inPrimaryKey =
         table.keys.stream()
-            .anyMatch(key -> key.kind() == KeySyntax.Kind.PRIMARY && key.hasColumn(column.name()));
+            .anyMatch(key -> key.kind() == KeyKind.PRIMARY && key.hasColumn(column.name()));
     return new Column(
         column.name(),
         type(column.type(), column.name(), false),
@@ -67,12 +65,11 @@ final class Adjustments {
               .map(field -> field(field, path + "." + field.name(), inCollection))
               .toList());
     }
-    int collate = type.sql().indexOf(COLLATE);
-    if (collate < 0) {
+    if (!(type instanceof SqlType.Collated collated)) {
       return type;
     }
-    table.leaveOutCollation(type.sql().substring(collate + COLLATE.length()), "`" + path + "`");
-    return new SqlType.Simple(type.sql().substring(0, collate));
+    table.leaveOutCollation(collated.collation(), "`" + path + "`");
+    return collated.text();
   }
 
   private Column field(Column field, String path, boolean inCollection) {

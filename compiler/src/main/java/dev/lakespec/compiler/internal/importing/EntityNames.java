@@ -2,15 +2,15 @@ package dev.lakespec.compiler.internal.importing;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.lakespec.compiler.internal.analysis.scripts.TableDraft;
-import dev.lakespec.compiler.internal.analysis.scripts.TableKey;
-import dev.lakespec.compiler.internal.analysis.scripts.TableName;
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Key;
-import dev.lakespec.compiler.internal.model.Model;
-import dev.lakespec.compiler.internal.syntax.KeySyntax;
-import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.importing.scripts.TableDraft;
+import dev.lakespec.compiler.internal.importing.scripts.TableKey;
+import dev.lakespec.compiler.internal.importing.scripts.TableName;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Key;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.program.load.KeyKind;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.source.Name;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -110,14 +110,14 @@ final class EntityNames {
   private static List<String> primaryKey(Entity entity) {
     return entity.keys().stream()
         .map(Key::syntax)
-        .filter(key -> key.kind() == KeySyntax.Kind.PRIMARY)
+        .filter(key -> key.kind() == KeyKind.PRIMARY)
         .flatMap(key -> key.columns().stream().map(Name::text))
         .toList();
   }
 
   private static List<String> primaryKey(TableDraft table) {
     return table.keys.stream()
-        .filter(key -> key.kind() == KeySyntax.Kind.PRIMARY)
+        .filter(key -> key.kind() == KeyKind.PRIMARY)
         .limit(1)
         .flatMap(key -> key.columns().stream())
         .toList();

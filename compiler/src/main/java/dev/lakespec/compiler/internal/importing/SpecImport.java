@@ -3,12 +3,12 @@ package dev.lakespec.compiler.internal.importing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.lakespec.compiler.internal.analysis.scripts.TableDraft;
-import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Model;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.front.source.ProjectFiles;
+import dev.lakespec.compiler.internal.importing.scripts.TableDraft;
 import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.compiler.internal.project.ProjectFiles;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.program.names.EntityName;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -39,7 +39,7 @@ public record SpecImport(
    */
   public static SpecImport of(
       List<TableDraft> drafts, Map<String, byte[]> project, String folder, Consumer<String> notes) {
-    Project before = Project.check(project, UnaryOperator.identity());
+    Project before = Project.check(project, UnaryOperator.identity(), Project.Context.fresh());
     drafts.forEach(Adjustments::apply);
     Map<EntityName, TableDraft> tables = new TreeMap<>(EntityNames.assign(drafts, before.model()));
     for (EntityName name : List.copyOf(tables.keySet())) {
@@ -64,7 +64,9 @@ public record SpecImport(
       Map<String, byte[]> all = new HashMap<>(project);
       files.forEach((path, text) -> all.put(folder + path, text.getBytes(UTF_8)));
       List<Diagnostic> errors =
-          Project.check(all, UnaryOperator.identity()).diagnostics().stream()
+          Project.check(all, UnaryOperator.identity(), Project.Context.fresh())
+              .diagnostics()
+              .stream()
               .filter(Diagnostic::isError)
               .toList();
       Map<String, List<Diagnostic>> byFile =

@@ -1,18 +1,18 @@
 package dev.lakespec.compiler.internal.importing;
 
-import dev.lakespec.compiler.internal.analysis.scripts.TableDraft;
-import dev.lakespec.compiler.internal.analysis.scripts.TableKey;
-import dev.lakespec.compiler.internal.ddl.Ddl;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.parse.Scanner;
-import dev.lakespec.compiler.internal.schema.Column;
-import dev.lakespec.compiler.internal.schema.Generation;
-import dev.lakespec.compiler.internal.sql.Layout;
-import dev.lakespec.compiler.internal.text.Lists;
-import dev.lakespec.compiler.internal.text.Location;
-import dev.lakespec.compiler.internal.text.Quote;
-import dev.lakespec.compiler.internal.text.Token;
-import dev.lakespec.compiler.internal.text.Tokens;
+import dev.lakespec.compiler.internal.importing.scripts.TableDraft;
+import dev.lakespec.compiler.internal.importing.scripts.TableKey;
+import dev.lakespec.program.catalog.Ddl;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.Location;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.SqlFormat;
+import dev.lakespec.program.sql.SqlScanner;
+import dev.lakespec.program.sql.Token;
+import dev.lakespec.program.sql.Tokens;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.Generation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +55,8 @@ final class SpecWriter {
         table.notices().stream()
             .map(notice -> Character.toUpperCase(notice.charAt(0)) + notice.substring(1) + ".")
             .toList();
-    writer.text.append(Layout.noted(Lists.concat(table.remarks, notices), "ENTITY " + name + " ("));
+    writer.text.append(
+        SqlFormat.noted(Lists.concat(table.remarks, notices), "ENTITY " + name + " ("));
     writer.columns();
     writer.constraints();
     writer.text.append("\n)");
@@ -69,7 +70,7 @@ final class SpecWriter {
       Column column = table.columns.get(at);
       text.append(at == 0 ? "\n" : ",\n");
       String name = "`" + column.name() + "`";
-      String definition = Layout.indent(definitions.get(at));
+      String definition = SqlFormat.indent(definitions.get(at));
       Generation generation = column.generation();
       if (generation != null) {
         add(
@@ -92,7 +93,7 @@ final class SpecWriter {
     table.checks.forEach(
         (name, condition) -> {
           String check = "CONSTRAINT " + Quote.name(name) + " CHECK (" + tidied(condition) + ")";
-          add(",\n" + Layout.indent(check), check, () -> table.checks.remove(name));
+          add(",\n" + SqlFormat.indent(check), check, () -> table.checks.remove(name));
         });
     for (TableKey key : table.keys) {
       add(",\n  " + key.sql(), "the key " + key.sql(), () -> table.keys.remove(key));
@@ -159,7 +160,7 @@ final class SpecWriter {
 
   /** Takes out the spaces that Delta puts between all tokens of a condition. */
   private static String tidied(String condition) {
-    Tokens tokens = Scanner.tokens(condition);
+    Tokens tokens = SqlScanner.tokens(condition);
     StringBuilder text = new StringBuilder();
     for (int at = 0; at < tokens.size(); at++) {
       boolean call =

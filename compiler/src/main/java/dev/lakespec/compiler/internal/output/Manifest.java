@@ -3,16 +3,18 @@ package dev.lakespec.compiler.internal.output;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
-import dev.lakespec.compiler.internal.layout.Placement;
-import dev.lakespec.compiler.internal.model.Companion;
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Lineage;
-import dev.lakespec.compiler.internal.model.Model;
-import dev.lakespec.compiler.internal.model.Origin;
-import dev.lakespec.compiler.internal.schema.Column;
-import dev.lakespec.compiler.internal.text.Json;
-import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.semantics.environment.Capability;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Lineage;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.model.Origin;
+import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.stored.GeneratedFile;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.program.types.Column;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,37 +23,29 @@ import java.util.TreeMap;
 
 /** Describes an environment's objects to other programs. */
 final class Manifest {
-  static final String FILE = "manifest.json";
 
   private Manifest() {}
 
-  static boolean isOne(String content) {
-    return Json.read(content)
-        .filter(document -> document.path("generator").asText().equals("lakespec"))
-        .isPresent();
-  }
-
   /** Without its {@code job}. */
-  static ObjectNode of(Placement placement) {
+  static ObjectNode of(Placement placement, String target) {
     ObjectNode document =
         Json.object()
-            .put("format", 1)
+            .put("format", GeneratedFile.MANIFEST_FORMAT)
             .put("generator", "lakespec")
             .put("lake", placement.model().lake())
             .put("environment", placement.environment().name())
-            .put("target", Name.key(placement.environment().target().name()));
+            .put("target", target);
     Map<EntityName, ObjectNode> objects = new TreeMap<>();
     for (Entity entity : placement.model().entities().values()) {
       objects.put(entity.name(), object(entity.name(), entity, entity.columns(), placement));
-      if (entity.isProtected() && !placement.environment().isOnDatabricks()) {
+      if (entity.isProtected() && !placement.environment().can(Capability.GOVERNANCE)) {
         objects.put(
             entity.securedView(),
             object(entity.securedView(), entity, entity.columns(), placement));
       }
       for (Companion companion : entity.loading().companions()) {
         EntityName name = companion.of(entity.name());
-        if (companion != Companion.EVENTS
-            || !Placement.isInPipeline(entity, placement.environment())) {
+        if (companion != Companion.EVENTS || !placement.environment().isInPipeline(entity)) {
           objects.put(name, object(name, entity, entity.columnsOf(companion), placement));
         }
       }
@@ -62,7 +56,7 @@ final class Manifest {
 
   private static ObjectNode object(
       EntityName name, Entity entity, List<Column> columns, Placement placement) {
-    boolean files = entity.kind() == Entity.Kind.FILES;
+    boolean files = entity.kind() == EntityKind.FILES;
     ObjectNode node =
         Json.object()
             .put("name", name.toString())

@@ -1,4 +1,4 @@
-/** The files that {@code compile} writes, as values. */
+/** The files that {@code compile} writes for every target. */
 @NullMarked
 package dev.lakespec.compiler.internal.output;
 

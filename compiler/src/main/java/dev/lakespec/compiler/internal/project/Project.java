@@ -1,33 +1,28 @@
 package dev.lakespec.compiler.internal.project;
 
-import dev.lakespec.compiler.internal.analysis.typing.Typer;
-import dev.lakespec.compiler.internal.check.Check;
-import dev.lakespec.compiler.internal.diagnostic.Code;
-import dev.lakespec.compiler.internal.diagnostic.Diagnostic;
-import dev.lakespec.compiler.internal.diagnostic.Limits;
-import dev.lakespec.compiler.internal.diagnostic.Report;
-import dev.lakespec.compiler.internal.environment.Environment;
-import dev.lakespec.compiler.internal.flow.DltWriter;
-import dev.lakespec.compiler.internal.layout.Placement;
-import dev.lakespec.compiler.internal.layout.TargetCheck;
-import dev.lakespec.compiler.internal.memo.Memo;
-import dev.lakespec.compiler.internal.model.Model;
-import dev.lakespec.compiler.internal.parse.FileParser;
-import dev.lakespec.compiler.internal.parse.LimitScan;
-import dev.lakespec.compiler.internal.parse.SpecFiles;
-import dev.lakespec.compiler.internal.resolve.Declarations;
-import dev.lakespec.compiler.internal.resolve.ModelBuilder;
-import dev.lakespec.compiler.internal.syntax.ParsedFile;
-import dev.lakespec.compiler.internal.syntax.Statement;
-import dev.lakespec.compiler.internal.text.DeepStack;
-import dev.lakespec.compiler.internal.text.SourceFile;
-import dev.lakespec.compiler.internal.text.Workers;
+import dev.lakespec.compiler.diagnostic.Code;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.diagnostic.Limits;
+import dev.lakespec.compiler.diagnostic.Report;
+import dev.lakespec.compiler.internal.cache.Memo;
+import dev.lakespec.compiler.internal.placement.EnvironmentCheck;
+import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.semantics.check.Check;
+import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.internal.semantics.resolve.Declarations;
+import dev.lakespec.compiler.internal.semantics.resolve.ModelBuilder;
+import dev.lakespec.compiler.internal.semantics.typing.Typer;
+import dev.lakespec.compiler.internal.target.registry.Targets;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.syntax.ParsedFile;
+import dev.lakespec.compiler.syntax.Statement;
+import dev.lakespec.compiler.threads.DeepStack;
+import dev.lakespec.compiler.threads.Workers;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -50,49 +45,49 @@ public record Project(
   private static final Set<Code> NEED_EVERY_DECLARATION =
       EnumSet.of(Code.UNKNOWN_NAME, Code.UNKNOWN_TABLE, Code.UNKNOWN_FUNCTION, Code.MISSING_LAKE);
 
+  /** What one check may use of earlier ones, and the threads that it runs on. */
+  public record Context(ParsedFiles files, Memo memo, Workers workers) {
+    /** Nothing from an earlier check. */
+    public static Context fresh() {
+      return new Context(
+          new ParsedFiles(), Memo.empty(), new Workers(Workers.newPool(), () -> false));
+    }
+  }
+
   /**
    * Checks the specs, given by their paths, for the environments that {@code choice} picks from the
    * names of all.
    */
-  public static Project check(Map<String, byte[]> specs, UnaryOperator<List<String>> choice) {
-    return check(specs, choice, Memo.NONE);
-  }
-
-  /** The same, with what earlier checks have found. */
   public static Project check(
-      Map<String, byte[]> specs, UnaryOperator<List<String>> choice, Memo memo) {
+      Map<String, byte[]> specs, UnaryOperator<List<String>> choice, Context context) {
     Typer.prepare();
     try {
-      return DeepStack.call(() -> checkHere(new TreeMap<>(specs), choice, memo));
+      return DeepStack.call(() -> checkHere(new TreeMap<>(specs), choice, context));
     } catch (Limits.Exceeded exceeded) {
       return new Project(List.of(exceeded.diagnostic()), List.of(), Model.EMPTY, List.of());
     }
   }
 
   private static Project checkHere(
-      SortedMap<String, byte[]> specs, UnaryOperator<List<String>> choice, Memo memo) {
+      SortedMap<String, byte[]> specs, UnaryOperator<List<String>> choice, Context context) {
     Report report = new Report();
-    List<SourceFile> files =
-        specs.entrySet().stream()
-            .flatMap(spec -> SpecFiles.decode(spec.getKey(), spec.getValue(), report).stream())
-            .toList();
-    LimitScan.check(files);
-    List<ParsedFile> parsed = Workers.map(files, file -> FileParser.parse(file, report));
+    List<ParsedFile> parsed = context.files().parse(specs, context.workers(), report);
     List<Statement> statements =
         parsed.stream()
             .flatMap(file -> file.statements().stream())
             .collect(Collectors.toCollection(ArrayList::new));
-    if (files.size() < specs.size()) {
+    if (parsed.size() < specs.size()) {
       statements.add(new Statement.Broken("", ""));
     }
 
     Declarations declared = new Declarations(statements, report);
-    List<Environment> environments = declared.environments();
-    Model model = ModelBuilder.build(declared, environments, memo, report);
-    Workers.map(Check.all(), check -> check.run(model)).forEach(report::addAll);
+    List<Environment> environments = declared.environments(Targets.profiles());
+    Model model =
+        ModelBuilder.build(declared, environments, context.memo(), context.workers(), report);
+    context.workers().map(Check.all(), check -> check.run(model)).forEach(report::addAll);
 
     if (!report.hasErrors()) {
-      report.addAll(TargetCheck.ignoredEverywhere(model, environments));
+      report.addAll(EnvironmentCheck.ignoredEverywhere(model, environments));
     }
     List<Placement> placements = new ArrayList<>();
     Set<List<Object>> seen = new HashSet<>();
@@ -100,9 +95,10 @@ public record Project(
     List<String> chosen = choice.apply(names);
     for (Environment environment :
         environments.stream().filter(each -> chosen.contains(each.name())).toList()) {
+      context.workers().stopIfCancelled();
       Report own = new Report();
       placements.add(new Placement(model, environment, own));
-      DltWriter.checkSize(model, environment).ifPresent(own::add);
+      own.addAll(Targets.of(environment).check(model, environment));
       // A mistake that several environments share is reported for the first.
       List<Diagnostic> fresh =
           own.sorted().stream()
@@ -131,25 +127,5 @@ public record Project(
 
   public boolean hasErrors() {
     return diagnostics.stream().anyMatch(Diagnostic::isError);
-  }
-
-  /** Only a project without errors has deployments. */
-  public Optional<Deployment> deployment(String environment) {
-    return placements.stream()
-        .filter(each -> !hasErrors() && each.environment().name().equals(environment))
-        .findFirst()
-        .map(Deployment::new);
-  }
-
-  /** The text of each generated file, by its path below {@code generated/}; none after an error. */
-  public SortedMap<String, String> files() {
-    SortedMap<String, String> files = new TreeMap<>();
-    for (String environment : environments) {
-      deployment(environment)
-          .ifPresent(
-              each ->
-                  each.files().forEach((path, text) -> files.put(environment + "/" + path, text)));
-    }
-    return files;
   }
 }

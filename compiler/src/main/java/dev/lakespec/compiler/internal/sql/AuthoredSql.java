@@ -1,11 +1,10 @@
 package dev.lakespec.compiler.internal.sql;
 
-import dev.lakespec.compiler.internal.parse.Scanner;
-import dev.lakespec.compiler.internal.text.Margins;
-import dev.lakespec.compiler.internal.text.Quote;
-import dev.lakespec.compiler.internal.text.Span;
-import dev.lakespec.compiler.internal.text.Token;
-import dev.lakespec.compiler.internal.text.Tokens;
+import dev.lakespec.program.source.Span;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.SqlScanner;
+import dev.lakespec.program.sql.Token;
+import dev.lakespec.program.sql.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,12 +14,12 @@ public final class AuthoredSql {
 
   /** A query with its comments, moved to the left margin. */
   public static Tokens query(Span span) {
-    return Margins.dedented(inert(Scanner.tokens(span).trimmed()));
+    return Margins.dedented(inert(SqlScanner.tokens(span).trimmed()));
   }
 
   /** An expression without its comments, which the syntax tree has as notes. */
   public static Tokens expression(Span span) {
-    return Margins.dedented(inert(withoutComments(Scanner.tokens(span)).trimmed()));
+    return Margins.dedented(inert(withoutComments(SqlScanner.tokens(span)).trimmed()));
   }
 
   /** A query whose one column is an expression. */
@@ -36,7 +35,7 @@ public final class AuthoredSql {
   }
 
   private static List<Token> standingAt(Span span, String sql) {
-    return Scanner.tokens(sql).all().stream()
+    return SqlScanner.tokens(sql).all().stream()
         .map(token -> new Token(token.kind(), token.text(), span, null))
         .toList();
   }

@@ -1,6 +1,6 @@
 package dev.lakespec.compiler.internal.sql;
 
-import dev.lakespec.compiler.internal.text.Name;
+import dev.lakespec.program.source.Name;
 import java.util.Set;
 
 /** Picks names for generated SQL that the author's SQL beside it does not use. */

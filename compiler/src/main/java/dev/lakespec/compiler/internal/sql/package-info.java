@@ -1,4 +1,4 @@
-/** SQL as text: making an author's SQL safe to embed, laying it out, and comparing it. */
+/** Prepares an author's SQL for a generated statement. */
 @NullMarked
 package dev.lakespec.compiler.internal.sql;
 

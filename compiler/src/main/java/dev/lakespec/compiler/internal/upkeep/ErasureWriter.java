@@ -4,28 +4,32 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import dev.lakespec.compiler.internal.catalog.Catalog;
-import dev.lakespec.compiler.internal.catalog.ObjectName;
-import dev.lakespec.compiler.internal.catalog.PersonalMemory;
-import dev.lakespec.compiler.internal.catalog.PersonalMemory.Kind;
-import dev.lakespec.compiler.internal.catalog.Table;
-import dev.lakespec.compiler.internal.delta.DeltaColumns;
-import dev.lakespec.compiler.internal.delta.DeltaProperty;
-import dev.lakespec.compiler.internal.flow.BoundQuery;
-import dev.lakespec.compiler.internal.flow.FileSource;
-import dev.lakespec.compiler.internal.layout.CatalogLayout;
-import dev.lakespec.compiler.internal.layout.Placement;
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Model;
-import dev.lakespec.compiler.internal.model.Query;
-import dev.lakespec.compiler.internal.schema.Column;
-import dev.lakespec.compiler.internal.schema.SqlType;
-import dev.lakespec.compiler.internal.sql.Layout;
-import dev.lakespec.compiler.internal.text.Lists;
-import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.compiler.internal.load.source.FileViews;
+import dev.lakespec.compiler.internal.objects.CatalogBuilder;
+import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.semantics.delta.DeltaColumns;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.catalog.DeltaProperty;
+import dev.lakespec.program.catalog.PersonalMemory;
+import dev.lakespec.program.catalog.PersonalMemory.Kind;
+import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.files.FileSource;
+import dev.lakespec.program.load.BoundQuery;
+import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.SqlFormat;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.SqlType;
+import dev.lakespec.program.upkeep.Erasure;
+import dev.lakespec.program.upkeep.Leftover;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -84,14 +88,14 @@ public final class ErasureWriter {
           entity.reads().stream()
               .anyMatch(
                   read -> read.stream() && read.entity().filter(cleaned::contains).isPresent());
-      if (entity.kind() == Entity.Kind.STREAMED
+      if (entity.kind() == EntityKind.STREAMED
           && (changes || remembers || streamsCleaned || reach.streamsChanges(entity))) {
         streams.add(entity.name());
       }
-      if (changes && entity.kind() == Entity.Kind.FILES) {
+      if (changes && entity.kind() == EntityKind.FILES) {
         files.add(search(entity));
       } else if ((changes || remembers) && entity.kind().isTable()) {
-        boolean recomputed = entity.kind() == Entity.Kind.RECOMPUTED;
+        boolean recomputed = entity.kind() == EntityKind.RECOMPUTED;
         boolean hasFormerRows =
             entity.tables().stream().anyMatch(table -> !formerIn(table).inRows().isEmpty());
         cleaned.add(entity.name());
@@ -114,7 +118,23 @@ public final class ErasureWriter {
         model.dependencies().withUpstream(streams),
         targets,
         files,
-        leftovers());
+        leftovers(),
+        inUse());
+  }
+
+  private Erasure.InUse inUse() {
+    Collection<Entity> entities = model.entities().values();
+    return new Erasure.InUse(
+        new CatalogBuilder(placement)
+            .layers().stream().map(layer -> placement.schemaOf(layer.name())).toList(),
+        entities.stream()
+            .flatMap(entity -> entity.tables().stream())
+            .map(placement::nameOf)
+            .toList(),
+        entities.stream()
+            .filter(entity -> entity.kind() == EntityKind.FILES)
+            .map(files -> requireNonNull(placement.locationOf(files.name())))
+            .toList());
   }
 
   /** Those that the spec tells of, and the tables whose older rows nothing identifies. */
@@ -124,14 +144,14 @@ public final class ErasureWriter {
     Set<EntityName> unclean = new HashSet<>();
     for (Entity entity : model.entities().values()) {
       boolean readsUnclean = !Collections.disjoint(entity.inputs(), unclean);
-      if (entity.kind() == Entity.Kind.VIEW && readsUnclean) {
+      if (entity.kind() == EntityKind.VIEW && readsUnclean) {
         unclean.add(entity.name());
       }
       for (EntityName table : entity.tables()) {
         List<String> columns = formerIn(table).columns(Kind.SENSITIVE, Kind.SOURCE, Kind.RELATED);
         if (!columns.isEmpty()
             && marked(entity, entity.columnsOf(table)).isEmpty()
-            && (entity.kind() != Entity.Kind.RECOMPUTED || readsUnclean)) {
+            && (entity.kind() != EntityKind.RECOMPUTED || readsUnclean)) {
           unclean.add(entity.name());
           if (!listed.contains(table.toString())) {
             found.add(
@@ -140,9 +160,9 @@ public final class ErasureWriter {
                     "rows that an earlier spec loaded have personal values in "
                         + Quote.names(columns)
                         + ", and no column has the mark",
-                    entity.kind() == Entity.Kind.RECOMPUTED
+                    entity.kind() == EntityKind.RECOMPUTED
                         ? "clean the tables that it reads, and erase again"
-                        : (entity.kind() == Entity.Kind.STREAMED
+                        : (entity.kind() == EntityKind.STREAMED
                                 ? "run `lakespec run "
                                     + entity.name()
                                     + "+ --full-refresh --allow data-loss`"
@@ -160,7 +180,8 @@ public final class ErasureWriter {
     List<Marked> marked = marked(entity, columns);
     ObjectName name = placement.nameOf(table);
     String target = name.sql() + " AS target\n";
-    String join = Erasure.VALUES + " AS erased\n" + Layout.condition("ON", "OR", matches(marked));
+    String join =
+        Erasure.VALUES + " AS erased\n" + SqlFormat.condition("ON", "OR", matches(marked));
     List<String> delete =
         List.of("MERGE INTO " + target + "USING " + join + "\nWHEN MATCHED THEN DELETE");
     if (isAppendOnly(entity, table)) {
@@ -173,6 +194,7 @@ public final class ErasureWriter {
         marked.stream().map(each -> each.path().stream().map(Name::key).toList()).toList();
     return new Erasure.Cleaning(
         name,
+        !marked.isEmpty() && isAppendOnly(entity, table),
         marked.isEmpty() ? null : "SELECT count(*)\nFROM " + target + "LEFT SEMI JOIN " + join,
         marked.isEmpty() ? List.of() : delete,
         doubts(entity, table, marked),
@@ -206,7 +228,7 @@ public final class ErasureWriter {
               marked.get(0).path().get(0),
               "SELECT count(*)\nFROM "
                   + target
-                  + Layout.condition(
+                  + SqlFormat.condition(
                       "WHERE",
                       "AND",
                       marked.stream()
@@ -231,11 +253,11 @@ public final class ErasureWriter {
             + "LEFT ANTI JOIN "
             + Erasure.VALUES
             + " AS erased\n"
-            + Layout.condition("ON", "OR", marked.isEmpty() ? List.of("false") : matches(marked))
+            + SqlFormat.condition("ON", "OR", marked.isEmpty() ? List.of("false") : matches(marked))
             + "\nLEFT SEMI JOIN "
             + Erasure.VALUES
             + " AS erased\n"
-            + Layout.condition(
+            + SqlFormat.condition(
                 "ON",
                 "AND",
                 Lists.plus(
@@ -248,7 +270,7 @@ public final class ErasureWriter {
   }
 
   private boolean isAppendOnly(Entity entity, EntityName table) {
-    return new CatalogLayout(placement)
+    return new CatalogBuilder(placement)
         .tables(entity).stream()
             .anyMatch(
                 each ->
@@ -266,23 +288,21 @@ public final class ErasureWriter {
                 "(target."
                     + Quote.dottedName(each.path())
                     + " IS NULL AND contains("
-                    + Query.RESCUED_DATA
+                    + FileSource.RESCUED_DATA
                     + ", erased.value))"));
     return new Erasure.FileSearch(
         files.name(),
         new BoundQuery(
             List.of(
-                FileSource.of(
+                FileViews.whole(
                     files,
                     "files",
-                    false,
-                    false,
-                    List.of(Query.METADATA, Query.RESCUED_DATA),
+                    List.of(FileSource.METADATA, FileSource.RESCUED_DATA),
                     placement)),
             "SELECT url_decode(replace(_metadata.file_path, '+', '%2B')) AS path, count(*) OVER () AS files\nFROM files AS target\nLEFT SEMI JOIN "
                 + Erasure.VALUES
                 + " AS erased\n"
-                + Layout.condition("ON", "OR", matches.isEmpty() ? List.of("false") : matches)
+                + SqlFormat.condition("ON", "OR", matches.isEmpty() ? List.of("false") : matches)
                 + "\nGROUP BY 1\nORDER BY 1\nLIMIT 5"));
   }
 

@@ -2,10 +2,10 @@ package dev.lakespec.compiler.internal.upkeep;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.lakespec.compiler.internal.catalog.PersonalMemory;
-import dev.lakespec.compiler.internal.catalog.PersonalMemory.Held;
-import dev.lakespec.compiler.internal.catalog.PersonalMemory.Kind;
-import dev.lakespec.compiler.internal.text.Lists;
+import dev.lakespec.program.catalog.PersonalMemory;
+import dev.lakespec.program.catalog.PersonalMemory.Held;
+import dev.lakespec.program.catalog.PersonalMemory.Kind;
+import dev.lakespec.program.text.Lists;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;

@@ -1,13 +1,13 @@
 package dev.lakespec.compiler.internal.upkeep;
 
-import dev.lakespec.compiler.internal.catalog.PersonalMemory;
-import dev.lakespec.compiler.internal.catalog.PersonalMemory.Held;
-import dev.lakespec.compiler.internal.catalog.PersonalMemory.Kind;
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Lineage;
-import dev.lakespec.compiler.internal.model.Model;
-import dev.lakespec.compiler.internal.schema.Column;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Lineage;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.program.catalog.PersonalMemory;
+import dev.lakespec.program.catalog.PersonalMemory.Held;
+import dev.lakespec.program.catalog.PersonalMemory.Kind;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,21 +3,23 @@ package dev.lakespec.compiler.internal.upkeep;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.lakespec.compiler.internal.model.Companion;
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.model.Lineage;
-import dev.lakespec.compiler.internal.model.Lineages;
-import dev.lakespec.compiler.internal.model.Merge;
-import dev.lakespec.compiler.internal.model.Model;
-import dev.lakespec.compiler.internal.model.Origin;
-import dev.lakespec.compiler.internal.model.Relation;
-import dev.lakespec.compiler.internal.model.Subjects;
-import dev.lakespec.compiler.internal.model.TableRead;
-import dev.lakespec.compiler.internal.schema.Column;
-import dev.lakespec.compiler.internal.text.Lists;
-import dev.lakespec.compiler.internal.text.Name;
-import dev.lakespec.compiler.internal.text.Quote;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Lineage;
+import dev.lakespec.compiler.model.Lineages;
+import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.model.Origin;
+import dev.lakespec.compiler.model.Relation;
+import dev.lakespec.compiler.model.Subjects;
+import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.upkeep.Leftover;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -120,7 +122,7 @@ final class Reach {
   }
 
   private static boolean isComputed(Entity entity) {
-    return entity.kind() == Entity.Kind.RECOMPUTED || entity.kind() == Entity.Kind.VIEW;
+    return entity.kind() == EntityKind.RECOMPUTED || entity.kind() == EntityKind.VIEW;
   }
 
   /** Whether a column without the mark is computed from a marked one, or into one. */
@@ -184,7 +186,7 @@ final class Reach {
                       .anyMatch(id -> stale.contains(id) || !changed.contains(id.owner())))
           .forEach(key -> stale.add(new Lineages.Id(lineage.name(), key)));
       for (EntityName table :
-          entity.kind() == Entity.Kind.FILES ? List.of(entity.name()) : entity.tables()) {
+          entity.kind() == EntityKind.FILES ? List.of(entity.name()) : entity.tables()) {
         List<Column> columns = entity.columnsOf(table);
         List<String> personal =
             personal(lineage, columns).stream()
@@ -290,7 +292,7 @@ final class Reach {
               "its query keeps rows between batches",
               refresh));
     }
-    if (entity.kind() == Entity.Kind.FILES
+    if (entity.kind() == EntityKind.FILES
         && entity.storage().partitionedBy().stream()
             .anyMatch(key -> isMarked(entity.lineage(), key.key()))) {
       return Optional.of(
@@ -299,8 +301,7 @@ final class Reach {
               "their folders are named after the person",
               "once the files are gone, refresh the streams that read them; for a `COPY FROM`, take their paths out of `_lakespec/copied/`"));
     }
-    Merge merge = entity.loading().merge();
-    return merge != null
+    return entity.loading().mode() instanceof Merge merge
             && merge.deletion() != null
             && changes(entity)
             && merge.keys().stream().noneMatch(key -> isMarked(entity.lineage(), key.key()))

@@ -2,7 +2,7 @@ package dev.lakespec.runtime.internal.lake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lakespec.runtime.internal.engine.LakeFailure;
+import dev.lakespec.program.result.LakeFailure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -3,17 +3,20 @@ package dev.lakespec.runtime.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.lakespec.compiler.internal.flow.AssertionQuery;
-import dev.lakespec.compiler.internal.flow.Audit;
-import dev.lakespec.compiler.internal.flow.Flow;
-import dev.lakespec.compiler.internal.flow.Job;
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.syntax.Action;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.engine.Loader;
-import dev.lakespec.runtime.internal.engine.Progress;
-import dev.lakespec.runtime.internal.engine.Rows;
+import dev.lakespec.program.load.Action;
+import dev.lakespec.program.load.AssertionQuery;
+import dev.lakespec.program.load.Audit;
+import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Job;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.result.Rows;
+import dev.lakespec.runtime.engine.Loader;
+import dev.lakespec.runtime.engine.Progress;
+import dev.lakespec.runtime.report.Outcome;
+import dev.lakespec.runtime.report.Results;
+import dev.lakespec.runtime.report.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -41,7 +44,7 @@ public final class Auditor {
     for (Flow flow : audited) {
       progress.starting("auditing " + flow.entity(), outcomes.size(), audited.size());
       try {
-        outcomes.add(audit(flow, requireNonNull(flow.audit())).withKeys(engine, true));
+        outcomes.add(Checks.withKeys(audit(flow, requireNonNull(flow.audit())), engine, true));
       } catch (LakeFailure failure) {
         outcomes.add(Outcome.withoutRows(flow, Outcome.Status.FAILED, List.of(), failure));
       }
@@ -50,7 +53,7 @@ public final class Auditor {
     for (AssertionQuery assertion : job.assertions()) {
       if (assertion.isAbout(selected)) {
         progress.starting("checking " + assertion.name(), 0, 0);
-        assertions.add(Verdict.ofAssertion(assertion, engine, true));
+        assertions.add(Checks.ofAssertion(assertion, engine, true));
       }
     }
     return new Results(List.copyOf(outcomes), List.copyOf(assertions), null);
@@ -66,18 +69,20 @@ public final class Auditor {
             .filter(flow -> !flow.keys().isEmpty())
             .map(
                 flow ->
-                    Outcome.withoutRows(flow, Outcome.Status.OK, List.of(), null)
-                        .withKeys(engine, false))
+                    Checks.withKeys(
+                        Outcome.withoutRows(flow, Outcome.Status.OK, List.of(), null),
+                        engine,
+                        false))
             .toList(),
         job.assertions().stream()
-            .map(assertion -> Verdict.ofAssertion(assertion, engine, assertion.fails()))
+            .map(assertion -> Checks.ofAssertion(assertion, engine, assertion.fails()))
             .toList(),
         null);
   }
 
   private Outcome audit(Flow flow, Audit audit) {
     List<JsonNode> values = engine.execute(audit.sql()).values().get(0);
-    List<Outcome.Count> counts = Outcome.Count.of(audit.checked(), values, 1);
+    List<Outcome.Count> counts = Counts.of(audit.checked(), values, 1);
     List<String> violated =
         counts.stream()
             .filter(count -> count.expectation().action() != Action.WARN && count.violations() > 0)
@@ -88,11 +93,11 @@ public final class Auditor {
             ? null
             : new LakeFailure(
                 "stored rows violate " + String.join(", ", violated),
-                flow.kind() == Entity.Kind.RECOMPUTED
+                flow.kind() == EntityKind.RECOMPUTED
                     ? "they were loaded under other rules; `lakespec run "
                         + flow.entity()
                         + "` computes the table again"
-                    : flow.kind() == Entity.Kind.STREAMED
+                    : flow.kind() == EntityKind.STREAMED
                         ? "they were loaded under other rules; to judge them by today's, run "
                             + LakeFailure.refreshCommand(flow.entity())
                         : "have the table's writers mend them; a stream that reads the table then needs a full refresh");

@@ -1,23 +1,21 @@
 package dev.lakespec.runtime.internal.run;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.lakespec.compiler.internal.flow.Expectation;
-import dev.lakespec.compiler.internal.flow.Flow;
-import dev.lakespec.compiler.internal.flow.FullRefresh;
-import dev.lakespec.compiler.internal.flow.LoadScript;
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.runtime.internal.engine.Batch;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.engine.Loader;
-import dev.lakespec.runtime.internal.engine.Rows;
+import dev.lakespec.program.load.BatchOperation;
+import dev.lakespec.program.load.Expectation;
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.FullRefresh;
+import dev.lakespec.program.load.LoadScript;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.result.Rows;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.runtime.engine.Batch;
+import dev.lakespec.runtime.engine.Loader;
+import dev.lakespec.runtime.report.Outcome;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one entity's statements on each of its batches, and adds up the counts. */
@@ -50,7 +48,15 @@ final class EntityLoad {
       if (refresh != null) {
         refresh.before().forEach(engine::execute);
       }
-      late = engine.load(flow, refresh != null, this::runBatch, notices);
+      if (script.checkpoint() == null) {
+        engine.loadWhole(flow, this::runBatch, notices);
+      } else {
+        late =
+            engine
+                .sources()
+                .orElseThrow()
+                .loadStream(flow, refresh != null, this::runBatch, notices);
+      }
       if (refresh != null) {
         if (!hadBatch) {
           refresh.withoutBatch().forEach(engine::execute);
@@ -76,71 +82,94 @@ final class EntityLoad {
   }
 
   private void runBatch(Batch batch) {
-    long[] sorted = new long[EXPECTATIONS];
-    List<Outcome.Count> counts = List.of();
-    List<LoadScript.Part> parts =
-        refresh == null || hadBatch ? script.parts() : refresh.firstBatch();
+    List<BatchOperation> operations =
+        refresh == null || hadBatch ? script.operations() : refresh.firstBatch();
     hadBatch = true;
-    for (LoadScript.Part part : parts) {
-      // These would judge by today's rules a batch that is written by those of its first run.
-      if (batch.isResumed()
-          && (part.role() == LoadScript.Role.GUARD || part.role() == LoadScript.Role.SAMPLE)) {
-        continue;
-      }
-      switch (part.role()) {
-        case COUNT -> {
-          Rows counted = batch.count(part.sql());
-          List<JsonNode> row = counted.values().get(0);
-          Arrays.setAll(sorted, at -> row.get(at).asLong());
-          counts =
-              batch.isResumed()
-                  ? Outcome.Count.byName(flow.expectations(), counted)
-                  : Outcome.Count.of(flow.expectations(), row, EXPECTATIONS);
-          // These are reported even if the batch then fails; its rows count once they are written.
-          counts.forEach(
-              count -> expectations.merge(count.expectation(), count, Outcome.Count::plus));
-        }
-        case GUARD -> guard(part, counts, batch);
-        case SAMPLE ->
-            sample =
-                sample.isEmpty() && sorted[QUARANTINED] > 0 ? batch.execute(part.sql()) : sample;
-        case WARN ->
-            Optional.of(batch.execute(part.sql()))
-                .filter(found -> !found.isEmpty())
-                .ifPresent(
-                    found ->
-                        notices.warn(
-                            new LakeFailure(
-                                requireNonNull(part.label()),
-                                requireNonNullElse(
-                                    part.hint(),
-                                    "add a column to SEQUENCE BY that tells them apart"),
-                                found)));
-        case HOLD -> batch.hold(requireNonNull(part.label()), part.sql());
-        case WRITE -> batch.execute(part.sql());
-      }
-    }
-    Arrays.setAll(rows, at -> rows[at] + sorted[at]);
+    BatchRun run = new BatchRun(batch);
+    operations.forEach(operation -> operation.accept(run));
+    Arrays.setAll(rows, at -> rows[at] + run.routed[at]);
   }
 
-  /** The counts tell whether a guard would give any row, so it runs only to show some. */
-  private static void guard(LoadScript.Part part, List<Outcome.Count> counts, Batch batch) {
-    for (Outcome.Count count : counts) {
-      Expectation expectation = count.expectation();
-      if (expectation.name().equals(part.label()) && count.violations() > 0) {
-        throw new LakeFailure(
-            "the expectation `"
-                + expectation.name()
-                + "` is violated by "
-                + Display.count(count.violations(), "row")
-                + ", so the batch was not written",
-            "mend the input, or "
-                + (expectation.implied()
-                    ? "write CONFORM ON VIOLATION QUARANTINE"
-                    : "change ON VIOLATION FAIL UPDATE to QUARANTINE")
-                + ", and run again",
-            batch.execute(part.sql()));
+  /**
+   * Carries out the operations of one batch. A batch that an earlier run began is finished by the
+   * rules of that run, so today's guards and samples skip it.
+   */
+  private final class BatchRun implements BatchOperation.Visitor<@Nullable Void> {
+    private final Batch batch;
+    private final long[] routed = new long[EXPECTATIONS];
+    private List<Outcome.Count> counts = List.of();
+
+    BatchRun(Batch batch) {
+      this.batch = batch;
+    }
+
+    @Override
+    public @Nullable Void count(BatchOperation.Count count) {
+      Rows counted = batch.count(count.sql());
+      List<JsonNode> row = counted.values().get(0);
+      Arrays.setAll(routed, at -> row.get(at).asLong());
+      counts =
+          batch.isResumed()
+              ? Counts.byName(flow.expectations(), counted)
+              : Counts.of(flow.expectations(), row, EXPECTATIONS);
+      // Expectations are reported even if the batch then fails. Its rows count once they are
+      // written.
+      counts.forEach(each -> expectations.merge(each.expectation(), each, Counts::sum));
+      return null;
+    }
+
+    /** The counts tell whether the guard's query has any row, so it runs only to show some. */
+    @Override
+    public @Nullable Void guard(BatchOperation.Guard guard) {
+      for (Outcome.Count count : counts) {
+        Expectation expectation = count.expectation();
+        if (!batch.isResumed()
+            && expectation.name().equals(guard.expectation())
+            && count.violations() > 0) {
+          throw new LakeFailure(
+              "the expectation `"
+                  + expectation.name()
+                  + "` is violated by "
+                  + Display.count(count.violations(), "row")
+                  + ", so the batch was not written",
+              "mend the input, or "
+                  + (expectation.implied()
+                      ? "write CONFORM ON VIOLATION QUARANTINE"
+                      : "change ON VIOLATION FAIL UPDATE to QUARANTINE")
+                  + ", and run again",
+              batch.execute(guard.sql()));
+        }
       }
+      return null;
+    }
+
+    @Override
+    public @Nullable Void sample(BatchOperation.Sample query) {
+      if (!batch.isResumed() && sample.isEmpty() && routed[QUARANTINED] > 0) {
+        sample = batch.execute(query.sql());
+      }
+      return null;
+    }
+
+    @Override
+    public @Nullable Void warn(BatchOperation.Warn warning) {
+      Rows found = batch.execute(warning.sql());
+      if (!found.isEmpty()) {
+        notices.warn(new LakeFailure(warning.message(), warning.hint(), found));
+      }
+      return null;
+    }
+
+    @Override
+    public @Nullable Void hold(BatchOperation.Hold hold) {
+      batch.hold(hold.view(), hold.sql());
+      return null;
+    }
+
+    @Override
+    public @Nullable Void write(BatchOperation.Write write) {
+      batch.execute(write.sql());
+      return null;
     }
   }
 }

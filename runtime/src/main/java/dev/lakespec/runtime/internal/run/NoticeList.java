@@ -1,7 +1,7 @@
 package dev.lakespec.runtime.internal.run;
 
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.engine.Notices;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.runtime.engine.Notices;
 import java.util.ArrayList;
 import java.util.List;
 

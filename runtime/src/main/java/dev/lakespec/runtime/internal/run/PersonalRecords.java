@@ -1,9 +1,9 @@
 package dev.lakespec.runtime.internal.run;
 
-import dev.lakespec.compiler.internal.catalog.ObjectName;
-import dev.lakespec.compiler.internal.catalog.PersonalMemory;
-import dev.lakespec.compiler.internal.ddl.Ddl;
-import dev.lakespec.runtime.internal.engine.Loader;
+import dev.lakespec.program.catalog.Ddl;
+import dev.lakespec.program.catalog.PersonalMemory;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.runtime.engine.Loader;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;

@@ -2,15 +2,19 @@ package dev.lakespec.runtime.internal.run;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.lakespec.compiler.internal.flow.Flow;
-import dev.lakespec.compiler.internal.flow.Job;
-import dev.lakespec.compiler.internal.flow.RuleRecord;
-import dev.lakespec.compiler.internal.flow.RunLog;
-import dev.lakespec.compiler.internal.layout.LoadRules;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.engine.Loader;
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Job;
+import dev.lakespec.program.load.LoadRules;
+import dev.lakespec.program.load.RuleRecord;
+import dev.lakespec.program.load.RunLog;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.runtime.engine.Loader;
+import dev.lakespec.runtime.report.Outcome;
+import dev.lakespec.runtime.report.Results;
+import dev.lakespec.runtime.report.Verdict;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +51,7 @@ public final class RunRecorder {
    */
   public Results record(Results results, Set<EntityName> selected) {
     RunLog log = job.log();
-    List<RunLog.Entry> entries = results.entries();
+    List<RunLog.Entry> entries = entriesOf(results);
     try {
       if (!entries.isEmpty()) {
         log.create().forEach(engine::execute);
@@ -79,8 +83,8 @@ public final class RunRecorder {
     Set<EntityName> withFlow = job.flows().stream().map(Flow::entity).collect(toSet());
     current.retainAll(withFlow);
     for (Outcome outcome : results.entities()) {
-      if (outcome.status() == Outcome.Status.OK && selected.contains(outcome.flow().entity())) {
-        current.add(outcome.flow().entity());
+      if (outcome.status() == Outcome.Status.OK && selected.contains(outcome.entity())) {
+        current.add(outcome.entity());
         outcome.flow().inputs().stream()
             .filter(input -> !withFlow.contains(input))
             .forEach(current::add);
@@ -109,5 +113,67 @@ public final class RunRecorder {
         .forEach(name -> assertions.put(name, wanted.get(name)));
     after.put(LoadRules.ASSERTIONS, assertions);
     return new LoadRules(after);
+  }
+
+  private static List<RunLog.Entry> entriesOf(Results results) {
+    List<RunLog.Entry> entries = new ArrayList<>();
+    for (Outcome outcome : results.entities()) {
+      EntityName entity = outcome.entity();
+      entries.add(
+          new RunLog.Entry(
+              entity,
+              "entity",
+              null,
+              outcome.status().id(),
+              Map.of(
+                  "good_rows",
+                  outcome.rows(),
+                  "quarantined_rows",
+                  outcome.quarantined(),
+                  "dropped_rows",
+                  outcome.dropped())));
+      if (outcome.late() > 0) {
+        entries.add(
+            new RunLog.Entry(
+                entity,
+                "watermark",
+                null,
+                Verdict.State.VIOLATED.id(),
+                Map.of("dropped_rows", outcome.late())));
+      }
+      for (Outcome.Count count : outcome.expectations()) {
+        entries.add(
+            new RunLog.Entry(
+                entity,
+                "expectation",
+                count.expectation().name(),
+                (count.violations() > 0 ? Verdict.State.VIOLATED : Verdict.State.OK).id(),
+                Map.of(
+                    "passed_rows",
+                    count.passed(),
+                    "failed_rows",
+                    count.failed(),
+                    "null_rows",
+                    count.nulls())));
+      }
+      outcome
+          .keys()
+          .forEach(
+              key ->
+                  entries.add(
+                      new RunLog.Entry(
+                          entity,
+                          "key",
+                          key.name(),
+                          key.state().id(),
+                          Map.of("failed_rows", key.rows()))));
+    }
+    results
+        .assertions()
+        .forEach(
+            each ->
+                entries.add(
+                    new RunLog.Entry(null, "assertion", each.name(), each.state().id(), Map.of())));
+    return entries;
   }
 }

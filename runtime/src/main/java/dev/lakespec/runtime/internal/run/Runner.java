@@ -2,19 +2,22 @@ package dev.lakespec.runtime.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.lakespec.compiler.internal.catalog.ObjectName;
-import dev.lakespec.compiler.internal.flow.AssertionQuery;
-import dev.lakespec.compiler.internal.flow.FileCopy;
-import dev.lakespec.compiler.internal.flow.Flow;
-import dev.lakespec.compiler.internal.flow.Job;
-import dev.lakespec.compiler.internal.flow.LoadScript;
-import dev.lakespec.compiler.internal.flow.Records;
-import dev.lakespec.compiler.internal.model.Entity;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.engine.Loader;
-import dev.lakespec.runtime.internal.engine.Progress;
+import dev.lakespec.program.files.FileCopy;
+import dev.lakespec.program.load.AssertionQuery;
+import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Job;
+import dev.lakespec.program.load.LoadScript;
+import dev.lakespec.program.load.Records;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.runtime.engine.Loader;
+import dev.lakespec.runtime.engine.Progress;
+import dev.lakespec.runtime.report.Outcome;
+import dev.lakespec.runtime.report.Results;
+import dev.lakespec.runtime.report.Verdict;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -74,7 +77,7 @@ public final class Runner {
               .filter(Objects::nonNull)
               .findFirst();
       cause.ifPresent(failed -> spoiled.put(flow.entity(), failed));
-      if (flow.kind() == Entity.Kind.WRITTEN_BY_OTHERS && selected.contains(flow.entity())) {
+      if (flow.kind() == EntityKind.WRITTEN_BY_OTHERS && selected.contains(flow.entity())) {
         rememberIncoming(flow);
       }
       if (!flow.isRun() || !selected.contains(flow.entity())) {
@@ -98,7 +101,9 @@ public final class Runner {
     // Last, since a foreign key may refer to an entity that is loaded later.
     outcomes.replaceAll(
         outcome ->
-            outcome.status() == Outcome.Status.OK ? outcome.withKeys(engine, false) : outcome);
+            outcome.status() == Outcome.Status.OK
+                ? Checks.withKeys(outcome, engine, false)
+                : outcome);
     return recorder.record(
         new Results(List.copyOf(outcomes), List.copyOf(assertions), null), selected);
   }
@@ -110,11 +115,11 @@ public final class Runner {
 
   private Verdict check(AssertionQuery assertion) {
     if (assertion.entities().stream().anyMatch(spoiled::containsKey)
-        || (!assertion.query().files().isEmpty() && !engine.readsFiles())) {
-      return Verdict.of(assertion.name(), Verdict.State.SKIPPED);
+        || (!assertion.query().files().isEmpty() && engine.sources().isEmpty())) {
+      return Checks.verdict(assertion.name(), Verdict.State.SKIPPED);
     }
     progress.starting("checking " + assertion.name(), 0, 0);
-    Verdict verdict = Verdict.ofAssertion(assertion, engine, assertion.fails());
+    Verdict verdict = Checks.ofAssertion(assertion, engine, assertion.fails());
     if (verdict.fatal()) {
       assertion
           .entities()
@@ -128,7 +133,7 @@ public final class Runner {
     FileCopy copy = requireNonNull(flow.copy());
     NoticeList notices = new NoticeList();
     try {
-      int files = engine.copy(copy, notices);
+      int files = engine.sources().orElseThrow().copy(copy, notices);
       if (files > 0) {
         notices.note("copied " + Display.count(files, "file") + " from " + copy.source());
       }
@@ -139,7 +144,7 @@ public final class Runner {
   }
 
   private Outcome load(Flow flow, LoadScript script, boolean fullRefresh) {
-    boolean refreshes = fullRefresh && flow.kind() == Entity.Kind.STREAMED;
+    boolean refreshes = fullRefresh && flow.kind() == EntityKind.STREAMED;
     String reason = stale.get(flow.stored().get(0));
     try {
       if (reason != null && !refreshes) {
@@ -154,7 +159,7 @@ public final class Runner {
               .on(engine);
       // A job with no records cannot tell what the new rows hold.
       if (outcome.failure() == null
-          && (refreshes || flow.kind() == Entity.Kind.RECOMPUTED)
+          && (refreshes || flow.kind() == EntityKind.RECOMPUTED)
           && !job.records().equals(Records.NONE)) {
         flow.stored()
             .forEach(

@@ -2,11 +2,11 @@ package dev.lakespec.runtime.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.lakespec.compiler.internal.flow.AssertionQuery;
-import dev.lakespec.compiler.internal.flow.Flow;
-import dev.lakespec.compiler.internal.flow.Job;
-import dev.lakespec.compiler.internal.model.Dependencies;
-import dev.lakespec.compiler.internal.model.EntityName;
+import dev.lakespec.program.load.AssertionQuery;
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Job;
+import dev.lakespec.program.names.Dependencies;
+import dev.lakespec.program.names.EntityName;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -5,25 +5,27 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.lakespec.compiler.internal.catalog.ObjectName;
-import dev.lakespec.compiler.internal.environment.Environment;
-import dev.lakespec.compiler.internal.flow.Flow;
-import dev.lakespec.compiler.internal.flow.Job;
-import dev.lakespec.compiler.internal.plan.Plan;
-import dev.lakespec.compiler.internal.plan.Step;
-import dev.lakespec.compiler.internal.project.Deployment;
-import dev.lakespec.compiler.internal.text.Display;
-import dev.lakespec.compiler.internal.text.Quote;
-import dev.lakespec.compiler.internal.upkeep.Erasure;
-import dev.lakespec.compiler.internal.upkeep.Leftover;
-import dev.lakespec.runtime.internal.engine.Engine;
-import dev.lakespec.runtime.internal.engine.Erasing;
-import dev.lakespec.runtime.internal.engine.LakeFailure;
-import dev.lakespec.runtime.internal.engine.Notices;
-import dev.lakespec.runtime.internal.engine.Progress;
-import dev.lakespec.runtime.internal.lake.OpenLake;
-import dev.lakespec.runtime.internal.run.Outcome;
-import dev.lakespec.runtime.internal.run.Results;
+import dev.lakespec.program.catalog.DeltaProperty;
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Job;
+import dev.lakespec.program.names.Location;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.plan.Consent;
+import dev.lakespec.program.plan.Plan;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.program.upkeep.Erasure;
+import dev.lakespec.program.upkeep.Leftover;
+import dev.lakespec.runtime.engine.Engine;
+import dev.lakespec.runtime.engine.Erasing;
+import dev.lakespec.runtime.engine.Notices;
+import dev.lakespec.runtime.engine.Progress;
+import dev.lakespec.runtime.internal.lake.LiveLake;
+import dev.lakespec.runtime.report.Erased;
+import dev.lakespec.runtime.report.Outcome;
+import dev.lakespec.runtime.report.Results;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,57 +38,36 @@ import org.jspecify.annotations.Nullable;
  * an erasure that was cut short is finished by running it again.
  */
 public final class Eraser {
-  private final OpenLake lake;
+  private final LiveLake lake;
   private final Engine engine;
-  private final Deployment deployment;
+  private final Path project;
   private final Erasure erasure;
   private final Job job;
   private final Progress progress;
 
-  /** {@code rows} are the person's; null if no column has the mark. */
-  public record Cleaned(ObjectName table, boolean recomputed, @Nullable Long rows) {}
-
-  public record Result(List<Cleaned> tables, List<Leftover> leftovers) {}
-
-  public Eraser(OpenLake lake, Deployment deployment, Erasure erasure, Progress progress) {
+  public Eraser(LiveLake lake, Erasure erasure, Path project) {
     this.lake = lake;
     this.engine = lake.engine();
-    this.deployment = deployment;
+    this.project = project;
     this.erasure = erasure;
-    this.job = deployment.job(Set.of());
-    this.progress = progress;
-  }
-
-  /** Only Spark's driver can move a checkpoint, and keep the values out of the engine's logs. */
-  public static void requirePossible(Environment environment) {
-    if (!environment.hasOwnSession()) {
-      throw new LakeFailure(
-          "`erase` needs a Spark session of Lakespec's own, and the environment `"
-              + environment.name()
-              + "` "
-              + (environment.isOnDatabricks() ? "is on Databricks" : "has a `connection`"),
-          environment.isOnDatabricks()
-              ? "delete the person there yourself; `subjects` in generated/"
-                  + environment.name()
-                  + "/manifest.json names every column to look in"
-              : "use an environment with the same `root` and metastore, and no `connection`");
-    }
+    this.job = lake.program().job(Set.of());
+    this.progress = lake.progress();
   }
 
   /** Changes nothing. */
-  public Result preview(List<String> values) {
-    lake.requireApplied(deployment);
-    try (Erasing erasing = engine.erasing(values)) {
-      return new Result(count(), leftovers(erasing, values));
+  public Erased preview(List<String> values) {
+    lake.requireApplied();
+    try (Erasing erasing = engine.erasing(values).orElseThrow()) {
+      return new Erased(count(), leftovers(erasing, values));
     }
   }
 
-  public Result erase(List<String> values) {
+  public Erased erase(List<String> values) {
     restoreAppendOnly();
-    Plan applied = lake.requireApplied(deployment);
+    Plan applied = lake.requireApplied();
     catchUp(applied);
-    try (Erasing erasing = engine.erasing(values)) {
-      List<Cleaned> tables = count();
+    try (Erasing erasing = engine.erasing(values).orElseThrow()) {
+      List<Erased.Cleaned> tables = count();
       int done = 0;
       for (Erasure.Target target : erasure.targets()) {
         progress.starting("erasing from " + target.entity(), done++, erasure.targets().size());
@@ -100,7 +81,7 @@ public final class Eraser {
         progress.starting("purging " + table.table(), done++, tables.size());
         table.purge().forEach(engine::execute);
       }
-      return new Result(tables, leftovers(erasing, values));
+      return new Erased(tables, leftovers(erasing, values));
     } catch (LakeFailure failure) {
       throw failure.hiding(List.of()).in("the erasure is not finished, and must be run again");
     }
@@ -110,24 +91,18 @@ public final class Eraser {
     return erasure.targets().stream().flatMap(target -> target.tables().stream()).toList();
   }
 
-  /** An erasure that was cut short may have left an append-only table open. */
+  /** An erasure that was cut short may have left an append-only table open to deletes. */
   private void restoreAppendOnly() {
-    List<List<String>> restoring =
-        tables().stream()
-            .map(table -> Erasure.appendOnly(table.table(), true))
-            .filter(sql -> tables().stream().anyMatch(table -> table.delete().containsAll(sql)))
-            .toList();
-    if (!restoring.isEmpty()) {
-      lake.plan(deployment).steps().stream()
-          .map(Step::sql)
-          .filter(restoring::contains)
-          .flatMap(List::stream)
-          .forEach(engine::execute);
+    for (Erasure.Cleaning table : tables()) {
+      if (table.appendOnly()
+          && "false".equals(engine.propertiesOf(table.table()).get(DeltaProperty.APPEND_ONLY))) {
+        Erasure.appendOnly(table.table(), true).forEach(engine::execute);
+      }
     }
   }
 
   private void catchUp(Plan applied) {
-    Results results = lake.run(deployment, job, applied, erasure.loadedFirst(), false);
+    Results results = lake.run(job, applied, erasure.loadedFirst(), false);
     if (results.entities().stream().anyMatch(outcome -> outcome.status() != Outcome.Status.OK)) {
       throw results.problems().stream()
           .filter(Results.Problem::fatal)
@@ -139,13 +114,15 @@ public final class Eraser {
     }
   }
 
-  private List<Cleaned> count() {
+  private List<Erased.Cleaned> count() {
     progress.starting("counting the person's rows", 0, 0);
     return erasure.targets().stream()
         .flatMap(
             target ->
                 target.tables().stream()
-                    .map(table -> new Cleaned(table.table(), target.recomputed(), rowsIn(table))))
+                    .map(
+                        table ->
+                            new Erased.Cleaned(table.table(), target.recomputed(), rowsIn(table))))
         .toList();
   }
 
@@ -162,10 +139,7 @@ public final class Eraser {
               .filter(each -> each.entity().equals(target.entity()))
               .findFirst()
               .orElseThrow();
-      LakeFailure failure =
-          lake.runner(job.with(deployment.records(applied, Set.of())), applied)
-              .recompute(flow)
-              .failure();
+      LakeFailure failure = lake.runner(job, applied, Set.of()).recompute(flow).failure();
       if (failure != null) {
         throw failure.in("cannot recompute " + target.entity());
       }
@@ -221,7 +195,7 @@ public final class Eraser {
                           "old entries go after `delta.logRetentionDuration`; to be rid of them now, copy the rows into a new entity, and delete this one's folder")));
     }
     erasing
-        .abandonedFolders(deployment.placement())
+        .abandonedFolders(erasure.inUse(), lake.program().address())
         .forEach(
             folder ->
                 found.add(
@@ -270,7 +244,8 @@ public final class Eraser {
     String place = "the files of " + search.files();
     String remedy = "delete them, or take the person out of them, and erase again";
     try {
-      List<List<JsonNode>> files = engine.query(search.query(), Notices.IGNORED).values();
+      List<List<JsonNode>> files =
+          engine.sources().orElseThrow().query(search.query(), Notices.IGNORED).values();
       return files.stream()
           .findFirst()
           .map(
@@ -281,7 +256,11 @@ public final class Eraser {
                           + Display.count(first.get(1).asLong(), "file")
                           + ": "
                           + files.stream()
-                              .map(file -> without(values, lake.shown(file.get(0).asText())))
+                              .map(
+                                  file ->
+                                      without(
+                                          values,
+                                          Location.shown(file.get(0).asText(), project.toString())))
                               .collect(joining(", "))
                           + (first.get(1).asLong() > files.size() ? ", ..." : ""),
                       remedy));
@@ -291,6 +270,21 @@ public final class Eraser {
               place,
               "they could not be searched: " + unreadable.hiding(List.of()).getMessage(),
               remedy));
+    }
+  }
+
+  public static void requireConsent(Erasure erasure, Consent consent) {
+    List<Consent.Need> needs =
+        erasure.targets().stream()
+            .flatMap(target -> target.tables().stream())
+            .map(table -> new Consent.Need(Consent.DATA_LOSS, table.table()))
+            .toList();
+    if (consent.lacking(needs).isPresent()) {
+      throw new LakeFailure(
+          "an erasure cannot be undone, and ends time travel in "
+              + Display.count(needs.size(), "table")
+              + "; nothing was changed",
+          "see them with --dry-run; if that is what you want, add --allow data-loss");
     }
   }
 }

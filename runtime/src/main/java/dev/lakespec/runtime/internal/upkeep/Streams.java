@@ -3,12 +3,12 @@ package dev.lakespec.runtime.internal.upkeep;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.lakespec.compiler.internal.catalog.ObjectName;
-import dev.lakespec.compiler.internal.catalog.Table;
-import dev.lakespec.compiler.internal.flow.Flow;
-import dev.lakespec.compiler.internal.flow.Job;
-import dev.lakespec.compiler.internal.model.EntityName;
-import dev.lakespec.compiler.internal.plan.Plan;
+import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Job;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.plan.Plan;
 import java.util.List;
 import java.util.Map;
 

@@ -27,7 +27,7 @@ SELECT
     ELSE 'good'
   END AS _fate,
   IF(_fate = 'quarantined', array_compact(array(
-    CASE WHEN _checks.small IS NOT TRUE THEN 'small' END
+    IF(_checks.small, NULL, 'small')
   )), NULL) AS _violations
 FROM checked;
 
@@ -43,9 +43,7 @@ FROM batch;
 
 -- lakespec: write once
 INSERT OVERWRITE silver.events BY NAME
-SELECT id
-FROM batch
-WHERE _fate = 'good';
+SELECT id FROM batch WHERE _fate = 'good';
 
 -- lakespec: write once
 INSERT OVERWRITE silver.events_error BY NAME
@@ -54,7 +52,4 @@ FROM batch
 WHERE _fate = 'quarantined';
 
 -- lakespec: show
-SELECT _violations, _given.*
-FROM batch
-WHERE _fate = 'quarantined'
-LIMIT 5;
+SELECT _violations, _given.* FROM batch WHERE _fate = 'quarantined' LIMIT 5;

@@ -5,7 +5,7 @@ CREATE OR REFRESH STREAMING TABLE main.bronze.events (
   kind      STRING,
   day       DATE,
   file_name STRING,
-  CONSTRAINT has_id EXPECT (coalesce(id IS NOT NULL, false)) ON VIOLATION FAIL UPDATE,
+  CONSTRAINT has_id EXPECT (id IS NOT NULL) ON VIOLATION FAIL UPDATE,
   CONSTRAINT known EXPECT (coalesce(kind <> '?', false)) ON VIOLATION DROP ROW
 )
 AS

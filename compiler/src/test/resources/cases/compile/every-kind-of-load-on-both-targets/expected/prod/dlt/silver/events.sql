@@ -31,7 +31,7 @@ SELECT
     ELSE 'good'
   END AS _fate,
   IF(_fate = 'quarantined', array_compact(array(
-    CASE WHEN _checks.small IS NOT TRUE THEN 'small' END
+    IF(_checks.small, NULL, 'small')
   )), NULL) AS _violations
 FROM checked;
 
@@ -41,9 +41,7 @@ CREATE OR REFRESH MATERIALIZED VIEW main.silver.events (
   CONSTRAINT positive EXPECT (coalesce(id > 0, false)) ON VIOLATION FAIL UPDATE
 )
 AS
-SELECT id
-FROM silver__events__checked
-WHERE _fate = 'good';
+SELECT id FROM silver__events__checked WHERE _fate = 'good';
 
 CREATE OR REFRESH MATERIALIZED VIEW main.silver.events_error (
   id           INT,

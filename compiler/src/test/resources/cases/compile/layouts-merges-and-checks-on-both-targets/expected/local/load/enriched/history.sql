@@ -30,21 +30,14 @@ SELECT
 FROM batch;
 
 -- lakespec: fail on any row, for the expectation 'id_not_null'
-SELECT id, v, n
-FROM batch
-WHERE _checks.id_not_null IS NOT TRUE
-LIMIT 5;
+SELECT id, v, n FROM batch WHERE _checks.id_not_null IS NOT TRUE LIMIT 5;
 
 -- lakespec: fail on any row, for the expectation 'n_not_null'
-SELECT id, v, n
-FROM batch
-WHERE _checks.n_not_null IS NOT TRUE
-LIMIT 5;
+SELECT id, v, n FROM batch WHERE _checks.n_not_null IS NOT TRUE LIMIT 5;
 
 -- lakespec: hold as 'events'
 WITH arrived AS (
-  SELECT id, IF(_deletes, NULL, v) AS v, n, _deletes, true AS _new
-  FROM batch
+  SELECT id, IF(_deletes, NULL, v) AS v, n, _deletes, true AS _new FROM batch
 ),
 known AS (
   SELECT id, v, n, _deletes, false AS _new
@@ -54,19 +47,11 @@ known AS (
 ranked AS (
   SELECT
     *,
-    row_number() OVER (
-      PARTITION BY id, n
-      ORDER BY _deletes DESC, v DESC, _new
-    ) AS _rank,
-    dense_rank() OVER (
-      PARTITION BY id, n
-      ORDER BY _deletes, v
-    ) > 1 AS _tied
+    row_number() OVER (PARTITION BY id, n ORDER BY _deletes DESC, v DESC, _new) AS _rank,
+    dense_rank() OVER (PARTITION BY id, n ORDER BY _deletes, v) > 1 AS _tied
   FROM (SELECT * FROM arrived UNION ALL SELECT * FROM known)
 )
-SELECT * EXCEPT (_rank)
-FROM ranked
-WHERE _rank = 1;
+SELECT * EXCEPT (_rank) FROM ranked WHERE _rank = 1;
 
 -- lakespec: write once
 MERGE INTO enriched.`history` AS target
@@ -115,8 +100,5 @@ ON target.id = source.id AND target.n = source.n
 WHEN MATCHED THEN UPDATE SET *
 WHEN NOT MATCHED THEN INSERT *;
 
--- lakespec: warn on any row 'different events share a key and a sequence; a delete won, or else the greater row'
-SELECT id, n
-FROM events
-WHERE _tied
-LIMIT 5;
+-- lakespec: warn on any row 'different events share a key and a sequence; a delete was kept if there was one, and otherwise the row with the highest values' with the hint 'add a column to SEQUENCE BY that tells them apart'
+SELECT id, n FROM events WHERE _tied LIMIT 5;

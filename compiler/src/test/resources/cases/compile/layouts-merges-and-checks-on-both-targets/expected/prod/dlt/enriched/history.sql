@@ -26,8 +26,7 @@ SELECT
 FROM completed;
 
 CREATE TEMPORARY VIEW enriched__history__events AS
-SELECT id, v, n, _deletes
-FROM STREAM enriched__history__checked;
+SELECT id, v, n, _deletes FROM STREAM enriched__history__checked;
 
 CREATE OR REFRESH STREAMING TABLE main.enriched.`history` (
   id         STRING,

@@ -6,7 +6,7 @@ CREATE OR REFRESH PRIVATE STREAMING TABLE raw__flagged__checked (
 )
 AS
 WITH incoming AS (
-  SELECT * EXCEPT (_rescued_data), _rescued_data FROM STREAM read_files(
+  SELECT * FROM STREAM read_files(
     's3://lake/landing/transactional/erp/t/0/delta/hive',
     format => 'csv',
     schema => 'id STRING, v STRING',
@@ -35,7 +35,7 @@ SELECT
     ELSE 'good'
   END AS _fate,
   IF(_fate = 'quarantined', array_compact(array(
-    CASE WHEN _checks.fits IS NOT TRUE THEN 'fits' END
+    IF(_checks.fits, NULL, 'fits')
   )), NULL) AS _violations
 FROM checked;
 
@@ -49,9 +49,7 @@ CREATE OR REFRESH STREAMING TABLE main.raw.flagged_input (
 )
 AS
 SELECT
-  id,
-  v,
-  _rescued_data,
+  id, v, _rescued_data,
   IF(_fate = 'quarantined', 1, 0) AS delete_flg,
   _violations,
   IF(_fate = 'quarantined', current_timestamp(), NULL) AS _rejected_at

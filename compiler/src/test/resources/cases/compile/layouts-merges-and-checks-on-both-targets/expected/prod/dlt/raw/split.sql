@@ -40,7 +40,7 @@ SELECT
     ELSE 'good'
   END AS _fate,
   IF(_fate = 'quarantined', array_compact(array(
-    CASE WHEN _checks.id_converts IS NOT TRUE THEN 'id_converts' END
+    IF(_checks.id_converts, NULL, 'id_converts')
   )), NULL) AS _violations
 FROM checked;
 
@@ -49,9 +49,7 @@ CREATE OR REFRESH STREAMING TABLE main.raw.split (
   v  STRING
 )
 AS
-SELECT id, v
-FROM STREAM raw__split__checked
-WHERE _fate = 'good';
+SELECT id, v FROM STREAM raw__split__checked WHERE _fate = 'good';
 
 CREATE OR REFRESH STREAMING TABLE main.raw.split_error (
   id           STRING,
@@ -71,5 +69,4 @@ CREATE OR REFRESH STREAMING TABLE main.raw.split_input (
 )
 COMMENT 'Every row on its way to raw.split'
 AS
-SELECT _given.*
-FROM STREAM raw__split__checked;
+SELECT _given.* FROM STREAM raw__split__checked;

@@ -4,10 +4,8 @@
 SELECT id, main.ai.classify(note, array('a', 'b')) AS label FROM STREAM main.r.a_child;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM batch;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM batch;
 
 -- lakespec: write once
 INSERT INTO main.r.labels BY NAME
-SELECT id, label
-FROM batch;
+SELECT id, label FROM batch;

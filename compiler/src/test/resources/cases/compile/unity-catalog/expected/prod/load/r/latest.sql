@@ -6,5 +6,4 @@ WITH a_child AS (SELECT * FROM main.r.a_child WHERE id > 0)
 SELECT c.parent, c.id FROM a_child c QUALIFY row_number() OVER (PARTITION BY parent ORDER BY id DESC) = 1;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM main.r.latest;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM main.r.latest;

@@ -4,13 +4,11 @@
 ALTER TABLE main.r.labels SET TBLPROPERTIES ('lakespec.refresh' = 'a full refresh was cut short');
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows
-FROM batch;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM batch;
 
 -- lakespec: write once
 INSERT OVERWRITE main.r.labels BY NAME
-SELECT id, label
-FROM batch;
+SELECT id, label FROM batch;
 
 -- lakespec: if there is no batch
 DELETE FROM main.r.labels;

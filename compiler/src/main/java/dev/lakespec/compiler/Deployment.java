@@ -1,0 +1,266 @@
+package dev.lakespec.compiler;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.lakespec.compiler.internal.load.Flows;
+import dev.lakespec.compiler.internal.load.RefreshWriter;
+import dev.lakespec.compiler.internal.load.audit.AuditWriter;
+import dev.lakespec.compiler.internal.migrate.plan.PlanBuilder;
+import dev.lakespec.compiler.internal.migrate.privacy.StoredValues;
+import dev.lakespec.compiler.internal.migrate.report.PlanComment;
+import dev.lakespec.compiler.internal.migrate.report.Rejections;
+import dev.lakespec.compiler.internal.migrate.report.SpecRules;
+import dev.lakespec.compiler.internal.objects.CatalogBuilder;
+import dev.lakespec.compiler.internal.output.GeneratedFiles;
+import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.internal.target.Target;
+import dev.lakespec.compiler.internal.target.registry.Targets;
+import dev.lakespec.compiler.internal.upkeep.ErasureWriter;
+import dev.lakespec.compiler.internal.upkeep.MaintenanceWriter;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.threads.Workers;
+import dev.lakespec.program.Unstable;
+import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.catalog.PersonalMemory;
+import dev.lakespec.program.lake.LakeAddress;
+import dev.lakespec.program.lake.Program;
+import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Job;
+import dev.lakespec.program.load.LoadRules;
+import dev.lakespec.program.load.Records;
+import dev.lakespec.program.load.RunLog;
+import dev.lakespec.program.names.Dependencies;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.Naming;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.plan.Plan;
+import dev.lakespec.program.plan.Review;
+import dev.lakespec.program.plan.RuleChange;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.upkeep.Erasure;
+import dev.lakespec.program.upkeep.MaintenancePlan;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A project without errors, compiled for one environment. */
+@Unstable
+public final class Deployment implements Program {
+  private final Placement placement;
+  private final Target target;
+  private final Workers workers;
+  private final List<Flow> flows;
+
+  Deployment(Placement placement, Workers workers) {
+    this.placement = placement;
+    this.target = Targets.of(placement.environment());
+    this.workers = workers;
+    this.flows =
+        workers.map(
+            model().entities().values().stream()
+                .filter(
+                    entity ->
+                        entity.kind() != EntityKind.FILES || entity.storage().copyFrom() != null)
+                .toList(),
+            entity -> Flows.of(entity, placement));
+  }
+
+  static LakeAddress addressOf(Placement placement) {
+    Environment environment = placement.environment();
+    return new LakeAddress(
+        placement.lake(),
+        environment.name(),
+        placement.naming(),
+        Targets.of(environment).engineOf(environment),
+        placement.stateFolder(),
+        environment.localFolder());
+  }
+
+  @Override
+  public LakeAddress address() {
+    return addressOf(placement);
+  }
+
+  public Model model() {
+    return placement.model();
+  }
+
+  /** The name of the environment's target, to show to people. */
+  public String targetName() {
+    return Targets.nameOf(placement.environment());
+  }
+
+  public boolean isInPipeline(Entity entity) {
+    return placement.environment().isInPipeline(entity);
+  }
+
+  /** Null if the catalog or a pipeline manages the storage. */
+  public @Nullable String locationOf(EntityName name) {
+    return placement.locationOf(name);
+  }
+
+  @Override
+  public Naming naming() {
+    return placement.naming();
+  }
+
+  @Override
+  public Dependencies dependencies() {
+    return placement.dependencies();
+  }
+
+  @Override
+  public EntityName ownerOf(ObjectName table) {
+    return placement.ownerOf(table);
+  }
+
+  @Override
+  public Catalog catalog() {
+    return new CatalogBuilder(placement).catalog();
+  }
+
+  @Override
+  public void requireRunnable() {
+    throwIfPresent(target.refusalOfRun(placement.environment()));
+  }
+
+  private static void throwIfPresent(Optional<LakeFailure> refusal) {
+    if (refusal.isPresent()) {
+      throw refusal.get();
+    }
+  }
+
+  @Override
+  public Job job(Set<EntityName> refreshed) {
+    return new Job(
+        flows,
+        model().assertions().stream()
+            .map(each -> AuditWriter.assertion(each, target.bind(each, placement), model()))
+            .toList(),
+        model().entities().values().stream()
+            .filter(
+                entity ->
+                    refreshed.contains(entity.name())
+                        && entity.kind() == EntityKind.STREAMED
+                        && RefreshWriter.isAllowed(entity)
+                        && !isInPipeline(entity))
+            .collect(toMap(Entity::name, entity -> RefreshWriter.of(entity, placement))),
+        runLog(),
+        Records.NONE);
+  }
+
+  @Override
+  public RunLog runLog() {
+    Environment environment = placement.environment();
+    return RunLog.at(
+        placement.lake(),
+        placement.schemaOf("lakespec").child("runs"),
+        environment.isEmbedded() || environment.root() != null
+            ? placement.stateFolder() + "/runs"
+            : null);
+  }
+
+  @Override
+  public Records records(Plan applied, Set<EntityName> replaced) {
+    return new Records(
+        SpecRules.of(placement),
+        new StoredValues(applied.from(), applied.to(), placement, replaced).incoming());
+  }
+
+  /**
+   * The job that the generated files hold. Where only the runner can load a stream, it also has
+   * each full refresh and the records.
+   */
+  public Job generatedJob() {
+    if (placement.environment().hasOwnSession()) {
+      return job(Set.of());
+    }
+    // A pipeline loads its entities without the runner, so nothing records their rules.
+    SortedMap<String, Map<String, String>> rules =
+        new TreeMap<>(SpecRules.of(placement).byObject());
+    model().entities().values().stream()
+        .filter(this::isInPipeline)
+        .forEach(entity -> rules.remove(entity.name().toString()));
+    return job(model().entities().keySet())
+        .with(new Records(new LoadRules(rules), personalAfterFirstLoad(catalog())));
+  }
+
+  /** The text of each generated file, by its path below {@code generated/<env>/}. */
+  public SortedMap<String, String> files() {
+    return new GeneratedFiles(placement, target.files(placement))
+        .write(generatedJob(), targetName(), workers);
+  }
+
+  /** What a pipeline owns is not read from a live lake, so it is left out of the plan. */
+  @Override
+  public Plan planFrom(Catalog existing, Plan.Facts facts) {
+    Catalog wanted = catalog();
+    wanted.governance().values().removeIf(governance -> governance.securable().isInPipeline());
+    return PlanBuilder.between(existing, wanted, placement, facts).plan();
+  }
+
+  /** Plans offline, from an earlier spec or, with none, from an empty lake. */
+  public Review reviewFrom(@Nullable Deployment earlier) {
+    PlanBuilder.Result planned =
+        PlanBuilder.between(
+            earlier == null ? Catalog.EMPTY : earlier.asLoaded(),
+            catalog(),
+            placement,
+            Plan.Facts.OFFLINE);
+    return new Review(
+        target.complete(planned, earlier == null ? null : earlier.placement, placement),
+        ruleChangesFrom(earlier == null ? LoadRules.NONE : SpecRules.of(earlier.placement)));
+  }
+
+  public boolean hasSameTarget(Deployment other) {
+    return target.equals(other.target);
+  }
+
+  /** A review as a comment for a pull request. */
+  public String markdown(Review review) {
+    return PlanComment.write(review.plan(), review.ruleChanges(), placement);
+  }
+
+  /** The catalog as it is once this spec has been applied and loaded. */
+  private Catalog asLoaded() {
+    Catalog catalog = catalog();
+    Map<ObjectName, PersonalMemory> personal = personalAfterFirstLoad(catalog);
+    return catalog.withTables(
+        table ->
+            Optional.ofNullable(personal.get(table.name()))
+                .map(memory -> table.with(memory.mark(), List.of()))
+                .orElse(table));
+  }
+
+  private Map<ObjectName, PersonalMemory> personalAfterFirstLoad(Catalog catalog) {
+    return new StoredValues(Catalog.EMPTY, catalog, placement, Set.of()).incoming();
+  }
+
+  @Override
+  public List<RuleChange> ruleChangesFrom(LoadRules earlier) {
+    return SpecRules.changesFrom(earlier, placement);
+  }
+
+  @Override
+  public Optional<String> rejectedRowsQuery(RuleChange change, Plan plan) {
+    return Rejections.query(change, plan, placement);
+  }
+
+  @Override
+  public MaintenancePlan maintenance(Set<EntityName> selected) {
+    return MaintenanceWriter.plan(selected, placement);
+  }
+
+  @Override
+  public Erasure erasure(String subject, Catalog live) {
+    throwIfPresent(target.refusalOfErasure(placement.environment()));
+    return new ErasureWriter(placement, subject, live).erasure();
+  }
+}

@@ -1,0 +1,239 @@
+package dev.lakespec.compiler;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lakespec.compiler.diagnostic.CheckResult;
+import dev.lakespec.compiler.internal.cache.Memo;
+import dev.lakespec.compiler.internal.cache.ProjectCache;
+import dev.lakespec.compiler.internal.cache.Summary;
+import dev.lakespec.compiler.internal.front.source.GitRevision;
+import dev.lakespec.compiler.internal.front.source.ProjectFiles;
+import dev.lakespec.compiler.internal.project.ParsedFiles;
+import dev.lakespec.compiler.internal.project.Project;
+import dev.lakespec.compiler.internal.semantics.typing.Typer;
+import dev.lakespec.compiler.threads.Workers;
+import dev.lakespec.program.Unstable;
+import dev.lakespec.program.source.Name;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The specs of one project, from a folder or from memory, and all that earlier compiles have learnt
+ * about them. A compile parses only the files that changed, and asks Spark's analyzer only about
+ * the queries that an edit reaches.
+ *
+ * <p>Any thread may call any method. Compiles run one at a time.
+ */
+public final class Workspace {
+  private final @Nullable Path folder;
+  private final @Nullable ProjectCache cache;
+  private final Map<String, byte[]> inMemory = new ConcurrentHashMap<>();
+  private final java.util.concurrent.Executor pool = Workers.newPool();
+  private final java.util.concurrent.atomic.AtomicLong cancellations =
+      new java.util.concurrent.atomic.AtomicLong();
+  private final ParsedFiles parsed = new ParsedFiles();
+  private @Nullable Memo memo;
+
+  private Workspace(@Nullable Path folder, @Nullable ProjectCache cache) {
+    this.folder = folder;
+    this.cache = cache;
+  }
+
+  /**
+   * A workspace that reads every {@code *.lake} file below a folder at each compile, and writes
+   * nothing there.
+   *
+   * @param projectFolder the folder of the specs
+   * @return the workspace
+   */
+  public static Workspace of(Path projectFolder) {
+    return new Workspace(projectFolder, null);
+  }
+
+  /**
+   * As {@link #of}, but it shares the command line's cache under {@code .lakespec/} in that folder.
+   *
+   * @param projectFolder the folder of the specs
+   * @return the workspace
+   */
+  public static Workspace withCache(Path projectFolder) {
+    return new Workspace(projectFolder, new ProjectCache(projectFolder));
+  }
+
+  /** {@return a workspace whose only specs are those given to {@link #put}} */
+  public static Workspace inMemory() {
+    return new Workspace(null, null);
+  }
+
+  /** A workspace in memory with these specs, given by their paths. */
+  @Unstable
+  public static Workspace inMemory(Map<String, byte[]> specs) {
+    Workspace workspace = inMemory();
+    workspace.inMemory.putAll(specs);
+    return workspace;
+  }
+
+  /** The specs of a project folder as they were at a git revision. */
+  @Unstable
+  public static Workspace atRevision(Path projectFolder, String revision) throws IOException {
+    return inMemory(new GitRevision(projectFolder, revision).specs());
+  }
+
+  /**
+   * Gives a spec this text, in place of any file at that path. An editor calls it with unsaved
+   * text.
+   *
+   * @param path from the project folder, with forward slashes
+   * @param text the whole spec
+   * @return this workspace
+   */
+  public Workspace put(String path, String text) {
+    inMemory.put(path, text.getBytes(UTF_8));
+    return this;
+  }
+
+  /**
+   * Forgets the text that {@link #put} gave a spec, so that its file counts again, if there is one.
+   *
+   * @param path as given to {@link #put}
+   */
+  public void revert(String path) {
+    inMemory.remove(path);
+  }
+
+  /**
+   * Checks the specs as they are now, for every environment.
+   *
+   * @return the result, also if the specs have errors
+   * @throws IOException if the folder or a spec cannot be read
+   * @throws CancellationException if {@link #cancel} is called meanwhile
+   */
+  public Compilation compile() throws IOException {
+    return compile(UnaryOperator.identity());
+  }
+
+  /** Checks the specs for the environments that {@code choice} picks from the names of all. */
+  @Unstable
+  public Compilation compile(UnaryOperator<List<String>> choice) throws IOException {
+    return compile(specs(), choice);
+  }
+
+  /**
+   * Stops the compiles that have begun, or that wait for their turn. Later ones are not affected.
+   */
+  public void cancel() {
+    cancellations.incrementAndGet();
+  }
+
+  /** The content of each spec, by its path. */
+  @Unstable
+  public SortedMap<String, byte[]> specs() throws IOException {
+    SortedMap<String, byte[]> specs = folder == null ? new TreeMap<>() : ProjectFiles.read(folder);
+    specs.putAll(inMemory);
+    return specs;
+  }
+
+  /** Whether there is any spec. It reads none. */
+  @Unstable
+  public boolean hasSpecs() throws IOException {
+    return !inMemory.isEmpty() || (folder != null && !ProjectFiles.find(folder).isEmpty());
+  }
+
+  /**
+   * Checks one environment or, with null, all. If the specs are as they last were, the cache
+   * answers.
+   */
+  @Unstable
+  public CheckResult check(@Nullable String environment) throws IOException {
+    SortedMap<String, byte[]> specs = specs();
+    String key = ProjectCache.keyOf(specs, environment);
+    Summary summary = remembered(key).orElse(null);
+    if (summary == null) {
+      summary = new Summary(compile(specs, only(environment)).result(), null);
+      remember(key, summary);
+    }
+    return summary.result();
+  }
+
+  /**
+   * A check, and how a folder differs from the generated files.
+   *
+   * @param folder null if the specs have errors
+   */
+  @Unstable
+  public record Generation(CheckResult result, @Nullable GeneratedFolder folder) {}
+
+  /** As {@link #check}, and compares the generated files with a folder. It writes none of them. */
+  @Unstable
+  public Generation generate(Path target, @Nullable String environment) throws IOException {
+    SortedMap<String, byte[]> specs = specs();
+    String key = ProjectCache.keyOf(specs, environment);
+    Summary earlier = remembered(key).orElse(null);
+    if (earlier != null && earlier.files() != null) {
+      Optional<GeneratedFolder> unchanged =
+          GeneratedFolder.ifUpToDate(
+              target,
+              earlier.files(),
+              earlier.result().checked(),
+              environment == null,
+              uncancelled());
+      if (unchanged.isPresent()) {
+        return new Generation(earlier.result(), unchanged.get());
+      }
+    }
+    Compilation compilation = compile(specs, only(environment));
+    if (compilation.hasErrors()) {
+      return new Generation(compilation.result(), null);
+    }
+    GeneratedFolder generated = compilation.generatedIn(target, environment == null);
+    remember(key, new Summary(compilation.result(), generated.checksums()));
+    return new Generation(compilation.result(), generated);
+  }
+
+  /** The choice of one environment or, with null, of all. */
+  @Unstable
+  public static UnaryOperator<List<String>> only(@Nullable String environment) {
+    return names -> environment == null ? names : List.of(Name.key(environment));
+  }
+
+  private Compilation compile(SortedMap<String, byte[]> specs, UnaryOperator<List<String>> choice) {
+    long before = cancellations.get();
+    Workers workers = new Workers(pool, () -> cancellations.get() != before);
+    // Catalyst starts on another thread while the cache is read.
+    Typer.prepare();
+    synchronized (parsed) {
+      Memo known =
+          memo != null
+              ? memo
+              : Optional.ofNullable(cache).flatMap(ProjectCache::memo).orElseGet(Memo::empty);
+      Project project = Project.check(specs, choice, new Project.Context(parsed, known, workers));
+      memo = known.next(project.hasErrors());
+      if (cache != null) {
+        cache.keep(memo);
+      }
+      return new Compilation(project, uncancelled());
+    }
+  }
+
+  private Workers uncancelled() {
+    return new Workers(pool, () -> false);
+  }
+
+  private Optional<Summary> remembered(String key) {
+    return cache == null ? Optional.empty() : cache.summary(key);
+  }
+
+  private void remember(String key, Summary summary) {
+    if (cache != null) {
+      cache.keep(key, summary);
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package dev.lakespec.compiler.diagnostic;
+
+import java.util.List;
+
+/**
+ * What a check of a project found.
+ *
+ * @param diagnostics sorted by position
+ * @param environments the names of all environments that are declared without an error
+ * @param checked the names of those that were checked
+ */
+public record CheckResult(
+    List<Diagnostic> diagnostics, int entities, List<String> environments, List<String> checked) {
+  public boolean hasErrors() {
+    return diagnostics.stream().anyMatch(Diagnostic::isError);
+  }
+}

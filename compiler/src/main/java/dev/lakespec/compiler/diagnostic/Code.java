@@ -1,0 +1,161 @@
+package dev.lakespec.compiler.diagnostic;
+
+import dev.lakespec.program.source.Span;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds of problem. A number keeps its meaning for good; {@code explain} prints the texts. */
+public enum Code {
+  ENCODING(
+      101,
+      "Spec files are UTF-8, with or without a byte order mark. Save the file in that encoding."),
+  SYNTAX(
+      102,
+      "The statement does not follow the grammar of the language. The message says what could stand there."),
+  MISSING_SEMICOLON(
+      103, "Every statement ends with `;`. Only the last one of a file may leave it out."),
+  UNCLOSED(
+      104,
+      "A string, a backquoted name, a comment or a parenthesis is opened and never closed, or closed and never opened."),
+  REPEATED(
+      105,
+      "Each clause of a statement, option of a column and key of a list is given once. Keep one of the two."),
+  LIMIT(
+      106,
+      "A file may hold 16 MiB, a project 100,000 entities, an entity 10,000 columns, and an expanded macro 1 MiB. Nesting goes 200 deep, and a chain of operators 1,000 long. Past a limit the compiler stops at once."),
+  DUPLICATE(
+      201,
+      "Two things have one name. Names ignore letter case, and an entity also takes the names of the tables that it has beside its own: `<entity>_error`, `<entity>_input` and `<entity>_events`."),
+  INVALID_NAME(
+      202,
+      "Names of lakes, environments, layers, sources and entities are ASCII letters, digits and `_`, and start with no digit. Entities are named `layer.name`. A column name may be any text but `${`."),
+  UNKNOWN_NAME(
+      203,
+      "Nothing of this name is declared: no such library, layer or source, or no such column in the entity."),
+  INVALID_VALUE(
+      204, "The clause or setting takes one of a few values, or a value of a certain form."),
+  ENVIRONMENT(
+      205,
+      "An environment has a key that does not exist, lacks one that it needs, or has a Spark setting that holds a secret or would change what queries mean."),
+  MISSING_LAKE(
+      206,
+      "A project with any environment but `local` needs `LAKE name;`. Its tables are marked with that name, so that two projects never take each other's tables for their own."),
+  MACRO(
+      207,
+      "A macro takes exactly its parameters, may not call itself, and may not have the name of a built-in function."),
+
+  LAYER_READS(
+      301,
+      "The READS clause of a layer lists the layers that its queries may read. Read from one of those, or declare the layer again with a longer list: `LAYER curated READS (raw, enriched, curated);`."),
+  UNKNOWN_TABLE(
+      302,
+      "A query reads something that the project does not declare. A bare name means the query's own layer. A table that others own is declared with EXTERNAL."),
+  CYCLE(
+      303,
+      "Entities are loaded in the order in which they read each other, so none may read itself, directly or through others."),
+  STREAM(
+      304,
+      "STREAM reads each new row of a file set or an append-only table once. A recomputed or merged entity changes its rows, so it is streamed `WITH (readChangeFeed = true)` or `WITH (skipChangeCommits = true)`. A view cannot be streamed, and Spark cannot run every query on a stream."),
+
+  SQL_SYNTAX(401, "Spark's parser refuses this query or expression. The dialect is Spark SQL 4.1."),
+  UNKNOWN_COLUMN(
+      402, "The query or expression uses a column or field that its input does not have."),
+  UNKNOWN_FUNCTION(
+      403,
+      "The function is neither built into Spark 4.1 nor a macro of the project or of an imported library."),
+  SQL_ANALYSIS(
+      404,
+      "Spark's analyzer refuses this query or expression, as it would on a cluster. Queries are checked in ANSI mode."),
+  EXPRESSION(
+      405,
+      "The expression is valid SQL, but not in this place. A condition is a BOOLEAN over one row, a default is a constant, and Delta allows only some functions in a generated column."),
+
+  CONTRACT(
+      501,
+      "Listed columns are a contract with the query. They match by name; none may be missing or left over, and each type must widen without loss, unless CONFORM converts it."),
+  COLUMN(
+      502,
+      "Delta cannot store this column: it has no name, a name that needs column mapping, or a type that Delta does not have."),
+  TYPE(503, "This is not a type of Spark SQL."),
+  CLAUSES(
+      504,
+      "The clause excludes another one, needs another one, or means nothing on this kind of entity."),
+  ARRANGEMENT(505, "Delta cannot partition or cluster the table by these columns."),
+  PROPERTY(
+      506,
+      "The table property or file option is unknown, reserved, or has a value that the engine would refuse."),
+
+  HINT(
+      507,
+      "RENAMED FROM names what no longer exists in the spec, and only one thing may claim that name. BACKFILL FROM names the type that the column had before."),
+
+  KEY(
+      508,
+      "The columns of a key, of MERGE BY or of SEQUENCE BY must exist, once each, and have types that can be compared. The query must give those of a merge, and the table must store its key."),
+  MERGE_SOURCE(
+      509,
+      "A merge sees events, not states. From a source that is delivered whole it cannot see what was deleted; from the change feed of a recomputed entity it sees every row deleted and inserted again. If that is what you want, put `-- lakespec: allow LS0509` above the statement."),
+  SMALL_PARTITIONS(
+      510,
+      "A partition is a folder, and pays off from about 256 MB. A timestamp or a key makes one for nearly every row. Partition by a date, or use CLUSTER BY. If the column has few values after all, put `-- lakespec: allow LS0510` above the statement."),
+  PATH_VARIABLE(
+      601,
+      "A path template uses a variable that has no value here. Variables come from the entity's clauses, from what it reads, and from the `var.` keys of the environment."),
+  PATH_CLASH(
+      602,
+      "Two objects lie at the same location, or one inside the other. Delta would take the files of one for litter of the other, and VACUUM would delete them."),
+  INVALID_PATH(
+      603,
+      "A PATH starts at the environment's root and stays below it. A LOCATION is a URI or starts at the project folder. Neither is a pattern."),
+  TARGET(604, "The environment's target cannot do what the clause asks for."),
+  IGNORED(
+      605,
+      "Every environment ignores this clause. Remove it, or put `-- lakespec: allow LS0605` above the statement."),
+  DEPRECATED(
+      606,
+      "The target applies this clause, but its maker advises against it. Follow the hint, or put `-- lakespec: allow LS0606` above the statement."),
+  LEAK(
+      701,
+      "SENSITIVE follows a column's values through every query, except through `count`. They may not reach an entity or view that is general: by its CONFIDENTIALITY, or by default in a layer whose path has `{confidentiality}`. Leave the column out, give the entity `CONFIDENTIALITY sensitive`, or mark the column DECLASSIFIED where its values are no longer personal."),
+  READS_PROTECTED(
+      702,
+      "A load stores what its runner sees. If a mask or a row filter hides something from the runner, the table gets masked values or lacks rows; if not, the table shows them to all its readers. Give it protection of its own as needed, and put `-- lakespec: allow LS0702` above the statement."),
+  SUBJECT(
+      703,
+      "SUBJECT marks the column that identifies a person, and `lakespec erase` compares it with the values that it is given. So it is text, a whole number, a decimal or a date.");
+
+  private final int number;
+  private final String explanation;
+
+  Code(int number, String explanation) {
+    this.number = number;
+    this.explanation = explanation;
+  }
+
+  /** The code as users see it, such as {@code LS0301}. */
+  public String id() {
+    return String.format(Locale.ROOT, "LS%04d", number);
+  }
+
+  /** A few words for a list of codes. */
+  public String title() {
+    return Example.of(this).title();
+  }
+
+  public String explanation() {
+    return explanation;
+  }
+
+  public boolean isWarning() {
+    return this == IGNORED
+        || this == DEPRECATED
+        || this == MERGE_SOURCE
+        || this == SMALL_PARTITIONS
+        || this == READS_PROTECTED;
+  }
+
+  /** The message says what is wrong, in the spec's words; the hint says what to do. */
+  public Diagnostic at(Span span, String message, @Nullable String hint) {
+    return new Diagnostic(this, span, message, hint);
+  }
+}

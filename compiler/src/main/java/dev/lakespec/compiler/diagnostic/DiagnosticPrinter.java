@@ -1,0 +1,77 @@
+package dev.lakespec.compiler.diagnostic;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.lakespec.program.source.Span;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.program.text.Style;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Shows diagnostics with the line of the spec, a mark under the mistake, and the hint. */
+public final class DiagnosticPrinter {
+  /** How much of a long line is shown on each side of the mistake. */
+  private static final int CONTEXT = 100;
+
+  private final boolean colour;
+
+  public DiagnosticPrinter(boolean colour) {
+    this.colour = colour;
+  }
+
+  public String print(List<Diagnostic> diagnostics) {
+    if (diagnostics.isEmpty()) {
+      return "";
+    }
+    return diagnostics.stream().map(this::print).collect(joining("\n"))
+        + "\nRun `lakespec explain "
+        + diagnostics.get(0).code().id()
+        + "` to learn more.\n";
+  }
+
+  private String print(Diagnostic diagnostic) {
+    Span span = diagnostic.span();
+    Style severity = diagnostic.isError() ? Style.RED : Style.YELLOW;
+    String number = String.valueOf(span.line());
+    String margin = " ".repeat(number.length());
+
+    String text = span.file().text();
+    int lineStart = span.file().lineStart(span.start());
+    int lineEnd = span.file().lineEnd(span.start());
+    int from = Math.max(lineStart, span.start() - CONTEXT);
+    int markEnd = Math.min(Math.min(span.end(), lineEnd), span.start() + CONTEXT);
+    int to = Math.min(lineEnd, markEnd + CONTEXT);
+    String before = (from > lineStart ? "…" : "") + shown(text.substring(from, span.start()));
+    String marked = shown(text.substring(span.start(), markEnd));
+    String after = shown(text.substring(markEnd, to)) + (to < lineEnd ? "…" : "");
+
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        severity.apply(diagnostic.severity() + "[" + diagnostic.code().id() + "]", colour)
+            + Style.BOLD.apply(": " + oneLine(diagnostic.message()), colour));
+    lines.add(margin + frame("-->") + " " + Display.printable(span.toString()));
+    lines.add(margin + frame(" |"));
+    lines.add((frame(number + " |") + " " + before + marked + after).stripTrailing());
+    lines.add(
+        margin
+            + frame(" |")
+            + " ".repeat(Display.width(before) + 1)
+            + severity.apply("^".repeat(Math.max(1, Display.width(marked))), colour));
+    if (diagnostic.hint() != null) {
+      lines.add(margin + frame(" =") + " hint: " + oneLine(diagnostic.hint()));
+    }
+    return String.join("\n", lines) + "\n";
+  }
+
+  private String frame(String text) {
+    return Style.BLUE.apply(text, colour);
+  }
+
+  private static String shown(String source) {
+    return Display.printable(source.replace("\t", "    "));
+  }
+
+  private static String oneLine(String text) {
+    return Display.printable(Display.shortened(text, 600));
+  }
+}

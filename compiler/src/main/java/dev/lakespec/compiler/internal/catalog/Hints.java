@@ -1,9 +1,0 @@
-package dev.lakespec.compiler.internal.catalog;
-
-import dev.lakespec.compiler.internal.schema.ColumnHints;
-import org.jspecify.annotations.Nullable;
-
-/** What a spec says about the past of a table. A live table has none. */
-public record Hints(@Nullable ObjectName renamedFrom, ColumnHints columns) {
-  public static final Hints NONE = new Hints(null, ColumnHints.NONE);
-}

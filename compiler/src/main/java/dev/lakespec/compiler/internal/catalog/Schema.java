@@ -1,7 +1,0 @@
-package dev.lakespec.compiler.internal.catalog;
-
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-
-/** A schema. Of its properties, only the {@link Marks} are held. */
-public record Schema(ObjectName name, @Nullable String comment, Map<String, String> properties) {}

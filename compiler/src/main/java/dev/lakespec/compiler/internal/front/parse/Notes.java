@@ -1,0 +1,78 @@
+package dev.lakespec.compiler.internal.front.parse;
+
+import dev.lakespec.grammar.LakeLexer;
+import dev.lakespec.program.source.Span;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Hands each comment of a statement to the part that it is about, once. */
+final class Notes {
+  private final List<Lexeme> tokens;
+  private final NavigableMap<Integer, Span> comments = new TreeMap<>();
+
+  Notes(List<Lexeme> tokens) {
+    this.tokens = tokens;
+    boolean started = false;
+    for (Lexeme token : tokens) {
+      started |= token.isCode();
+      if (token.isComment()) {
+        comments.put(token.span().start(), token.span());
+      } else if (!started && token.getText().chars().filter(unit -> unit == '\n').count() > 1) {
+        // An empty line sets a comment off from the statement: it is about the file.
+        comments.clear();
+      }
+    }
+  }
+
+  /** The query after {@code as}, with the comments before and after it. */
+  Span query(Span as) {
+    int end = as.end();
+    for (Lexeme token : tokens) {
+      if (token.getType() == LakeLexer.SEMICOLON) {
+        break;
+      }
+      end = token.span().end();
+    }
+    comments.subMap(as.end(), end).clear();
+    return new Span(as.file(), as.end(), end);
+  }
+
+  /**
+   * The comments after {@code from}, up to the item's end and, if nothing else follows, its line's.
+   */
+  List<String> ofItem(int from, Span item, int nextItem) {
+    if (comments.isEmpty()) {
+      return List.of();
+    }
+    int lineEnd = item.file().lineEnd(item.end());
+    return take(comments.subMap(from, Math.min(lineEnd, nextItem)));
+  }
+
+  List<String> rest() {
+    return take(comments);
+  }
+
+  private static List<String> take(Map<Integer, Span> taken) {
+    List<String> lines =
+        taken.values().stream()
+            .flatMap(comment -> lines(comment.text()))
+            .filter(line -> !line.startsWith("lakespec:"))
+            .toList();
+    taken.clear();
+    return lines;
+  }
+
+  private static Stream<String> lines(String comment) {
+    if (comment.startsWith("--")) {
+      return Stream.of(comment.replaceFirst("^-- ?", "").stripTrailing());
+    }
+    return comment
+        .substring(2, comment.length() - 2)
+        .lines()
+        .map(line -> line.replaceFirst("^\\s*\\*?", "").strip())
+        .filter(line -> !line.isEmpty());
+  }
+}

@@ -1,0 +1,85 @@
+package dev.lakespec.compiler.internal.front.source;
+
+import dev.lakespec.compiler.diagnostic.Limits;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Finds the specs of a project folder. */
+public final class ProjectFiles {
+  private ProjectFiles() {}
+
+  /** Whether a path from the project folder, with forward slashes, is one of its specs. */
+  public static boolean isSpec(String path) {
+    return path.endsWith(".lake")
+        && !path.startsWith("generated/")
+        && !path.startsWith(".")
+        && !path.contains("/.");
+  }
+
+  /**
+   * The content of each spec, by its path. Of a file that is too large, it reads only enough to
+   * tell that.
+   */
+  public static SortedMap<String, byte[]> read(Path folder) throws IOException {
+    SortedMap<String, byte[]> specs = new TreeMap<>();
+    for (Map.Entry<String, Path> file : find(folder).entrySet()) {
+      try (InputStream content = Files.newInputStream(file.getValue())) {
+        specs.put(file.getKey(), content.readNBytes(Limits.FILE_BYTES + 1));
+      }
+    }
+    return specs;
+  }
+
+  /** The file of each spec, by its path from the folder. */
+  public static SortedMap<String, Path> find(Path folder) throws IOException {
+    SortedMap<String, Path> files = new TreeMap<>();
+    Files.walkFileTree(
+        folder,
+        EnumSet.of(FileVisitOption.FOLLOW_LINKS),
+        Integer.MAX_VALUE,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {
+            return directory.equals(folder) || isSpec(pathOf(directory) + "/any.lake")
+                ? FileVisitResult.CONTINUE
+                : FileVisitResult.SKIP_SUBTREE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)
+              throws IOException {
+            if (isSpec(pathOf(file)) && !attributes.isOther()) {
+              files.put(pathOf(file), file);
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException failure)
+              throws IOException {
+            if (failure instanceof FileSystemLoopException
+                || (!file.equals(folder) && !isSpec(pathOf(file) + "/any.lake"))) {
+              return FileVisitResult.CONTINUE;
+            }
+            throw failure;
+          }
+
+          private String pathOf(Path file) {
+            return folder.relativize(file).toString().replace(File.separatorChar, '/');
+          }
+        });
+    return files;
+  }
+}

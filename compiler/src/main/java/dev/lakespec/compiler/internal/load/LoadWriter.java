@@ -1,0 +1,118 @@
+package dev.lakespec.compiler.internal.load;
+
+import dev.lakespec.compiler.internal.load.rows.PartitionWarnings;
+import dev.lakespec.compiler.internal.load.rows.RoutedRows;
+import dev.lakespec.compiler.internal.load.rows.RowPipeline;
+import dev.lakespec.compiler.internal.load.source.Source;
+import dev.lakespec.compiler.internal.load.write.TableWrites;
+import dev.lakespec.compiler.internal.load.write.WriteStrategy;
+import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.WriteMode;
+import dev.lakespec.program.load.BatchOperation;
+import dev.lakespec.program.load.BoundQuery;
+import dev.lakespec.program.load.LoadScript;
+import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.text.Lists;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Writes the load of one entity from its three parts: a source, a row pipeline and a write
+ * strategy.
+ */
+final class LoadWriter {
+  private final Entity entity;
+  private final Source source;
+  private final RowPipeline pipeline;
+  private final TableWrites writes;
+
+  /**
+   * With {@code fromStart}, the load replaces the rows of a table that it would otherwise add to.
+   */
+  LoadWriter(Entity entity, Placement placement, boolean fromStart) {
+    this.entity = entity;
+    this.source = Source.of(entity, placement);
+    this.pipeline = RowPipeline.of(entity);
+    this.writes =
+        new TableWrites(
+            entity, placement, fromStart || entity.loading().mode() == WriteMode.Insert.OVERWRITE);
+  }
+
+  LoadScript script() {
+    if (source instanceof Source.Whole && pipeline instanceof RowPipeline.Unchecked) {
+      return directInsert();
+    }
+    RoutedRows rows = new RoutedRows(entity, LoadScript.BATCH);
+    List<BatchOperation> operations = new ArrayList<>(pipeline.beforeWrites(rows));
+    // The good rows are written first. Delta may refuse them, and then no other table may hold a
+    // part of the batch: the next try, under a mended spec, may route its rows differently.
+    operations.addAll(holdsForCompanions(rows));
+    operations.addAll(WriteStrategy.of(writes).operations(rows));
+    operations.addAll(writesToCompanions(rows));
+    operations.addAll(pipeline.afterWrites(rows));
+    return new LoadScript(
+        source.query().files(),
+        pipeline.query(source.query().sql()),
+        source.checkpoint(),
+        List.copyOf(operations));
+  }
+
+  /** One statement inserts the query's rows, and they are counted in the table. */
+  private LoadScript directInsert() {
+    BoundQuery query = source.query();
+    List<BatchOperation> warnings = PartitionWarnings.of(entity);
+    // A warning must see the same rows as the write, so the query is then evaluated as a batch.
+    String batch = warnings.isEmpty() ? null : query.sql();
+    return new LoadScript(
+        query.files(),
+        batch,
+        null,
+        Lists.concat(
+            warnings,
+            List.of(
+                writes.insert(
+                    entity.name(),
+                    batch == null ? query.sql() : "SELECT * FROM " + LoadScript.BATCH),
+                new BatchOperation.Count(
+                    new RoutedRows(entity, writes.placement().nameOf(entity.name()).sql())
+                        .counts()))));
+  }
+
+  /**
+   * The rows for one companion table, and the view that holds them while a batch of a stream is
+   * written.
+   */
+  private record CompanionRows(Companion companion, String query, String view) {}
+
+  private List<CompanionRows> companionRows(RoutedRows rows) {
+    return entity.loading().companions().stream()
+        .filter(companion -> companion != Companion.EVENTS && !entity.isFlagged())
+        .map(
+            companion ->
+                companion == Companion.ERROR
+                    ? new CompanionRows(companion, rows.quarantined(), "rejected")
+                    : new CompanionRows(companion, rows.all(), "received"))
+        .toList();
+  }
+
+  private List<BatchOperation> holdsForCompanions(RoutedRows rows) {
+    return source instanceof Source.Streamed
+        ? companionRows(rows).stream()
+            .<BatchOperation>map(each -> new BatchOperation.Hold(each.query(), each.view()))
+            .toList()
+        : List.of();
+  }
+
+  private List<BatchOperation> writesToCompanions(RoutedRows rows) {
+    return companionRows(rows).stream()
+        .map(
+            each ->
+                writes.insert(
+                    each.companion().of(entity.name()),
+                    source instanceof Source.Streamed
+                        ? "SELECT * FROM " + each.view()
+                        : each.query()))
+        .toList();
+  }
+}

@@ -1,0 +1,247 @@
+package dev.lakespec.compiler.internal.load.rows;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.lakespec.compiler.internal.sql.FreshName;
+import dev.lakespec.compiler.model.Constraint;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Loading;
+import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.program.load.Action;
+import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.SqlFormat;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.Generation;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The SQL that converts an entity's rows and evaluates its expectations once a row, into the struct
+ * {@code _checks}. Every target uses it, so that they all judge alike.
+ */
+public final class CheckedRows {
+  static final String GOOD = "good";
+  static final String QUARANTINED = "quarantined";
+  static final String DROPPED = "dropped";
+  private static final String FATE = "_fate";
+
+  private final Entity entity;
+  private final Merge.@Nullable Deletion deletion;
+
+  public CheckedRows(Entity entity) {
+    this.entity = entity;
+    this.deletion = entity.loading().mode().deletion();
+  }
+
+  /**
+   * The query's rows, as the table's types, with {@code _checks}, {@code _fate} and {@code
+   * _violations} as far as they are needed.
+   */
+  public String query(String authored) {
+    String last = step("incoming");
+    Map<String, String> steps = new LinkedHashMap<>(Map.of(last, authored));
+    if (changesValues(entity)) {
+      List<String> items =
+          Lists.plus(converted(entity.converted()), "struct(*) AS " + Loading.GIVEN);
+      steps.put(step("converted"), SqlFormat.filled("SELECT", items) + "\nFROM " + last);
+      last = step("converted");
+    }
+    Set<String> used = new HashSet<>(deletion == null ? Set.of() : deletion.columns());
+    entity.expectations().forEach(each -> used.addAll(each.columns()));
+    List<String> filledIn = new ArrayList<>(filledIn(used));
+    if (deletion != null) {
+      filledIn.add("(" + deletion.condition() + ") IS TRUE AS " + Merge.DELETES.name());
+    }
+    if (!filledIn.isEmpty()) {
+      steps.put(
+          step("completed"),
+          SqlFormat.clause("SELECT", Lists.concat(List.of("*"), filledIn)) + "\nFROM " + last);
+      last = step("completed");
+    }
+    List<String> outcomes =
+        entity.expectations().stream().map(each -> outcome(each, spares(each))).toList();
+    String checked =
+        SqlFormat.clause(
+                "SELECT",
+                outcomes.isEmpty()
+                    ? List.of("*")
+                    : List.of("*", "struct" + SqlFormat.block(outcomes) + " AS _checks"))
+            + "\nFROM "
+            + last;
+    if (!setsAside(entity)) {
+      return SqlFormat.with(steps) + checked;
+    }
+    steps.put("checked", checked);
+    List<String> items = new ArrayList<>(List.of("*", fate() + " AS " + FATE));
+    if (entity.has(Companion.ERROR)) {
+      items.add("IF(" + is(QUARANTINED) + ", " + violations() + ", NULL) AS _violations");
+    }
+    return SqlFormat.with(steps) + SqlFormat.clause("SELECT", items) + "\nFROM checked";
+  }
+
+  /** In a CTE named like a struct column, {@code name.field} would mean a column of the CTE. */
+  private String step(String name) {
+    return FreshName.of(
+        name,
+        Stream.concat(entity.given().stream(), entity.columns().stream())
+            .filter(column -> !column.type().parts().isEmpty())
+            .map(Column::key)
+            .collect(toSet()));
+  }
+
+  /** Whether rows may be quarantined or dropped, and so have a {@code _fate}. */
+  static boolean setsAside(Entity entity) {
+    return entity.has(Companion.ERROR)
+        || entity.expectations().stream().anyMatch(each -> each.action() == Action.DROP);
+  }
+
+  /** The condition that a row has this fate. */
+  static String is(String fate) {
+    return FATE + " = " + Quote.string(fate);
+  }
+
+  private String fate() {
+    Set<Action> actions =
+        entity.expectations().stream().map(each -> requireNonNull(each.action())).collect(toSet());
+    if (actions.size() == 1
+        && entity.expectations().size() > 1
+        && !Collections.disjoint(actions, Set.of(Action.QUARANTINE, Action.DROP))) {
+      // NOT IN is TRUE only if no result is FALSE or NULL.
+      return "IF(false NOT IN (_checks.*), "
+          + Quote.string(GOOD)
+          + ", "
+          + Quote.string(actions.contains(Action.DROP) ? DROPPED : QUARANTINED)
+          + ")";
+    }
+    List<String> branches = new ArrayList<>();
+    for (Action action : List.of(Action.QUARANTINE, Action.DROP)) {
+      List<String> terms =
+          entity.expectations().stream()
+              .filter(each -> each.action() == action)
+              .map(CheckedRows::violated)
+              .toList();
+      if (!terms.isEmpty()) {
+        branches.add(
+            "WHEN "
+                + (terms.size() > SqlFormat.LONGEST_CHAIN
+                    ? SqlFormat.anyOf(terms)
+                    : String.join("\n  OR ", terms))
+                + (terms.size() > 1 ? "\n  " : " ")
+                + "THEN "
+                + Quote.string(action == Action.DROP ? DROPPED : QUARANTINED));
+      }
+    }
+    // A CONFORM that has nothing to convert still has its error table.
+    return branches.isEmpty()
+        ? Quote.string(GOOD)
+        : "CASE\n"
+            + SqlFormat.indent(
+                String.join("\n", Lists.plus(branches, "ELSE " + Quote.string(GOOD))))
+            + "\nEND";
+  }
+
+  private String violations() {
+    List<String> names =
+        entity.expectations().stream()
+            .map(each -> "IF(" + result(each) + ", NULL, " + Quote.string(each.name()) + ")")
+            .toList();
+    return names.isEmpty()
+        ? "CAST(array() AS ARRAY<STRING>)"
+        : "array_compact(array" + SqlFormat.block(names) + ")";
+  }
+
+  static String violated(Constraint expectation) {
+    return result(expectation) + " IS NOT TRUE";
+  }
+
+  /** Whether the checked rows differ from the query's, which are then kept beside them. */
+  static boolean changesValues(Entity entity) {
+    return !entity.loading().conversions().isEmpty()
+        || !entity.given().stream()
+            .map(Column::type)
+            .toList()
+            .equals(entity.converted().stream().map(Column::type).toList());
+  }
+
+  /** The query with exactly the table's columns, order and types. */
+  public String shaped(String authored) {
+    List<Column> written = entity.written().stream().map(Column::bare).toList();
+    return written.equals(entity.given())
+        ? authored
+        : SqlFormat.with(Map.of(step("incoming"), authored))
+            + SqlFormat.clause("SELECT", converted(written))
+            + "\nFROM "
+            + step("incoming");
+  }
+
+  private List<String> converted(List<Column> wanted) {
+    Map<String, Column> given = Column.index(entity.given());
+    List<String> items = new ArrayList<>();
+    for (Column column : wanted) {
+      String name = Quote.name(column.name());
+      String conversion = entity.loading().conversions().get(column.key());
+      if (conversion == null
+          && !column.type().equals(requireNonNull(given.get(column.key())).type())) {
+        conversion = "CAST(" + name + " AS " + column.type().sql() + ")";
+      }
+      items.add(conversion == null ? name : conversion + " AS " + name);
+    }
+    return items;
+  }
+
+  /** The values that Delta will fill in, as far as they are {@code used}: defaults come first. */
+  List<String> filledIn(Set<String> used) {
+    List<Column> lacking = Column.except(entity.columns(), entity.given());
+    List<String> defaults = new ArrayList<>();
+    List<String> computed = new ArrayList<>();
+    for (Column column : lacking) {
+      if (column.generation() instanceof Generation.Default value) {
+        defaults.add(
+            "CAST("
+                + value.expression()
+                + " AS "
+                + column.type().bare().sql()
+                + ") AS "
+                + Quote.name(column.name()));
+      } else if (column.generation() instanceof Generation.Computed value
+          && used.contains(column.key())) {
+        computed.add(value.expression() + " AS " + Quote.name(column.name()));
+      }
+    }
+    return lacking.stream().noneMatch(column -> used.contains(column.key()))
+        ? List.of()
+        : Lists.concat(defaults, computed);
+  }
+
+  /** A delete needs only its key and its sequence. */
+  private boolean spares(Constraint expectation) {
+    return deletion != null
+        && !(expectation.implied()
+            && expectation.columns().stream().allMatch(entity.loading().mode()::identifiesBy));
+  }
+
+  public static String outcome(Constraint expectation, boolean sparesDeletes) {
+    // OR binds least, so the condition needs no parentheses of its own.
+    return SqlFormat.noted(
+        expectation.notes(),
+        "("
+            + (sparesDeletes ? Merge.DELETES.name() + " OR " : "")
+            + expectation.condition()
+            + ") AS "
+            + Quote.name(expectation.name()));
+  }
+
+  public static String result(Constraint expectation) {
+    return "_checks." + Quote.name(expectation.name());
+  }
+}

@@ -1,0 +1,136 @@
+package dev.lakespec.compiler.internal.load.rows;
+
+import dev.lakespec.compiler.model.Constraint;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Loading;
+import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.SqlFormat;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The queries that route {@link CheckedRows} to the table or to quarantine, and that count them.
+ */
+public final class RoutedRows {
+  private static final String GOOD = CheckedRows.is(CheckedRows.GOOD);
+  private static final String QUARANTINED = CheckedRows.is(CheckedRows.QUARANTINED);
+
+  private final Entity entity;
+  private final String from;
+
+  /** {@code from} is where the checked rows are read. */
+  public RoutedRows(Entity entity, String from) {
+    this.entity = entity;
+    this.from = "FROM " + from;
+  }
+
+  /** The table's columns that the query gives. */
+  public String good() {
+    return good(Column.quotedNames(entity.written()));
+  }
+
+  public String good(List<String> items) {
+    return CheckedRows.setsAside(entity) ? select(items, "WHERE " + GOOD) : select(items);
+  }
+
+  /** The columns of the error table. */
+  public String quarantined() {
+    return select(
+        Lists.concat(asGiven(), List.of("_violations", "current_timestamp() AS _rejected_at")),
+        "WHERE " + QUARANTINED);
+  }
+
+  /** A few quarantined rows, with the reasons first. */
+  String quarantinedSample() {
+    return select(
+        Lists.concat(List.of("_violations"), asGiven()), "WHERE " + QUARANTINED, "LIMIT 5");
+  }
+
+  /** Every row, as the query gave it. */
+  public String all() {
+    return select(asGiven());
+  }
+
+  /** The good and the quarantined rows together, with the columns that tell them apart. */
+  public String flagged() {
+    return select(
+        Lists.concat(
+            Column.quotedNames(entity.converted()),
+            List.of(
+                "IF(" + QUARANTINED + ", 1, 0) AS " + Entity.FLAG.name(),
+                "_violations",
+                "IF(" + QUARANTINED + ", current_timestamp(), NULL) AS _rejected_at")),
+        "WHERE " + GOOD + " OR " + QUARANTINED);
+  }
+
+  /** A few rows that violate one expectation. */
+  String offenders(Constraint expectation) {
+    return select(asGiven(), "WHERE " + CheckedRows.violated(expectation), "LIMIT 5");
+  }
+
+  /** As {@link BatchOperation.Count} says. */
+  public String counts() {
+    List<String> items =
+        new ArrayList<>(
+            List.of(
+                "count(*) AS total_rows",
+                (CheckedRows.setsAside(entity) ? "count_if(" + GOOD + ")" : "count(*)")
+                    + " AS good_rows",
+                (entity.has(Companion.ERROR) ? "count_if(" + QUARANTINED + ")" : "0")
+                    + " AS quarantined_rows"));
+    entity.expectations().forEach(each -> items.addAll(counts(each, CheckedRows.result(each))));
+    return SqlFormat.query(SqlFormat.clause("SELECT", items), from);
+  }
+
+  /**
+   * The passed, failed and NULL rows; or only the failed ones of an implied expectation, which is
+   * never NULL.
+   */
+  public static List<String> counts(Constraint expectation, String result) {
+    String name = expectation.name();
+    String failed = "count_if(NOT " + result + ") AS " + Quote.name(name + "_failed");
+    return expectation.implied()
+        ? List.of(failed)
+        : List.of(
+            "count_if(" + result + ") AS " + Quote.name(name + "_passed"),
+            failed,
+            "count_if(" + result + " IS NULL) AS " + Quote.name(name + "_null"));
+  }
+
+  private String select(List<String> items, String... rest) {
+    return SqlFormat.query(
+        Lists.concat(List.of(SqlFormat.filled("SELECT", items), from), List.of(rest))
+            .toArray(String[]::new));
+  }
+
+  private List<String> asGiven() {
+    if (!CheckedRows.changesValues(entity)) {
+      return Column.quotedNames(entity.given());
+    }
+    return entity.given().stream().anyMatch(this::isDeclassifiedByConversion)
+        ? entity.given().stream().map(this::asGiven).toList()
+        : List.of(Loading.GIVEN + ".*");
+  }
+
+  /** Only the converted value was declassified. What it was made from may be anything. */
+  private String asGiven(Column given) {
+    String name = Quote.name(given.name());
+    String before = Loading.GIVEN + "." + name;
+    if (!isDeclassifiedByConversion(given)) {
+      return before;
+    }
+    return (given.type().isText() && entity.loading().formats().containsKey(given.key())
+            ? "CAST(" + name + " AS STRING)"
+            : "IF(" + name + " IS NULL, NULL, " + before + ")")
+        + " AS "
+        + name;
+  }
+
+  private boolean isDeclassifiedByConversion(Column given) {
+    return entity.loading().conversions().containsKey(given.key())
+        && entity.lineage().marking().declassified().contains(given.key());
+  }
+}

@@ -1,0 +1,127 @@
+package dev.lakespec.compiler.internal.load.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.sql.FreshName;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.compiler.model.Query;
+import dev.lakespec.compiler.model.Storage;
+import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.compiler.model.WriteMode;
+import dev.lakespec.program.files.FileOptions;
+import dev.lakespec.program.files.FileSource;
+import dev.lakespec.program.load.BoundQuery;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.sql.NormalSql;
+import dev.lakespec.program.sql.Quote;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Reads file sets as the runtime does: each through a temporary view, whose name cannot clash with
+ * a name in the author's query.
+ */
+public final class FileViews implements FileSetReader {
+  private final Query query;
+  private final boolean inOrder;
+  private final Placement placement;
+  private final Map<Read, FileSource> views = new LinkedHashMap<>();
+
+  private record Read(EntityName files, boolean stream) {}
+
+  private FileViews(Query query, boolean inOrder, Placement placement) {
+    this.query = query;
+    this.inOrder = inOrder;
+    this.placement = placement;
+  }
+
+  /** Binds the query of a view or an assertion. */
+  public static BoundQuery bind(Query query, Placement placement) {
+    return bind(query, WriteMode.Insert.NOTHING, placement);
+  }
+
+  /** Binds a query whose rows are written in the given mode. */
+  static BoundQuery bind(Query query, WriteMode mode, Placement placement) {
+    FileViews reader = new FileViews(query, mode.dependsOnRowOrder(), placement);
+    String sql = new QueryBinder(query, mode instanceof Merge, placement).sql(reader);
+    return new BoundQuery(List.copyOf(reader.views.values()), sql);
+  }
+
+  /** A file set that is read whole, under the given name and with the given hidden columns. */
+  public static FileSource whole(
+      Entity files, String view, List<String> hidden, Placement placement) {
+    return source(files, view, false, false, hidden, placement);
+  }
+
+  private static FileSource source(
+      Entity files,
+      String view,
+      boolean stream,
+      boolean inOrder,
+      List<String> hidden,
+      Placement placement) {
+    Storage storage = files.storage();
+    Map<String, String> options = placement.optionsOf(files);
+    options.keySet().removeAll(FileOptions.OF_SPARKS_READER);
+    return new FileSource(
+        files.name(),
+        view,
+        stream,
+        inOrder,
+        hidden,
+        requireNonNull(storage.format()),
+        files.columns().stream().map(column -> column.bare().sql()).toList(),
+        storage.partitionedBy().stream().map(Name::text).toList(),
+        storage.pattern() == null ? null : storage.pattern().text(),
+        requireNonNull(placement.locationOf(files.name())),
+        options);
+  }
+
+  @Override
+  public String sqlOf(Entity files, TableRead read) {
+    return Quote.name(
+        views
+            .computeIfAbsent(
+                new Read(files.name(), read.stream()),
+                each ->
+                    source(
+                        files,
+                        nameOf(each),
+                        read.stream(),
+                        read.stream() && inOrder,
+                        query.hiddenColumnsOf(files.name()),
+                        placement))
+            .view());
+  }
+
+  @Override
+  public boolean isSubquery(Entity files) {
+    return false;
+  }
+
+  @Override
+  public boolean exposes(Entity files, String hiddenColumn) {
+    return true;
+  }
+
+  /** A CTE or an alias of the same name would take the view's place, and so would another view. */
+  private String nameOf(Read read) {
+    boolean alsoStreamed =
+        !read.stream()
+            && query.reads().stream()
+                .anyMatch(
+                    other -> other.stream() && other.entity().equals(Optional.of(read.files())));
+    Set<String> taken = new HashSet<>(NormalSql.namesIn(query.text()));
+    taken.addAll(query.aliases().values());
+    views.values().forEach(other -> taken.add(other.view()));
+    return FreshName.of(
+        read.files().layer() + "__" + read.files().name() + (alsoStreamed ? "__whole" : ""), taken);
+  }
+}

@@ -1,0 +1,161 @@
+package dev.lakespec.compiler.internal.load.source;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.lakespec.compiler.internal.placement.Membership;
+import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.placement.Template;
+import dev.lakespec.compiler.internal.semantics.delta.DeltaColumns;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.model.Query;
+import dev.lakespec.compiler.model.Relation;
+import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.SqlFormat;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Maps every read of a query to the SQL of one environment. The rest of the author's text stays as
+ * it is.
+ */
+public final class QueryBinder {
+  private final Query query;
+  private final boolean merged;
+  private final Placement placement;
+  private final Model model;
+
+  /** {@code merged} says whether the query's rows are the events of a merge. */
+  public QueryBinder(Query query, boolean merged, Placement placement) {
+    this.query = query;
+    this.merged = merged;
+    this.placement = placement;
+    this.model = placement.model();
+  }
+
+  public String sql(FileSetReader reader) {
+    List<Query.Edit> edits =
+        new ArrayList<>(
+            shortenedStar(reader)
+                .map(List::of)
+                .orElseGet(
+                    () ->
+                        query.exclusions(
+                            (files, column) ->
+                                reader.exposes(
+                                    requireNonNull(model.entities().get(files)), column))));
+    Map<Relation, String> aliases = new HashMap<>();
+    for (TableRead read : query.reads()) {
+      Optional<Entity> files = placement.fileSet(read);
+      Optional<String> subquery =
+          files
+              .filter(reader::isSubquery)
+              .map(set -> reader.sqlOf(set, read))
+              .or(() -> filteredStream(read));
+      edits.add(
+          subquery.isPresent()
+              ? new Query.Edit(read.from(), read.to(), subquery.get())
+              : new Query.Edit(
+                  read.start(),
+                  read.end(),
+                  files
+                      .map(set -> reader.sqlOf(set, read))
+                      .orElseGet(() -> placement.sqlOf(read.relation()))));
+      String ownName =
+          read.relation() instanceof Relation.Own own
+              ? own.table().name()
+              : ((Relation.External) read.relation()).name().last().text();
+      if ((files.isPresent() || subquery.isPresent() || !Template.variables(ownName).isEmpty())
+          && read.aliasAt() >= 0) {
+        String alias = Quote.name(query.aliases().getOrDefault(read.relation(), ownName));
+        aliases.put(read.relation(), alias);
+        edits.add(new Query.Edit(read.aliasAt(), read.aliasAt(), " AS " + alias));
+      }
+    }
+    for (TableRead qualifier : query.qualifiers()) {
+      edits.add(
+          new Query.Edit(
+              qualifier.start(),
+              qualifier.end(),
+              aliases.getOrDefault(qualifier.relation(), placement.sqlOf(qualifier.relation()))));
+    }
+    return Membership.inlined(query.edited(edits), placement.environment());
+  }
+
+  /** A stored view cannot be streamed, and to a merge the old half of an update is no event. */
+  private Optional<String> filteredStream(TableRead read) {
+    List<String> columns = List.of("*");
+    List<String> conditions = new ArrayList<>();
+    String table = placement.sqlOf(read.relation());
+    boolean feed = read.mode() == TableRead.Mode.CHANGE_FEED;
+    Entity source = model.entityBehind(read).filter(Entity::isFlagged).orElse(null);
+    if (read.stream()
+        && source != null
+        && read.relation() instanceof Relation.Own own
+        && !own.table().equals(source.mainTable())) {
+      table = placement.nameOf(source.mainTable()).sql();
+      columns =
+          Column.quotedNames(
+              Lists.concat(
+                  own.companion().map(source::columnsOf).orElseGet(source::columns),
+                  feed ? DeltaColumns.CHANGE_FEED : List.of()));
+      conditions.add(Entity.FLAG.name() + " = " + (own.companion().isPresent() ? 1 : 0));
+    }
+    if (feed && merged) {
+      conditions.add("_change_type <> 'update_preimage'");
+    }
+    String option = read.mode().option();
+    return conditions.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            SqlFormat.block(
+                List.of(
+                    SqlFormat.clause("SELECT", columns)
+                        + "\nFROM STREAM "
+                        + table
+                        + (option.isEmpty() ? "" : " WITH (" + option + " = true)")
+                        + "\n"
+                        + SqlFormat.condition("WHERE", "AND", conditions))));
+  }
+
+  /**
+   * In {@code SELECT *, _rescued_data FROM files}, the reader's own {@code *} already ends with
+   * that column. Dropping the second mention spares an {@code EXCEPT} that only puts it back.
+   */
+  private Optional<Query.Edit> shortenedStar(FileSetReader reader) {
+    if (query.stars().size() != 1 || query.reads().size() != 1 || query.stars().get(0).hasList()) {
+      return Optional.empty();
+    }
+    TableRead read = query.reads().get(0);
+    int afterStar = query.stars().get(0).offset();
+    Entity files =
+        placement
+            .fileSet(read)
+            .filter(set -> set.storage().partitionedBy().isEmpty() && afterStar < read.from())
+            .orElse(null);
+    if (files == null || !query.text().substring(read.to()).matches("(?is)\\s*(WHERE\\b.*)?")) {
+      return Optional.empty();
+    }
+    String named =
+        query.hiddenColumnsOf(files.name()).stream()
+            .filter(column -> reader.exposes(files, column))
+            .map(column -> "\\s*,\\s*" + column)
+            .collect(joining());
+    Matcher found =
+        Pattern.compile("(?i)(" + named + ")\\s+FROM\\s+")
+            .matcher(query.text())
+            .region(afterStar, read.from());
+    return !named.isEmpty() && found.matches()
+        ? Optional.of(new Query.Edit(afterStar, found.end(1), ""))
+        : Optional.empty();
+  }
+}

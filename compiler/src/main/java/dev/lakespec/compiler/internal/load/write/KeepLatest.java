@@ -1,0 +1,70 @@
+package dev.lakespec.compiler.internal.load.write;
+
+import dev.lakespec.compiler.internal.load.rows.RoutedRows;
+import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.program.load.BatchOperation;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.SqlFormat;
+import dev.lakespec.program.types.Column;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * {@code MERGE BY ... SEQUENCE BY}: each key has the row of its latest event, whatever the order in
+ * which the events arrive.
+ */
+record KeepLatest(Merge merge, TableWrites writes) implements WriteStrategy {
+  private static final String DELETES = Merge.DELETES.name();
+
+  @Override
+  public List<BatchOperation> operations(RoutedRows rows) {
+    return new EventsTable(merge, writes).around(latestRows(), rows);
+  }
+
+  private BatchOperation latestRows() {
+    List<Column> written = writes.entity().written();
+    if (writes.replaces()) {
+      return writes.insert(
+          writes.entity().name(),
+          SqlFormat.filled("SELECT", Column.quotedNames(written))
+              + "\nFROM "
+              + EventsTable.VIEW
+              + "\nWHERE NOT "
+              + DELETES);
+    }
+    if (merge.deletion() == null && MergeSql.writesAllColumns(writes.entity())) {
+      // The source has exactly the table's columns, so that no setting can make Delta add one.
+      String others = Quote.names(Column.names(Column.except(merge.sequence(), written)));
+      return writes.merge(
+          writes.entity().name(),
+          "SELECT * EXCEPT ("
+              + (others.isEmpty() ? "" : others + ", ")
+              + DELETES
+              + ", _new, _tied) FROM "
+              + EventsTable.VIEW
+              + " WHERE _new",
+          merge.keys(),
+          written.size() == merge.keys().size()
+              ? List.of("WHEN NOT MATCHED THEN INSERT *")
+              : List.of("WHEN MATCHED THEN UPDATE SET *", "WHEN NOT MATCHED THEN INSERT *"));
+    }
+    List<String> actions = new ArrayList<>();
+    if (merge.deletion() != null) {
+      actions.add("WHEN MATCHED AND source." + DELETES + " THEN DELETE");
+    }
+    List<Column> values = Column.except(written, merge.keys());
+    if (!values.isEmpty()) {
+      actions.add("WHEN MATCHED THEN " + MergeSql.update(values));
+    }
+    actions.add(
+        "WHEN NOT MATCHED "
+            + (merge.deletion() == null ? "" : "AND NOT source." + DELETES + " ")
+            + "THEN "
+            + MergeSql.insert(written));
+    return writes.merge(
+        writes.entity().name(),
+        "SELECT * FROM " + EventsTable.VIEW + " WHERE _new",
+        merge.keys(),
+        actions);
+  }
+}

@@ -1,0 +1,23 @@
+package dev.lakespec.compiler.internal.load.write;
+
+import dev.lakespec.compiler.internal.load.rows.RoutedRows;
+import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.program.load.BatchOperation;
+import java.util.List;
+
+/** How a load puts the good rows of a batch into the entity's table. */
+public sealed interface WriteStrategy permits InsertRows, KeepFirst, KeepLatest, KeepHistory {
+  List<BatchOperation> operations(RoutedRows rows);
+
+  static WriteStrategy of(TableWrites writes) {
+    if (!(writes.entity().loading().mode() instanceof Merge merge)) {
+      return new InsertRows(writes);
+    }
+    if (merge.sequence().isEmpty()) {
+      return new KeepFirst(merge, writes);
+    }
+    return merge.history() == null
+        ? new KeepLatest(merge, writes)
+        : new KeepHistory(merge, merge.history(), writes);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.lakespec.compiler.internal.migrate.diff;
+
+import dev.lakespec.program.catalog.Ddl;
+import dev.lakespec.program.catalog.DeltaProperty;
+import dev.lakespec.program.catalog.Marks;
+import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.sql.NormalSql;
+import dev.lakespec.program.text.Lists;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/** Compares the shapes of two definitions of a table. Only a change of meaning is a difference. */
+final class TableDiffer {
+  private final Table from;
+  private final Table to;
+  private final ColumnDiffer columns;
+  private final List<TableChange> changes = new ArrayList<>();
+
+  private TableDiffer(Table from, Table to) {
+    this.from = from;
+    this.to = to;
+    this.columns = new ColumnDiffer(from, to);
+  }
+
+  /** In an order in which Delta takes them as {@code ALTER}s. */
+  static List<TableChange> changes(Table from, Table to) {
+    return new TableDiffer(from, to).compare();
+  }
+
+  private List<TableChange> compare() {
+    // Properties come first, since column mapping and type widening let the others in.
+    properties(key -> !key.equals(DeltaProperty.STATISTICS_COLUMNS));
+    if (!Objects.equals(from.comment(), to.comment())) {
+      changes.add(new TableChange.CommentTable(from.comment(), to.comment()));
+    }
+    from.checks().keySet().stream()
+        .sorted()
+        .filter(this::checkGoes)
+        .forEach(
+            name -> changes.add(new TableChange.DropCheck(name, to.checks().containsKey(name))));
+    List<String> partitions =
+        from.partitionedBy().stream()
+            .map(name -> columns.newNames.getOrDefault(Name.key(name), ""))
+            .toList();
+    if (!partitions.equals(to.partitionedBy())) {
+      changes.add(new TableChange.Partition(from.partitionedBy(), to.partitionedBy()));
+    }
+    boolean clusteringGoes =
+        from.clusterBy().stream()
+            .anyMatch(path -> columns.disturbed.contains(Name.key(path.get(0))));
+    if (clusteringGoes) {
+      changes.add(new TableChange.Cluster(from.clusterBy(), List.of()));
+    }
+    changes.addAll(columns.early);
+    properties(DeltaProperty.STATISTICS_COLUMNS::equals);
+    changes.addAll(columns.late);
+    List<List<String>> clustering = clusteringGoes ? List.of() : from.clusterBy();
+    if (!Ddl.paths(clustering).equalsIgnoreCase(Ddl.paths(to.clusterBy()))) {
+      changes.add(new TableChange.Cluster(clustering, to.clusterBy()));
+    }
+    to.checks()
+        .forEach(
+            (name, condition) -> {
+              if (checkGoes(name)) {
+                changes.add(new TableChange.AddCheck(name, condition));
+              }
+            });
+    return List.copyOf(changes);
+  }
+
+  /** Delta changes no column that a {@code CHECK} uses, so that is taken off and put back. */
+  private boolean checkGoes(String name) {
+    String existing = from.checks().getOrDefault(name, "");
+    return !NormalSql.of(existing).equals(NormalSql.of(to.checks().getOrDefault(name, "")))
+        || !Collections.disjoint(NormalSql.namesIn(existing), columns.disturbed);
+  }
+
+  private void properties(Predicate<String> turn) {
+    Predicate<String> compared =
+        turn.and(key -> !Marks.isMark(key) || key.equals(Marks.PROPERTIES));
+    Map<String, String> set = new LinkedHashMap<>();
+    to.properties()
+        .forEach(
+            (key, value) -> {
+              if (compared.test(key) && !DeltaProperty.satisfies(key, from.mark(key), value)) {
+                set.put(key, value);
+              }
+            });
+    List<String> removed =
+        Lists.plus(Marks.split(from.mark(Marks.PROPERTIES)), Marks.PROPERTIES).stream()
+            .filter(
+                key ->
+                    from.properties().containsKey(key)
+                        && !to.properties().containsKey(key)
+                        && !DeltaProperty.isProtocol(key))
+            // Whatever is removed goes while the mark still says that the spec set it.
+            .filter(key -> turn.test(Marks.PROPERTIES))
+            .sorted()
+            .toList();
+    if (!set.isEmpty() || !removed.isEmpty()) {
+      changes.add(new TableChange.SetProperties(set, removed));
+    }
+  }
+}

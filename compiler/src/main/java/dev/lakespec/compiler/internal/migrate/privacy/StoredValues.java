@@ -1,0 +1,272 @@
+package dev.lakespec.compiler.internal.migrate.privacy;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.lakespec.compiler.internal.migrate.diff.Differ;
+import dev.lakespec.compiler.internal.migrate.diff.FieldMatch;
+import dev.lakespec.compiler.internal.migrate.reshape.Conversion;
+import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.upkeep.PersonalColumns;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Lineages;
+import dev.lakespec.compiler.model.Origin;
+import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.catalog.PersonalMemory;
+import dev.lakespec.program.catalog.PersonalMemory.Held;
+import dev.lakespec.program.catalog.PersonalMemory.Kind;
+import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.sql.NormalSql;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.ColumnHints;
+import dev.lakespec.program.types.ColumnHints.Backfill;
+import dev.lakespec.program.types.Generation;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows the personal values that a lake has stored: through a plan's renames and backfills, and
+ * into the entities that will read them. The spec alone knows only the values that new rows get.
+ */
+public final class StoredValues {
+  private final Placement placement;
+  private final PersonalColumns spec;
+  private final Map<ObjectName, Fate> fates = new LinkedHashMap<>();
+
+  /** What each entity's rows may hold, though the spec does not say so. */
+  private final Map<String, List<Held>> unknownToSpec = new HashMap<>();
+
+  /**
+   * What a plan does to the personal values of one table.
+   *
+   * @param earlier the table as it is, if it exists
+   * @param wanted with the hints that overwrite sensitive values
+   * @param incoming what the rows of its next load may hold
+   * @param after what it remembers once the plan has run
+   */
+  record Fate(
+      Entity entity,
+      @Nullable Table earlier,
+      Table wanted,
+      PersonalMemory incoming,
+      PersonalMemory after) {
+    PersonalMemory before() {
+      return earlier == null ? PersonalMemory.NONE : PersonalMemory.read(earlier);
+    }
+  }
+
+  /** {@code replaced} are the entities whose stored rows go before anything reads them. */
+  public StoredValues(Catalog from, Catalog to, Placement placement, Set<EntityName> replaced) {
+    this.placement = placement;
+    this.spec = new PersonalColumns(placement.model());
+    Map<ObjectName, Table> earlier = Differ.earlier(from, to);
+    Map<ObjectName, Table> wanted =
+        to.tables().stream().collect(toMap(Table::name, table -> table));
+    for (Entity entity : placement.model().entities().values()) {
+      List<Held> read = readBy(entity);
+      List<Held> unknown = new ArrayList<>(read);
+      for (EntityName name : entity.tables()) {
+        Table table = wanted.get(placement.nameOf(name));
+        if (table != null) {
+          PersonalMemory said = spec.of(entity, name);
+          Fate fate =
+              follow(
+                  entity, earlier.get(table.name()), table, said.plus(within(table, read, entity)));
+          fates.put(table.name(), fate);
+          if (!replaced.contains(entity.name())) {
+            fate.after().rows().stream()
+                .filter(held -> !said.rows().contains(held))
+                .forEach(unknown::add);
+          }
+        }
+      }
+      unknownToSpec.put(entity.lineage().name(), unknown);
+    }
+  }
+
+  /** For each table with personal columns: what the rows of its next load may hold. */
+  public Map<ObjectName, PersonalMemory> incoming() {
+    return fates.values().stream()
+        .filter(fate -> !fate.incoming().isEmpty())
+        .collect(toMap(fate -> fate.wanted().name(), Fate::incoming));
+  }
+
+  Map<ObjectName, Fate> fates() {
+    return fates;
+  }
+
+  /** The columns in which an entity has sensitive values of which the spec no longer knows. */
+  List<String> leakingInto(Entity entity) {
+    return sensitive(unknownToSpec.getOrDefault(entity.lineage().name(), List.of()), entity);
+  }
+
+  /** The column of another entity from which one of these columns gets such values, if one does. */
+  Optional<Origin> sourceOf(Entity entity, String column) {
+    return entity.lineage().of(column).stream()
+        .filter(origin -> !origin.table().equals(entity.lineage().name()))
+        .filter(origin -> carriedBy(origin).anyMatch(held -> held.kind() == Kind.SENSITIVE))
+        .findFirst();
+  }
+
+  /** The names of the sensitive columns among these, but for those that are DECLASSIFIED. */
+  static List<String> sensitive(Collection<Held> held, Entity entity) {
+    return held.stream()
+        .filter(each -> each.kind() == Kind.SENSITIVE)
+        .map(Held::column)
+        .filter(column -> !entity.lineage().marking().declassified().contains(column))
+        .distinct()
+        .toList();
+  }
+
+  private List<Held> readBy(Entity entity) {
+    List<Held> read = new ArrayList<>();
+    entity
+        .lineage()
+        .origins()
+        .forEach(
+            (column, origins) -> {
+              if (!entity.lineage().marking().declassified().contains(column)) {
+                origins.forEach(
+                    origin ->
+                        carriedBy(origin)
+                            .map(
+                                held ->
+                                    origin.way() == Origin.Way.COPY
+                                        ? held.in(column)
+                                        : held.computedInto(column))
+                            .forEach(read::add));
+              }
+            });
+    return read;
+  }
+
+  private Stream<Held> carriedBy(Origin origin) {
+    Lineages lineages = placement.model().lineages();
+    Lineages.Id id = lineages.idOf(origin);
+    return unknownToSpec.getOrDefault(id.owner(), List.of()).stream()
+        .filter(
+            held ->
+                held.column().equals(id.column())
+                    && held.kind() != Kind.SOURCE
+                    && held.kind() != Kind.ADDED)
+        .filter(
+            held ->
+                origin.way() != Origin.Way.COUNTED
+                    && !requireNonNull(lineages.byTable().get(id.owner()))
+                        .marking()
+                        .declassified()
+                        .contains(id.column()));
+  }
+
+  private static PersonalMemory within(Table table, List<Held> held, Entity entity) {
+    return PersonalMemory.of(
+        held.stream()
+            .filter(each -> Column.find(table.columns(), each.column()).isPresent())
+            .toList(),
+        entity.isGeneral());
+  }
+
+  private static Fate follow(
+      Entity entity, @Nullable Table earlier, Table table, PersonalMemory incoming) {
+    PersonalMemory before = earlier == null ? PersonalMemory.NONE : PersonalMemory.read(earlier);
+    if (earlier == null || (before.isEmpty() && incoming.isEmpty())) {
+      return new Fate(entity, earlier, table, incoming, incoming);
+    }
+    FieldMatch match =
+        new FieldMatch(List.of(), earlier.columns(), table.columns(), table.hints().columns());
+    Table wanted = entity.isGeneral() ? withOverwrites(entity, table, match, before) : table;
+    ColumnHints hints = wanted.hints().columns();
+    Set<String> staying = new HashSet<>();
+    List<Held> rows = new ArrayList<>();
+    for (Column column : wanted.columns()) {
+      Column old = match.earlier(column);
+      Optional<String> expression =
+          old == null
+              ? FieldMatch.filling(column, hints)
+              : FieldMatch.conversion(old, column, hints);
+      if (column.generation() instanceof Generation.Computed) {
+        continue;
+      }
+      if (expression.isPresent()) {
+        rows.addAll(computed(expression.get(), before.rows(), column));
+      } else if (old != null) {
+        staying.add(old.key());
+        before.rows().stream()
+            .filter(held -> held.column().equals(old.key()))
+            .forEach(held -> rows.add(held.in(column.key())));
+      } else if (!before.rows().isEmpty()) {
+        incoming.rows().stream()
+            .filter(held -> held.kind() == Kind.SUBJECT && held.column().equals(column.key()))
+            .forEach(held -> rows.add(new Held(held.column(), Kind.ADDED, held.subject())));
+      }
+    }
+    for (Column column : wanted.columns()) {
+      if (column.generation() instanceof Generation.Computed generated) {
+        rows.addAll(computed(generated.expression(), rows, column));
+      }
+    }
+    PersonalMemory after =
+        new PersonalMemory(
+            new TreeSet<>(rows),
+            before.keeping(held -> staying.contains(held.column())).olderFiles(),
+            false);
+    return new Fate(entity, earlier, wanted, incoming, after.plus(incoming));
+  }
+
+  private static List<Held> computed(String expression, Collection<Held> from, Column column) {
+    Set<String> used = NormalSql.namesIn(expression);
+    return from.stream()
+        .filter(held -> used.contains(held.column()) && held.kind() != Kind.ADDED)
+        .map(held -> held.computedInto(column.key()))
+        .toList();
+  }
+
+  /**
+   * A BACKFILL usually leaves a column that exists alone. Where that column would keep sensitive
+   * values in a general table, the hint is taken to replace them.
+   */
+  private static Table withOverwrites(
+      Entity entity, Table table, FieldMatch match, PersonalMemory before) {
+    ColumnHints hints = table.hints().columns();
+    Map<String, Backfill> backfills = new HashMap<>(hints.backfills());
+    for (Column column : table.columns()) {
+      Column old = match.earlier(column);
+      if (old == null
+          || !entity.hints().backfills().containsKey(column.key())
+          || entity.lineage().marking().declassified().contains(column.key())
+          || !before.rows().contains(new Held(old.key(), Kind.SENSITIVE, ""))
+          || FieldMatch.conversion(old, column, hints).isPresent()) {
+        continue;
+      }
+      // Error and input tables have rows as they arrived, which the expression may not fit.
+      Backfill own = hints.backfills().get(column.key());
+      boolean asArrived =
+          !table.name().last().equals(entity.mainTable().name())
+              && !table.name().last().endsWith(Companion.EVENTS.suffix());
+      if (asArrived || (own != null && own.from() == null)) {
+        backfills.put(
+            column.key(),
+            new Backfill(
+                old.type(),
+                own == null || asArrived
+                    ? Conversion.cast("NULL", column.type())
+                    : own.expression(),
+                true));
+      }
+    }
+    return table.withHints(new ColumnHints(hints.renames(), backfills));
+  }
+}

@@ -1,0 +1,210 @@
+package dev.lakespec.compiler.internal.migrate.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.lakespec.compiler.internal.placement.Membership;
+import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.placement.Template;
+import dev.lakespec.compiler.model.Assertion;
+import dev.lakespec.compiler.model.Constraint;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.compiler.model.Query;
+import dev.lakespec.compiler.model.Storage;
+import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.compiler.syntax.Setting;
+import dev.lakespec.program.files.FileOptions;
+import dev.lakespec.program.load.Action;
+import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.load.LoadRules;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.Location;
+import dev.lakespec.program.plan.RuleChange;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.sql.NormalSql;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.types.Column;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the load rules of a spec, and compares them with earlier ones. */
+public final class SpecRules {
+  private SpecRules() {}
+
+  public static LoadRules of(Placement placement) {
+    SortedMap<String, Map<String, String>> byObject = new TreeMap<>();
+    Set<EntityName> read =
+        placement.model().entities().values().stream()
+            .flatMap(entity -> entity.inputs().stream())
+            .collect(toSet());
+    for (Entity entity : placement.model().entities().values()) {
+      // A view loads nothing, so it counts only if something else takes its rows.
+      if (entity.kind() == EntityKind.VIEW && !read.contains(entity.name())) {
+        continue;
+      }
+      byObject.put(
+          entity.name().toString(),
+          entity.kind() == EntityKind.FILES
+              ? ofFiles(entity, placement)
+              : ofRows(entity, placement));
+    }
+    Map<String, String> assertions = new TreeMap<>();
+    for (Assertion assertion : placement.model().assertions()) {
+      assertions.put(
+          LoadRules.nameOfAssertion(assertion.name()),
+          assertion.query().text() + (assertion.fails() ? "\n" + onViolation(Action.FAIL) : ""));
+    }
+    byObject.put(LoadRules.ASSERTIONS, assertions);
+    return new LoadRules(byObject);
+  }
+
+  public static String nameOf(Constraint expectation) {
+    return "expectation " + Name.key(expectation.name());
+  }
+
+  private static Map<String, String> ofFiles(Entity files, Placement placement) {
+    Storage storage = files.storage();
+    Map<String, String> rules = new TreeMap<>();
+    rules.put("FORMAT", String.valueOf(storage.format()));
+    rules.put(
+        "LOCATION",
+        Quote.string(Location.written(requireNonNull(placement.locationOf(files.name())))));
+    rules.put(
+        "columns",
+        files.columns().stream().map(column -> column.bare().sql()).collect(joining(", ")));
+    if (storage.pattern() != null) {
+      rules.put("PARTITIONED BY", "PATTERN " + Quote.string(storage.pattern().text()));
+    } else if (!storage.partitionedBy().isEmpty()) {
+      rules.put(
+          "PARTITIONED BY", Quote.names(storage.partitionedBy().stream().map(Name::text).toList()));
+    }
+    if (storage.copyFrom() != null) {
+      rules.put("COPY FROM", storage.copyFrom().relation().toString());
+    }
+    for (Setting option : storage.options()) {
+      String name =
+          FileOptions.canonical(String.valueOf(storage.format()), option.key().value())
+              .orElseThrow();
+      rules.put(
+          "option " + name,
+          Quote.string(Template.fill(option.value().value(), placement.environment().variables())));
+    }
+    return rules;
+  }
+
+  private static Map<String, String> ofRows(Entity entity, Placement placement) {
+    Map<String, String> rules = new TreeMap<>();
+    Query query = entity.query();
+    if (query != null) {
+      // A table is named with its layer, however the query spells it.
+      String text =
+          query.edited(
+              query.reads().stream()
+                  .map(read -> new Query.Edit(read.start(), read.end(), read.relation().toString()))
+                  .toList());
+      rules.put(LoadRules.QUERY, Membership.inlined(text, placement.environment()));
+      for (TableRead read : query.reads()) {
+        String name = read.relation().toString();
+        if (!Template.variables(name).isEmpty()) {
+          rules.put("table " + name, Location.written(placement.sqlOf(read.relation())));
+        }
+      }
+    }
+    for (Constraint expectation : entity.expectations()) {
+      if (!expectation.implied()) {
+        rules.put(
+            nameOf(expectation),
+            ("EXPECT ("
+                    + Membership.inlined(expectation.condition(), placement.environment())
+                    + ") "
+                    + onViolation(requireNonNull(expectation.action())))
+                .strip());
+      }
+    }
+    if (entity.loading().conform() != null) {
+      rules.put("CONFORM", ("CONFORM " + onViolation(entity.loading().conform())).strip());
+    }
+    entity
+        .loading()
+        .formats()
+        .forEach((column, pattern) -> rules.put("FORMAT of " + column, Quote.string(pattern)));
+    if (entity.loading().mode() instanceof Merge merge) {
+      rules.put("MERGE BY", listed(merge.keys()));
+      if (!merge.sequence().isEmpty()) {
+        rules.put("SEQUENCE BY", listed(merge.sequence()));
+      }
+      if (merge.deletion() != null) {
+        rules.put("DELETE WHEN", "(" + merge.deletion().condition() + ")");
+      }
+      if (merge.history() != null) {
+        rules.put(
+            "HISTORY",
+            merge.history().on().isEmpty()
+                ? "on every column"
+                : "ON " + listed(merge.history().on()));
+      }
+    }
+    return rules;
+  }
+
+  private static String listed(List<Column> columns) {
+    return "(" + Quote.names(Column.names(columns)) + ")";
+  }
+
+  private static String onViolation(Action action) {
+    return switch (action) {
+      case WARN -> "";
+      case DROP -> "ON VIOLATION DROP ROW";
+      case QUARANTINE -> "ON VIOLATION QUARANTINE";
+      case FAIL -> "ON VIOLATION FAIL UPDATE";
+    };
+  }
+
+  /** Entities of which the earlier rules know nothing are new, and have no changes. */
+  public static List<RuleChange> changesFrom(LoadRules earlier, Placement placement) {
+    Map<String, String> oldNames = new HashMap<>();
+    for (Entity entity : placement.model().entities().values()) {
+      if (entity.renamedFrom() != null) {
+        oldNames.put(entity.name().toString(), entity.renamedFrom().toString());
+      }
+    }
+    List<RuleChange> changes = new ArrayList<>();
+    of(placement)
+        .byObject()
+        .forEach(
+            (object, now) -> {
+              Map<String, String> before =
+                  earlier
+                      .byObject()
+                      .getOrDefault(
+                          object, earlier.byObject().get(oldNames.getOrDefault(object, object)));
+              if (before != null) {
+                Stream.concat(before.keySet().stream(), now.keySet().stream())
+                    .distinct()
+                    .sorted(String.CASE_INSENSITIVE_ORDER)
+                    .filter(rule -> differ(before.get(rule), now.get(rule)))
+                    .forEach(
+                        rule ->
+                            changes.add(
+                                new RuleChange(
+                                    object, rule, before.get(rule), now.get(rule), null, null)));
+              }
+            });
+    return changes;
+  }
+
+  private static boolean differ(@Nullable String from, @Nullable String to) {
+    return from == null
+        || to == null
+        || (!from.equals(to) && !NormalSql.of(from).equals(NormalSql.of(to)));
+  }
+}

@@ -1,9 +1,0 @@
-package dev.lakespec.compiler.internal.model;
-
-import dev.lakespec.compiler.internal.syntax.KeySyntax;
-import org.jspecify.annotations.Nullable;
-
-/**
- * A key. Nothing enforces it; a run and an audit check it. Only a foreign one has a {@code target}.
- */
-public record Key(String name, KeySyntax syntax, @Nullable Relation target) {}

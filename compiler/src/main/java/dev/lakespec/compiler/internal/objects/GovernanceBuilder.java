@@ -1,0 +1,185 @@
+package dev.lakespec.compiler.internal.objects;
+
+import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.placement.Template;
+import dev.lakespec.compiler.internal.semantics.environment.Capability;
+import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Key;
+import dev.lakespec.compiler.model.Layer;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.model.Relation;
+import dev.lakespec.compiler.syntax.Grant;
+import dev.lakespec.compiler.syntax.Setting;
+import dev.lakespec.program.catalog.Governance;
+import dev.lakespec.program.catalog.Governance.Kind;
+import dev.lakespec.program.catalog.Governance.Rule;
+import dev.lakespec.program.catalog.Governance.Securable;
+import dev.lakespec.program.catalog.SqlFunction;
+import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.load.KeyKind;
+import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The masks, row filters, keys, indexes, tags and grants that a model asks of Unity Catalog.
+ * Open-source Spark gets none.
+ */
+public final class GovernanceBuilder {
+  private final Placement placement;
+  private final Environment environment;
+  private final Map<ObjectName, Governance> objects = new LinkedHashMap<>();
+
+  private GovernanceBuilder(Placement placement) {
+    this.placement = placement;
+    this.environment = placement.environment();
+  }
+
+  static Map<ObjectName, Governance> of(Placement placement, List<Layer> layers) {
+    GovernanceBuilder layout = new GovernanceBuilder(placement);
+    if (layout.environment.can(Capability.GOVERNANCE)) {
+      layers.forEach(
+          layer ->
+              layout.put(
+                  placement.schemaOf(layer.name()),
+                  Securable.SCHEMA,
+                  layout.grants(layer.grants()).stream()
+                      .map(
+                          grant ->
+                              new Rule(Kind.GRANT, Lists.plus(grant.parts(), placement.lake())))
+                      .toList()));
+      placement.model().entities().values().forEach(layout::add);
+    }
+    return layout.objects;
+  }
+
+  private void add(Entity entity) {
+    boolean piped = environment.isInPipeline(entity);
+    Securable table =
+        !piped
+            ? Securable.TABLE
+            : entity.kind() == EntityKind.STREAMED
+                ? Securable.STREAMING_TABLE
+                : Securable.MATERIALIZED_VIEW;
+    ObjectName main = placement.nameOf(entity.mainTable());
+    if (!piped) {
+      put(main, table, keys(entity, placement));
+      put(
+          main,
+          table,
+          entity.storage().bloomFilter().stream()
+              .map(column -> new Rule(Kind.BLOOM_FILTER, List.of(column.key())))
+              .toList());
+    }
+    put(main, table, tags("", entity.access().tags()));
+    // A column's values are in the entity's other tables too.
+    for (EntityName name : entity.tables()) {
+      Companion companion =
+          name.equals(entity.mainTable()) ? null : Companion.bySuffix(name.name()).orElseThrow();
+      if (!piped || companion != Companion.EVENTS) {
+        put(
+            placement.nameOf(name),
+            table,
+            ProtectionBuilder.rules(entity, name, placement),
+            ProtectionBuilder.functions(entity, name, placement));
+        for (Column column : companion == null ? entity.columns() : entity.columnsOf(companion)) {
+          put(
+              placement.nameOf(name),
+              table,
+              tags(
+                  column.key(),
+                  entity.access().columnTags().getOrDefault(column.key(), List.of())));
+        }
+      }
+    }
+    put(
+        placement.nameOf(entity.name()),
+        entity.tables().contains(entity.name())
+            ? table
+            : piped ? Securable.PIPELINE_VIEW : Securable.VIEW,
+        grants(entity.access().grants()));
+  }
+
+  /** Those that are declared, and not only audited. */
+  public static List<Rule> keys(Entity entity, Placement placement) {
+    List<Rule> rules = new ArrayList<>();
+    for (Key key : entity.keys()) {
+      if (isDeclared(key, entity, placement.model(), placement.environment())) {
+        List<String> parts = new ArrayList<>(List.of(Name.key(key.name())));
+        if (key.target() instanceof Relation.Own target) {
+          parts.add(placement.nameOf(target.table()).toString());
+        }
+        Lists.concat(key.syntax().columns(), key.syntax().targetColumns())
+            .forEach(column -> parts.add(column.key()));
+        rules.add(
+            new Rule(
+                key.target() == null ? Kind.PRIMARY_KEY : Kind.FOREIGN_KEY, List.copyOf(parts)));
+      }
+    }
+    return rules;
+  }
+
+  /**
+   * A key of a table with history or flagged rows holds for only some of its rows, and no plan can
+   * order a key across the edge of a pipeline.
+   */
+  public static boolean isDeclared(Key key, Entity entity, Model model, Environment environment) {
+    Entity target =
+        key.target() instanceof Relation.Own own ? model.entities().get(own.table()) : entity;
+    return key.syntax().kind() != KeyKind.UNIQUE
+        && target != null
+        && Stream.of(entity, target)
+            .noneMatch(each -> each.isFlagged() || each.loading().mode().keepsHistory())
+        && environment.isInPipeline(entity) == environment.isInPipeline(target);
+  }
+
+  private static List<Rule> tags(String column, List<Setting> tags) {
+    return tags.stream()
+        .map(tag -> new Rule(Kind.TAG, List.of(column, tag.key().value(), tag.value().value())))
+        .toList();
+  }
+
+  private List<Rule> grants(List<Grant> grants) {
+    return grants.stream()
+        .flatMap(
+            grant ->
+                grant.privileges().stream()
+                    .map(
+                        privilege ->
+                            new Rule(
+                                Kind.GRANT,
+                                List.of(
+                                    privilege.text(),
+                                    Template.fill(
+                                        grant.principal().value(), environment.variables())))))
+        .distinct()
+        .toList();
+  }
+
+  private void put(ObjectName name, Securable securable, List<Rule> rules) {
+    put(name, securable, rules, List.of());
+  }
+
+  private void put(
+      ObjectName name, Securable securable, List<Rule> rules, List<SqlFunction> functions) {
+    if (!rules.isEmpty()) {
+      objects.merge(
+          name,
+          new Governance(securable, rules, functions),
+          (first, more) ->
+              new Governance(
+                  securable,
+                  Lists.concat(first.rules(), more.rules()),
+                  Lists.concat(first.functions(), more.functions())));
+    }
+  }
+}

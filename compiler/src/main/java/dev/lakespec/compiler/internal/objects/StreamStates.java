@@ -1,0 +1,66 @@
+package dev.lakespec.compiler.internal.objects;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.compiler.model.Query;
+import dev.lakespec.compiler.model.Relation;
+import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.program.catalog.Marks;
+import dev.lakespec.program.catalog.StreamState;
+import dev.lakespec.program.names.Location;
+import dev.lakespec.program.sql.NormalSql;
+import dev.lakespec.program.types.Column;
+import java.util.List;
+
+/**
+ * Describes an entity's stream, so that a later plan can tell whether the stream can go on from its
+ * checkpoint.
+ */
+public final class StreamStates {
+  private StreamStates() {}
+
+  public static StreamState of(Entity entity, Placement placement) {
+    Query query = requireNonNull(entity.query());
+    return new StreamState(
+        entity.reads().stream()
+            .filter(TableRead::stream)
+            .map(read -> source(read, placement))
+            .toList(),
+        Marks.digest(NormalSql.of(query.withoutStreamNames())),
+        query.keepsState(),
+        entity.loading().mode() instanceof Merge merge ? shapeOf(merge) : null);
+  }
+
+  /** A checkpoint knows a file set by its folder, so that is what must stay the same. */
+  private static String source(TableRead read, Placement placement) {
+    if (read.relation() instanceof Relation.Own own) {
+      return placement.fileSet(read).isPresent()
+          ? Location.written(requireNonNull(placement.locationOf(own.table())))
+          : placement.nameOf(placement.model().storedIn(own)).toString();
+    }
+    return Location.written(placement.sqlOf(read.relation()));
+  }
+
+  private static StreamState.MergeShape shapeOf(Merge merge) {
+    // In another type, two keys may become equal, and sequences may sort differently. A wider
+    // integer does neither.
+    String types =
+        merge.keysAndSequence().stream()
+            .map(column -> column.type().kind().isInteger() ? "INT" : column.type().sql())
+            .collect(joining(" "));
+    return new StreamState.MergeShape(
+        keysOf(merge.keys()),
+        keysOf(merge.sequence()),
+        types,
+        merge.keepsHistory(),
+        merge.history() == null ? List.of() : keysOf(merge.history().on()));
+  }
+
+  private static List<String> keysOf(List<Column> columns) {
+    return List.copyOf(Column.index(columns).keySet());
+  }
+}

@@ -1,0 +1,5 @@
+/** Builds the schemas, tables, views and governance rules that a model asks of an environment. */
+@NullMarked
+package dev.lakespec.compiler.internal.objects;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,137 @@
+package dev.lakespec.compiler.internal.placement;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.lakespec.compiler.diagnostic.Report;
+import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.model.Relation;
+import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.compiler.syntax.Setting;
+import dev.lakespec.program.catalog.Marks;
+import dev.lakespec.program.files.FileOptions;
+import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.names.Dependencies;
+import dev.lakespec.program.names.EntityIndex;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.Location;
+import dev.lakespec.program.names.Naming;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.sql.Quote;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The names and locations that one environment gives to the model. */
+public final class Placement implements EntityIndex {
+  private final Model model;
+  private final Environment environment;
+  private final Locations locations;
+  private final Set<EntityName> changeFeeds;
+
+  /** Reports what the environment lacks. */
+  public Placement(Model model, Environment environment, Report report) {
+    this.model = model;
+    this.environment = environment;
+    this.changeFeeds = model.changeFeeds();
+    this.locations = new Locations(model, environment, report);
+    report.addAll(EnvironmentCheck.run(model, environment));
+  }
+
+  public Model model() {
+    return model;
+  }
+
+  /** The name that the project's objects are marked with. */
+  public String lake() {
+    return requireNonNullElse(model.lake(), Marks.UNNAMED);
+  }
+
+  public Environment environment() {
+    return environment;
+  }
+
+  @Override
+  public Naming naming() {
+    return new Naming(environment.catalog(), environment.schemaPrefix());
+  }
+
+  @Override
+  public Dependencies dependencies() {
+    return model.dependencies();
+  }
+
+  public ObjectName schemaOf(String layer) {
+    return naming().schemaOf(layer);
+  }
+
+  public ObjectName nameOf(EntityName name) {
+    return schemaOf(name.layer()).child(name.name());
+  }
+
+  @Override
+  public EntityName ownerOf(ObjectName table) {
+    return model.ownerOf(naming().entityNameOf(table));
+  }
+
+  /** Null if the catalog or a pipeline manages the storage. */
+  public @Nullable String locationOf(EntityName name) {
+    return locations.of(name);
+  }
+
+  public String stateFolder() {
+    return locations.stateFolder();
+  }
+
+  public String checkpointOf(EntityName name) {
+    return stateFolder() + "/checkpoints/" + name.layer() + "/" + name.name();
+  }
+
+  /** Where the list of the files that {@code COPY FROM} has copied lies. */
+  public String copyListOf(EntityName name) {
+    return stateFolder() + "/copied/" + name.layer() + "/" + name.name() + ".json";
+  }
+
+  /** Whether some query reads the change feed of this table. */
+  public boolean feedsChanges(EntityName table) {
+    return changeFeeds.contains(table);
+  }
+
+  /** Everything that a file set is read with, but for its path. */
+  public Map<String, String> optionsOf(Entity files) {
+    String format = requireNonNull(files.storage().format());
+    Map<String, String> options = FileOptions.defaults(format);
+    if (files.storage().partitionedBy().isEmpty()) {
+      // Spark would pass over the files in subfolders in silence.
+      options.put("recursiveFileLookup", "true");
+    }
+    for (Setting option : files.storage().options()) {
+      options.put(
+          FileOptions.canonical(format, option.key().value()).orElseThrow(),
+          Template.fill(option.value().value(), environment.variables()));
+    }
+    return options;
+  }
+
+  public Optional<Entity> fileSet(TableRead read) {
+    return model.entityBehind(read).filter(entity -> entity.kind() == EntityKind.FILES);
+  }
+
+  public String sqlOf(Relation relation) {
+    if (relation instanceof Relation.Own own) {
+      return nameOf(own.table()).sql();
+    }
+    List<String> parts =
+        ((Relation.External) relation)
+            .name().texts().stream()
+                .map(part -> Template.fill(part, environment.variables()))
+                .toList();
+    boolean isPath =
+        parts.size() == 2 && parts.get(0).equalsIgnoreCase("delta") && parts.get(1).contains("/");
+    return Quote.dottedName(isPath ? List.of("delta", Location.of(parts.get(1))) : parts);
+  }
+}

@@ -1,0 +1,203 @@
+package dev.lakespec.compiler.internal.semantics.catalyst;
+
+import dev.lakespec.compiler.diagnostic.Code;
+import dev.lakespec.compiler.diagnostic.Limits;
+import dev.lakespec.compiler.diagnostic.Report;
+import dev.lakespec.compiler.threads.DeepStack;
+import dev.lakespec.program.sql.Token;
+import dev.lakespec.program.sql.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
+import org.apache.spark.sql.catalyst.analysis.MultiAlias;
+import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
+import org.apache.spark.sql.catalyst.analysis.TableFunctionRegistry;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.parser.CatalystSqlParser$;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
+import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Spark's parser and function catalogue, with no session. */
+public final class Catalyst {
+
+  /** The thread that {@link #prepare} has started, if it has. */
+  private static volatile @Nullable Thread starter;
+
+  private Catalyst() {}
+
+  private static final class Settings {
+    static final SQLConf ALL = new SQLConf();
+
+    static {
+      ALL.setConfString("spark.sql.session.timeZone", "UTC");
+      ALL.setConfString("spark.sql.ansi.enabled", "true");
+      // Each level of nesting may take the analyzer a pass or two.
+      ALL.setConfString("spark.sql.analyzer.maxIterations", String.valueOf(5 * Limits.NESTING));
+      // The tables that the optimizer is given hold made-up rows, which it must not evaluate.
+      ALL.setConfString(
+          "spark.sql.optimizer.excludedRules",
+          "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation");
+    }
+  }
+
+  /**
+   * Runs a first query on a thread of its own, once. Others wait for it: Spark's classes can
+   * deadlock if two threads initialise them.
+   */
+  public static synchronized void prepare(Runnable firstQuery) {
+    if (starter == null) {
+      Thread thread = DeepStack.thread(firstQuery);
+      starter = thread;
+      thread.start();
+    }
+  }
+
+  private static void awaitStart() {
+    Thread thread = starter;
+    if (thread != null && thread.isAlive() && !thread.equals(Thread.currentThread())) {
+      try {
+        thread.join();
+      } catch (InterruptedException interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Runs Catalyst under the settings that queries run with. */
+  public static <T> T run(Supplier<T> work) {
+    awaitStart();
+    return SQLConf.withExistingConf(Settings.ALL, work::get);
+  }
+
+  public static Optional<LogicalPlan> parseQuery(Tokens sql, Report report) {
+    return parse(sql, report, text -> CatalystSqlParser$.MODULE$.parseQuery(text));
+  }
+
+  public static Optional<LogicalPlan> parseStatement(Tokens sql, Report report) {
+    return parse(sql, report, text -> CatalystSqlParser$.MODULE$.parsePlan(text));
+  }
+
+  public static Optional<Expression> parseExpression(Tokens sql, Report report) {
+    Optional<Expression> parsed =
+        parse(sql, report, text -> CatalystSqlParser$.MODULE$.parseExpression(text));
+    // Spark's entry point takes a select item, which may have an alias.
+    if (parsed.isPresent()
+        && (parsed.get() instanceof Alias || parsed.get() instanceof MultiAlias)) {
+      Token last = sql.get(sql.previous(sql.size()));
+      report.add(
+          Code.SQL_SYNTAX.at(
+              last.span(),
+              "unexpected `" + last.text() + "` after the expression",
+              "look for a missing operator or comma, or a misspelt keyword"));
+      return Optional.empty();
+    }
+    return parsed;
+  }
+
+  private static <T extends TreeNode<?>> Optional<T> parse(
+      Tokens sql, Report report, Function<String, T> parser) {
+    for (int at = 0; at < sql.size(); at++) {
+      if (sql.is(at, "identifier") && sql.is(sql.next(at), "(")) {
+        report.add(
+            Code.SQL_SYNTAX.at(
+                sql.get(at).span(), "`IDENTIFIER()` hides what is read", "write the name itself"));
+        return Optional.empty();
+      }
+    }
+    T tree;
+    try {
+      tree = run(() -> parser.apply(sql.text()));
+    } catch (StackOverflowError tooDeep) {
+      throw Limits.nesting(sql.span());
+    } catch (Exception | AssertionError refused) {
+      report.add(SqlErrors.describe(refused, sql));
+      return Optional.empty();
+    }
+    // Each level takes a token, but for the few that a clause adds around it.
+    if (sql.size() > Limits.CHAIN / 4 && isTooDeep(tree)) {
+      throw Limits.chain(sql.span());
+    }
+    return Optional.of(tree);
+  }
+
+  private static boolean isTooDeep(TreeNode<?> root) {
+    List<TreeNode<?>> level = List.of(root);
+    for (int depth = 0; depth <= Limits.CHAIN && !level.isEmpty(); depth++) {
+      level = level.stream().flatMap(node -> inside(node).stream()).toList();
+    }
+    return !level.isEmpty();
+  }
+
+  /** The plans and expressions directly inside a node of a tree that is not resolved yet. */
+  public static List<TreeNode<?>> inside(TreeNode<?> node) {
+    List<TreeNode<?>> inside = new ArrayList<>();
+    if (node instanceof UnresolvedWith with) {
+      list(with.cteRelations()).forEach(definition -> inside.add(definition._2()));
+    } else if (node instanceof RelationTimeTravel travel) {
+      inside.add(travel.relation());
+    } else if (node instanceof SubqueryExpression subquery) {
+      inside.add(subquery.plan());
+    }
+    list(node.children()).forEach(child -> inside.add((TreeNode<?>) child));
+    if (node instanceof LogicalPlan plan) {
+      inside.addAll(list(plan.expressions()));
+    }
+    return inside;
+  }
+
+  /** A node and everything inside it. */
+  public static List<TreeNode<?>> everythingIn(TreeNode<?> root) {
+    List<TreeNode<?>> all = new ArrayList<>(List.of(root));
+    for (int at = 0; at < all.size(); at++) {
+      all.addAll(inside(all.get(at)));
+    }
+    return all;
+  }
+
+  /** Why Spark would refuse this value, if the key is one of its SQL settings and it would. */
+  public static Optional<String> refusalOfSetting(String key, String value) {
+    awaitStart();
+    try {
+      new SQLConf().setConfString(key, value);
+      return Optional.empty();
+    } catch (RuntimeException refused) {
+      return Optional.of(SqlErrors.messageOf(refused));
+    }
+  }
+
+  /** The names of Spark's built-in functions. */
+  public static Set<String> functions() {
+    awaitStart();
+    return Functions.NAMES;
+  }
+
+  private static final class Functions {
+    static final Set<String> NAMES =
+        Stream.concat(
+                list(FunctionRegistry.builtin().listFunction()).stream(),
+                list(TableFunctionRegistry.builtin().listFunction()).stream())
+            .map(FunctionIdentifier::funcName)
+            .collect(Collectors.toUnmodifiableSet());
+  }
+
+  public static <T> List<T> list(scala.collection.Seq<T> sequence) {
+    return CollectionConverters.asJava(sequence);
+  }
+
+  public static <T> scala.collection.immutable.Seq<T> seq(List<T> list) {
+    return CollectionConverters.asScala(list).toList();
+  }
+}

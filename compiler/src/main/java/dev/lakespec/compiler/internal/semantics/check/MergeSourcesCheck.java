@@ -1,0 +1,56 @@
+package dev.lakespec.compiler.internal.semantics.check;
+
+import dev.lakespec.compiler.diagnostic.Code;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.program.load.EntityKind;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Warns of a merge whose source does not tell of its deletes as the merge expects. */
+final class MergeSourcesCheck implements Check {
+  @Override
+  public List<Diagnostic> run(Model model) {
+    List<Diagnostic> found = new ArrayList<>();
+    for (Entity entity : model.entities().values()) {
+      if (!(entity.loading().mode() instanceof Merge merge)) {
+        continue;
+      }
+      for (TableRead read : entity.reads()) {
+        Entity source = model.entityBehind(read).filter(any -> read.stream()).orElse(null);
+        if (source == null) {
+          continue;
+        }
+        if (read.mode() != TableRead.Mode.CHANGE_FEED
+            && "full".equals(source.storage().variables().values().get("loading"))) {
+          found.add(
+              Code.MERGE_SOURCE.at(
+                  merge.span(),
+                  "`"
+                      + source.name()
+                      + "` is delivered whole, so this merge cannot see what it deleted",
+                  "recompute `"
+                      + entity.name()
+                      + "` from the latest delivery, or put `-- lakespec: allow "
+                      + Code.MERGE_SOURCE.id()
+                      + "` above it"));
+        } else if (read.mode() == TableRead.Mode.CHANGE_FEED
+            && source.kind() == EntityKind.RECOMPUTED
+            && merge.deletion() != null
+            && !merge.followsCommits()) {
+          found.add(
+              Code.MERGE_SOURCE.at(
+                  merge.span(),
+                  "each run of `"
+                      + source.name()
+                      + "` deletes and inserts every row, and at one sequence a delete wins",
+                  "write `SEQUENCE BY (_commit_version)`"));
+        }
+      }
+    }
+    return found;
+  }
+}

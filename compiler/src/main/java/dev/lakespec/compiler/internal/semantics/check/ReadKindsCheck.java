@@ -1,0 +1,114 @@
+package dev.lakespec.compiler.internal.semantics.check;
+
+import dev.lakespec.compiler.diagnostic.Code;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.model.Relation;
+import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.program.catalog.DeltaProperty;
+import dev.lakespec.program.load.EntityKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Only what grows by appending can be streamed, and a stored view reads only tables. */
+final class ReadKindsCheck implements Check {
+  @Override
+  public List<Diagnostic> run(Model model) {
+    List<Diagnostic> found = new ArrayList<>();
+    for (Entity reader : model.entities().values()) {
+      boolean view = reader.kind() == EntityKind.VIEW;
+      TableRead copyFrom = reader.storage().copyFrom();
+      if (copyFrom != null
+          && model
+              .entityBehind(copyFrom)
+              .filter(source -> source.kind() == EntityKind.FILES)
+              .isEmpty()) {
+        found.add(
+            Code.CLAUSES.at(
+                copyFrom.span(),
+                "COPY FROM copies files, and `" + copyFrom.relation() + "` is no file set",
+                "name an entity of a FILES layer"));
+      }
+      for (TableRead read : reader.reads()) {
+        EntityKind input =
+            model.entityBehind(read).map(Entity::kind).orElse(EntityKind.WRITTEN_BY_OTHERS);
+        if (view && read.stream()) {
+          found.add(
+              Code.STREAM.at(
+                  read.span(),
+                  "a view cannot read a stream",
+                  "remove STREAM, or make this an ENTITY"));
+        } else if (view && input == EntityKind.FILES) {
+          found.add(
+              Code.CLAUSES.at(
+                  read.span(),
+                  "a view cannot read the file set `" + read.relation() + "`",
+                  "make this an ENTITY, or read a table that is loaded from those files"));
+        } else if (read.stream()) {
+          model
+              .entityBehind(read)
+              .flatMap(source -> checkStream(reader, read, source))
+              .ifPresent(found::add);
+        }
+      }
+    }
+    return found;
+  }
+
+  private static Optional<Diagnostic> checkStream(Entity reader, TableRead read, Entity source) {
+    boolean merged =
+        source.loading().mode() instanceof Merge
+            && ((Relation.Own) read.relation()).companion().isEmpty();
+    String whole =
+        (!(reader.loading().mode() instanceof Merge)
+                ? "remove STREAM"
+                : "remove STREAM and MERGE BY")
+            + ", so that `"
+            + reader.name()
+            + "` is recomputed whole";
+    String refused =
+        "`"
+            + read.relation()
+            + "` is "
+            + (merged ? "merged" : source.kind().phrase())
+            + ", and STREAM needs something that is only appended to";
+    if (source.kind() == EntityKind.VIEW) {
+      return Optional.of(
+          Code.STREAM.at(
+              read.span(),
+              refused,
+              whole + ", or stream from what `" + read.relation() + "` reads"));
+    }
+    if (read.mode() == TableRead.Mode.APPENDED
+        && (merged || source.kind() == EntityKind.RECOMPUTED)) {
+      return Optional.of(
+          Code.STREAM.at(
+              read.span(),
+              refused,
+              // Every run of a recomputed entity replaces rows, so skipChangeCommits would skip
+              // them all.
+              "add `WITH (readChangeFeed = true)` for every change"
+                  + (merged
+                      ? ", or `WITH (skipChangeCommits = true)` for commits that only add rows"
+                      : "")
+                  + "; or "
+                  + whole));
+    }
+    return source
+        .storage()
+        .property(DeltaProperty.CHANGE_FEED)
+        .filter(
+            setting ->
+                read.mode() == TableRead.Mode.CHANGE_FEED
+                    && setting.value().value().equalsIgnoreCase("false"))
+        .map(
+            setting ->
+                Code.STREAM.at(
+                    read.span(),
+                    "`" + source.name() + "` has its change feed turned off",
+                    "remove its property `" + DeltaProperty.CHANGE_FEED + "`"));
+  }
+}

@@ -1,0 +1,32 @@
+package dev.lakespec.compiler.internal.semantics.environment;
+
+/**
+ * Something that a target can do or demands. Code outside the package {@code target} asks for a
+ * capability, and never for a target's name.
+ */
+public enum Capability {
+  /** Lakespec can be Spark's driver, unless the environment has a {@code connection}. */
+  OWN_SESSION,
+  /** A relative path may start at the project folder. */
+  PROJECT_FOLDER,
+  /** An environment may name a catalog other than {@code spark_catalog}. */
+  CATALOGS,
+  /** The catalog enforces masks and row filters, and stores keys, tags and grants. */
+  GOVERNANCE,
+  /** The platform knows who is in a group. */
+  GROUPS,
+  /** {@code ALTER TABLE ... RENAME TO} may name another schema. */
+  RENAME_ACROSS_SCHEMAS,
+  /** {@code ALTER TABLE ... SET LOCATION} works. */
+  SET_LOCATION,
+  /** {@code SET NOT NULL} works on a column that has rows. */
+  SET_NOT_NULL,
+  /** {@code ANALYZE TABLE} works on a Delta table. */
+  ANALYZE_TABLE,
+  /**
+   * Delta takes the table properties and the expressions that only Databricks' version of it knows.
+   */
+  DATABRICKS_DELTA,
+  /** A pipeline creates and loads each entity that has a query. */
+  PIPELINE
+}

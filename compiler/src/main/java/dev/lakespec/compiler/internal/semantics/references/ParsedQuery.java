@@ -1,0 +1,99 @@
+package dev.lakespec.compiler.internal.semantics.references;
+
+import dev.lakespec.compiler.diagnostic.Report;
+import dev.lakespec.compiler.internal.cache.Decoder;
+import dev.lakespec.compiler.internal.cache.Encoder;
+import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
+import dev.lakespec.program.sql.Tokens;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query that Spark's parser took, with the tables that it names in the order of its text.
+ *
+ * @param plan it parses the text if that has not been done, as when the rest was remembered
+ */
+public record ParsedQuery(
+    Tokens sql, Supplier<LogicalPlan> plan, List<Reference> references, List<Wildcard> wildcards) {
+  /**
+   * A table's name in a query. The names of CTEs are none.
+   *
+   * @param alias what the query calls it, if not by its own name
+   * @param aliasAfter the token after which an alias would stand
+   * @param options its {@code WITH (...)}
+   */
+  public record Reference(
+      List<String> name,
+      boolean stream,
+      int first,
+      int last,
+      @Nullable String alias,
+      int aliasAfter,
+      SortedMap<String, String> options,
+      boolean timeTravel) {}
+
+  /**
+   * A {@code *}, at token {@code at}.
+   *
+   * @param covers the tables whose own columns it stands for
+   * @param alone whether nothing else is in its {@code FROM}
+   */
+  public record Wildcard(int at, List<Reference> covers, boolean alone) {}
+
+  void write(Encoder out) {
+    out.list(
+        references,
+        table ->
+            out.texts(table.name())
+                .flag(table.stream())
+                .number(table.first())
+                .number(table.last())
+                .textOrNull(table.alias())
+                .number(table.aliasAfter())
+                .list(
+                    table.options().entrySet(),
+                    option -> out.text(option.getKey()).text(option.getValue()))
+                .flag(table.timeTravel()));
+    out.list(
+        wildcards,
+        star ->
+            out.number(star.at())
+                .list(star.covers(), table -> out.number(references.indexOf(table)))
+                .flag(star.alone()));
+  }
+
+  static ParsedQuery read(Decoder in, Tokens sql) {
+    List<Reference> references =
+        in.list(
+            () ->
+                new Reference(
+                    in.texts(),
+                    in.flag(),
+                    in.integer(),
+                    in.integer(),
+                    in.textOrNull(),
+                    in.integer(),
+                    options(in),
+                    in.flag()));
+    return new ParsedQuery(
+        sql,
+        () -> Catalyst.parseQuery(sql, new Report()).orElseThrow(),
+        references,
+        in.list(
+            () ->
+                new Wildcard(
+                    in.integer(), in.list(() -> references.get(in.integer())), in.flag())));
+  }
+
+  private static SortedMap<String, String> options(Decoder in) {
+    SortedMap<String, String> options = new TreeMap<>();
+    in.list(() -> Map.entry(in.text(), in.text()))
+        .forEach(option -> options.put(option.getKey(), option.getValue()));
+    return options;
+  }
+}

@@ -1,0 +1,469 @@
+package dev.lakespec.compiler.internal.semantics.resolve;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.lakespec.compiler.diagnostic.Code;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.diagnostic.Report;
+import dev.lakespec.compiler.internal.cache.Memo;
+import dev.lakespec.compiler.internal.front.expand.Macros;
+import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
+import dev.lakespec.compiler.internal.semantics.environment.Capability;
+import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.internal.semantics.references.ParsedQuery;
+import dev.lakespec.compiler.internal.semantics.typing.ExternalFunction;
+import dev.lakespec.compiler.internal.semantics.typing.Input;
+import dev.lakespec.compiler.internal.semantics.typing.Typer;
+import dev.lakespec.compiler.model.Access;
+import dev.lakespec.compiler.model.Assertion;
+import dev.lakespec.compiler.model.Constraint;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Key;
+import dev.lakespec.compiler.model.Layer;
+import dev.lakespec.compiler.model.Lineage;
+import dev.lakespec.compiler.model.Loading;
+import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.compiler.model.Origin;
+import dev.lakespec.compiler.model.Query;
+import dev.lakespec.compiler.model.Relation;
+import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.compiler.model.WriteMode;
+import dev.lakespec.compiler.syntax.Clause;
+import dev.lakespec.compiler.syntax.DottedName;
+import dev.lakespec.compiler.syntax.QuarantineMode;
+import dev.lakespec.compiler.syntax.Setting;
+import dev.lakespec.compiler.syntax.Statement;
+import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.ColumnHints;
+import dev.lakespec.program.types.Generation;
+import dev.lakespec.program.types.Types;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Builds one entity of the model, once those that it reads are there. Threads share one. */
+final class EntityResolver {
+  private final Declarations declared;
+  private final Map<EntityName, Entity> resolved;
+  private final Report report;
+  private final Macros macros;
+  private final Memo memo;
+
+  /** The first entity that claims each earlier name. */
+  private final Map<List<String>, EntityName> claims = new HashMap<>();
+
+  private final boolean oneWatermark;
+  private final Typer typer;
+  private final ExpressionResolver expressions;
+  private final ColumnResolver columns;
+  private final Map<List<String>, Lineage> externals = new LinkedHashMap<>();
+
+  EntityResolver(
+      Declarations declared,
+      List<Environment> environments,
+      Macros macros,
+      Map<EntityName, Entity> resolved,
+      Memo memo,
+      Report report) {
+    this.memo = memo;
+    this.declared = declared;
+    this.resolved = resolved;
+    this.report = report;
+    this.macros = macros;
+    this.typer = new Typer(macros.names(), report);
+
+    this.oneWatermark =
+        environments.stream()
+            .map(each -> each.settings().get("spark.sql.streaming.statefulOperator.allowMultiple"))
+            .noneMatch("false"::equalsIgnoreCase);
+    this.expressions =
+        new ExpressionResolver(
+            macros,
+            typer,
+            new DeltaExpressions(
+                environments.stream().anyMatch(each -> !each.can(Capability.DATABRICKS_DELTA)),
+                report),
+            report);
+    this.columns = new ColumnResolver(expressions, report);
+    declared.functions.forEach(
+        (name, function) -> {
+          if (Catalyst.functions().contains(name)) {
+            report.add(
+                Code.DUPLICATE.at(
+                    function.name().span(),
+                    "`" + name + "` is built into Spark",
+                    "remove this declaration"));
+          } else {
+            typer.declare(
+                new ExternalFunction(
+                    name,
+                    function.parameters().stream().map(type -> columns.type(type, false)).toList(),
+                    columns.type(function.result(), false)));
+          }
+        });
+    declared.entities.forEach(
+        (name, entity) ->
+            entity
+                .clauses()
+                .get(Clause.RENAMED_FROM)
+                .ifPresent(old -> claims.putIfAbsent(partsOf(old, name), name)));
+    declared.externals.forEach(
+        (name, external) -> {
+          ClauseRules.checkExternal(external, report);
+          externals.put(
+              name,
+              LineageResolver.ofExternal(
+                  String.join(".", name),
+                  external.columns(),
+                  columnsOf(columns.resolve(external.columns()))));
+        });
+  }
+
+  List<Lineage> externals() {
+    return List.copyOf(externals.values());
+  }
+
+  Entity resolve(
+      EntityName name,
+      Statement.Entity syntax,
+      ReadResolver.@Nullable Reads reads,
+      @Nullable TableRead copyFrom,
+      List<Key> keys) {
+    Layer layer = requireNonNull(declared.layers.get(name.layer()));
+    EntityKind kind = kindOf(syntax, layer, reads);
+    boolean fitsItsKind = ClauseRules.check(syntax, kind, layer, report);
+    Typer.Result typed =
+        reads == null || !fitsItsKind
+            ? Typer.Result.UNKNOWN
+            : syntax.clauses().has(Clause.UNCHECKED_READS)
+                ? asListed(syntax, reads)
+                : type(reads, syntax.clauses().has(Clause.MERGE_BY));
+    Query query = reads == null || !fitsItsKind ? null : typed(reads, typed);
+    Contract contract = new Contract(name, typed.outputs(), report);
+    boolean sound =
+        contract.checkNames(!syntax.isView() || syntax.columns().isEmpty(), syntax.isView());
+    StorageResolver storage = new StorageResolver(declared, resolved, report);
+
+    List<Entity.Field> fields;
+    if (!syntax.columns().isEmpty()) {
+      fields =
+          syntax.isView()
+              ? contract.renamed(syntax.columns())
+              : columns.resolve(syntax.columns(), writer(syntax, typed));
+    } else if (sound && query != null) {
+      fields =
+          typed.outputs().stream()
+              .map(output -> new Entity.Field(output.column(), output.span(), List.of()))
+              .toList();
+    } else {
+      fields = storage.original(copyFrom).map(Entity::fields).orElse(List.of());
+    }
+
+    Rules rules = Rules.of(List.of());
+    if (!fields.isEmpty() && kind.isTable()) {
+      rules =
+          sound && query != null && !query.columns().isEmpty()
+              ? rulesOfLoad(syntax, fields, typed.outputs(), contract)
+              : Rules.of(
+                  expressions.constraints(
+                      syntax.constraints(),
+                      columnsOf(fields),
+                      syntax.query() == null ? List.of() : null));
+    }
+    ColumnHints hints = new HintResolver(macros, columns, report).resolve(syntax.columns(), fields);
+    Merge merge = rules.merge();
+    if (merge != null) {
+      fields =
+          Lists.concat(
+              fields,
+              merge.historyColumns().stream()
+                  .map(column -> new Entity.Field(column, merge.span(), List.of()))
+                  .toList());
+    } else if (syntax.clauses().get(Clause.MERGE_BY).filter(Clause.Merge::history).isPresent()) {
+      fields = List.of(); // Its readers would be told that the columns of the history are missing.
+    }
+    Entity entity =
+        new Entity(
+            name,
+            syntax.name().span(),
+            kind,
+            layer,
+            syntax.clauses().comment(),
+            syntax.notes(),
+            fields,
+            rules.constraints(),
+            keys,
+            query,
+            new Loading(
+                syntax.clauses().get(Clause.CONFORM).orElse(null),
+                formats(syntax),
+                rules.conversions(),
+                syntax.clauses().get(Clause.QUARANTINE_TO).orElse(QuarantineMode.TABLE),
+                merge != null ? merge : insertModeOf(kind),
+                kind.isLoaded() ? Declarations.companions(syntax) : List.of()),
+            storage.resolve(syntax, layer, reads, copyFrom),
+            access(syntax),
+            syntax
+                .clauses()
+                .get(Clause.RENAMED_FROM)
+                .flatMap(old -> earlierName(old, name))
+                .orElse(null),
+            hints,
+            new LineageResolver(resolved)
+                .resolve(
+                    name,
+                    syntax,
+                    columnsOf(fields),
+                    typed.outputs(),
+                    storage.original(copyFrom).orElse(null),
+                    hints,
+                    merge));
+    return fields.isEmpty() || !kind.isTable()
+        ? entity
+        : entity.with(new PolicyResolver(expressions, entity, report).resolve(syntax));
+  }
+
+  /**
+   * An unchecked query is taken to give every listed column that a writer may give, each made from
+   * all that it reads.
+   */
+  private Typer.Result asListed(Statement.Entity syntax, ReadResolver.Reads reads) {
+    List<Origin> everything =
+        reads.query().reads().stream()
+            .map(read -> input(read.relation()))
+            .flatMap(
+                input ->
+                    input.columns().stream()
+                        .map(
+                            column ->
+                                Origin.of(
+                                    String.join(".", input.name()),
+                                    column.name(),
+                                    Origin.Way.DERIVED)))
+            .toList();
+    return new Typer.Result(
+        columns.resolve(syntax.columns()).stream()
+            .filter(
+                field ->
+                    field.column().generation() == null
+                        || field.column().generation() instanceof Generation.Default)
+            .map(
+                field ->
+                    new Typer.Output(
+                        field.column().bare(), field.span(), Typer.Naming.GIVEN, everything))
+            .toList(),
+        false,
+        Set.of());
+  }
+
+  private static DeltaExpressions.Writer writer(Statement.Entity syntax, Typer.Result typed) {
+    return new DeltaExpressions.Writer(
+        typed.outputs().stream().map(output -> output.column().key()).collect(toSet()),
+        syntax.clauses().has(Clause.MERGE_BY));
+  }
+
+  private static Map<String, String> formats(Statement.Entity syntax) {
+    Map<String, String> formats = new HashMap<>();
+    syntax
+        .columns()
+        .forEach(
+            column ->
+                column
+                    .options()
+                    .get(Clause.VALUE_FORMAT)
+                    .ifPresent(format -> formats.put(column.name().key(), format.value())));
+    return Map.copyOf(formats);
+  }
+
+  private static Access access(Statement.Entity syntax) {
+    SortedMap<String, List<Setting>> columnTags = new TreeMap<>();
+    syntax
+        .columns()
+        .forEach(
+            column ->
+                column
+                    .options()
+                    .get(Clause.TAGS)
+                    .ifPresent(tags -> columnTags.put(column.name().key(), tags)));
+    return new Access(
+        syntax.clauses().list(Clause.GRANT),
+        syntax.clauses().list(Clause.TAGS),
+        columnTags,
+        Map.of());
+  }
+
+  /** What is done to each row. */
+  private record Rules(
+      List<Constraint> constraints, Map<String, String> conversions, @Nullable Merge merge) {
+    static Rules of(List<Constraint> constraints) {
+      return new Rules(constraints, Map.of(), null);
+    }
+  }
+
+  private Rules rulesOfLoad(
+      Statement.Entity syntax,
+      List<Entity.Field> fields,
+      List<Typer.Output> outputs,
+      Contract contract) {
+    List<Column> given = outputs.stream().map(Typer.Output::column).toList();
+    List<Column> stored = columnsOf(fields);
+    List<Constraint> declaredRules =
+        expressions.constraints(syntax.constraints(), stored, Column.except(given, stored));
+    Merge merge =
+        new MergeResolver(expressions, report).resolve(syntax, stored, outputs).orElse(null);
+    Conformer conformer = new Conformer(syntax, fields, given, report);
+    if (!syntax.columns().isEmpty()) {
+      Set<String> used = new HashSet<>(merge == null ? Set.of() : merge.uses());
+      declaredRules.forEach(constraint -> used.addAll(constraint.columns()));
+      boolean allTyped =
+          declaredRules.size() == syntax.constraints().size()
+              && (merge != null || !syntax.clauses().has(Clause.MERGE_BY));
+      contract.check(
+          fields,
+          allTyped ? used : null,
+          syntax.clauses().has(Clause.CONFORM) ? conformer.conversions().keySet() : null);
+    }
+    return new Rules(
+        Lists.concat(conformer.expectations(merge), declaredRules), conformer.conversions(), merge);
+  }
+
+  private static List<Column> columnsOf(List<Entity.Field> fields) {
+    return fields.stream().map(Entity.Field::column).toList();
+  }
+
+  /** Nothing if it has an error. */
+  Optional<Assertion> resolve(Statement.Assertion syntax, ReadResolver.Reads reads) {
+    Optional<TableRead> stream =
+        reads.query().reads().stream().filter(TableRead::stream).findFirst();
+    Query query = stream.isPresent() ? reads.query() : typed(reads, type(reads, false));
+    Diagnostic problem = null;
+    if (stream.isPresent()) {
+      problem =
+          Code.STREAM.at(
+              stream.get().span(), "an assertion is about whole tables", "remove STREAM");
+    } else if (query.columns().isEmpty()) {
+      return Optional.empty();
+    } else if (query.reads().isEmpty()) {
+      problem =
+          Code.EXPRESSION.at(
+              syntax.name().span(),
+              "this assertion reads no table",
+              "use subqueries, as in `(SELECT count(*) FROM raw.orders) > 0`");
+    } else if (!query.columns().get(0).type().equals(Types.BOOLEAN)) {
+      problem =
+          Code.EXPRESSION.at(
+              syntax.condition(),
+              "an assertion is a BOOLEAN, and this is " + query.columns().get(0).type().sql(),
+              "compare it with something, or use EXISTS");
+    }
+    if (problem != null) {
+      report.add(problem);
+      return Optional.empty();
+    }
+    return Optional.of(new Assertion(syntax.name().key(), query, syntax.fails(), syntax.notes()));
+  }
+
+  private static Query typed(ReadResolver.Reads reads, Typer.Result result) {
+    return reads
+        .query()
+        .typed(
+            result.outputs().stream().map(Typer.Output::column).toList(),
+            reads.query().reads().stream()
+                .flatMap(read -> read.entity().stream())
+                .filter(name -> result.rescued().contains(name.toString()))
+                .collect(toSet()),
+            result.keepsState());
+  }
+
+  private static List<String> partsOf(DottedName old, EntityName entity) {
+    return old.parts().size() == 1 ? List.of(entity.layer(), old.last().key()) : old.keys();
+  }
+
+  private Optional<EntityName> earlierName(DottedName old, EntityName entity) {
+    List<String> parts = partsOf(old, entity);
+    if (parts.size() != 2 || !parts.stream().allMatch(Quote::isPlain)) {
+      report.add(
+          Code.HINT.at(
+              old.span(),
+              "`" + old + "` cannot have been the name of an entity",
+              "write `layer.name`"));
+      return Optional.empty();
+    }
+    EntityName name = new EntityName(parts.get(0), parts.get(1));
+    if (declared.entities.containsKey(name) || !entity.equals(claims.get(parts))) {
+      report.add(
+          Code.HINT.at(
+              old.span(),
+              "`"
+                  + name
+                  + "` is still in use, so a lake could not tell whether this rename has happened",
+              "apply the rename first, then remove the hint and use the name again"));
+    }
+    return Optional.of(name);
+  }
+
+  private static EntityKind kindOf(
+      Statement.Entity syntax, Layer layer, ReadResolver.@Nullable Reads reads) {
+    if (syntax.isView()) {
+      return EntityKind.VIEW;
+    }
+    if (layer.files()) {
+      return EntityKind.FILES;
+    }
+    if (syntax.query() == null) {
+      return EntityKind.WRITTEN_BY_OTHERS;
+    }
+    // A query that does not parse counts as streamed, the kind that draws no errors from its
+    // readers.
+    return reads == null
+            || reads.parsed().references().stream().anyMatch(ParsedQuery.Reference::stream)
+        ? EntityKind.STREAMED
+        : EntityKind.RECOMPUTED;
+  }
+
+  /** The query's columns, or none if it or something that it reads has an error. */
+  private Typer.Result type(ReadResolver.Reads reads, boolean merged) {
+    Map<List<String>, Input> inputs = new HashMap<>();
+    reads.relations().forEach((name, relation) -> inputs.put(name, input(relation)));
+    return reads.sound() && inputs.values().stream().noneMatch(input -> input.columns().isEmpty())
+        ? typer
+            .query(reads.parsed(), inputs, new Typer.Streaming(merged, oneWatermark), memo)
+            .orElse(Typer.Result.UNKNOWN)
+        : Typer.Result.UNKNOWN;
+  }
+
+  private Input input(Relation relation) {
+    List<String> name = ReadResolver.fullName(relation);
+    if (relation instanceof Relation.Own own) {
+      Entity entity = resolved.get(own.entity());
+      return entity == null
+          ? new Input(name, List.of(), false)
+          : new Input(
+              name,
+              own.companion().map(entity::columnsOf).orElseGet(entity::columns),
+              entity.kind() == EntityKind.FILES);
+    }
+    return new Input(
+        name, List.copyOf(requireNonNull(externals.get(name)).columns().values()), false);
+  }
+
+  private static WriteMode insertModeOf(EntityKind kind) {
+    return switch (kind) {
+      case STREAMED -> WriteMode.Insert.APPEND;
+      case RECOMPUTED -> WriteMode.Insert.OVERWRITE;
+      case FILES, WRITTEN_BY_OTHERS, VIEW -> WriteMode.Insert.NOTHING;
+    };
+  }
+}

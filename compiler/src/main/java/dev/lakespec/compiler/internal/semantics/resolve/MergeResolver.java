@@ -1,0 +1,142 @@
+package dev.lakespec.compiler.internal.semantics.resolve;
+
+import dev.lakespec.compiler.diagnostic.Code;
+import dev.lakespec.compiler.diagnostic.Report;
+import dev.lakespec.compiler.internal.semantics.columns.ListedColumns;
+import dev.lakespec.compiler.internal.semantics.typing.Typer;
+import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.compiler.model.Origin;
+import dev.lakespec.compiler.syntax.Clause;
+import dev.lakespec.compiler.syntax.Statement;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.source.Span;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.Generation;
+import dev.lakespec.program.types.TypeKind;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Holds {@code MERGE BY} to the columns that the query gives and the table stores. */
+final class MergeResolver {
+  private final ExpressionResolver expressions;
+  private final Report report;
+
+  MergeResolver(ExpressionResolver expressions, Report report) {
+    this.expressions = expressions;
+    this.report = report;
+  }
+
+  /** Nothing if the entity has no such clause, or the clause has an error. */
+  Optional<Merge> resolve(
+      Statement.Entity entity, List<Column> stored, List<Typer.Output> outputs) {
+    List<Column> given = outputs.stream().map(Typer.Output::column).toList();
+    Clause.Merge syntax = entity.clauses().get(Clause.MERGE_BY).orElse(null);
+    if (syntax == null) {
+      return Optional.empty();
+    }
+    Span span = entity.clauses().spanOf(Clause.MERGE_BY);
+    int errors = report.errorCount();
+    List<Column> filledIn = Column.except(stored, given);
+    List<Column> queryOnly = Column.except(given, stored);
+    List<Column> all = Lists.concat(stored, queryOnly);
+    String owner = "`" + entity.name() + "`";
+    List<Column> keys = ListedColumns.find(syntax.keys(), all, owner, true, report::add);
+    List<Column> sequence = ListedColumns.find(syntax.sequence(), all, owner, true, report::add);
+    List<Column> on = ListedColumns.find(syntax.historyOn(), all, owner, false, report::add);
+    refuse(
+        Lists.concat(syntax.keys(), syntax.historyOn()),
+        queryOnly,
+        "is not stored",
+        "add it to the entity's columns");
+    refuse(
+        Stream.of(syntax.keys(), syntax.sequence(), syntax.historyOn())
+            .flatMap(List::stream)
+            .toList(),
+        filledIn,
+        "has no value until the row is written",
+        "compute it in the query");
+    refuse(
+        Lists.concat(syntax.sequence(), syntax.historyOn()),
+        keys,
+        "is part of the key, so it is the same in all of a key's events",
+        "remove it here");
+    for (Column column : Column.except(stored, filledIn)) {
+      if (column.generation() instanceof Generation.Identity
+          && !syntax.sequence().isEmpty()
+          && !keys.contains(column.bare())) {
+        report.add(
+            Code.KEY.at(
+                span,
+                "a merge cannot update the identity column `" + column.name() + "`",
+                "leave it out of the query"));
+      }
+    }
+    stored.stream()
+        .filter(
+            column ->
+                (syntax.history() || keys.contains(column.bare()))
+                    && column.type().withAllParts().stream()
+                        .anyMatch(part -> part.kind() == TypeKind.CHAR))
+        .forEach(
+            column ->
+                report.add(
+                    Code.KEY.at(
+                        span,
+                        "Delta cannot compare the CHAR of `" + column.name() + "` in a merge",
+                        "make it a VARCHAR")));
+    Merge.Deletion deletion =
+        syntax.deleteWhen() == null
+            ? null
+            : expressions.deletion(syntax.deleteWhen(), all).orElse(null);
+    List<Column> tracked =
+        on.isEmpty()
+            ? Column.except(
+                stored, Stream.of(filledIn, keys, sequence).flatMap(List::stream).toList())
+            : on;
+    if (report.errorCount() > errors || (syntax.deleteWhen() != null && deletion == null)) {
+      return Optional.empty();
+    }
+    Merge merge =
+        new Merge(
+            span,
+            keys,
+            sequence,
+            deletion,
+            syntax.history() ? new Merge.History(on, tracked) : null,
+            sequence.stream().anyMatch(column -> isCommit(column, outputs)));
+    merge.historyColumns().stream()
+        .filter(column -> Column.find(all, column.name()).isPresent())
+        .findFirst()
+        .ifPresent(
+            column ->
+                report.add(
+                    Code.DUPLICATE.at(
+                        span,
+                        "HISTORY adds the column `" + column.name() + "`, and there is one already",
+                        "leave it out of the list and the query, or rename it")));
+    return report.errorCount() == errors ? Optional.of(merge) : Optional.empty();
+  }
+
+  /** Whether it is a change feed's version or timestamp, under that name or an alias. */
+  private static boolean isCommit(Column column, List<Typer.Output> outputs) {
+    return outputs.stream()
+        .filter(output -> output.column().key().equals(column.key()))
+        .flatMap(
+            output ->
+                Stream.concat(
+                    Stream.of(column.key()),
+                    output.origins().stream()
+                        .filter(origin -> origin.way() == Origin.Way.COPY)
+                        .map(Origin::column)))
+        .anyMatch(name -> name.matches("_commit_(version|timestamp)"));
+  }
+
+  private void refuse(List<Name> names, List<Column> unfit, String why, String hint) {
+    names.stream()
+        .filter(name -> Column.find(unfit, name.text()).isPresent())
+        .forEach(
+            name -> report.add(Code.KEY.at(name.span(), "`" + name.text() + "` " + why, hint)));
+  }
+}

@@ -1,0 +1,360 @@
+package dev.lakespec.compiler.internal.semantics.resolve;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import dev.lakespec.compiler.diagnostic.Code;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.diagnostic.Report;
+import dev.lakespec.compiler.internal.cache.Memo;
+import dev.lakespec.compiler.internal.front.expand.Macros;
+import dev.lakespec.compiler.internal.semantics.references.ParsedQuery;
+import dev.lakespec.compiler.internal.semantics.references.ParsedQuery.Reference;
+import dev.lakespec.compiler.internal.semantics.references.ReferenceFinder;
+import dev.lakespec.compiler.internal.semantics.references.UncheckedQuery;
+import dev.lakespec.compiler.model.Query;
+import dev.lakespec.compiler.model.Relation;
+import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.compiler.syntax.DottedName;
+import dev.lakespec.compiler.syntax.Statement;
+import dev.lakespec.program.files.FileSource;
+import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.source.Span;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.Tokens;
+import dev.lakespec.program.text.Suggestions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Parses a query, and looks up the tables that it names. */
+final class ReadResolver {
+  private static final List<TableRead.Mode> OPTIONAL_MODES =
+      List.of(TableRead.Mode.CHANGE_FEED, TableRead.Mode.SKIPPING_CHANGES);
+
+  private final Declarations declared;
+  private final Macros macros;
+  private final Report report;
+
+  private final Memo memo;
+
+  ReadResolver(Declarations declared, Macros macros, Memo memo, Report report) {
+    this.memo = memo;
+    this.declared = declared;
+    this.macros = macros;
+    this.report = report;
+  }
+
+  /**
+   * A query that has no columns yet.
+   *
+   * @param relations what each of its names stands for
+   * @param sound whether every name was found and may be read in that way
+   */
+  record Reads(
+      ParsedQuery parsed, Query query, Map<List<String>, Relation> relations, boolean sound) {}
+
+  /** With no {@code layer}, a bare name means nothing. */
+  Optional<Reads> resolve(Tokens query, @Nullable String layer) {
+    return macros
+        .expand(query)
+        .flatMap(sql -> ReferenceFinder.parse(sql, memo, report))
+        .map(parsed -> resolve(parsed, layer));
+  }
+
+  Optional<Reads> resolveUnchecked(Tokens query, List<DottedName> listed, String layer) {
+    return macros
+        .expand(query)
+        .map(sql -> resolve(UncheckedQuery.scan(sql, listed, layer, report), layer));
+  }
+
+  /** A name that stands in a clause. */
+  Optional<TableRead> resolve(DottedName name, String layer) {
+    return lookUp(name.texts(), layer, name.span())
+        .map(relation -> TableRead.whole(relation, name.span(), 0, 0));
+  }
+
+  private Reads resolve(ParsedQuery parsed, @Nullable String layer) {
+    Tokens sql = parsed.sql();
+    Map<List<String>, Relation> relations = new HashMap<>();
+    TableAliases naming = new TableAliases(parsed, relations);
+    List<TableRead> reads = new ArrayList<>();
+    boolean sound = true;
+    for (Reference reference : parsed.references()) {
+      Span span = sql.span(reference.first(), reference.last());
+      Optional<Relation> relation = lookUp(reference.name(), layer, span);
+      sound &= relation.isPresent() && isReadable(reference, relation.get(), sql, span);
+      if (relation.isPresent()) {
+        relations.put(reference.name(), relation.get());
+        reads.add(read(reference, relation.get(), sql, span, naming.isNeeded(reference)));
+      }
+    }
+    boolean usesMetadata =
+        relations.values().stream().anyMatch(this::isFileSet)
+            && sql.all().stream()
+                .anyMatch(token -> token.isName() && token.key().equals(FileSource.METADATA));
+    Map<Relation, String> aliases = naming.choose(this::isFileSet, report);
+    Query query =
+        new Query(
+            sql.text(),
+            sql.span(),
+            List.of(),
+            List.copyOf(reads),
+            qualifiers(parsed, relations),
+            aliases,
+            stars(parsed, relations, aliases),
+            usesMetadata,
+            Set.of(),
+            false);
+    return new Reads(parsed, query, relations, sound);
+  }
+
+  private static TableRead read(
+      Reference reference, Relation relation, Tokens sql, Span span, boolean needsAlias) {
+    int first = reference.first();
+    int last = reference.last();
+    if (reference.stream()) {
+      boolean parenthesized = sql.is(sql.previous(first), "(");
+      first = sql.previous(parenthesized ? sql.previous(first) : first);
+      last = parenthesized ? sql.next(last) : last;
+      last = sql.is(sql.next(last), "with") ? sql.closing(sql.next(sql.next(last))) : last;
+    }
+    return new TableRead(
+        relation,
+        modesOf(reference)
+            .findFirst()
+            .orElse(reference.stream() ? TableRead.Mode.APPENDED : TableRead.Mode.WHOLE),
+        span,
+        sql.offsetOf(reference.first()),
+        sql.offsetOf(reference.last() + 1),
+        needsAlias ? sql.offsetOf(reference.aliasAfter() + 1) : -1,
+        sql.offsetOf(first),
+        sql.offsetOf(last + 1));
+  }
+
+  private static Stream<TableRead.Mode> modesOf(Reference reference) {
+    return OPTIONAL_MODES.stream()
+        .filter(
+            mode ->
+                reference.stream()
+                    && reference.options().entrySet().stream()
+                        .anyMatch(
+                            option ->
+                                option.getKey().equalsIgnoreCase(mode.option())
+                                    && option.getValue().equalsIgnoreCase("true")));
+  }
+
+  private Optional<Relation> lookUp(List<String> name, @Nullable String layer, Span span) {
+    List<String> keys =
+        (name.size() == 1 && layer != null ? List.of(layer, name.get(0)) : name)
+            .stream().map(Name::key).toList();
+    Statement.External external = declared.externals.get(keys);
+    if (external != null) {
+      return Optional.of(new Relation.External(external.name()));
+    }
+    String dotted = String.join(".", keys);
+    String hint = null;
+    if (keys.size() == 2) {
+      EntityName table = new EntityName(keys.get(0), keys.get(1));
+      if (declared.entities.containsKey(table)) {
+        return Optional.of(new Relation.Own(table, table));
+      }
+      Companion companion = Companion.bySuffix(table.name()).orElse(null);
+      EntityName owner = companion == null ? table : companion.ownerOf(table);
+      Statement.Entity entity = declared.entities.get(owner);
+      if (declared.isBroken(owner.toString())) {
+        return Optional.empty();
+      }
+      if (entity != null && companion != null) {
+        if (companion != Companion.EVENTS && Declarations.companions(entity).contains(companion)) {
+          return Optional.of(new Relation.Own(table, owner));
+        }
+        hint =
+            switch (companion) {
+              case ERROR ->
+                  "`"
+                      + owner
+                      + "` has an error table only if it has a query and an expectation with ON VIOLATION QUARANTINE";
+              case INPUT ->
+                  "`" + owner + "` has an input table only under QUARANTINE TO FLAG or SPLIT";
+              case EVENTS ->
+                  "what a merge remembers is not for queries; read `STREAM "
+                      + owner
+                      + " WITH (readChangeFeed = true)`";
+            };
+      }
+    }
+    if (!declared.isBroken(dotted)) {
+      report.add(
+          Code.UNKNOWN_TABLE.at(
+              span, "there is no entity `" + dotted + "`", hint != null ? hint : suggestion(keys)));
+    }
+    return Optional.empty();
+  }
+
+  private String suggestion(List<String> keys) {
+    String last = keys.get(keys.size() - 1);
+    List<String> namesakes =
+        declared.entities.keySet().stream()
+            .filter(each -> each.name().equals(last))
+            .map(EntityName::toString)
+            .toList();
+    if (!namesakes.isEmpty()) {
+      return "did you mean "
+          + Suggestions.oneOf(
+              Suggestions.nearest(String.join(".", keys), namesakes)
+                  .map(List::of)
+                  .orElse(namesakes))
+          + "?";
+    }
+    List<String> known =
+        Stream.concat(
+                declared.entities.keySet().stream().map(EntityName::toString),
+                declared.externals.keySet().stream().map(parts -> String.join(".", parts)))
+            .toList();
+    return Suggestions.didYouMean(
+        String.join(".", keys), known, "declare it with ENTITY, or with EXTERNAL if others own it");
+  }
+
+  private boolean isReadable(Reference reference, Relation relation, Tokens sql, Span span) {
+    int errors = report.errorCount();
+    checkOptions(reference, relation, span);
+    Statement.Entity entity =
+        relation instanceof Relation.Own own ? declared.entities.get(own.entity()) : null;
+    if (reference.timeTravel() && (isFileSet(relation) || (entity != null && entity.isView()))) {
+      report.add(
+          Code.SQL_ANALYSIS.at(
+              span,
+              "`" + relation + "` is not a table, so it has no earlier versions",
+              "remove AS OF"));
+    }
+    if (isFileSet(relation) && sql.is(sql.previous(reference.first()), "table")) {
+      report.add(
+          Code.SQL_ANALYSIS.at(
+              span,
+              "`" + relation + "` is a file set, not a table",
+              "write `SELECT * FROM " + relation + "`"));
+    }
+    return report.errorCount() == errors;
+  }
+
+  private void checkOptions(Reference reference, Relation relation, Span span) {
+    List<String> known = OPTIONAL_MODES.stream().map(TableRead.Mode::option).toList();
+    reference
+        .options()
+        .forEach(
+            (key, value) -> {
+              if (isFileSet(relation)) {
+                report.add(
+                    Code.STREAM.at(
+                        span,
+                        "a file set takes no `WITH (...)`",
+                        "give its options in the OPTIONS of `" + relation + "`"));
+              } else if (known.stream().noneMatch(key::equalsIgnoreCase)) {
+                report.add(Diagnostic.notOneOf(span, "an option of a read", key, known));
+              } else if (!reference.stream()) {
+                report.add(
+                    Code.STREAM.at(
+                        span,
+                        "`" + key + "` is an option of a stream",
+                        "write `STREAM " + relation + "`, or remove the option"));
+              } else if (!value.matches("(?i)true|false")) {
+                report.add(
+                    Code.INVALID_VALUE.at(
+                        span, "`" + key + "` cannot be `" + value + "`", "use `true` or `false`"));
+              }
+            });
+    if (modesOf(reference).count() > 1) {
+      report.add(
+          Code.STREAM.at(
+              span,
+              "a stream reads the changes or skips them, not both",
+              "keep one of the two options"));
+    }
+  }
+
+  private boolean isFileSet(@Nullable Relation relation) {
+    return relation instanceof Relation.Own own
+        && requireNonNull(declared.layers.get(own.entity().layer())).files();
+  }
+
+  private static List<TableRead> qualifiers(
+      ParsedQuery parsed, Map<List<String>, Relation> relations) {
+    Tokens sql = parsed.sql();
+    Map<List<String>, Relation> unaliased = new HashMap<>();
+    for (Reference reference : parsed.references()) {
+      Relation relation = relations.get(reference.name());
+      if (relation != null && reference.alias() == null) {
+        unaliased.put(fullName(relation), relation);
+      }
+    }
+    List<TableRead> qualifiers = new ArrayList<>();
+    Set<Integer> tableNames = parsed.references().stream().map(Reference::first).collect(toSet());
+    for (int first = 0; first < sql.size() && !unaliased.isEmpty(); first++) {
+      if (sql.isName(first) && !sql.is(sql.previous(first), ".") && !tableNames.contains(first)) {
+        List<String> name = new ArrayList<>();
+        for (int last = first;
+            sql.isName(last) && sql.is(sql.next(last), ".");
+            last = sql.next(sql.next(last))) {
+          name.add(sql.get(last).key());
+          Relation relation = unaliased.get(name);
+          if (relation != null) {
+            qualifiers.add(
+                TableRead.whole(
+                    relation, sql.span(first, last), sql.offsetOf(first), sql.offsetOf(last + 1)));
+            break;
+          }
+        }
+      }
+    }
+    return List.copyOf(qualifiers);
+  }
+
+  static List<String> fullName(Relation relation) {
+    return relation instanceof Relation.Own own
+        ? List.of(own.table().layer(), own.table().name())
+        : ((Relation.External) relation).name().keys();
+  }
+
+  private List<Query.Star> stars(
+      ParsedQuery parsed, Map<List<String>, Relation> relations, Map<Relation, String> aliases) {
+    Tokens sql = parsed.sql();
+    List<Query.Star> stars = new ArrayList<>();
+    for (ParsedQuery.Wildcard star : parsed.wildcards()) {
+      List<Query.Covered> covers = new ArrayList<>();
+      for (Reference table : star.covers()) {
+        if (relations.get(table.name()) instanceof Relation.Own own && isFileSet(own)) {
+          covers.add(
+              new Query.Covered(
+                  own.entity(),
+                  star.alone()
+                      ? ""
+                      : Quote.name(
+                              requireNonNullElse(
+                                  table.alias(),
+                                  aliases.getOrDefault(own, sql.get(table.last()).key())))
+                          + "."));
+        }
+      }
+      int open = sql.next(sql.next(star.at()));
+      boolean hasList =
+          sql.is(sql.next(star.at()), "except")
+              && sql.is(open, "(")
+              && !sql.is(sql.next(open), "select");
+      if (!covers.isEmpty()) {
+        stars.add(
+            new Query.Star(
+                sql.offsetOf((hasList ? open : star.at()) + 1), hasList, List.copyOf(covers)));
+      }
+    }
+    return List.copyOf(stars);
+  }
+}

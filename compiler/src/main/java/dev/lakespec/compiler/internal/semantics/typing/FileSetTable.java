@@ -1,0 +1,74 @@
+package dev.lakespec.compiler.internal.semantics.typing;
+
+import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
+import dev.lakespec.program.files.FileSource;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
+import org.apache.spark.sql.connector.catalog.MetadataColumn;
+import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** A file set, as Catalyst needs it to keep the hidden columns out of {@code *}. */
+record FileSetTable(String name, StructType schema) implements SupportsMetadataColumns {
+  private static final StructType METADATA =
+      new StructType()
+          .add("file_path", DataTypes.StringType)
+          .add("file_name", DataTypes.StringType)
+          .add("file_size", DataTypes.LongType)
+          .add("file_block_start", DataTypes.LongType)
+          .add("file_block_length", DataTypes.LongType)
+          .add("file_modification_time", DataTypes.TimestampType);
+
+  private record Hidden(String name, DataType dataType) implements MetadataColumn {}
+
+  @Override
+  @SuppressWarnings("deprecation") // Spark derives its replacement, columns(), from this.
+  public StructType schema() {
+    return schema;
+  }
+
+  @Override
+  public MetadataColumn[] metadataColumns() {
+    return new MetadataColumn[] {
+      new Hidden(FileSource.METADATA, METADATA),
+      new Hidden(FileSource.RESCUED_DATA, DataTypes.StringType)
+    };
+  }
+
+  @Override
+  public Set<TableCapability> capabilities() {
+    return Set.of(TableCapability.BATCH_READ, TableCapability.MICRO_BATCH_READ);
+  }
+
+  /** The names of the file sets whose {@code _rescued_data} a resolved plan uses. */
+  static Set<String> rescuedIn(LogicalPlan plan) {
+    Set<ExprId> used = new HashSet<>();
+    Map<ExprId, String> owners = new HashMap<>();
+    for (TreeNode<?> node : Catalyst.everythingIn(plan)) {
+      Table table =
+          node instanceof DataSourceV2Relation whole
+              ? whole.table()
+              : node instanceof StreamingRelationV2 stream ? stream.table() : null;
+      if (table != null) {
+        Catalyst.list(((LogicalPlan) node).output()).stream()
+            .filter(column -> column.name().equals(FileSource.RESCUED_DATA))
+            .forEach(column -> owners.put(column.exprId(), table.name()));
+      } else if (node instanceof LogicalPlan operator) {
+        Catalyst.list(operator.references().toSeq()).forEach(column -> used.add(column.exprId()));
+      }
+    }
+    owners.keySet().retainAll(used);
+    return Set.copyOf(owners.values());
+  }
+}

@@ -1,0 +1,266 @@
+package dev.lakespec.compiler.internal.semantics.typing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
+import dev.lakespec.compiler.internal.semantics.delta.DeltaColumns;
+import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.sql.Tokens;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.SqlType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.QueryPlanningTracker;
+import org.apache.spark.sql.catalyst.analysis.Analyzer;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
+import org.apache.spark.sql.catalyst.analysis.FunctionResolution;
+import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
+import org.apache.spark.sql.catalyst.analysis.ResolveEventTimeWatermark$;
+import org.apache.spark.sql.catalyst.analysis.TableFunctionRegistry;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.catalog.InMemoryCatalog;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExtractSemiStructuredFields$;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias$;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.rules.RuleExecutor;
+import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
+import org.apache.spark.sql.catalyst.types.DataTypeUtils;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import scala.Option;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.OptionConverters;
+import scala.runtime.AbstractPartialFunction;
+
+/**
+ * Spark's analyzer over the spec's entities in place of a catalog. One thread uses it at a time.
+ */
+final class OfflineAnalyzer extends Analyzer {
+  private Map<List<String>, Input> inputs = Map.of();
+
+  private Map<String, ExternalFunction> functions = Map.of();
+  private final FunctionResolution builtIns =
+      new FunctionResolution(catalogManager(), getRelationResolution());
+  private final scala.PartialFunction<Expression, Expression> coercion =
+      QueryRules.COERCION.transform();
+  private boolean collates;
+  private boolean callsExternal;
+  private final Map<Boolean, Seq<RuleExecutor<LogicalPlan>.Batch>> batches = new HashMap<>();
+
+  OfflineAnalyzer() {
+    super(
+        new SessionCatalog(
+            emptyCatalog(), FunctionRegistry.builtin(), TableFunctionRegistry.builtin()));
+  }
+
+  private static InMemoryCatalog emptyCatalog() {
+    return new InMemoryCatalog(
+        new org.apache.spark.SparkConf(false), new org.apache.hadoop.conf.Configuration(false));
+  }
+
+  /**
+   * Readies it for one query. {@code tables} has an input for each name, spelled as the query
+   * spells it.
+   */
+  OfflineAnalyzer on(
+      Tokens sql, Map<List<String>, Input> tables, Map<String, ExternalFunction> declared) {
+    inputs = tables;
+    functions = declared;
+    String text = Name.key(sql.text());
+    callsExternal =
+        text.contains("`")
+            || declared.keySet().stream()
+                .anyMatch(name -> text.contains(name.substring(name.lastIndexOf('.') + 1)));
+    collates = mayCollate(text);
+    return this;
+  }
+
+  Optional<LogicalPlan> inOnePass(LogicalPlan parsed) {
+    return collates ? Optional.empty() : Catalyst.run(() -> PlainQuery.resolve(parsed, this));
+  }
+
+  LogicalPlan withAllRules(LogicalPlan parsed) {
+    return Catalyst.run(() -> executeAndCheck(parsed, new QueryPlanningTracker(Option.empty())));
+  }
+
+  /** What a call stands for, unless it is one of an external function. */
+  Optional<Expression> builtIn(UnresolvedFunction call) {
+    return functions.containsKey(nameOf(call))
+        ? Optional.empty()
+        : OptionConverters.toJava(
+            builtIns.resolveBuiltinOrTempFunction(call.nameParts(), call.arguments(), call));
+  }
+
+  /** One round of Spark's coercions on an expression whose children are resolved. */
+  Expression coerce(Expression expression) {
+    return coercion.applyOrElse(expression, same -> same);
+  }
+
+  /** The columns that a name in a query stands for. */
+  Optional<LogicalPlan> input(UnresolvedRelation table) {
+    boolean changes =
+        "true".equalsIgnoreCase(table.options().get(TableRead.Mode.CHANGE_FEED.option()));
+    return Optional.ofNullable(inputs.get(Catalyst.list(table.multipartIdentifier())))
+        .map(
+            input ->
+                changes
+                    ? new Input(
+                        input.name(),
+                        Lists.concat(input.columns(), DeltaColumns.CHANGE_FEED),
+                        false)
+                    : input)
+        .map(input -> relation(input, table.isStreaming()));
+  }
+
+  /**
+   * Only {@code COLLATE} makes a collation, in this query or before it. A string may spell it in
+   * pieces, for {@code from_json}.
+   */
+  private boolean mayCollate(String text) {
+    Predicate<SqlType> collated =
+        type -> type.withAllParts().stream().anyMatch(SqlType.Collated.class::isInstance);
+    return text.contains("collat")
+        || text.contains("from_")
+        || inputs.values().stream()
+            .anyMatch(input -> input.columns().stream().map(Column::type).anyMatch(collated))
+        || functions.values().stream()
+            .anyMatch(
+                function ->
+                    Lists.plus(function.parameters(), function.result()).stream()
+                        .anyMatch(collated));
+  }
+
+  @Override
+  public Seq<RuleExecutor<LogicalPlan>.Batch> batches() {
+    return batches.computeIfAbsent(
+        collates,
+        any ->
+            Catalyst.seq(
+                Catalyst.list(super.batches()).stream()
+                    .map(
+                        batch ->
+                            this
+                            .new Batch(
+                                batch.name(),
+                                batch.strategy(),
+                                Catalyst.seq(
+                                    List.of(
+                                        new QueryRules(Catalyst.list(batch.rules()), collates)))))
+                    .map(batch -> (RuleExecutor<LogicalPlan>.Batch) batch)
+                    .toList()));
+  }
+
+  /** These run after CTEs have taken their names, and before Spark asks any catalog. */
+  @Override
+  public Seq<Rule<LogicalPlan>> hintResolutionRules() {
+    return Catalyst.seq(List.of(new ResolveInputs(), new ResolveExternalCalls()));
+  }
+
+  @Override
+  public Seq<Rule<LogicalPlan>> extendedResolutionRules() {
+    return Catalyst.seq(
+        List.of(ResolveEventTimeWatermark$.MODULE$, ExtractSemiStructuredFields$.MODULE$));
+  }
+
+  private final class ResolveExternalCalls extends Rule<LogicalPlan> {
+    @Override
+    public LogicalPlan apply(LogicalPlan plan) {
+      return !callsExternal
+          ? plan
+          : plan.resolveExpressions(
+              new AbstractPartialFunction<>() {
+                @Override
+                public boolean isDefinedAt(Expression node) {
+                  return node instanceof UnresolvedFunction call
+                      && functions.containsKey(nameOf(call));
+                }
+
+                @Override
+                public Expression apply(Expression node) {
+                  UnresolvedFunction call = (UnresolvedFunction) node;
+                  return requireNonNull(functions.get(nameOf(call)))
+                      .standIn(
+                          Catalyst.list(call.arguments()).stream()
+                              .map(
+                                  argument ->
+                                      argument
+                                              instanceof
+                                              org.apache.spark.sql.catalyst.expressions
+                                                      .NamedArgumentExpression
+                                                  named
+                                          ? named.value()
+                                          : argument)
+                              .toList());
+                }
+              });
+    }
+  }
+
+  private static String nameOf(UnresolvedFunction call) {
+    return Name.key(String.join(".", Catalyst.list(call.nameParts())));
+  }
+
+  private final class ResolveInputs extends Rule<LogicalPlan> {
+    @Override
+    public LogicalPlan apply(LogicalPlan plan) {
+      return plan.resolveOperatorsUp(
+          new AbstractPartialFunction<>() {
+            @Override
+            public boolean isDefinedAt(LogicalPlan node) {
+              return node instanceof UnresolvedRelation || node instanceof RelationTimeTravel;
+            }
+
+            @Override
+            public LogicalPlan apply(LogicalPlan node) {
+              LogicalPlan table =
+                  node instanceof RelationTimeTravel travel ? travel.relation() : node;
+              return table instanceof UnresolvedRelation relation
+                  ? input(relation).orElse(node)
+                  : node;
+            }
+          });
+    }
+  }
+
+  static LogicalPlan relation(Input input, boolean stream) {
+    StructType schema = SparkTypes.toSpark(input.columns());
+    Seq<AttributeReference> attributes = DataTypeUtils.toAttributes(schema);
+    FileSetTable files = new FileSetTable(String.join(".", input.name()), schema);
+    LogicalPlan leaf;
+    if (!input.files()) {
+      leaf =
+          new LocalRelation(
+              Catalyst.seq(List.<Attribute>copyOf(Catalyst.list(attributes))),
+              Catalyst.seq(List.of()),
+              stream,
+              Option.empty());
+    } else if (stream) {
+      leaf =
+          new StreamingRelationV2(
+              Option.empty(),
+              files.name(),
+              files,
+              CaseInsensitiveStringMap.empty(),
+              attributes,
+              Option.empty(),
+              Option.empty(),
+              Option.empty());
+    } else {
+      leaf = DataSourceV2Relation.create(files, Option.empty(), Option.empty());
+    }
+    return SubqueryAlias$.MODULE$.apply(Catalyst.seq(input.name()), leaf);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.lakespec.compiler.internal.semantics.typing;
+
+import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
+import dev.lakespec.compiler.internal.semantics.catalyst.SqlErrors;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.sql.Tokens;
+import dev.lakespec.program.text.Resources;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.SqlType;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.CurrentCatalog;
+import org.apache.spark.sql.catalyst.expressions.CurrentDatabase;
+import org.apache.spark.sql.catalyst.expressions.CurrentUser;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.Now;
+import org.apache.spark.sql.catalyst.expressions.With;
+import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
+import org.apache.spark.sql.catalyst.optimizer.RewriteWithExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
+import org.apache.spark.sql.types.DataType;
+
+/** A resolved expression over one row. */
+public final class TypedExpression {
+  private static final Set<String> GENERATABLE =
+      Set.copyOf(Resources.words(TypedExpression.class, "generated-column-expressions.txt"));
+
+  private final Expression expression;
+
+  TypedExpression(Expression item) {
+    this.expression = item instanceof Alias alias ? alias.child() : item;
+  }
+
+  /** The names of the Catalyst classes that Delta allows in a generated column. */
+  public static Set<String> generatable() {
+    return GENERATABLE;
+  }
+
+  public SqlType type() {
+    return SparkTypes.fromSpark(expression.dataType()).bare();
+  }
+
+  public boolean isDeterministic() {
+    return expression.deterministic();
+  }
+
+  /** The columns that it uses, in lower case. */
+  public Set<String> columns() {
+    return Catalyst.list(expression.references().toSeq()).stream()
+        .map(column -> Name.key(column.name()))
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Whether it casts a column, in so many words or not. */
+  public boolean casts(String column) {
+    return Catalyst.everythingIn(expression).stream()
+        .anyMatch(
+            node ->
+                node instanceof org.apache.spark.sql.catalyst.expressions.Cast cast
+                    && cast.child() instanceof Attribute value
+                    && value.name().equalsIgnoreCase(column)
+                    && !cast.dataType().equals(value.dataType()));
+  }
+
+  /** The first function in it that Delta refuses in a generated column. */
+  public Optional<String> notGeneratable() {
+    return Catalyst.everythingIn(expression).stream()
+        .filter(
+            node ->
+                !GENERATABLE.contains(node.getClass().getSimpleName())
+                    && !(node instanceof GetStructField || node instanceof GetArrayItem))
+        // Delta's list has nullif, but not the node that Spark puts in its place.
+        .map(node -> node instanceof With ? "nullif" : ((Expression) node).prettyName())
+        .findFirst();
+  }
+
+  /** Whether it is nothing but {@code now()}. */
+  public boolean isNow() {
+    return expression instanceof Now;
+  }
+
+  /** The first function in it whose value only the optimizer of a session fills in. */
+  public Optional<String> sessionFunction() {
+    return Catalyst.everythingIn(expression).stream()
+        .filter(
+            node ->
+                node instanceof CurrentUser
+                    || node instanceof CurrentDatabase
+                    || node instanceof CurrentCatalog)
+        .map(node -> ((Expression) node).prettyName())
+        .findFirst();
+  }
+
+  /**
+   * Whether it holds a function, such as {@code nullif} or {@code BETWEEN}, that Spark rewrites to
+   * use one value twice.
+   */
+  public boolean sharesSubexpression() {
+    return holdsWith(replaced());
+  }
+
+  /**
+   * Whether Delta could evaluate it as a CHECK only in a branch of a conditional. Delta unfolds
+   * shared subexpressions in one pass, which leaves nested ones, except in such a branch.
+   */
+  public boolean needsBranchInCheck() {
+    return holdsWith(Catalyst.run(() -> RewriteWithExpression.apply(replaced())));
+  }
+
+  private LogicalPlan replaced() {
+    return Catalyst.run(
+        () -> ReplaceExpressions.apply(new Filter(expression, new OneRowRelation())));
+  }
+
+  private static boolean holdsWith(LogicalPlan plan) {
+    return plan.containsPattern(TreePattern.WITH_EXPRESSION());
+  }
+
+  /** Why Spark cannot reduce this default to a value of the column, if it cannot. */
+  public static Optional<String> faultOfDefault(Tokens sql, Column column) {
+    DataType type = SparkTypes.withLengths(column.type());
+    try {
+      return Catalyst.run(
+          () -> {
+            ResolveDefaultColumns.analyze(column.name(), type, sql.text(), "CREATE TABLE");
+            return Optional.empty();
+          });
+    } catch (Exception refused) {
+      return Optional.of(
+          SqlErrors.condition(refused).matches(".*\\.(NOT_CONSTANT|UNRESOLVED_EXPRESSION)")
+              ? "it is not a constant to Spark"
+              : SqlErrors.messageOf(refused));
+    }
+  }
+
+  /** Whether Spark takes this as the default of a column of the given type. */
+  public boolean fitsAsDefault(SqlType type) {
+    DataType target = SparkTypes.toSpark(type);
+    try {
+      return Catalyst.run(
+          () -> {
+            ResolveDefaultColumns.coerceDefaultValue(expression, target, "CREATE TABLE", "", "");
+            return true;
+          });
+    } catch (Exception refused) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.lakespec.compiler.internal.semantics.typing;
+
+import dev.lakespec.compiler.internal.cache.Decoder;
+import dev.lakespec.compiler.internal.cache.Encoder;
+import dev.lakespec.compiler.internal.semantics.catalyst.SqlErrors;
+import dev.lakespec.compiler.model.Origin;
+import dev.lakespec.program.sql.Tokens;
+import dev.lakespec.program.types.Column;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the analyzer found of a query. It counts in tokens, so it holds wherever the text stands.
+ *
+ * @param rescued the dotted names of the file sets whose {@code _rescued_data} it uses
+ */
+record TypedQuery(List<Item> items, boolean keepsState, Set<String> rescued) {
+  /** {@code place} is null for a column that no part of the text stands for. */
+  record Item(
+      Column column, SqlErrors.@Nullable Range place, Typer.Naming naming, List<Origin> origins) {}
+
+  Typer.Result in(Tokens sql) {
+    return new Typer.Result(
+        items.stream()
+            .map(
+                item ->
+                    new Typer.Output(
+                        item.column(),
+                        item.place() == null
+                            ? sql.span()
+                            : sql.span(item.place().first(), item.place().last()),
+                        item.naming(),
+                        item.origins()))
+            .toList(),
+        keepsState,
+        rescued);
+  }
+
+  void write(Encoder out) {
+    out.list(
+        items,
+        item -> {
+          out.text(item.column().name()).type(item.column().type()).flag(item.place() != null);
+          if (item.place() != null) {
+            out.number(item.place().first()).number(item.place().last());
+          }
+          out.text(item.naming().name())
+              .list(
+                  item.origins(),
+                  origin ->
+                      out.text(origin.table())
+                          .text(origin.column())
+                          .texts(origin.field())
+                          .texts(origin.into())
+                          .text(origin.way().name()));
+        });
+    out.flag(keepsState).texts(rescued);
+  }
+
+  static TypedQuery read(Decoder in) {
+    return new TypedQuery(
+        in.list(
+            () ->
+                new Item(
+                    Column.of(in.text(), in.type()),
+                    in.flag() ? new SqlErrors.Range(in.integer(), in.integer()) : null,
+                    Typer.Naming.valueOf(in.text()),
+                    in.list(
+                        () ->
+                            new Origin(
+                                in.text(),
+                                in.text(),
+                                in.texts(),
+                                in.texts(),
+                                Origin.Way.valueOf(in.text()))))),
+        in.flag(),
+        Set.copyOf(in.texts()));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.lakespec.compiler.internal.sql;
+
+import dev.lakespec.program.sql.Token;
+import dev.lakespec.program.sql.Tokens;
+
+/** Moves SQL sideways, and leaves its literals and comments as they are. */
+public final class Margins {
+  private Margins() {}
+
+  /** Moved left as far as its first token and all its lines allow. */
+  public static Tokens dedented(Tokens sql) {
+    if (sql.size() == 0) {
+      return sql;
+    }
+    int margin =
+        sql.all().stream()
+            .filter(Token::breaksLine)
+            .mapToInt(space -> indentOf(space).length())
+            .min()
+            .orElse(0);
+    int cut = Math.min(margin, sql.get(0).span().column() - 1);
+    return sql.map(
+        token ->
+            token.breaksLine()
+                ? token.withText(lineBreaksOf(token) + indentOf(token).substring(cut))
+                : token);
+  }
+
+  /** With a margin before every line but the first. */
+  public static Tokens indented(Tokens sql, String margin) {
+    return sql.map(
+        token ->
+            token.breaksLine()
+                ? token.withText(lineBreaksOf(token) + margin + indentOf(token))
+                : token);
+  }
+
+  private static String lineBreaksOf(Token space) {
+    return "\n".repeat(org.apache.commons.lang3.StringUtils.countMatches(space.text(), '\n'));
+  }
+
+  private static String indentOf(Token space) {
+    return space.text().substring(space.text().lastIndexOf('\n') + 1);
+  }
+}

@@ -1,0 +1,85 @@
+package dev.lakespec.compiler.internal.target.databricks;
+
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.output.TargetFiles;
+import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.semantics.environment.Capability;
+import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.internal.semantics.environment.TargetProfile;
+import dev.lakespec.compiler.internal.target.Target;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.program.lake.EngineSpec;
+import dev.lakespec.program.result.LakeFailure;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Plain Delta tables in Unity Catalog, which the runner loads in a job. */
+public class DatabricksTarget implements Target {
+  protected static final Set<Capability> CAPABILITIES =
+      Set.of(
+          Capability.CATALOGS,
+          Capability.GOVERNANCE,
+          Capability.GROUPS,
+          Capability.RENAME_ACROSS_SCHEMAS,
+          Capability.SET_NOT_NULL,
+          Capability.ANALYZE_TABLE,
+          Capability.DATABRICKS_DELTA);
+
+  @Override
+  public TargetProfile profile() {
+    return new TargetProfile("databricks", CAPABILITIES);
+  }
+
+  @Override
+  public List<Diagnostic> check(Model model, Environment environment) {
+    return UnityCatalogCheck.run(model, environment);
+  }
+
+  @Override
+  public TargetFiles files(Placement placement) {
+    return new DatabricksFiles(placement);
+  }
+
+  /**
+   * The environment's {@code conf.} keys are for the job's cluster. A SQL warehouse takes none of
+   * them.
+   */
+  @Override
+  public EngineSpec engineOf(Environment environment) {
+    if (environment.connection() != null) {
+      return new EngineSpec.Connection(
+          environment.connection(),
+          List.of("SET TIME ZONE 'UTC'", "SET ANSI_MODE = true"),
+          false,
+          ShownTable::parse);
+    }
+    return new EngineSpec.Unreachable(
+        "the environment `" + environment.name() + "` is on Databricks, and has no `connection`",
+        "give it one, as in `connection = 'DATABRICKS_URL'`; or use `lakespec plan --from`, and "
+            + startingJob(environment));
+  }
+
+  @Override
+  public Optional<LakeFailure> refusalOfRun(Environment environment) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<LakeFailure> refusalOfErasure(Environment environment) {
+    return Optional.of(
+        new LakeFailure(
+            "`erase` needs a Spark session of Lakespec's own, and the environment `"
+                + environment.name()
+                + "` is on Databricks",
+            "delete the person there yourself; `subjects` in generated/"
+                + environment.name()
+                + "/manifest.json names every column to look in"));
+  }
+
+  protected static String startingJob(Environment environment) {
+    return "start its job with `databricks bundle deploy && databricks bundle run load`, in generated/"
+        + environment.name()
+        + "/";
+  }
+}

@@ -1,0 +1,81 @@
+package dev.lakespec.compiler.internal.target.pipeline;
+
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.migrate.plan.PlanBuilder;
+import dev.lakespec.compiler.internal.output.TargetFiles;
+import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.semantics.environment.Capability;
+import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.internal.semantics.environment.TargetProfile;
+import dev.lakespec.compiler.internal.target.databricks.DatabricksFiles;
+import dev.lakespec.compiler.internal.target.databricks.DatabricksTarget;
+import dev.lakespec.compiler.model.Assertion;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.load.BoundQuery;
+import dev.lakespec.program.plan.Plan;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.stored.GeneratedFile;
+import dev.lakespec.program.stored.JobWriter;
+import dev.lakespec.program.text.Lists;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A DLT pipeline on Databricks creates and loads each entity that has a query. The other tables are
+ * as on the target {@code databricks}.
+ */
+public final class PipelineTarget extends DatabricksTarget {
+  @Override
+  public TargetProfile profile() {
+    Set<Capability> capabilities = EnumSet.copyOf(CAPABILITIES);
+    capabilities.add(Capability.PIPELINE);
+    return new TargetProfile("dlt", capabilities);
+  }
+
+  @Override
+  public List<Diagnostic> check(Model model, Environment environment) {
+    return Lists.concat(super.check(model, environment), PipelineCheck.run(model, environment));
+  }
+
+  @Override
+  public TargetFiles files(Placement placement) {
+    return new DatabricksFiles(placement) {
+      @Override
+      public void addFor(Entity entity, JobWriter writer) {
+        if (placement.environment().isInPipeline(entity)) {
+          writer.put(
+              GeneratedFile.path("dlt", entity.name()),
+              PipelineSql.of(new DatasetWriter(entity, placement).datasets()));
+        }
+      }
+    };
+  }
+
+  @Override
+  public Optional<LakeFailure> refusalOfRun(Environment environment) {
+    return Optional.of(
+        new LakeFailure(
+            "a DLT pipeline loads the environment `" + environment.name() + "`",
+            startingJob(environment)));
+  }
+
+  @Override
+  public BoundQuery bind(Assertion assertion, Placement placement) {
+    return new BoundQuery(List.of(), ReadFiles.bind(assertion.query(), false, placement));
+  }
+
+  @Override
+  public Plan complete(
+      PlanBuilder.Result planned, @Nullable Placement earlier, Placement placement) {
+    return PipelinePlanner.extend(
+        planned,
+        earlier == null ? Catalog.EMPTY : PipelineCatalog.of(earlier),
+        PipelineCatalog.of(placement),
+        placement.lake());
+  }
+}

@@ -1,0 +1,52 @@
+package dev.lakespec.compiler.internal.target.pipeline;
+
+import dev.lakespec.compiler.diagnostic.Code;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Model;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.sql.Quote;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The names of the datasets and flows that only a DLT pipeline sees. They have no schema. */
+public final class PrivateNames {
+  private PrivateNames() {}
+
+  /** As SQL. */
+  public static String of(EntityName entity, String suffix) {
+    return Quote.name(entity.layer() + "__" + entity.name() + "__" + suffix);
+  }
+
+  /**
+   * Refuses two entities such as {@code a__b.c} and {@code a.b__c}. Numbering them would rename a
+   * stored table whenever such an entity is added or removed.
+   */
+  static List<Diagnostic> check(Model model, Environment environment) {
+    Map<String, EntityName> owners = new HashMap<>();
+    List<Diagnostic> found = new ArrayList<>();
+    for (Entity entity : model.entities().values()) {
+      if (environment.isInPipeline(entity) && entity.exceedsDltExpectations()) {
+        String table = of(entity.name(), "checked");
+        EntityName other = owners.putIfAbsent(table, entity.name());
+        if (other != null) {
+          found.add(
+              Code.DUPLICATE.at(
+                  entity.span(),
+                  "in a pipeline, `"
+                      + other
+                      + "` and `"
+                      + entity.name()
+                      + "` would both keep their checked rows in `"
+                      + table
+                      + "`",
+                  "rename one of the two entities"));
+        }
+      }
+    }
+    return found;
+  }
+}

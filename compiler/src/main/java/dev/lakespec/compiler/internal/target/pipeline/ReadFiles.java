@@ -1,0 +1,133 @@
+package dev.lakespec.compiler.internal.target.pipeline;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.lakespec.compiler.internal.load.source.FileSetReader;
+import dev.lakespec.compiler.internal.load.source.QueryBinder;
+import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Query;
+import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.program.files.FileOptions;
+import dev.lakespec.program.files.FileSource;
+import dev.lakespec.program.files.FolderPattern;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.SqlFormat;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Reads file sets as Databricks does, with {@code read_files}. */
+record ReadFiles(Query query, Placement placement) implements FileSetReader {
+
+  /** The query with a call in place of each file set. */
+  static String bind(Query query, boolean merged, Placement placement) {
+    return new QueryBinder(query, merged, placement).sql(new ReadFiles(query, placement));
+  }
+
+  @Override
+  public String sqlOf(Entity files, TableRead read) {
+    return isSubquery(files) ? byPattern(files, read) : call(files, files.columns(), List.of());
+  }
+
+  /**
+   * {@code read_files} knows no patterns of folders, so a subquery takes the values out of each
+   * file's path.
+   */
+  @Override
+  public boolean isSubquery(Entity files) {
+    return files.storage().pattern() != null;
+  }
+
+  @Override
+  public boolean exposes(Entity files, String hiddenColumn) {
+    return hiddenColumn.equals(FileSource.RESCUED_DATA) || isSubquery(files);
+  }
+
+  /** A path that does not match fails the update, as it fails a load on Spark. */
+  private String byPattern(Entity files, TableRead read) {
+    FolderPattern pattern = requireNonNull(files.storage().pattern());
+    String folder = requireNonNull(placement.locationOf(files.name())).replaceFirst(".*/", "");
+    String regex =
+        Quote.string("/" + FolderPattern.literal(folder) + "/" + pattern.regex().pattern());
+    String path = "url_decode(replace(_metadata.file_path, '+', '%2B'))";
+    List<String> keys = pattern.columns().stream().map(Name::key).toList();
+    List<String> items = new ArrayList<>();
+    for (Column column : files.columns()) {
+      String name = Quote.name(column.name());
+      int group = keys.indexOf(column.key()) + 1;
+      items.add(
+          group == 0
+              ? name
+              : "CAST(regexp_extract("
+                  + path
+                  + ", "
+                  + regex
+                  + ", "
+                  + group
+                  + ") AS "
+                  + column.type().bare().sql()
+                  + ") AS "
+                  + name);
+    }
+    return SqlFormat.block(
+        List.of(
+            SqlFormat.clause("SELECT", Lists.concat(items, query.hiddenColumnsOf(files.name())))
+                + "\nFROM "
+                + (read.stream() ? "STREAM " : "")
+                + call(
+                    files,
+                    files.columns().stream()
+                        .filter(column -> !keys.contains(column.key()))
+                        .toList(),
+                    files.storage().partitionedBy())
+                + "\nWHERE assert_true("
+                + path
+                + " RLIKE "
+                + regex
+                + ") IS NULL"));
+  }
+
+  /** {@code elsewhere} are the partition columns that the call does not read. */
+  private String call(Entity files, List<Column> columns, List<Name> elsewhere) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                Quote.path(requireNonNull(placement.locationOf(files.name()))),
+                "format => " + Quote.string(requireNonNull(files.storage().format())),
+                "schema => "
+                    + Quote.string(
+                        columns.stream()
+                            .map(column -> column.bare().sql())
+                            .collect(joining(", ")))));
+    Map<String, String> options = placement.optionsOf(files);
+    options.keySet().removeAll(FileOptions.OF_FIT);
+    options.computeIfPresent("encoding", (key, name) -> FileOptions.encodingForJava(name));
+    options.put(
+        "partitionColumns",
+        files.storage().partitionedBy().stream()
+            .filter(name -> !elsewhere.contains(name))
+            .map(Name::text)
+            .collect(joining(",")));
+    if (query.rescued().contains(files.name())) {
+      options.remove("mode");
+      options.put("rescuedDataColumn", FileSource.RESCUED_DATA);
+    } else {
+      // Without it, `*` would include _rescued_data, and rows that do not fit would pass.
+      options.put("schemaEvolutionMode", "none");
+    }
+    options.forEach(
+        (key, value) ->
+            arguments.add(
+                key
+                    + " => "
+                    + (value.equals("true") || value.equals("false")
+                        ? value
+                        : Quote.string(value))));
+    return "read_files" + SqlFormat.block(arguments);
+  }
+}

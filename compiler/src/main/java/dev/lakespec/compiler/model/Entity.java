@@ -1,0 +1,237 @@
+package dev.lakespec.compiler.model;
+
+import dev.lakespec.compiler.syntax.QuarantineMode;
+import dev.lakespec.program.load.Action;
+import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.source.Span;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.ColumnHints;
+import dev.lakespec.program.types.Generation;
+import dev.lakespec.program.types.SqlType;
+import dev.lakespec.program.types.Types;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file set, a table or a view.
+ *
+ * @param fields empty if an error hides them
+ */
+public record Entity(
+    EntityName name,
+    Span span,
+    EntityKind kind,
+    Layer layer,
+    @Nullable String comment,
+    List<String> notes,
+    List<Field> fields,
+    List<Constraint> constraints,
+    List<Key> keys,
+    @Nullable Query query,
+    Loading loading,
+    Storage storage,
+    Access access,
+    @Nullable EntityName renamedFrom,
+    ColumnHints hints,
+    Lineage lineage) {
+  /** The columns that an error table has beyond the query's. */
+  public static final List<Column> ERROR_COLUMNS =
+      List.of(
+          Column.of("_violations", new SqlType.ArrayOf(Types.STRING)),
+          Column.of("_rejected_at", Types.TIMESTAMP));
+
+  /** Under {@code QUARANTINE TO FLAG}: 0 for a good row, and 1 for a quarantined one. */
+  public static final Column FLAG = Column.of("delete_flg", Types.INT);
+
+  /** A column, with its place and the author's comments on it. */
+  public record Field(Column column, Span span, List<String> notes) {}
+
+  public List<Column> columns() {
+    return fields.stream().map(Field::column).toList();
+  }
+
+  public List<TableRead> reads() {
+    return query == null ? List.of() : query.reads();
+  }
+
+  /** What its query reads, or the file set that it is copied from. */
+  public List<TableRead> sources() {
+    return storage.copyFrom() == null ? reads() : List.of(storage.copyFrom());
+  }
+
+  /** This file set, the one that it is copied from, and so on. */
+  public List<Entity> withOriginals(Map<EntityName, Entity> entities) {
+    return Stream.iterate(
+            Optional.of(this),
+            Optional::isPresent,
+            set ->
+                set.map(each -> each.storage().copyFrom())
+                    .flatMap(TableRead::entity)
+                    .map(entities::get))
+        .map(Optional::orElseThrow)
+        .toList();
+  }
+
+  /** The entities that its rows or files come from. */
+  public List<EntityName> inputs() {
+    return sources().stream().flatMap(read -> read.entity().stream()).distinct().toList();
+  }
+
+  public List<Constraint> checks() {
+    return constraints.stream().filter(each -> each.action() == null).toList();
+  }
+
+  public List<Constraint> expectations() {
+    return constraints.stream().filter(each -> each.action() != null).toList();
+  }
+
+  /**
+   * Whether a pipeline needs a table of checked rows for it. DLT's own expectations have no
+   * quarantine, see only the columns that are written, and would hold a CHECK against rows that are
+   * dropped.
+   */
+  public boolean exceedsDltExpectations() {
+    Set<String> written = Column.index(written()).keySet();
+    return has(Companion.ERROR)
+        || expectations().stream()
+            .anyMatch(
+                each ->
+                    each.implied()
+                        || !written.containsAll(each.columns())
+                        || (each.action() == Action.DROP && !checks().isEmpty()));
+  }
+
+  public Entity with(Map<EntityName, List<Policy>> policies) {
+    return new Entity(
+        name,
+        span,
+        kind,
+        layer,
+        comment,
+        notes,
+        fields,
+        constraints,
+        keys,
+        query,
+        loading,
+        storage,
+        new Access(access.grants(), access.tags(), access.columnTags(), policies),
+        renamedFrom,
+        hints,
+        lineage);
+  }
+
+  /** Whether it has a mask or a row filter. */
+  public boolean isProtected() {
+    return !access.policies().isEmpty();
+  }
+
+  /** Whether no sensitive value may reach it. */
+  public boolean isGeneral() {
+    String own = storage.variables().values().get("confidentiality");
+    return own != null
+        ? own.equals("general")
+        : layer.path() != null && Name.key(layer.path().value()).contains("{confidentiality}");
+  }
+
+  /** The view that shows it through its masks and row filter, where nothing enforces them. */
+  public EntityName securedView() {
+    return new EntityName(name.layer(), name.name() + Policy.SECURED);
+  }
+
+  /** The columns of the entity itself, or of one of its companions. */
+  public List<Column> columnsOf(EntityName table) {
+    return table.equals(name)
+        ? columns()
+        : columnsOf(Companion.bySuffix(table.name()).orElseThrow());
+  }
+
+  public boolean has(Companion companion) {
+    return loading.companions().contains(companion);
+  }
+
+  /** Whether its rows lie in the input table, and it is itself a view of that. */
+  public boolean isFlagged() {
+    return has(Companion.INPUT) && loading.quarantine() == QuarantineMode.FLAG;
+  }
+
+  /** The table that holds its rows, and the marks of its load. */
+  public EntityName mainTable() {
+    return isFlagged() ? Companion.INPUT.of(name) : name;
+  }
+
+  /** The {@link #mainTable}, and then the companions that are tables. */
+  public List<EntityName> tables() {
+    return !kind.isTable()
+        ? List.of()
+        : Lists.concat(
+            List.of(mainTable()),
+            isFlagged()
+                ? List.of()
+                : loading.companions().stream().map(companion -> companion.of(name)).toList());
+  }
+
+  /** The query's columns, as it gives them. */
+  public List<Column> given() {
+    return query == null ? List.of() : query.columns();
+  }
+
+  /** The query's columns, with the names and types that are stored, as far as they are. */
+  public List<Column> converted() {
+    Map<String, Column> stored = Column.index(columns());
+    return given().stream()
+        .map(column -> stored.getOrDefault(column.key(), column).bare())
+        .toList();
+  }
+
+  /** The table's columns that the query gives, in the table's order. */
+  public List<Column> written() {
+    return Column.except(columns(), Column.except(columns(), given()));
+  }
+
+  /** Empty if an error hides them. */
+  public List<Column> columnsOf(Companion companion) {
+    if (given().isEmpty() || fields.isEmpty()) {
+      return List.of();
+    }
+    return switch (companion) {
+      case ERROR -> Lists.concat(isFlagged() ? converted() : given(), ERROR_COLUMNS);
+      case INPUT -> isFlagged() ? flaggedColumns() : given();
+      case EVENTS -> Lists.plus(eventValues(), Merge.DELETES);
+    };
+  }
+
+  /** A flagged row may lack any value, and nothing is generated from it. */
+  private static Column forFlagged(Column column) {
+    Column lenient = column.asNullable().withType(column.type().withFields(Column::asNullable));
+    return column.generation() instanceof Generation.Computed computed
+        ? lenient.withGeneration(
+            new Generation.Computed(
+                "CASE WHEN " + FLAG.name() + " = 0 THEN " + computed.expression() + " END"))
+        : lenient;
+  }
+
+  private List<Column> flaggedColumns() {
+    return Stream.of(
+            columns().stream().map(Entity::forFlagged).toList(),
+            Column.except(given(), columns()),
+            List.of(FLAG),
+            ERROR_COLUMNS)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** What an event holds: what it would write, and its sequence. */
+  public List<Column> eventValues() {
+    List<Column> written = written().stream().map(Column::bare).toList();
+    return Lists.concat(written, Column.except(loading.mode().sequence(), written));
+  }
+}

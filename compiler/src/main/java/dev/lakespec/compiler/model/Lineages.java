@@ -1,0 +1,39 @@
+package dev.lakespec.compiler.model;
+
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.text.Lists;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The lineage of every column of a project.
+ *
+ * @param all each after those that it reads
+ * @param byTable by every name that a query may read it by
+ */
+public record Lineages(List<Lineage> all, Map<String, Lineage> byTable) {
+  public static Lineages of(List<Lineage> externals, Collection<Entity> entities) {
+    Map<String, Lineage> byTable = new HashMap<>();
+    externals.forEach(external -> byTable.put(external.name(), external));
+    for (Entity entity : entities) {
+      byTable.put(entity.name().toString(), entity.lineage());
+      entity
+          .loading()
+          .companions()
+          .forEach(
+              companion -> byTable.put(companion.of(entity.name()).toString(), entity.lineage()));
+    }
+    return new Lineages(
+        Lists.concat(externals, entities.stream().map(Entity::lineage).toList()), byTable);
+  }
+
+  /** A column of a {@link Lineage}, by both names in lower case. */
+  public record Id(String owner, String column) {}
+
+  public Id idOf(Origin origin) {
+    Lineage source = byTable.get(origin.table());
+    return new Id(source == null ? origin.table() : source.name(), Name.key(origin.column()));
+  }
+}

@@ -1,0 +1,27 @@
+package dev.lakespec.compiler.model;
+
+import dev.lakespec.compiler.syntax.QuarantineMode;
+import dev.lakespec.program.load.Action;
+import dev.lakespec.program.names.Companion;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What happens to a query's rows on their way into the table.
+ *
+ * @param conform what becomes of a row that does not conform, if the entity says {@code CONFORM}
+ * @param formats by a column's name in lower case: the pattern of its {@code FORMAT}
+ * @param conversions by a column's name in lower case: the SQL for its value, which is NULL where
+ *     the query's does not convert
+ */
+public record Loading(
+    @Nullable Action conform,
+    Map<String, String> formats,
+    Map<String, String> conversions,
+    QuarantineMode quarantine,
+    WriteMode mode,
+    List<Companion> companions) {
+  /** The name, beside a converted row, of the row as the query gave it. */
+  public static final String GIVEN = "_given";
+}

@@ -1,0 +1,68 @@
+package dev.lakespec.compiler.model;
+
+import dev.lakespec.program.source.Span;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.SqlType;
+import dev.lakespec.program.types.Types;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How events become rows. Columns are spelled and typed as they are stored or, if they are not, as
+ * the query gives them.
+ *
+ * @param sequence empty if the first row of each key is kept
+ * @param followsCommits whether events are in the order of the commits of a change feed
+ */
+public record Merge(
+    Span span,
+    List<Column> keys,
+    List<Column> sequence,
+    @Nullable Deletion deletion,
+    @Nullable History history,
+    boolean followsCommits)
+    implements WriteMode {
+  public static final String START = "__START_AT";
+  public static final String END = "__END_AT";
+
+  /** Whether an event is a delete. */
+  public static final Column DELETES = Column.of("_deletes", Types.BOOLEAN);
+
+  /** {@code DELETE WHEN}, and the columns that it uses, in lower case. */
+  public record Deletion(String condition, Set<String> columns) {}
+
+  /**
+   * {@code HISTORY}.
+   *
+   * @param on the columns that it lists, if any
+   * @param tracked the columns whose change starts a new version
+   */
+  public record History(List<Column> on, List<Column> tracked) {}
+
+  /** The columns that it needs of a row, in lower case. */
+  public Set<String> uses() {
+    Set<String> used = new HashSet<>(Column.index(keysAndSequence()).keySet());
+    used.addAll(deletion == null ? Set.of() : deletion.columns());
+    return used;
+  }
+
+  public List<Column> historyColumns() {
+    if (history == null) {
+      return List.of();
+    }
+    SqlType type = sequence.size() == 1 ? sequence.get(0).type() : new SqlType.StructOf(sequence);
+    return List.of(Column.of(START, type), Column.of(END, type));
+  }
+
+  @Override
+  public boolean keepsHistory() {
+    return history != null;
+  }
+
+  @Override
+  public boolean dependsOnRowOrder() {
+    return sequence.isEmpty();
+  }
+}

@@ -1,0 +1,109 @@
+package dev.lakespec.compiler.model;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
+
+import dev.lakespec.program.files.FileSource;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.source.Span;
+import dev.lakespec.program.types.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+
+/**
+ * The author's query with its macros inlined, and the places in it that an environment fills in.
+ *
+ * @param columns empty if an error hides them
+ * @param qualifiers where a column is named with its table's layer, as in {@code raw.orders.id}
+ * @param aliases what to call a table whose name is replaced, where the query has another use for
+ *     the table's own name
+ * @param usesMetadata whether it names {@code _metadata} of a file set
+ * @param rescued the file sets whose {@code _rescued_data} it uses
+ */
+public record Query(
+    String text,
+    Span span,
+    List<Column> columns,
+    List<TableRead> reads,
+    List<TableRead> qualifiers,
+    Map<Relation, String> aliases,
+    List<Star> stars,
+    boolean usesMetadata,
+    Set<EntityName> rescued,
+    boolean keepsState) {
+
+  /**
+   * A {@code *} that stands for the columns of file sets.
+   *
+   * @param offset where its {@code EXCEPT} would go or, if it {@code hasList}, the first item of
+   *     that
+   */
+  public record Star(int offset, boolean hasList, List<Covered> covers) {}
+
+  /** A file set under a {@code *}, and what its columns are written after there. */
+  public record Covered(EntityName files, String qualifier) {}
+
+  /** New text for a range of the query. */
+  public record Edit(int start, int end, String text) {}
+
+  public Query typed(List<Column> found, Set<EntityName> rescuing, boolean stateful) {
+    return new Query(
+        text, span, found, reads, qualifiers, aliases, stars, usesMetadata, rescuing, stateful);
+  }
+
+  /** The hidden columns of a file set that it needs. */
+  public List<String> hiddenColumnsOf(EntityName files) {
+    return Stream.of(FileSource.METADATA, FileSource.RESCUED_DATA)
+        .filter(name -> name.equals(FileSource.METADATA) ? usesMetadata : rescued.contains(files))
+        .toList();
+  }
+
+  /**
+   * What keeps hidden columns out of each {@code *}, for a reader to which the {@code visible} ones
+   * of a file set are plain columns.
+   */
+  public List<Edit> exclusions(BiPredicate<EntityName, String> visible) {
+    List<Edit> edits = new ArrayList<>();
+    for (Star star : stars) {
+      String excluded =
+          star.covers().stream()
+              .flatMap(
+                  each ->
+                      hiddenColumnsOf(each.files()).stream()
+                          .filter(name -> visible.test(each.files(), name))
+                          .map(name -> each.qualifier() + name))
+              .collect(joining(", "));
+      if (!excluded.isEmpty()) {
+        edits.add(
+            new Edit(
+                star.offset(),
+                star.offset(),
+                star.hasList() ? excluded + ", " : " EXCEPT (" + excluded + ")"));
+      }
+    }
+    return edits;
+  }
+
+  public String edited(List<Edit> edits) {
+    StringBuilder edited = new StringBuilder();
+    int copied = 0;
+    for (Edit edit : edits.stream().sorted(comparingInt(Edit::start)).toList()) {
+      edited.append(text, copied, edit.start()).append(edit.text());
+      copied = edit.end();
+    }
+    return edited.append(text, copied, text.length()).toString();
+  }
+
+  /** The text with a {@code ?} for each streamed table, whose renaming changes nothing. */
+  public String withoutStreamNames() {
+    return edited(
+        reads.stream()
+            .filter(TableRead::stream)
+            .map(read -> new Edit(read.start(), read.end(), "?"))
+            .toList());
+  }
+}

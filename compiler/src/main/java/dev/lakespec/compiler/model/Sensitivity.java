@@ -1,0 +1,101 @@
+package dev.lakespec.compiler.model;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Which columns {@code SENSITIVE} values reach, and by which way. */
+public final class Sensitivity {
+  private final Lineages lineages;
+  private final Set<Lineages.Id> reached = new HashSet<>();
+
+  /** The step before each column that is not marked itself. */
+  private final Map<Lineages.Id, Origin> previous = new HashMap<>();
+
+  /** The columns that a marked one is made from. */
+  private final Set<Lineages.Id> feeding = new HashSet<>();
+
+  public Sensitivity(Lineages lineages) {
+    this.lineages = lineages;
+    for (Lineage lineage : lineages.all()) {
+      lineage
+          .marking()
+          .sensitive()
+          .forEach(key -> reached.add(new Lineages.Id(lineage.name(), key)));
+      // A generated or backfilled column may come from a later one of its own row.
+      for (int known = 0; known < reached.size(); ) {
+        known = reached.size();
+        lineage.origins().keySet().forEach(key -> follow(lineage, key));
+      }
+    }
+    for (int at = lineages.all().size() - 1; at >= 0 && !reached.isEmpty(); at--) {
+      Lineage lineage = lineages.all().get(at);
+      lineage.origins().keySet().stream()
+          .filter(
+              key ->
+                  lineage.marking().sensitive().contains(key)
+                      || feeding.contains(new Lineages.Id(lineage.name(), key)))
+          .flatMap(key -> lineage.of(key).stream())
+          .filter(origin -> origin.way() != Origin.Way.COUNTED)
+          .toList()
+          .forEach(origin -> feeding.add(lineages.idOf(origin)));
+    }
+  }
+
+  private void follow(Lineage lineage, String key) {
+    Lineages.Id id = new Lineages.Id(lineage.name(), key);
+    if (!reached.contains(id) && !lineage.marking().declassified().contains(key)) {
+      lineage.of(key).stream()
+          .filter(this::carries)
+          .findFirst()
+          .ifPresent(
+              origin -> {
+                reached.add(id);
+                previous.put(id, origin);
+              });
+    }
+  }
+
+  /** Whether sensitive values arrive from this origin. */
+  public boolean carries(Origin origin) {
+    return origin.way() != Origin.Way.COUNTED && reached.contains(lineages.idOf(origin));
+  }
+
+  /** The sensitive columns, in lower case and in their order. */
+  public List<String> of(Lineage lineage) {
+    return lineage.columns().keySet().stream()
+        .filter(key -> reached.contains(new Lineages.Id(lineage.name(), key)))
+        .toList();
+  }
+
+  /**
+   * Those, and the ones that a sensitive column further down is made from. They hold its values
+   * too.
+   */
+  public List<String> withSources(Lineage lineage) {
+    return lineage.columns().keySet().stream()
+        .filter(
+            key ->
+                Stream.of(reached, feeding)
+                    .anyMatch(ids -> ids.contains(new Lineages.Id(lineage.name(), key))))
+        .toList();
+  }
+
+  /**
+   * The columns that lead to this one, from the one that is marked. Empty if it is marked itself.
+   */
+  public List<Origin> pathTo(Lineage lineage, String columnKey) {
+    Deque<Origin> path = new ArrayDeque<>();
+    for (Origin step = previous.get(new Lineages.Id(lineage.name(), columnKey));
+        step != null;
+        step = previous.get(lineages.idOf(step))) {
+      path.addFirst(step);
+    }
+    return List.copyOf(path);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.lakespec.compiler.model;
+
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.source.Span;
+import java.util.Optional;
+
+/**
+ * One table in the {@code FROM} of a query. Its name runs from {@code start} to {@code end} of the
+ * query's text.
+ *
+ * @param aliasAt where an alias must go if the name is replaced by another, or -1 if none is needed
+ * @param from where the name starts with its {@code STREAM}
+ * @param to where it ends with its {@code WITH (...)}
+ */
+public record TableRead(
+    Relation relation, Mode mode, Span span, int start, int end, int aliasAt, int from, int to) {
+  /** Which rows are read. */
+  public enum Mode {
+    WHOLE(""),
+    APPENDED(""),
+    CHANGE_FEED("readChangeFeed"),
+    SKIPPING_CHANGES("skipChangeCommits");
+
+    private final String option;
+
+    Mode(String option) {
+      this.option = option;
+    }
+
+    /** The option of {@code STREAM} that asks for it. */
+    public String option() {
+      return option;
+    }
+  }
+
+  /** A name with nothing around it. */
+  public static TableRead whole(Relation relation, Span span, int start, int end) {
+    return new TableRead(relation, Mode.WHOLE, span, start, end, -1, start, end);
+  }
+
+  public boolean stream() {
+    return mode != Mode.WHOLE;
+  }
+
+  /** The project's entity that is read, or whose companion is. */
+  public Optional<EntityName> entity() {
+    return relation instanceof Relation.Own own ? Optional.of(own.entity()) : Optional.empty();
+  }
+}

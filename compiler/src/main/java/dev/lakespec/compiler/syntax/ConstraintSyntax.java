@@ -1,0 +1,11 @@
+package dev.lakespec.compiler.syntax;
+
+import dev.lakespec.program.load.Action;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.source.Span;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code CHECK}, which has no action, or an {@code EXPECT}. */
+public record ConstraintSyntax(
+    Name name, Span condition, @Nullable Action action, List<String> notes) {}

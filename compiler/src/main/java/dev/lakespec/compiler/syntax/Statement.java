@@ -1,0 +1,54 @@
+package dev.lakespec.compiler.syntax;
+
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.source.Span;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One statement of a spec. */
+public sealed interface Statement {
+  record Lake(Name name) implements Statement {}
+
+  record Import(DottedName library) implements Statement {}
+
+  record Environment(Name name, List<Setting> settings) implements Statement {}
+
+  record Layer(Name name, Clauses clauses) implements Statement {}
+
+  record Source(Name name, Name type) implements Statement {}
+
+  record Macro(Name name, List<Name> parameters, Span body) implements Statement {}
+
+  /**
+   * An {@code ENTITY} or a {@code VIEW}.
+   *
+   * @param notes the author's comments above the statement and between its clauses
+   */
+  record Entity(
+      DottedName name,
+      boolean isView,
+      List<ColumnSyntax> columns,
+      List<ConstraintSyntax> constraints,
+      List<KeySyntax> keys,
+      Clauses clauses,
+      @Nullable Span query,
+      List<String> notes)
+      implements Statement {}
+
+  record Assertion(Name name, Span condition, boolean fails, List<String> notes)
+      implements Statement {}
+
+  record ExternalFunction(DottedName name, List<TypeSyntax> parameters, TypeSyntax result)
+      implements Statement {}
+
+  record External(DottedName name, List<ColumnSyntax> columns) implements Statement {}
+
+  /**
+   * A statement whose mistake has been reported. What it meant to declare is remembered, so that
+   * the uses of that name are not reported too.
+   *
+   * @param keyword its first word, in lower case
+   * @param name the dotted name after that, in lower case
+   */
+  record Broken(String keyword, String name) implements Statement {}
+}

@@ -1,0 +1,18 @@
+package dev.lakespec.compiler.syntax;
+
+import dev.lakespec.program.source.Span;
+import java.util.List;
+
+/** A type as it was written. */
+public sealed interface TypeSyntax {
+  Span span();
+
+  /** A type with no types inside. Spark's parser reads its {@code text}. */
+  record Simple(String text, Span span) implements TypeSyntax {}
+
+  record ArrayOf(TypeSyntax element, Span span) implements TypeSyntax {}
+
+  record MapOf(TypeSyntax key, TypeSyntax value, Span span) implements TypeSyntax {}
+
+  record StructOf(List<ColumnSyntax> fields, Span span) implements TypeSyntax {}
+}

@@ -1,0 +1,42 @@
+package dev.lakespec.compiler.internal.target.databricks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.types.Column;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** The statements are written after Databricks' documentation. No workspace gave them. */
+class ShownTableTest {
+  @Test
+  void masksFiltersAndCollationsDoNotHideATable() {
+    Table table =
+        ShownTable.parse(
+            """
+            CREATE TABLE main.hr.people (
+              id BIGINT NOT NULL,
+              ssn STRING COLLATE UTF8_BINARY MASK `main`.`hr`.`hide`,
+              dept STRING COLLATE UTF8_LCASE,
+              CONSTRAINT `people_pk` PRIMARY KEY (`id`))
+            USING delta
+            WITH ROW FILTER `main`.`hr`.`own_dept` ON (dept)
+            CLUSTER BY AUTO
+            COLLATION 'UTF8_BINARY'
+            TBLPROPERTIES ('delta.minReaderVersion' = '3', 'lakespec.lake' = 'l')""");
+    assertThat(table.columns())
+        .extracting(Column::sql)
+        .containsExactly("id BIGINT NOT NULL", "ssn STRING", "dept STRING COLLATE UTF8_LCASE");
+    assertThat(table.properties())
+        .isEqualTo(Map.of("delta.minReaderVersion", "3", "lakespec.lake", "l"));
+    assertThat(String.join("\n", table.remarks().table()))
+        .contains("the mask of `ssn`", "the row filter", "CONSTRAINT people_pk PRIMARY KEY (id)");
+  }
+
+  @Test
+  void aClauseThatIsNotKnownIsAFailure() {
+    assertThatThrownBy(() -> ShownTable.parse("CREATE TABLE c.s.t (a INT) USING delta NEW CLAUSE"))
+        .hasMessageContaining("its definition is not understood");
+  }
+}

@@ -1,0 +1,155 @@
+package dev.lakespec.program.catalog;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.SqlFormat;
+import dev.lakespec.program.text.Display;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code CREATE} statements, and the parts that other statements share with them. */
+public final class Ddl {
+  private Ddl() {}
+
+  public static String createSchema(Schema schema) {
+    return "CREATE SCHEMA IF NOT EXISTS "
+        + schema.name().sql()
+        + comment(schema.comment())
+        + "\nWITH DBPROPERTIES "
+        + SqlFormat.block(SqlFormat.settings(schema.properties()));
+  }
+
+  /** Delta takes no {@code CHECK} inside {@code CREATE}, so each follows as an {@code ALTER}. */
+  public static List<String> createTable(Table table) {
+    return define("CREATE TABLE ", table);
+  }
+
+  /** Leaves the table empty. */
+  public static List<String> replaceTable(Table table) {
+    return define("CREATE OR REPLACE TABLE ", table);
+  }
+
+  /**
+   * Removal comes first: after the second statement the marks may forget that the spec set those
+   * keys.
+   */
+  public static List<String> changeProperties(
+      ObjectName table, Map<String, String> set, List<String> removed) {
+    List<String> sql = new ArrayList<>();
+    if (!removed.isEmpty()) {
+      sql.add(
+          SqlFormat.list(
+              "ALTER TABLE " + table.sql() + " UNSET TBLPROPERTIES IF EXISTS ",
+              removed.stream().map(Quote::string).toList()));
+    }
+    if (!set.isEmpty()) {
+      sql.add(
+          SqlFormat.list(
+              "ALTER TABLE " + table.sql() + " SET TBLPROPERTIES ", SqlFormat.settings(set)));
+    }
+    return sql;
+  }
+
+  private static List<String> define(String verb, Table table) {
+    List<String> statements = new ArrayList<>();
+    statements.add(
+        SqlFormat.noted(
+            table.remarks().table(),
+            verb
+                + table.name().sql()
+                + " "
+                + SqlFormat.block(columns(table))
+                + "\nUSING DELTA"
+                + clauses(table)));
+    table.checks().keySet().forEach(name -> statements.add(addCheck(table, name)));
+    return statements;
+  }
+
+  public static String addCheck(Table table, String name) {
+
+    return SqlFormat.noted(
+        table.remarks().onCheck(name),
+        "ALTER TABLE "
+            + table.name().sql()
+            + " ADD CONSTRAINT "
+            + Quote.forDelta(List.of(name))
+            + " CHECK ("
+            + table.checks().get(name)
+            + ")");
+  }
+
+  public static String createView(View view, boolean replace) {
+    List<String> columns =
+        view.columns().stream()
+            .map(column -> Quote.name(column.name()) + column.optionsSql())
+            .toList();
+    return SqlFormat.noted(
+        view.notes(),
+        "CREATE "
+            + (replace ? "OR REPLACE " : "")
+            + "VIEW "
+            + view.name().sql()
+            + (view.listsColumns() ? " " + SqlFormat.block(columns) : "")
+            + comment(view.comment())
+            + properties(view.properties())
+            + "\nAS\n"
+            + view.query());
+  }
+
+  /** The definitions of the columns, with their types lined up. */
+  public static List<String> columns(Table table) {
+    return columns(table, Map.of());
+  }
+
+  /** {@code masks} are the clauses that follow some of them, by their names. */
+  public static List<String> columns(Table table, Map<String, String> masks) {
+    int width =
+        table.columns().stream()
+            .mapToInt(column -> Display.width(Quote.name(column.name())))
+            .filter(each -> each <= 32)
+            .max()
+            .orElse(0);
+    return table.columns().stream()
+        .map(
+            column -> {
+              String name = Quote.name(column.name());
+              return SqlFormat.noted(
+                  table.remarks().on(column),
+                  name
+                      + " ".repeat(Math.max(0, width - Display.width(name)) + 1)
+                      + column.type().sql()
+                      + column.optionsSql()
+                      + masks.getOrDefault(column.name(), ""));
+            })
+        .toList();
+  }
+
+  /** What follows the columns, each clause on a new line. */
+  public static String clauses(Table table) {
+    return (table.partitionedBy().isEmpty()
+            ? ""
+            : "\nPARTITIONED BY (" + Quote.names(table.partitionedBy()) + ")")
+        + (table.clusterBy().isEmpty() ? "" : "\nCLUSTER BY (" + paths(table.clusterBy()) + ")")
+        + (table.location() == null ? "" : "\nLOCATION " + Quote.path(table.location()))
+        + comment(table.comment())
+        + properties(table.properties());
+  }
+
+  public static String paths(List<List<String>> paths) {
+    return paths.stream().map(Quote::forDelta).collect(joining(", "));
+  }
+
+  private static String comment(@Nullable String comment) {
+    return comment == null ? "" : "\nCOMMENT " + Quote.string(comment);
+  }
+
+  private static String properties(Map<String, String> properties) {
+    return properties.isEmpty()
+        ? ""
+        : "\nTBLPROPERTIES " + SqlFormat.block(SqlFormat.settings(properties));
+  }
+}

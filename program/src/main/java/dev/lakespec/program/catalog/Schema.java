@@ -1,0 +1,8 @@
+package dev.lakespec.program.catalog;
+
+import dev.lakespec.program.names.ObjectName;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A schema. Of its properties, only the {@link Marks} are held. */
+public record Schema(ObjectName name, @Nullable String comment, Map<String, String> properties) {}

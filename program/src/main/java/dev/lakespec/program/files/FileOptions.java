@@ -1,0 +1,207 @@
+package dev.lakespec.program.files;
+
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.text.Lists;
+import java.nio.charset.Charset;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** The reading options of each file format, by Spark's names where it has them. */
+public final class FileOptions {
+  public static final List<String> FORMATS =
+      List.of("csv", "json", "parquet", "avro", "orc", "text");
+
+  /** The option that lets a file set with no files empty the tables that are recomputed from it. */
+  public static final String ALLOW_EMPTY = "allowEmpty";
+
+  /** The number of lines at the end of a CSV file that are no rows. */
+  public static final String SKIP_FOOTER_ROWS = "skipFooterRows";
+
+  /** The options that say which input is acceptable. Only Lakespec's own reader knows them. */
+  public static final List<String> OF_FIT =
+      List.of(
+          "allowExtraColumns",
+          "allowMissingColumns",
+          "repeatedHeaders",
+          ALLOW_EMPTY,
+          SKIP_FOOTER_ROWS);
+
+  /** Defaults that make Spark's own reader strict. Lakespec's reader is strict without them. */
+  public static final List<String> OF_SPARKS_READER = List.of("enforceSchema", "mode");
+
+  /** Java takes these code page numbers for IBM's or other tables, where people mean Windows'. */
+  private static final Map<String, String> WINDOWS_CODE_PAGES =
+      Map.of(
+          "874", "x-windows-874",
+          "932", "windows-31j",
+          "936", "x-mswin-936",
+          "949", "x-windows-949",
+          "950", "x-windows-950");
+
+  private static final List<String> ANY =
+      List.of("pathGlobFilter", "recursiveFileLookup", ALLOW_EMPTY);
+  private static final List<String> OF_VALUES =
+      List.of(
+          "encoding",
+          "lineSep",
+          "multiLine",
+          "dateFormat",
+          "timestampFormat",
+          "timestampNTZFormat",
+          "timeZone",
+          "locale",
+          "allowExtraColumns");
+  private static final List<String> OF_SCHEMA = List.of("allowExtraColumns", "allowMissingColumns");
+  private static final Map<String, List<String>> OWN =
+      Map.of(
+          "csv",
+              Lists.concat(
+                  List.of(
+                      "sep",
+                      "header",
+                      "skipRows",
+                      SKIP_FOOTER_ROWS,
+                      "quote",
+                      "escape",
+                      "comment",
+                      "nullValue",
+                      "emptyValue",
+                      "nanValue",
+                      "positiveInf",
+                      "negativeInf",
+                      "ignoreLeadingWhiteSpace",
+                      "ignoreTrailingWhiteSpace",
+                      "maxCharsPerColumn",
+                      "allowMissingColumns",
+                      "repeatedHeaders"),
+                  OF_VALUES),
+          "json",
+              Lists.concat(
+                  List.of(
+                      "allowComments",
+                      "allowUnquotedFieldNames",
+                      "allowSingleQuotes",
+                      "allowNumericLeadingZeros",
+                      "allowNonNumericNumbers",
+                      "allowBackslashEscapingAnyCharacter",
+                      "allowUnquotedControlChars"),
+                  OF_VALUES),
+          "parquet", Lists.concat(List.of("datetimeRebaseMode", "int96RebaseMode"), OF_SCHEMA),
+          "avro", Lists.concat(List.of("datetimeRebaseMode"), OF_SCHEMA),
+          "orc", OF_SCHEMA,
+          "text", List.of("encoding", "lineSep", "wholetext"));
+  private static final Map<String, String> SYNONYMS =
+      Map.of("delimiter", "sep", "charset", "encoding");
+  private static final Pattern BOOLEAN =
+      Pattern.compile("header|multiLine|wholetext|recursiveFileLookup|(allow|ignore).*");
+
+  private FileOptions() {}
+
+  public static List<String> names(String format) {
+    return Lists.concat(OWN.getOrDefault(format, List.of()), ANY);
+  }
+
+  public static List<String> namesAndSynonyms(String format) {
+    return Lists.concat(
+        names(format),
+        SYNONYMS.keySet().stream()
+            .filter(synonym -> canonical(format, synonym).isPresent())
+            .sorted()
+            .toList());
+  }
+
+  /** The one spelling of an option, if the format has it. */
+  public static Optional<String> canonical(String format, String key) {
+    return names(format).stream()
+        .filter(SYNONYMS.getOrDefault(Name.key(key), key)::equalsIgnoreCase)
+        .findFirst();
+  }
+
+  /** What the value should be, if this one is not that. */
+  public static Optional<String> refusal(String format, String key, String value) {
+    String name = canonical(format, key).orElse(key);
+    if (value.matches(".*\\{\\w+}.*")) {
+      return Optional.empty(); // The value differs by environment.
+    }
+    if (BOOLEAN.matcher(name).matches()) {
+      return unless(value.matches("(?i)true|false"), "`true` or `false`");
+    }
+    return switch (name) {
+      case "quote", "escape", "comment" ->
+          unless(value.matches("[^\r\n]?") && value.length() <= 1, "one character");
+      case "sep" -> unless(value.matches("[^\r\n]+"), "the text between two values, such as `;`");
+      case "lineSep" ->
+          unless(
+              value.matches("\r\n|\r|\n"),
+              "no such option: lines may end in LF, CRLF or CR, and in nothing else");
+      case "skipRows", SKIP_FOOTER_ROWS -> unless(value.matches("\\d{1,9}"), "a whole number");
+      case "datetimeRebaseMode", "int96RebaseMode" ->
+          unless(
+              value.matches("(?i)corrected|legacy|exception"),
+              "`CORRECTED`, `LEGACY` or `EXCEPTION`");
+      case "maxCharsPerColumn" ->
+          unless(value.matches("-1|[1-9]\\d{0,8}"), "a whole number, or -1 for no limit");
+      case "repeatedHeaders" -> unless(value.matches("(?i)skip|keep"), "`skip` or `keep`");
+      case "encoding" ->
+          unless(
+              isValid(() -> encoding(value)),
+              "the name of an encoding, such as `UTF-16` or `windows-1252`");
+      case "timeZone" ->
+          unless(isValid(() -> ZoneId.of(value)), "a zone such as `Europe/Berlin` or `+09:00`");
+      case "locale" ->
+          unless(value.matches("[A-Za-z]{2,3}(-\\p{Alnum}+)*"), "a language tag such as `de-DE`");
+      case "dateFormat", "timestampFormat", "timestampNTZFormat" ->
+          unless(
+              isValid(() -> DateTimeFormatter.ofPattern(value)), "a pattern such as `dd.MM.yyyy`");
+      default -> Optional.empty();
+    };
+  }
+
+  /** The encoding that a value of the option {@code encoding} means. */
+  public static Charset encoding(String name) {
+    return Charset.forName(
+        WINDOWS_CODE_PAGES.getOrDefault(name.replaceFirst("(?i)^(cp|windows)[-_]?", ""), name));
+  }
+
+  /** The value of the option {@code encoding} for a reader that takes names as Java does. */
+  public static String encodingForJava(String name) {
+    return isValid(() -> encoding(name))
+            && !(Charset.isSupported(name) && Charset.forName(name).equals(encoding(name)))
+        ? encoding(name).name()
+        : name;
+  }
+
+  private static Optional<String> unless(boolean fits, String wanted) {
+    return fits ? Optional.empty() : Optional.of(wanted);
+  }
+
+  private static boolean isValid(Supplier<Object> parse) {
+    try {
+      return parse.get() != null;
+    } catch (IllegalArgumentException | DateTimeException refused) {
+      return false;
+    }
+  }
+
+  /** What a format is read with unless the spec says otherwise: RFC 4180, and no guessing. */
+  public static Map<String, String> defaults(String format) {
+    Map<String, String> options = new LinkedHashMap<>();
+    if (format.equals("csv")) {
+      options.put("header", "true");
+      options.put("multiLine", "true");
+      options.put("escape", "\"");
+      options.put("enforceSchema", "false");
+    }
+    if (format.equals("csv") || format.equals("json")) {
+      options.put("mode", "FAILFAST");
+    }
+    return options;
+  }
+}

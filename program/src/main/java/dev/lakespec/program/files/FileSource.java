@@ -1,0 +1,34 @@
+package dev.lakespec.program.files;
+
+
+import dev.lakespec.program.names.EntityName;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file set as one load reads it, under the name of a temporary view.
+ *
+ * @param inOrder whether the order of its rows matters
+ * @param hidden the hidden columns that the view has, as columns like any other
+ * @param columns each with its type, as in DDL
+ * @param partitions the columns that are read from the names of folders
+ */
+public record FileSource(
+    EntityName entity,
+    String view,
+    boolean stream,
+    boolean inOrder,
+    List<String> hidden,
+    String format,
+    List<String> columns,
+    List<String> partitions,
+    @Nullable String pattern,
+    String path,
+    Map<String, String> options) {
+  /** The hidden column that describes the file of each row. */
+  public static final String METADATA = "_metadata";
+
+  /** The hidden column that takes the values which do not fit. */
+  public static final String RESCUED_DATA = "_rescued_data";
+}

@@ -1,0 +1,38 @@
+package dev.lakespec.program.lake;
+
+import dev.lakespec.program.catalog.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** How the runtime reaches a lake. */
+public sealed interface EngineSpec {
+  /**
+   * Lakespec is Spark's driver.
+   *
+   * @param master the URL of a cluster; null to run the executors in this process
+   * @param sharesRoot whether the spec names a root, which other projects may use too
+   */
+  record OwnSession(@Nullable String master, Map<String, String> settings, boolean sharesRoot)
+      implements EngineSpec {}
+
+  /**
+   * Lakespec sends SQL over JDBC.
+   *
+   * @param variable the environment variable that holds the URL
+   * @param setup the statements that prepare the session
+   * @param cachesViews whether the server takes {@code CACHE TABLE}
+   * @param tableParser reads the server's answer to {@code SHOW CREATE TABLE}; null if that answer
+   *     is incomplete, so that the table's Delta log must be read instead
+   */
+  record Connection(
+      String variable,
+      List<String> setup,
+      boolean cachesViews,
+      @Nullable Function<String, Table> tableParser)
+      implements EngineSpec {}
+
+  /** The environment names no way to reach its lake. */
+  record Unreachable(String reason, String hint) implements EngineSpec {}
+}

@@ -1,0 +1,25 @@
+package dev.lakespec.program.lake;
+
+import dev.lakespec.program.names.Naming;
+
+/**
+ * Where one environment's lake is, and how to reach it. This much is known even while an entity of
+ * the spec has errors.
+ *
+ * @param lake the name that the lake's objects are marked with
+ * @param stateFolder the location of the lake's checkpoints and lists
+ * @param localFolder the path from the project folder to the lock, the log and the embedded
+ *     metastore
+ */
+public record LakeAddress(
+    String lake,
+    String environment,
+    Naming naming,
+    EngineSpec engine,
+    String stateFolder,
+    String localFolder) {
+  /** The file that lists the folders which a plan has moved a table from, or dropped a table at. */
+  public String folderList() {
+    return stateFolder + "/folders.json";
+  }
+}

@@ -1,0 +1,68 @@
+package dev.lakespec.program.lake;
+
+import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.load.Job;
+import dev.lakespec.program.load.LoadRules;
+import dev.lakespec.program.load.Records;
+import dev.lakespec.program.load.RunLog;
+import dev.lakespec.program.names.EntityIndex;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.plan.Plan;
+import dev.lakespec.program.plan.RuleChange;
+import dev.lakespec.program.upkeep.Erasure;
+import dev.lakespec.program.upkeep.MaintenancePlan;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Everything that the runtime asks of the compiler for one environment. The answers are values with
+ * all their SQL written.
+ */
+public interface Program extends EntityIndex {
+  LakeAddress address();
+
+  /** The objects that the spec asks for. */
+  Catalog catalog();
+
+  /** The steps from a live lake to the spec. */
+  Plan planFrom(Catalog existing, Plan.Facts facts);
+
+  RunLog runLog();
+
+  /** How the spec's load rules differ from earlier ones. */
+  List<RuleChange> ruleChangesFrom(LoadRules earlier);
+
+  /**
+   * The query that counts the stored rows which a changed rule would reject, if they can be
+   * counted.
+   */
+  Optional<String> rejectedRowsQuery(RuleChange change, Plan plan);
+
+  /** Fails if something other than Lakespec loads this environment. */
+  void requireRunnable();
+
+  /**
+   * The loads and checks, with the full refresh of each entity in {@code refreshed} that allows
+   * one.
+   */
+  Job job(Set<EntityName> refreshed);
+
+  /**
+   * What a run records for later plans and erasures.
+   *
+   * @param applied the last plan of the lake, which tells what the tables remember
+   * @param replaced the entities whose rows the run replaces
+   */
+  Records records(Plan applied, Set<EntityName> replaced);
+
+  MaintenancePlan maintenance(Set<EntityName> selected);
+
+  /**
+   * Fails if the environment cannot erase.
+   *
+   * @param live the lake's tables, which may remember personal values that the spec no longer knows
+   *     of
+   */
+  Erasure erasure(String subject, Catalog live);
+}

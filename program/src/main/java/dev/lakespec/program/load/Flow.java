@@ -1,0 +1,47 @@
+package dev.lakespec.program.load;
+
+import dev.lakespec.program.Unstable;
+import dev.lakespec.program.files.FileCopy;
+import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.ObjectName;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code run} and {@code audit} do for one entity.
+ *
+ * @param stored the table that holds its rows, and then its other tables
+ * @param inputs the entities that its rows or files come from
+ * @param streamedTables those of the project's tables that it reads as streams
+ * @param changeFeeds those of them whose change feed it reads
+ * @param load null unless the runtime fills it from a query
+ * @param copy null unless it is a file set with {@code COPY FROM}
+ * @param audit null if there is nothing to check on the stored rows
+ * @param sensitive the columns whose values no message may show, in lower case
+ * @param redactsErrors whether errors must omit values, because the entity has or reads a sensitive
+ *     column
+ */
+@Unstable
+public record Flow(
+    EntityName entity,
+    EntityKind kind,
+    List<ObjectName> stored,
+    Map<Companion, ObjectName> companions,
+    List<EntityName> inputs,
+    List<ObjectName> streamedTables,
+    List<ObjectName> changeFeeds,
+    List<Expectation> expectations,
+    @Nullable LoadScript load,
+    @Nullable FileCopy copy,
+    @Nullable Audit audit,
+    List<KeyQuery> keys,
+    List<String> sensitive,
+    boolean redactsErrors) {
+
+  /** Whether {@code run} has work to do for it. */
+  public boolean isRun() {
+    return load != null || copy != null;
+  }
+}

@@ -1,0 +1,21 @@
+package dev.lakespec.program.load;
+
+import dev.lakespec.program.Unstable;
+import dev.lakespec.program.files.FileSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code run} executes for one entity.
+ *
+ * @param batch the query whose rows are evaluated once and kept as the view {@link #BATCH}, if any
+ * @param checkpoint set if that query is a stream; the operations then run once for each batch
+ */
+@Unstable
+public record LoadScript(
+    List<FileSource> files,
+    @Nullable String batch,
+    @Nullable String checkpoint,
+    List<BatchOperation> operations) {
+  public static final String BATCH = "batch";
+}

@@ -1,0 +1,112 @@
+package dev.lakespec.program.load;
+
+import dev.lakespec.program.Unstable;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.SqlFormat;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.SqlType;
+import dev.lakespec.program.types.Types;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements that keep the counts of every run, in the table {@code lakespec.runs}. No plan
+ * touches it.
+ *
+ * @param create statements that make the table, and do nothing where it exists
+ * @param insert the statement that adds the rows of {@link #COUNTS} to the table
+ */
+@Unstable
+public record RunLog(String lake, ObjectName table, List<String> create, String insert) {
+  /** The name under which {@code insert} reads the rows of one run. */
+  public static final String COUNTS = "run_counts";
+
+  private static final List<Column> COLUMNS =
+      List.of(
+          column("run_id", Types.STRING, "The same in all rows of one run"),
+          column("run_at", Types.TIMESTAMP, "When the run began"),
+          column("lake", Types.STRING, "The name after LAKE"),
+          column("entity", Types.STRING, "NULL for an assertion"),
+          column("kind", Types.STRING, "entity, expectation, key, watermark or assertion"),
+          column("name", Types.STRING, "Of the expectation, key or assertion"),
+          column("status", Types.STRING, "ok, violated, failed or skipped"),
+          column("good_rows", Types.BIGINT, "Rows of an entity that were written or merged"),
+          column("quarantined_rows", Types.BIGINT, "Rows of an entity that were quarantined"),
+          column("dropped_rows", Types.BIGINT, "Rows of an entity that were dropped"),
+          column("passed_rows", Types.BIGINT, "Rows for which an expectation was TRUE"),
+          column(
+              "failed_rows",
+              Types.BIGINT,
+              "Rows for which an expectation was FALSE, or that break a key"),
+          column("null_rows", Types.BIGINT, "Rows for which an expectation was NULL"));
+
+  /** One row. {@code counts} are by the names of their columns; the others are NULL. */
+  public record Entry(
+      @Nullable EntityName entity,
+      String kind,
+      @Nullable String name,
+      String status,
+      Map<String, Long> counts) {}
+
+  private static Column column(String name, SqlType type, String comment) {
+    return Column.of(name, type).withComment(comment);
+  }
+
+  private static String text(@Nullable Object value) {
+    return value == null ? "NULL" : Quote.string(value.toString());
+  }
+
+  /**
+   * The statements give the table no properties: Delta would then refuse to take up a folder that
+   * exists without its table. {@link RuleRecord} sets them.
+   *
+   * @param location null if the catalog manages the table
+   */
+  public static RunLog at(String lake, ObjectName table, @Nullable String location) {
+    return new RunLog(
+        lake,
+        table,
+        List.of(
+            "CREATE SCHEMA IF NOT EXISTS " + table.parent().sql(),
+            "CREATE TABLE IF NOT EXISTS "
+                + table.sql()
+                + " "
+                + SqlFormat.block(COLUMNS.stream().map(Column::sql).toList())
+                + "\nUSING DELTA"
+                + (location == null ? "" : "\nLOCATION " + Quote.path(location))),
+        "INSERT INTO " + table.sql() + " BY NAME\nSELECT /*+ COALESCE(1) */ * FROM " + COUNTS);
+  }
+
+  /** The {@code insert} statement, below a {@code WITH} clause that has the rows of one run. */
+  public String append(String runId, Instant start, List<Entry> entries) {
+    List<String> rows = new ArrayList<>();
+    for (Entry entry : entries) {
+      List<String> values =
+          new ArrayList<>(
+              List.of(
+                  text(runId),
+                  "TIMESTAMP " + text(start),
+                  text(lake),
+                  text(entry.entity()),
+                  text(entry.kind()),
+                  text(entry.name()),
+                  text(entry.status())));
+      COLUMNS.stream()
+          .skip(values.size())
+          .forEach(
+              column -> values.add(Objects.toString(entry.counts().get(column.name()), "NULL")));
+      rows.add("(" + String.join(", ", values) + ")");
+    }
+    return SqlFormat.with(
+            Map.of(
+                SqlFormat.list(COUNTS + " ", Column.quotedNames(COLUMNS)),
+                SqlFormat.clause("VALUES", rows)))
+        + insert;
+  }
+}

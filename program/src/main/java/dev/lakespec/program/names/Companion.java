@@ -1,0 +1,36 @@
+package dev.lakespec.program.names;
+
+import dev.lakespec.program.Unstable;
+import dev.lakespec.program.source.Name;
+import java.util.Arrays;
+import java.util.Optional;
+
+/** A table or view that an entity has beside its own, named with a suffix. */
+@Unstable
+public enum Companion {
+  /** The quarantined rows. */
+  ERROR,
+  /** The rows before they were sorted into good and quarantined ones. */
+  INPUT,
+  /** What a merge remembers, so that the order of events does not matter. */
+  EVENTS;
+
+  public String suffix() {
+    return "_" + Name.key(name());
+  }
+
+  public EntityName of(EntityName entity) {
+    return new EntityName(entity.layer(), entity.name() + suffix());
+  }
+
+  /** The entity that a table of this name would belong to. */
+  public EntityName ownerOf(EntityName table) {
+    return new EntityName(
+        table.layer(), table.name().substring(0, table.name().length() - suffix().length()));
+  }
+
+  /** The companion that a table of this name could be. */
+  public static Optional<Companion> bySuffix(String table) {
+    return Arrays.stream(values()).filter(each -> table.endsWith(each.suffix())).findFirst();
+  }
+}

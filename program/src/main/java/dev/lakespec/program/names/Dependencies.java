@@ -1,0 +1,43 @@
+package dev.lakespec.program.names;
+
+import dev.lakespec.program.Unstable;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Who reads whom.
+ *
+ * @param inputs what each entity reads; it comes after all of those
+ */
+@Unstable
+public record Dependencies(Map<EntityName, List<EntityName>> inputs) {
+  /** These entities, and all that read them at any remove. */
+  public Set<EntityName> withDownstream(Collection<EntityName> names) {
+    Set<EntityName> found = new HashSet<>(names);
+    inputs.forEach(
+        (entity, read) -> {
+          if (read.stream().anyMatch(found::contains)) {
+            found.add(entity);
+          }
+        });
+    return found;
+  }
+
+  /** These entities, and all that they read at any remove. */
+  public Set<EntityName> withUpstream(Collection<EntityName> names) {
+    Set<EntityName> found = new HashSet<>();
+    Deque<EntityName> open = new ArrayDeque<>(names);
+    while (!open.isEmpty()) {
+      EntityName next = open.pop();
+      if (found.add(next)) {
+        open.addAll(inputs.getOrDefault(next, List.of()));
+      }
+    }
+    return found;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.lakespec.program.names;
+
+import dev.lakespec.program.Unstable;
+import dev.lakespec.program.sql.Quote;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Locations are URIs, absolute paths, or paths that start with {@link Quote#PROJECT_FOLDER}. */
+@Unstable
+public final class Location {
+  private static final Pattern URI_START =
+      Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:(//[^/]*|(?=/))");
+
+  private Location() {}
+
+  public static boolean isAbsolute(String path) {
+    return path.startsWith("/") || URI_START.matcher(path).lookingAt();
+  }
+
+  /** A path as a spec or a mark gives it, in one spelling. */
+  public static String of(String path) {
+    Matcher uri = URI_START.matcher(path);
+    if (uri.lookingAt()) {
+      return join(uri.group(), path.substring(uri.end()));
+    }
+    return join(path.startsWith("/") ? "" : Quote.PROJECT_FOLDER, path);
+  }
+
+  /** The inverse of {@link #of}: as a spec would give it. */
+  public static String written(String location) {
+    return location.equals(Quote.PROJECT_FOLDER)
+        ? "."
+        : location.replace(Quote.PROJECT_FOLDER + "/", "");
+  }
+
+  /** With the project folder in place of its variable. */
+  public static String bound(String location, String projectFolder) {
+    return location.startsWith(Quote.PROJECT_FOLDER)
+        ? projectFolder + location.substring(Quote.PROJECT_FOLDER.length())
+        : location;
+  }
+
+  /** As a message shows it: from the project folder, if it is below that. */
+  public static String shown(String location, String projectFolder) {
+    return written(location).replaceFirst("^file:/+", "/").replace(projectFolder + "/", "");
+  }
+
+  public static String join(String start, String path) {
+    Deque<String> folders = new ArrayDeque<>();
+    for (String folder : path.split("/", -1)) {
+      if (folder.equals("..") && !folders.isEmpty() && !folders.getLast().equals("..")) {
+        folders.removeLast();
+      } else if (!folder.isEmpty() && !folder.equals(".")) {
+        folders.addLast(folder);
+      }
+    }
+    return folders.isEmpty() ? start : start + "/" + String.join("/", folders);
+  }
+
+  /** Whether two locations are equal, or {@code inner} lies below {@code outer}. */
+  public static boolean contains(String outer, String inner) {
+    String start = folder(outer);
+    String whole = folder(inner);
+    return whole.startsWith(start) && !whole.startsWith("../", start.length());
+  }
+
+  /** Spark takes every path for a pattern, so a bracket in a folder's name needs an escape. */
+  public static String asGlob(String path) {
+    return path.replaceAll("[\\[\\]{}*?\\\\]", "\\\\$0");
+  }
+
+  /** With the slash, a folder sorts directly before everything inside it. */
+  public static String folder(String location) {
+    String path =
+        location.startsWith("file:")
+            ? location.substring(
+                location.startsWith("file:///") ? "file://".length() : "file:".length())
+            : location;
+    return path.endsWith("/") ? path : path + "/";
+  }
+}

@@ -1,0 +1,103 @@
+package dev.lakespec.program.plan;
+
+import dev.lakespec.program.Unstable;
+import dev.lakespec.program.names.ObjectName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the runtime does to carry out a step. {@link OperationText} is its form in a script. */
+@Unstable
+public sealed interface Operation {
+  <R> R accept(Visitor<R> visitor);
+
+  static List<Operation> of(List<String> statements) {
+    return statements.stream().<Operation>map(Sql::new).toList();
+  }
+
+  /** Has no default methods, so that code which forgets a kind does not compile. */
+  interface Visitor<R> {
+    R sql(Sql sql);
+
+    R probe(Probe probe);
+
+    R rewrite(Rewrite rewrite);
+
+    R relocate(Relocate relocate);
+
+    R manage(Manage manage);
+
+    R moveCheckpoint(MoveCheckpoint move);
+  }
+
+  /** A plain statement. */
+  record Sql(String statement) implements Operation {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.sql(this);
+    }
+  }
+
+  /** A query for stored rows that a later operation cannot take. Any row stops the plan. */
+  record Probe(ObjectName table, String query, String problem) implements Operation {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.probe(this);
+    }
+  }
+
+  /**
+   * Gives a table a new definition and new rows in one commit.
+   *
+   * @param define makes the empty working table that has the new definition
+   * @param rows the query for the new rows
+   * @param fallback what another SQL client runs once it has put the rows into the working table
+   * @param drop drops the working table
+   */
+  record Rewrite(
+      ObjectName table, List<String> define, String rows, List<String> fallback, String drop)
+      implements Operation {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.rewrite(this);
+    }
+  }
+
+  /**
+   * Copies a table's files to another folder, and points the table there.
+   *
+   * @param location null for the folder that the catalog manages
+   * @param withHistory false to copy only the files of the current version
+   * @param fallback what another SQL client runs instead
+   */
+  record Relocate(
+      ObjectName table,
+      ObjectName newName,
+      @Nullable String location,
+      boolean withHistory,
+      List<String> fallback)
+      implements Operation {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.relocate(this);
+    }
+  }
+
+  /**
+   * Makes a table managed whose files already lie where the catalog would keep them, and then runs
+   * a statement.
+   */
+  record Manage(ObjectName table, String then) implements Operation {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.manage(this);
+    }
+  }
+
+  /** Moves a stream's checkpoint, and then runs the statement that records its new place. */
+  record MoveCheckpoint(String from, String to, String then) implements Operation {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.moveCheckpoint(this);
+    }
+  }
+}

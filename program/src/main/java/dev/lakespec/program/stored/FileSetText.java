@@ -1,0 +1,126 @@
+package dev.lakespec.program.stored;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.lakespec.program.files.FileCopy;
+import dev.lakespec.program.files.FileSource;
+import dev.lakespec.program.files.FolderPattern;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.sql.Directive;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.SqlFormat;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Writes file sets and copies as {@code -- lakespec:} lines, and reads them back. Lakespec's own
+ * reader does this work, so no SQL stands for it.
+ */
+final class FileSetText {
+  private static final String DAY = "/" + FolderPattern.DAY_OF_COPY + "<day>";
+
+  private FileSetText() {}
+
+  /**
+   * The lines that go above the first statement of a file, with an empty line after each file set.
+   */
+  static String write(List<FileSource> sets) {
+    return sets.stream()
+        .map(files -> String.join("\n", linesOf(files)) + "\n\n")
+        .collect(joining());
+  }
+
+  private static List<String> linesOf(FileSource files) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        Directive.line(
+            "files of ? as the view ?"
+                + (files.stream() ? ", as a stream" : "")
+                + (files.inOrder() ? ", oldest first" : ""),
+            files.entity().toString(),
+            files.view()));
+    lines.add(Directive.line("  from ? in the format ?", files.path(), files.format()));
+    lines.addAll(Directive.lines("  columns", quoted(files.columns())));
+    lines.addAll(Directive.lines("  hidden columns", quoted(files.hidden())));
+    lines.addAll(Directive.lines("  partitioned by", quoted(files.partitions())));
+    lines.addAll(
+        Directive.lines("  folders named", quoted(Stream.ofNullable(files.pattern()).toList())));
+    lines.addAll(Directive.lines("  options", SqlFormat.settings(files.options())));
+    return lines;
+  }
+
+  private static List<String> quoted(List<String> texts) {
+    return texts.stream().map(Quote::string).toList();
+  }
+
+  /** The file sets among the directives above a file's first statement. */
+  static List<FileSource> read(List<Directive> directives) {
+    List<FileSource> sets = new ArrayList<>();
+    int end = directives.size();
+    for (int at = end - 1; at >= 0; at--) {
+      if (directives.get(at).verb().equals("files")) {
+        sets.add(0, readOne(directives.subList(at, end)));
+        end = at;
+      }
+    }
+    return List.copyOf(sets);
+  }
+
+  private static FileSource readOne(List<Directive> lines) {
+    Directive first = lines.get(0);
+    List<String> from = argumentsOf("from", lines);
+    List<String> pairs = argumentsOf("options", lines);
+    Map<String, String> options = new LinkedHashMap<>();
+    for (int at = 0; at < pairs.size(); at += 2) {
+      options.put(pairs.get(at), pairs.get(at + 1));
+    }
+    return new FileSource(
+        EntityName.parse(first.arguments().get(0)),
+        first.arguments().get(1),
+        first.says("stream"),
+        first.says("oldest"),
+        argumentsOf("hidden", lines),
+        from.get(1),
+        argumentsOf("columns", lines),
+        argumentsOf("partitioned", lines),
+        argumentsOf("folders", lines).stream().findFirst().orElse(null),
+        from.get(0),
+        options);
+  }
+
+  static String write(FileCopy copy) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        Directive.line(
+            "copy each new file of ? once, oldest first"
+                + (copy.recursive() ? "" : ", without subfolders"),
+            copy.source().toString()));
+    lines.add(Directive.line("  from ?", copy.from()));
+    lines.addAll(Directive.lines("  named", quoted(Stream.ofNullable(copy.glob()).toList())));
+    lines.add(Directive.line("  to ?", copy.to() + DAY));
+    lines.add(Directive.line("  listed in ?", copy.list()));
+    return String.join("\n", lines) + "\n";
+  }
+
+  static FileCopy readCopy(String text) {
+    List<Directive> lines = Directive.above(text);
+    return new FileCopy(
+        EntityName.parse(argumentsOf("copy", lines).get(0)),
+        argumentsOf("from", lines).get(0),
+        argumentsOf("named", lines).stream().findFirst().orElse(null),
+        !lines.get(0).says("subfolders"),
+        argumentsOf("to", lines).get(0).replace(DAY, ""),
+        argumentsOf("listed", lines).get(0));
+  }
+
+  /** The strings on all the lines that start with this word. */
+  static List<String> argumentsOf(String verb, List<Directive> lines) {
+    return lines.stream()
+        .filter(line -> line.verb().equals(verb))
+        .flatMap(line -> line.arguments().stream())
+        .toList();
+  }
+}

@@ -1,0 +1,134 @@
+package dev.lakespec.program.stored;
+
+import dev.lakespec.program.load.BatchOperation;
+import dev.lakespec.program.load.FullRefresh;
+import dev.lakespec.program.load.LoadScript;
+import dev.lakespec.program.sql.Directive;
+import dev.lakespec.program.text.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Writes a load or a full refresh as statements, each under a {@code -- lakespec:} line that says
+ * what the runtime does with it, and reads them back.
+ */
+final class LoadText implements BatchOperation.Visitor<String> {
+  private LoadText() {}
+
+  static List<String> write(LoadScript load) {
+    List<String> statements = new ArrayList<>();
+    if (load.batch() != null) {
+      statements.add(
+          (load.checkpoint() == null
+                  ? Directive.line("batch")
+                  : Directive.line("batch, as a stream, checkpoint ?", load.checkpoint()))
+              + "\n"
+              + load.batch());
+    }
+    statements.addAll(write(load.operations()));
+    statements.set(0, FileSetText.write(load.files()) + statements.get(0));
+    return statements;
+  }
+
+  static LoadScript readLoad(List<String> statements) {
+    List<Directive> first = Directive.above(statements.get(0));
+    boolean hasBatch = verbOf(first).equals("batch");
+    return new LoadScript(
+        FileSetText.read(first),
+        hasBatch ? Directive.below(statements.get(0)) : null,
+        FileSetText.argumentsOf("batch", first).stream().findFirst().orElse(null),
+        statements.stream().skip(hasBatch ? 1 : 0).map(LoadText::readOperation).toList());
+  }
+
+  static List<String> write(FullRefresh refresh) {
+    return Stream.of(
+            under("before the first batch", refresh.before()),
+            write(refresh.firstBatch()),
+            under("if there is no batch", refresh.withoutBatch()),
+            under("after the last batch", refresh.after()))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  static FullRefresh readRefresh(List<String> statements) {
+    List<String> before = new ArrayList<>();
+    List<BatchOperation> firstBatch = new ArrayList<>();
+    List<String> withoutBatch = new ArrayList<>();
+    List<String> after = new ArrayList<>();
+    for (String statement : statements) {
+      switch (verbOf(Directive.above(statement))) {
+        case "before" -> before.add(Directive.below(statement));
+        case "if" -> withoutBatch.add(Directive.below(statement));
+        case "after" -> after.add(Directive.below(statement));
+        default -> firstBatch.add(readOperation(statement));
+      }
+    }
+    return new FullRefresh(before, firstBatch, withoutBatch, after);
+  }
+
+  private static List<String> under(String words, List<String> statements) {
+    return statements.stream().map(sql -> Directive.line(words) + "\n" + sql).toList();
+  }
+
+  private static List<String> write(List<BatchOperation> operations) {
+    return operations.stream()
+        .map(each -> each.accept(new LoadText()) + "\n" + each.sql())
+        .toList();
+  }
+
+  @Override
+  public String count(BatchOperation.Count count) {
+    return Directive.line("count");
+  }
+
+  @Override
+  public String guard(BatchOperation.Guard guard) {
+    return Directive.line("fail on any row, for the expectation ?", guard.expectation());
+  }
+
+  @Override
+  public String sample(BatchOperation.Sample sample) {
+    return Directive.line("show");
+  }
+
+  @Override
+  public String warn(BatchOperation.Warn warning) {
+    return Directive.line("warn on any row ? with the hint ?", warning.message(), warning.hint());
+  }
+
+  @Override
+  public String hold(BatchOperation.Hold hold) {
+    return Directive.line("hold as ?", hold.view());
+  }
+
+  @Override
+  public String write(BatchOperation.Write write) {
+    return Directive.line("write once");
+  }
+
+  private static BatchOperation readOperation(String statement) {
+    List<Directive> directives = Directive.above(statement);
+    String verb = verbOf(directives);
+    List<String> given = FileSetText.argumentsOf(verb, directives);
+    String sql = Directive.below(statement);
+    return switch (verb) {
+      case "count" -> new BatchOperation.Count(sql);
+      case "fail" -> new BatchOperation.Guard(sql, given.get(0));
+      case "show" -> new BatchOperation.Sample(sql);
+      case "warn" -> new BatchOperation.Warn(sql, given.get(0), given.get(1));
+      case "hold" -> new BatchOperation.Hold(sql, given.get(0));
+      case "write" -> new BatchOperation.Write(sql);
+      default ->
+          throw new IllegalArgumentException(
+              "a statement has no `-- lakespec:` line that is understood");
+    };
+  }
+
+  /**
+   * The line directly above a statement is about that statement. Earlier lines describe file sets.
+   */
+  private static String verbOf(List<Directive> directives) {
+    return directives.isEmpty() ? "" : Lists.last(directives).verb();
+  }
+}

@@ -1,0 +1,28 @@
+package dev.lakespec.runtime.engine;
+
+import dev.lakespec.program.lake.LakeAddress;
+import dev.lakespec.program.plan.Plan;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Reads a lake's state, and executes the compiler's statements. Failures are {@link LakeFailure}s.
+ */
+public interface Engine extends Loader, Plan.Facts, AutoCloseable {
+  /** Starts an engine for one environment of a project. */
+  interface Starter {
+    Engine start(Path projectFolder, LakeAddress address);
+  }
+
+  LiveCatalog catalog();
+
+  /** Nothing for an engine that is only sent SQL. */
+  Optional<Migrator> migrator();
+
+  /** Begins an erasure of these values. Nothing for an engine that is only sent SQL. */
+  Optional<Erasing> erasing(List<String> values);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,31 @@
+package dev.lakespec.runtime.engine;
+
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.LoadScript;
+import dev.lakespec.program.names.ObjectName;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** The part of an engine that a run needs. */
+public interface Loader extends Statements {
+  /** Evaluates the query of a load that has no checkpoint, and calls {@code batch} once. */
+  void loadWhole(Flow flow, Consumer<Batch> batch, Notices notices);
+
+  /** A table's properties, or none if there is no such table. */
+  Map<String, String> propertiesOf(ObjectName table);
+
+  /** Nothing for an engine that is only sent SQL. */
+  Optional<Sources> sources();
+
+  /** Why this engine leaves a flow to the runner, if it does. */
+  default Optional<String> whyNot(Flow flow) {
+    LoadScript load = flow.load();
+    return sources().isPresent()
+            || (flow.copy() == null
+                && (load == null || (load.checkpoint() == null && load.files().isEmpty())))
+        ? Optional.empty()
+        : Optional.of(
+            "streams and file sets are loaded by the runner, in the job, and not over JDBC");
+  }
+}

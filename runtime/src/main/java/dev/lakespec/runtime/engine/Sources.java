@@ -1,0 +1,24 @@
+package dev.lakespec.runtime.engine;
+
+import dev.lakespec.program.files.FileCopy;
+import dev.lakespec.program.load.BoundQuery;
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.result.Rows;
+import java.util.function.Consumer;
+
+/** The part of an engine that reads streams and file sets. */
+public interface Sources {
+  /**
+   * Calls {@code eachBatch} for each batch of rows that are new since the load's checkpoint.
+   *
+   * @param fromStart whether the stream first forgets what it has loaded
+   * @return the number of rows that a watermark left out
+   */
+  long loadStream(Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Notices notices);
+
+  /** Runs a query that reads file sets, and whose result is small. */
+  Rows query(BoundQuery query, Notices notices);
+
+  /** Returns the number of files that were new. */
+  int copy(FileCopy copy, Notices notices);
+}

@@ -1,0 +1,209 @@
+package dev.lakespec.runtime.internal.catalog;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.catalog.Marks;
+import dev.lakespec.program.catalog.Schema;
+import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.catalog.View;
+import dev.lakespec.program.lake.LakeAddress;
+import dev.lakespec.program.names.Location;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.text.Suggestions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Reads a lake as it is, in the spec's spelling wherever that means the same. */
+public final class CatalogReader {
+  private final Metastore metastore;
+  private final Map<ObjectName, Table> wantedTables = new HashMap<>();
+
+  /** What the spec would have in the properties of each object. */
+  private final Map<ObjectName, Map<String, String>> wantedProperties = new HashMap<>();
+
+  CatalogReader(Metastore metastore) {
+    this.metastore = metastore;
+  }
+
+  Catalog readLake(Catalog wanted, LakeAddress address) {
+    for (Table table : wanted.tables()) {
+      wantedTables.put(table.name(), table);
+      if (table.hints().renamedFrom() != null) {
+        wantedTables.put(table.hints().renamedFrom(), table);
+      }
+    }
+    noteProperties(wanted);
+    Set<ObjectName> named =
+        Stream.concat(wantedTables.keySet().stream(), wanted.views().stream().map(View::name))
+            .collect(toSet());
+    Set<ObjectName> namedSchemas =
+        Stream.concat(
+                named.stream().map(ObjectName::parent), wanted.schemas().stream().map(Schema::name))
+            .collect(toSet());
+
+    List<Schema> schemas = new ArrayList<>();
+    List<Table> tables = new ArrayList<>();
+    List<View> views = new ArrayList<>();
+    Set<ObjectName> seen = new HashSet<>();
+    for (String database : metastore.schemas()) {
+      ObjectName schema =
+          new ObjectName(
+              Stream.concat(Stream.ofNullable(address.naming().catalog()), Stream.of(database))
+                  .toList());
+      Schema stored =
+          ifReadable(schema, namedSchemas, () -> metastore.schema(schema))
+              .map(
+                  found ->
+                      new Schema(schema, found.comment(), unredacted(schema, found.properties())))
+              .orElse(null);
+      if (stored == null
+          || (!namedSchemas.contains(schema)
+              && !(address.lake().equals(stored.properties().get(Marks.LAKE))
+                  && address.environment().equals(stored.properties().get(Marks.ENVIRONMENT))))) {
+        continue;
+      }
+      Map<String, String> marks = marks(stored.properties());
+      String comment = Optional.ofNullable(marks.remove(Marks.COMMENT)).orElse(stored.comment());
+      schemas.add(new Schema(schema, comment == null || comment.isEmpty() ? null : comment, marks));
+      for (Metastore.Entry entry : metastore.entries(schema)) {
+        seen.add(entry.name());
+        if (entry.view() != null) {
+          ifReadable(entry.name(), named, entry.view()).map(this::respelled).ifPresent(views::add);
+        } else {
+          ifReadable(entry.name(), named, requireNonNull(entry.table()))
+              .map(this::respelled)
+              .ifPresent(tables::add);
+        }
+      }
+    }
+    for (Table table : wanted.tables()) {
+      String location =
+          seen.contains(table.name()) || seen.contains(table.hints().renamedFrom())
+              ? null
+              : Optional.ofNullable(table.location())
+                  .or(() -> metastore.managedFolderOf(table.name()))
+                  .orElse(null);
+      if (location != null) {
+        ifReadable(table.name(), named, () -> metastore.tableAt(location, table.name()))
+            .flatMap(found -> found)
+            .map(Table::unregistered)
+            .ifPresent(tables::add);
+      }
+    }
+    return Catalog.live(schemas, tables, views);
+  }
+
+  private void noteProperties(Catalog wanted) {
+    BiConsumer<ObjectName, Map<String, String>> note =
+        (name, properties) ->
+            wantedProperties.computeIfAbsent(name, any -> new HashMap<>()).putAll(properties);
+    for (Schema schema : wanted.schemas()) {
+      note.accept(schema.name(), schema.properties());
+      note.accept(schema.name(), Map.of(Marks.COMMENT, requireNonNullElse(schema.comment(), "")));
+    }
+    wanted.tables().forEach(table -> note.accept(table.name(), table.properties()));
+    wanted.views().forEach(view -> note.accept(view.name(), view.properties()));
+    wanted.governance().forEach((name, governance) -> note.accept(name, governance.marks()));
+  }
+
+  /** A value that SQL hides is taken to be the spec's, or no plan would ever be done. */
+  private Map<String, String> unredacted(ObjectName name, Map<String, String> properties) {
+    Map<String, String> shown = new TreeMap<>(properties);
+    shown.replaceAll(
+        (key, value) ->
+            Marks.isRedacted(value)
+                ? wantedProperties.getOrDefault(name, Map.of()).getOrDefault(key, value)
+                : value);
+    return shown;
+  }
+
+  /** Others may keep what they like beside the lake's own objects. */
+  private static <T> Optional<T> ifReadable(
+      ObjectName name, Set<ObjectName> needed, Supplier<T> read) {
+    try {
+      return Optional.of(read.get());
+    } catch (LakeFailure unreadable) {
+      if (needed.contains(name)) {
+        throw unreadable.in("cannot read " + name);
+      }
+      return Optional.empty();
+    }
+  }
+
+  List<Table> readTables(ObjectName schema, Consumer<String> skipped) {
+    List<String> schemas = metastore.schemas();
+    if (!schemas.contains(schema.last())) {
+      throw new LakeFailure(
+          "there is no schema `" + schema + "`",
+          Suggestions.didYouMean(schema.last(), schemas, "see `lakespec sql 'SHOW SCHEMAS'`"));
+    }
+    List<Table> tables = new ArrayList<>();
+    for (Metastore.Entry entry : metastore.entries(schema)) {
+      try {
+        tables.add(
+            respelled(Optional.ofNullable(entry.table()).orElseThrow(Metastore::notDelta).get()));
+      } catch (LakeFailure unreadable) {
+        skipped.accept(entry.name() + " is left out: " + unreadable.getMessage());
+      }
+    }
+    return tables;
+  }
+
+  private Table respelled(Table stored) {
+    Table table = stored.withProperties(unredacted(stored.name(), stored.properties()));
+    String path = table.location();
+    if (path == null) {
+      return table;
+    }
+    String wanted =
+        Optional.ofNullable(wantedTables.get(table.name())).map(Table::location).orElse(null);
+    return table.at(
+        table.name(),
+        wanted != null && metastore.isSameLocation(wanted, path)
+            ? wanted
+            : Location.of(Location.shown(path, metastore.projectFolder())));
+  }
+
+  private View respelled(View stored) {
+    Map<String, String> marks = marks(unredacted(stored.name(), stored.properties()));
+    List<String> commented = Marks.split(marks.get(Marks.COMMENTED));
+    String unbound = "`" + Quote.PROJECT_FOLDER + "/";
+    return new View(
+        stored.name(),
+        stored.columns().stream()
+            .map(
+                column ->
+                    column
+                        .bare()
+                        .withComment(commented.contains(column.name()) ? column.comment() : null))
+            .toList(),
+        true,
+        stored
+            .query()
+            .replace(Quote.bindProjectFolder(unbound, metastore.projectFolder()), unbound),
+        stored.comment(),
+        marks,
+        List.of());
+  }
+
+  private static Map<String, String> marks(Map<String, String> properties) {
+    Map<String, String> marks = new TreeMap<>(properties);
+    marks.keySet().removeIf(key -> !Marks.isMark(key));
+    return marks;
+  }
+}

@@ -1,9 +1,0 @@
-package dev.lakespec.runtime.internal.engine;
-
-/** Hears what the runtime is about to do. */
-public interface Progress {
-  Progress SILENT = (activity, done, total) -> {};
-
-  /** {@code total} is 0 for work that has no parts. */
-  void starting(String activity, int done, int total);
-}

@@ -1,0 +1,136 @@
+package dev.lakespec.runtime.internal.engine.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lakespec.program.lake.EngineSpec;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.runtime.engine.Engine;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
+import dev.lakespec.runtime.internal.engine.spark.stream.SessionLoader;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.LoggerContext;
+import org.apache.logging.log4j.core.appender.FileAppender;
+import org.apache.logging.log4j.core.layout.PatternLayout;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.ResolveEventTimeWatermark$;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts Spark's driver in this process. Its executors run here too unless the environment has a
+ * {@code master}, and its metastore lies in the state folder unless settings name another.
+ */
+public final class EmbeddedSpark {
+  private EmbeddedSpark() {}
+
+  /** An engine with a session of its own, which ends when the engine is closed. */
+  public static Engine start(Path projectFolder, String localFolder, EngineSpec.OwnSession spec) {
+    String master = spec.master();
+    if (master != null) {
+      Cluster.requireReachable(master);
+    }
+    if (SparkSession.getDefaultSession().isDefined()) {
+      throw new LakeFailure(
+          "this process already has a Spark session",
+          "stop it first; an embedded lake needs a metastore of its own");
+    }
+    Path state = projectFolder.resolve(localFolder);
+    prepareDerby(state);
+    MovedMetastore.follow(projectFolder, localFolder);
+
+    SparkSession session = session(state, master, spec.settings());
+    return new SparkEngine(session, projectFolder, session::stop);
+  }
+
+  private static void prepareDerby(Path state) {
+    if (state.toString().contains(";")) {
+      throw new LakeFailure(
+          "Derby cannot keep a metastore under " + state,
+          "move the project to a folder with no `;` in its path");
+    }
+    System.setProperty("derby.stream.error.file", state.resolve("derby.log").toString());
+  }
+
+  public static SparkSession session(
+      Path state, @Nullable String master, Map<String, String> settings) {
+    prepareDerby(state);
+
+    SparkSession.Builder builder =
+        SparkSession.builder()
+            .appName("lakespec")
+            .enableHiveSupport()
+            .config("spark.ui.enabled", false)
+            .config("spark.ui.showConsoleProgress", false)
+            .config("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension")
+            .config(
+                "spark.sql.catalog.spark_catalog",
+                "org.apache.spark.sql.delta.catalog.DeltaCatalog")
+            .config("spark.sql.warehouse.dir", state.resolve("warehouse").toString())
+            .config(
+                "spark.hadoop.javax.jdo.option.ConnectionURL",
+                "jdbc:derby:" + state.resolve("metastore") + ";create=true")
+            // Every commit runs the same generated code of Delta's. A small cache keeps evicting
+            // it,
+            // and a class loader for each stream's session has it compiled again and again.
+            .config("spark.sql.codegen.cache.maxEntries", 2000)
+            .config("spark.sql.artifact.isolation.enabled", false);
+    SessionLoader.SETTINGS.forEach(builder::config);
+    if (master == null) {
+      String cores = String.valueOf(Runtime.getRuntime().availableProcessors());
+      builder
+          .master("local[*]")
+          .config("spark.driver.host", "127.0.0.1")
+          .config("spark.driver.bindAddress", "127.0.0.1")
+          // An executor would end its process, which is this one, if a task ran out of stack or
+          // heap.
+          .config("spark.executor.killOnFatalError.depth", 0)
+          // Spark's defaults are sized for clusters, and make a small lake wait on empty tasks.
+          .config("spark.sql.shuffle.partitions", cores)
+          .config("spark.sql.sources.parallelPartitionDiscovery.parallelism", cores)
+          .config("spark.databricks.delta.snapshotPartitions", 1);
+      LocalDisk.SETTINGS.forEach(builder::config);
+    }
+    settings.forEach(builder::config);
+    if (master != null) {
+      builder
+          .master(master)
+          .config(
+              "spark.jars",
+              String.join(
+                  ",",
+                  Lists.concat(
+                      SparkErrors.guard(() -> Cluster.jars(state)),
+                      Stream.ofNullable(settings.get("spark.jars")).toList())));
+    }
+    // A session on a Hive metastore lacks the rule for WATERMARK that Spark's other sessions have.
+    builder.withExtensions(
+        extensions -> {
+          extensions.injectResolutionRule(session -> ResolveEventTimeWatermark$.MODULE$);
+          return scala.runtime.BoxedUnit.UNIT;
+        });
+    return SparkErrors.guard(builder::getOrCreate);
+  }
+
+  /** Sends this process's log to {@code spark.log} in a folder, in place of the last one there. */
+  public static void logTo(Path folder) {
+    LoggerContext context = LoggerContext.getContext(false);
+    FileAppender file =
+        FileAppender.newBuilder()
+            .setName("lakespec")
+            .withFileName(folder.resolve("spark.log").toString())
+            .withAppend(false)
+            .setLayout(
+                PatternLayout.newBuilder()
+                    .withCharset(UTF_8)
+                    .withPattern("%d{ISO8601} %p %c{1}: %m%n%ex")
+                    .build())
+            .build();
+    file.start();
+    context.getConfiguration().getRootLogger().addAppender(file, Level.INFO, null);
+    context.getConfiguration().getRootLogger().setLevel(Level.WARN);
+    context.updateLoggers();
+  }
+}

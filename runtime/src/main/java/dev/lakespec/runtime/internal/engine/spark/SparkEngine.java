@@ -1,0 +1,170 @@
+package dev.lakespec.runtime.internal.engine.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakespec.program.catalog.Marks;
+import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.names.Location;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.runtime.engine.Engine;
+import dev.lakespec.runtime.engine.Erasing;
+import dev.lakespec.runtime.engine.LiveCatalog;
+import dev.lakespec.runtime.engine.Migrator;
+import dev.lakespec.runtime.internal.catalog.MetastoreCatalog;
+import dev.lakespec.runtime.internal.engine.spark.delta.DeltaInternals;
+import dev.lakespec.runtime.internal.engine.spark.delta.SparkMetastore;
+import dev.lakespec.runtime.internal.engine.spark.erase.SparkErasing;
+import dev.lakespec.runtime.internal.engine.spark.migrate.SparkMigrator;
+import dev.lakespec.runtime.internal.engine.spark.migrate.StreamOffsets;
+import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
+import dev.lakespec.runtime.internal.engine.spark.stream.BatchLog;
+import dev.lakespec.runtime.internal.engine.spark.stream.SessionLoader;
+import dev.lakespec.runtime.internal.engine.spark.stream.WrittenBatches;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.spark.sql.SparkSession;
+
+/** The engine on a Spark session of Lakespec's own. */
+public final class SparkEngine extends SessionLoader implements Engine {
+  private final SparkMetastore metastore;
+  private final Runnable onClose;
+
+  public SparkEngine(SparkSession session, Path projectFolder, Runnable onClose) {
+    super(session, projectFolder.toString());
+    this.metastore = new SparkMetastore(spark);
+    this.onClose = onClose;
+  }
+
+  @Override
+  public LiveCatalog catalog() {
+    return new MetastoreCatalog(metastore, SparkEngine::guarded);
+  }
+
+  private static <T> T guarded(Supplier<T> work) {
+    return SparkErrors.guard(work::get);
+  }
+
+  @Override
+  public Optional<Migrator> migrator() {
+    return Optional.of(new SparkMigrator(metastore));
+  }
+
+  /** From the log itself, which spares a plan the start of Delta's own classes. */
+  @Override
+  public Map<String, String> propertiesOf(ObjectName table) {
+    return SparkErrors.guard(
+        () ->
+            metastore.catalog().tableExists(table.parent().last(), table.last())
+                ? metastore.logs().read(table, metastore.pathOf(table), null).properties()
+                : Map.of());
+  }
+
+  @Override
+  public boolean hasUnreadRows(Table reader, Table source) {
+    String checkpoint = reader.mark(Marks.CHECKPOINT);
+    return checkpoint != null
+        && source.registered()
+        && SparkErrors.guard(
+                () ->
+                    new StreamOffsets(metastore, spark.qualified(Location.of(checkpoint)))
+                        .unread(source.name()))
+            .stream()
+            .anyMatch(DeltaInternals.Commit::isForStreams);
+  }
+
+  @Override
+  public boolean hasUnreadRowsBeforeFeed(Table reader, Table source) {
+    String checkpoint = reader.mark(Marks.CHECKPOINT);
+    return checkpoint != null
+        && source.registered()
+        && SparkErrors.guard(
+            () ->
+                new StreamOffsets(metastore, spark.qualified(Location.of(checkpoint)))
+                    .hasUnreadRowsBeforeFeed(source.name()));
+  }
+
+  @Override
+  public boolean hasHalfWrittenBatch(Table table) {
+    String checkpoint = table.mark(Marks.CHECKPOINT);
+    return checkpoint != null
+        && SparkErrors.guard(
+            () -> {
+              BatchLog batches =
+                  new BatchLog(new Folders(spark), spark.qualified(Location.of(checkpoint)));
+              long unfinished = batches.unfinished();
+              // A load writes this table before the entity's others.
+              return unfinished >= 0
+                  && new WrittenBatches(batches.streamId(), null, delta(table).historyFrom(0))
+                      .last()
+                      .filter(last -> last.batch() == unfinished)
+                      .isPresent();
+            });
+  }
+
+  @Override
+  public Optional<String> sizeOf(Table table) {
+    return SparkErrors.guard(
+        () -> {
+          DeltaInternals delta = delta(table);
+          return Optional.of(
+              Display.count(delta.files(), "file") + ", " + Display.bytes(delta.bytes()));
+        });
+  }
+
+  private DeltaInternals delta(Table table) throws IOException {
+    return table.registered()
+        ? metastore.delta(table.name())
+        : new DeltaInternals(
+            spark.session(), spark.qualified(requireNonNull(table.location())).toString());
+  }
+
+  @Override
+  public Optional<Erasing> erasing(List<String> values) {
+    return Optional.of(SparkErrors.guard(() -> new SparkErasing(metastore, values)));
+  }
+
+  @Override
+  protected Tables tables() {
+    return new Tables() {
+      @Override
+      public String idOf(ObjectName table) {
+        return metastore.logs().idOf(metastore.pathOf(table));
+      }
+
+      @Override
+      public boolean mayHaveRows(ObjectName table) {
+        return metastore.delta(table).files() > 0;
+      }
+
+      @Override
+      public boolean isReadToItsEnd(org.apache.hadoop.fs.Path checkpoint, ObjectName source)
+          throws IOException {
+        return new StreamOffsets(metastore, checkpoint).isAtEndOf(source);
+      }
+
+      @Override
+      public Optional<String> prepareSource(
+          org.apache.hadoop.fs.Path checkpoint, ObjectName source, boolean mayStartFeed)
+          throws IOException {
+        return new StreamOffsets(metastore, checkpoint).prepare(source, mayStartFeed);
+      }
+
+      @Override
+      public List<HistoryEntry> historyOf(ObjectName table, long version) {
+        return metastore.delta(table).historyFrom(version);
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    onClose.run();
+  }
+}

@@ -1,0 +1,320 @@
+package dev.lakespec.runtime.internal.engine.spark.delta;
+
+import dev.lakespec.program.catalog.DeltaProperty;
+import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.delta.DeltaConcurrentModificationException;
+import org.apache.spark.sql.delta.DeltaLog;
+import org.apache.spark.sql.delta.DeltaOperations;
+import org.apache.spark.sql.delta.OptimisticTransaction;
+import org.apache.spark.sql.delta.Snapshot;
+import org.apache.spark.sql.delta.actions.Action;
+import org.apache.spark.sql.delta.actions.AddCDCFile;
+import org.apache.spark.sql.delta.actions.AddFile;
+import org.apache.spark.sql.delta.actions.CommitInfo;
+import org.apache.spark.sql.delta.actions.FileAction;
+import org.apache.spark.sql.delta.actions.Metadata;
+import org.apache.spark.sql.delta.commands.cdc.CDCReader;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** What SQL cannot do to a Delta table. The one class on delta-spark's internal API. */
+public final class DeltaInternals {
+  private final DeltaLog log;
+
+  public DeltaInternals(SparkSession session, String path) {
+    this.log = DeltaLog.forTable(session, new org.apache.hadoop.fs.Path(path));
+  }
+
+  /** For a folder whose log was written behind Delta's back. */
+  public static void forget(SparkSession session, String path) {
+    DeltaLog.invalidateCache(session, new org.apache.hadoop.fs.Path(path));
+  }
+
+  /** A table's schema and properties. */
+  public record Definition(StructType schema, Map<String, String> properties) {}
+
+  /**
+   * One version of a table.
+   *
+   * @param properties the table's, if this commit changed its definition
+   * @param changeFiles how many files a stream reads of it
+   * @param erases whether an erasure made it
+   */
+  public record Commit(
+      long version,
+      long changeFiles,
+      boolean movesFiles,
+      @Nullable Map<String, String> properties,
+      boolean erases) {
+    /** What an erasure's commits say of themselves, in the history of each table. */
+    public static final String ERASURE = "lakespec erasure";
+
+    public boolean changesRows() {
+      return changeFiles > 0;
+    }
+
+    /** Whether a stream must read it. */
+    public boolean isForStreams() {
+      return changesRows() && !erases;
+    }
+  }
+
+  private Snapshot latest() {
+    return log.update(false, Option.empty(), Option.empty());
+  }
+
+  public Definition definition() {
+    return definitionOf(latest().metadata());
+  }
+
+  private static Definition definitionOf(Metadata metadata) {
+    return new Definition(
+        metadata.schema(), new HashMap<>(CollectionConverters.asJava(metadata.configuration())));
+  }
+
+  public long version() {
+    return latest().version();
+  }
+
+  public long files() {
+    Snapshot table = latest();
+    // A commit's checksum has the figure; without one, a Spark job counts.
+    return table.numOfFilesIfKnown().isDefined()
+        ? (Long) table.numOfFilesIfKnown().get()
+        : table.numOfFiles();
+  }
+
+  public long bytes() {
+    Snapshot table = latest();
+    return table.sizeInBytesIfKnown().isDefined()
+        ? (Long) table.sizeInBytesIfKnown().get()
+        : table.sizeInBytes();
+  }
+
+  public List<org.apache.hadoop.fs.Path> dataFiles() {
+    return latest().allFiles().collectAsList().stream()
+        .map(file -> file.absolutePath(log))
+        .toList();
+  }
+
+  public List<Commit> commitsFrom(long version) {
+    List<Commit> commits = new ArrayList<>();
+    CollectionConverters.asJava(log.getChanges(version, Option.empty(), false))
+        .forEachRemaining(
+            commit -> {
+              List<Action> actions = CollectionConverters.asJava(commit._2());
+              commits.add(
+                  new Commit(
+                      (Long) commit._1(),
+                      changeFiles(actions),
+                      actions.stream().anyMatch(FileAction.class::isInstance),
+                      actions.stream()
+                          .filter(Metadata.class::isInstance)
+                          .map(action -> definitionOf((Metadata) action).properties())
+                          .findFirst()
+                          .orElse(null),
+                      actions.stream()
+                          .anyMatch(
+                              action ->
+                                  action instanceof CommitInfo info
+                                      && info.userMetadata().contains(Commit.ERASURE))));
+            });
+    return commits;
+  }
+
+  /** As {@code DESCRIBE HISTORY}, with no Spark job. */
+  public List<HistoryEntry> historyFrom(long version) {
+    List<HistoryEntry> history = new ArrayList<>();
+    CollectionConverters.asJava(log.getChanges(version, Option.empty(), false))
+        .forEachRemaining(
+            commit ->
+                CollectionConverters.asJava(commit._2()).stream()
+                    .filter(CommitInfo.class::isInstance)
+                    .map(CommitInfo.class::cast)
+                    .forEach(
+                        info ->
+                            history.add(
+                                new HistoryEntry(
+                                    (Long) commit._1(),
+                                    String.valueOf(info.operation()),
+                                    info.userMetadata().isDefined()
+                                        ? info.userMetadata().get()
+                                        : "",
+                                    info.operationParameters() == null
+                                        ? Map.of()
+                                        : CollectionConverters.asJava(
+                                            info.operationParameters())))));
+    return history;
+  }
+
+  /** False also for a version that is no longer in the log. */
+  public boolean hadChangeFeedAt(long version) {
+    try {
+      log.history().checkVersionExists(version, Option.empty(), true, false);
+    } catch (Exception gone) {
+      return false;
+    }
+    return DeltaProperty.isOn(
+        definitionOf(at(version).metadata()).properties(), DeltaProperty.CHANGE_FEED);
+  }
+
+  /** The rows of a checkpoint of one version, without the files that were removed by then. */
+  public Dataset<Row> stateAt(long version) {
+    return at(version)
+        .stateDF()
+        .where("remove IS NULL")
+        .select("txn", "add", "remove", "metaData", "protocol", "domainMetadata");
+  }
+
+  private Snapshot at(long version) {
+    return log.getSnapshotAt(version, Option.empty(), Option.empty(), false);
+  }
+
+  /** A merge that changed no row may still have written its files anew. */
+  private static long changeFiles(List<Action> commit) {
+    long feed = commit.stream().filter(AddCDCFile.class::isInstance).count();
+    return feed > 0
+            || commit.stream()
+                .anyMatch(
+                    action ->
+                        action instanceof CommitInfo info
+                            && CDCReader.shouldSkipFileActionsInCommit(info))
+        ? feed
+        : commit.stream()
+            .filter(action -> action instanceof FileAction file && file.dataChange())
+            .count();
+  }
+
+  /**
+   * Sets properties without the checks of {@code ALTER TABLE}. Writers that began earlier then
+   * fail.
+   */
+  public void setProperties(Map<String, String> properties) {
+    OptimisticTransaction transaction =
+        log.startTransaction(Option.empty(), Option.apply(latest()));
+    Definition changed = definitionOf(transaction.metadata());
+    changed.properties().putAll(properties);
+    transaction.updateMetadata(
+        with(transaction.metadata(), transaction.metadata(), changed), false);
+    transaction.commit(
+        seq(List.of()),
+        new DeltaOperations.SetTableProperties(
+            scala.collection.immutable.Map.from(CollectionConverters.asScala(properties))));
+  }
+
+  /**
+   * Replaces the definition and every file in one commit, under the same table id. The files are
+   * marked as no change of data, so streams do not take the rows for new ones.
+   *
+   * @param rows asked for once the transaction has begun, so that any later commit is a conflict
+   * @return false, with nothing changed, if another writer committed meanwhile
+   */
+  public boolean replace(
+      DeltaInternals template,
+      Supplier<Dataset<Row>> rows,
+      BiFunction<Definition, Dataset<Row>, Definition> wanted)
+      throws IOException {
+    OptimisticTransaction transaction =
+        log.startTransaction(Option.empty(), Option.apply(latest()));
+    List<AddFile> old = CollectionConverters.asJava(transaction.filterFiles());
+    transaction.readWholeTable();
+    Dataset<Row> data = rows.get();
+    Snapshot model = template.latest();
+    transaction.updateProtocol(transaction.protocol().merge(seq(List.of(model.protocol()))));
+    transaction.updateMetadataForNewTable(
+        with(
+            transaction.metadata(),
+            model.metadata(),
+            wanted.apply(definitionOf(transaction.metadata()), data)));
+
+    List<AddFile> written =
+        CollectionConverters.asJava(transaction.writeFiles(data)).stream()
+            .map(AddFile.class::cast)
+            .toList();
+
+    List<Action> actions = new ArrayList<>();
+    written.forEach(
+        file ->
+            actions.add(
+                file.copy(
+                    file.path(),
+                    file.partitionValues(),
+                    file.size(),
+                    file.modificationTime(),
+                    false,
+                    file.stats(),
+                    file.tags(),
+                    file.deletionVector(),
+                    file.baseRowId(),
+                    file.defaultRowCommitVersion(),
+                    file.clusteringProvider(),
+                    file.copy$default$12(),
+                    file.copy$default$13())));
+    old.forEach(file -> actions.add(file.removeWithTimestamp(System.currentTimeMillis(), false)));
+    Stream.concat(
+            CollectionConverters.asJava(model.domainMetadata()).stream(),
+            CollectionConverters.asJava(transaction.snapshot().domainMetadata()).stream()
+                .map(
+                    domain ->
+                        domain.copy(
+                            domain.domain(),
+                            "{\"clusteringColumns\":[],\"domainName\":\"delta.clustering\"}",
+                            false)))
+        .filter(domain -> domain.domain().equals("delta.clustering"))
+        .findFirst()
+        .ifPresent(actions::add);
+    try {
+      transaction.commit(
+          seq(actions),
+          new DeltaOperations.ReplaceTable(
+              transaction.metadata(),
+              false,
+              false,
+              true,
+              Option.apply("lakespec rewrite"),
+              Option.empty(),
+              Option.empty(),
+              Option.empty(),
+              Option.empty(),
+              Option.empty(),
+              Option.empty()));
+      return true;
+    } catch (DeltaConcurrentModificationException lost) {
+      for (AddFile file : written) {
+        file.absolutePath(log)
+            .getFileSystem(log.newDeltaHadoopConf())
+            .delete(file.absolutePath(log), false);
+      }
+      return false;
+    }
+  }
+
+  private static Metadata with(Metadata identity, Metadata layout, Definition definition) {
+    return identity.copy(
+        identity.id(),
+        identity.name(),
+        layout.description(),
+        identity.format(),
+        definition.schema().json(),
+        layout.partitionColumns(),
+        scala.collection.immutable.Map.from(CollectionConverters.asScala(definition.properties())),
+        identity.createdTime());
+  }
+
+  private static <T> scala.collection.immutable.Seq<T> seq(List<T> list) {
+    return scala.jdk.javaapi.CollectionConverters.asScala(list).toList();
+  }
+}

@@ -1,0 +1,83 @@
+package dev.lakespec.runtime.internal.engine.spark.delta;
+
+import dev.lakespec.program.catalog.DeltaProperty;
+import dev.lakespec.program.catalog.Hints;
+import dev.lakespec.program.catalog.Marks;
+import dev.lakespec.program.catalog.Remarks;
+import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.types.Generation;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's definition as its log has it, however that was read.
+ *
+ * @param schema Spark's JSON
+ * @param properties with the protocol, spelled as properties
+ */
+public record DeltaMetadata(
+    String schema,
+    List<String> partitionedBy,
+    List<List<String>> clusterBy,
+    String comment,
+    Map<String, String> properties) {
+  public Table table(ObjectName name, @Nullable String location) {
+    StructType columns = CharVarcharUtils.getRawSchema((StructType) DataType.fromJson(schema));
+    Map<String, String> own = new TreeMap<>();
+    Map<String, String> checks = new TreeMap<>();
+    properties.forEach(
+        (key, value) -> {
+          if (key.startsWith(DeltaProperty.CONSTRAINT_PREFIX)) {
+            checks.put(Name.key(key.substring(DeltaProperty.CONSTRAINT_PREFIX.length())), value);
+          } else {
+            own.put(key, value);
+          }
+        });
+    String closed = own.get(Marks.CLOSED);
+    if (closed != null) {
+      // How a relocation keeps writers out is no part of the definition.
+      checks.remove(DeltaProperty.CLOSING_CHECK);
+      own.compute(
+          DeltaProperty.APPEND_ONLY,
+          (key, value) -> closed.contains(" ") ? closed.replaceFirst(".* ", "") : null);
+    }
+    return new Table(
+        name,
+        Arrays.stream(columns.fields())
+            .map(field -> StoredColumns.of(field).withGeneration(generation(field.metadata())))
+            .toList(),
+        partitionedBy,
+        clusterBy,
+        location,
+        comment.isEmpty() ? null : comment,
+        own,
+        checks,
+        Remarks.NONE,
+        Hints.NONE,
+        true);
+  }
+
+  private static @Nullable Generation generation(Metadata column) {
+    if (column.contains("delta.identity.start")) {
+      return new Generation.Identity(
+          !column.getBoolean("delta.identity.allowExplicitInsert"),
+          column.getLong("delta.identity.start"),
+          column.getLong("delta.identity.step"));
+    }
+    if (column.contains("delta.generationExpression")) {
+      return new Generation.Computed(column.getString("delta.generationExpression"));
+    }
+    return column.contains("CURRENT_DEFAULT")
+        ? new Generation.Default(column.getString("CURRENT_DEFAULT"))
+        : null;
+  }
+}

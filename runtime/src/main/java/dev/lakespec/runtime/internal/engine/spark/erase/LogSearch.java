@@ -1,0 +1,172 @@
+package dev.lakespec.runtime.internal.engine.spark.erase;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.upkeep.Erasure;
+import dev.lakespec.runtime.internal.engine.spark.delta.DeltaInternals;
+import dev.lakespec.runtime.internal.engine.spark.delta.SparkMetastore;
+import dev.lakespec.runtime.internal.engine.spark.filesets.FileFrames;
+import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Looks for a person in a table's Delta log: in the statistics and partitions of files, and in the
+ * conditions of earlier statements. A number counts only beside a marked column, or any 7 would.
+ */
+final class LogSearch {
+  /** Delta cuts text in its statistics to this length. */
+  private static final int PREFIX = 32;
+
+  private final SparkMetastore metastore;
+  private final Erasure.Cleaning table;
+  private final List<String> values;
+
+  /** A column's own name, by the one that the log has for it under column mapping. */
+  private final Map<String, String> names = new HashMap<>();
+
+  private final Set<String> traces = new TreeSet<>();
+
+  /** Whether the commit that is being searched wrote rows anew that were stored before it. */
+  private boolean rewritesRows;
+
+  LogSearch(SparkMetastore metastore, Erasure.Cleaning table, List<String> values) {
+    this.metastore = metastore;
+    this.table = table;
+    this.values = values;
+    noteNames(metastore.delta(table.table()).definition().schema());
+  }
+
+  private void noteNames(StructType struct) {
+    for (StructField field : struct.fields()) {
+      if (field.metadata().contains("delta.columnMapping.physicalName")) {
+        names.put(field.metadata().getString("delta.columnMapping.physicalName"), field.name());
+      }
+      if (field.dataType() instanceof StructType inner) {
+        noteNames(inner);
+      }
+    }
+  }
+
+  Optional<String> run() throws IOException {
+    Folders folders = new Folders(metastore.spark());
+    for (FileStatus file :
+        folders.filesIn(new Path(metastore.pathOf(table.table()), "_delta_log")).values()) {
+      String name = file.getPath().getName();
+      rewritesRows = false;
+      if (name.endsWith(".parquet") && !name.startsWith(".")) {
+        metastore
+            .spark()
+            .session()
+            .read()
+            .parquet(FileFrames.asPattern(file.getPath()))
+            .toJSON()
+            .toLocalIterator()
+            .forEachRemaining(this::searchLine);
+      } else if (name.matches("\\d.*\\.(json|crc)")) {
+        folders.read(file.getPath()).orElse("").lines().forEach(this::searchLine);
+      }
+    }
+    return traces.isEmpty() ? Optional.empty() : Optional.of(String.join("; ", traces));
+  }
+
+  private void searchLine(String line) {
+    JsonNode action = Json.read(line).orElseGet(Json::object);
+    for (JsonNode statistics :
+        Lists.concat(
+            action.findValues("stats_parsed"),
+            action.findValuesAsText("stats").stream()
+                .flatMap(text -> Json.read(text).stream())
+                .toList())) {
+      searchColumns(List.of(), statistics.path("minValues"), "statistics");
+      searchColumns(List.of(), statistics.path("maxValues"), "statistics");
+    }
+    action
+        .findValues("partitionValues")
+        .forEach(partitions -> searchColumns(List.of(), partitions, "partitions"));
+    JsonNode commit = action.path("commitInfo");
+    // It comes first in its file.
+    rewritesRows |= commit.has("operation") && !commit.path("operation").asText().equals("WRITE");
+    if (!commit.path("userMetadata").asText().equals(DeltaInternals.Commit.ERASURE)) {
+      commit.path("operationParameters").properties().stream()
+          .filter(
+              parameter ->
+                  Name.key(parameter.getKey()).contains("predicate")
+                      && mentions(parameter.getValue().asText()))
+          .forEach(
+              any ->
+                  traces.add(
+                      "the condition of an earlier "
+                          + commit.path("operation").asText()
+                          + " holds the value"));
+    }
+  }
+
+  private void searchColumns(List<String> path, JsonNode node, String kind) {
+    if (node.isObject()) {
+      node.properties()
+          .forEach(
+              each ->
+                  searchColumns(
+                      Lists.plus(path, Name.key(names.getOrDefault(each.getKey(), each.getKey()))),
+                      each.getValue(),
+                      kind));
+    } else if (!path.isEmpty() && !node.isNull()) {
+      String column = "the " + kind + " of " + Quote.dottedName(path);
+      boolean marked = table.marked().contains(path);
+      if (values.stream()
+          .anyMatch(
+              value -> (marked || number(value).isEmpty()) && isSame(Json.plain(node), value))) {
+        traces.add(column + " hold the value");
+      } else if (!marked
+          && (table.sensitive().contains(path.get(0))
+              || (rewritesRows && table.formerlySensitive().contains(path.get(0))))) {
+        traces.add(column + " hold sensitive values, which may be the person's");
+      }
+    }
+  }
+
+  private static boolean isSame(String logged, String value) {
+    return (number(value).isEmpty() && hasWord(logged, value))
+        || (value.length() > PREFIX && logged.startsWith(value.substring(0, PREFIX)))
+        || number(value)
+            .flatMap(wanted -> number(logged).filter(found -> found.compareTo(wanted) == 0))
+            .isPresent();
+  }
+
+  private static Optional<BigDecimal> number(String text) {
+    return text.strip().matches("[+-]?\\d+(\\.\\d+)?")
+        ? Optional.of(new BigDecimal(text.strip()))
+        : Optional.empty();
+  }
+
+  /** Spark writes a column as {@code id#12}, and a type may hold numbers too. */
+  private boolean mentions(String condition) {
+    String text = condition.replaceAll("#\\d+L?|(?i:decimal|char)\\([\\d,]+\\)", "");
+    return values.stream()
+        .anyMatch(
+            value ->
+                hasWord(text, value)
+                    && (number(value).isEmpty()
+                        || table.marked().stream()
+                            .anyMatch(path -> hasWord(Name.key(text), Lists.last(path)))));
+  }
+
+  private static boolean hasWord(String text, String word) {
+    return Pattern.compile("(?<!\\w)" + Pattern.quote(word) + "(?!\\w)").matcher(text).find();
+  }
+}

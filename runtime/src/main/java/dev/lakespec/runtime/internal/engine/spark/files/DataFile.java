@@ -1,0 +1,100 @@
+package dev.lakespec.runtime.internal.engine.spark.files;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.text.Display;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.ChecksumFileSystem;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** One file of a file set, and the messages about it. */
+record DataFile(FileShape shape, Path path) {
+  /** Text of the file, as we and as the parsers quote it. */
+  private static final Pattern QUOTED = Pattern.compile("(`|(?<!\\w)')(.*?)\\1(?!\\w)");
+
+  /** {@code uri} is spelled as in {@code _metadata.file_path}. */
+  static DataFile of(FileShape shape, String uri) {
+    return new DataFile(shape, new Path(URI.create(uri)));
+  }
+
+  /** Its path from the folder of the file set; empty if the set is this one file. */
+  String relativePath() {
+    return path.toUri().getPath().substring(shape.folder().length()).replaceFirst("^/", "");
+  }
+
+  /** Past Hadoop's checksum files, which a user who mends a file does not know of. */
+  FileSystem storage(Configuration settings) throws IOException {
+    FileSystem storage = path.getFileSystem(settings);
+    return storage instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : storage;
+  }
+
+  FSDataInputStream open(Configuration settings) throws IOException {
+    return storage(settings).open(path);
+  }
+
+  /** {@code line} is 0 for the file as a whole. In a Parquet, Avro or ORC file it counts rows. */
+  LakeFailure fault(long line, String cause, String hint) {
+    return message("cannot read " + placeOf(line), cause, hint);
+  }
+
+  LakeFailure warning(long line, String cause, String hint) {
+    return message(placeOf(line), cause, hint);
+  }
+
+  private String placeOf(long line) {
+    return shape.shownAs()
+        + (relativePath().isEmpty() ? "" : "/" + relativePath())
+        + (line == 0 ? "" : (shape.isTyped() ? ", row " : ", line ") + line)
+        + ": ";
+  }
+
+  private LakeFailure message(String place, String cause, String hint) {
+    List<String> columns = List.of(shape.columns().fieldNames());
+    String redacted =
+        QUOTED
+            .matcher(cause)
+            .replaceAll(
+                quoted ->
+                    columns.contains(quoted.group(2))
+                        ? Matcher.quoteReplacement(quoted.group())
+                        : Display.HIDDEN);
+    return LakeFailure.quoting(place + cause, place + redacted, hint);
+  }
+
+  LakeFailure unreadable(Throwable failure) {
+    String ending = "." + shape.format().replace("text", "txt");
+    return fault(
+        0,
+        "it is no whole "
+            + shape.format()
+            + " file: "
+            + Display.shortened(
+                Display.printable(requireNonNullElse(failure.getMessage(), "it ends too early")),
+                200),
+        "deliver it again, or take it out of the folder"
+            + (path.getName().contains(ending)
+                ? ""
+                : "; "
+                    + setting("pathGlobFilter = '*" + ending + "*'")
+                    + " reads only the files that have "
+                    + ending
+                    + " in their names"));
+  }
+
+  static String setting(String options) {
+    return "`OPTIONS (" + options + ")`";
+  }
+
+  /** Some of a file's text in a message. */
+  static String quoted(String text) {
+    return "`" + Display.shortened(Display.printable(text).replace('`', '\''), 80) + "`";
+  }
+}

@@ -1,0 +1,174 @@
+package dev.lakespec.runtime.internal.engine.spark.files;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+import dev.lakespec.program.result.LakeFailure;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.rdd.InputFileBlockHolder;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.util.CollectionAccumulator;
+import org.apache.spark.util.SerializableConfiguration;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a listing of files into their rows, without holding a whole file in memory. A row of the
+ * listing is a file's {@code _metadata}, which goes after {@link FileShape#rowSchema} if it is
+ * wanted.
+ *
+ * @param warnings takes a warning for each of the first few files with doubtful values
+ */
+public record FileRows(
+    FileShape shape,
+    SerializableConfiguration settings,
+    boolean withMetadata,
+    CollectionAccumulator<LakeFailure> warnings)
+    implements MapPartitionsFunction<Row, Row> {
+  @Override
+  public Iterator<Row> call(Iterator<Row> listing) {
+    List<Row> files = new ArrayList<>();
+    listing.forEachRemaining(file -> files.add(file.getStruct(0)));
+    files.sort(
+        comparing((Row file) -> file.<Instant>getAs("file_modification_time"))
+            .thenComparing(file -> file.<String>getAs("file_path")));
+    AllRows rows = new AllRows(this, files.iterator());
+    // A task that fails or has enough rows leaves its file unfinished.
+    Optional.ofNullable(TaskContext.get())
+        .ifPresent(
+            task -> task.addTaskCompletionListener((TaskCompletionListener) ended -> rows.close()));
+    return rows;
+  }
+
+  private RowReader openText(DataFile file, FileText text) throws IOException {
+    int first = shape.inFiles()[0];
+    return switch (shape.format()) {
+      case "csv" -> new CsvRows(file, text);
+      case "json" -> new JsonRows(file, text);
+      default ->
+          (row, misfits) -> {
+            String line =
+                shape.isOn("wholetext")
+                    ? org.apache.commons.io.IOUtils.toString(text.reader())
+                    : text.reader().readLine();
+            row[first] = line;
+            return line != null && !(line.isEmpty() && shape.isOn("wholetext"));
+          };
+    };
+  }
+
+  /** A file that is being read. {@code blank} is what each of its rows starts as. */
+  @SuppressWarnings("ArrayRecordComponent") // It is only ever copied.
+  private record Open(RowReader reader, Misfits misfits, @Nullable Object[] blank) {}
+
+  private static final class AllRows implements Iterator<Row> {
+    private final FileRows source;
+    private final Iterator<Row> files;
+    private final CompressionCodecFactory codecs;
+    private final Deque<Closeable> streams = new ArrayDeque<>();
+    private @Nullable DataFile file;
+    private @Nullable Open open;
+    private @Nullable Row ahead;
+    private int warned;
+
+    AllRows(FileRows source, Iterator<Row> files) {
+      this.source = source;
+      this.files = files;
+      this.codecs = new CompressionCodecFactory(source.settings().value());
+    }
+
+    @Override
+    public boolean hasNext() {
+      try {
+        while (ahead == null && (open != null || files.hasNext())) {
+          open = open == null ? openNext() : open;
+          @Nullable Object[] row = open.blank().clone();
+          if (open.reader().next(row, open.misfits())) {
+            row[source.shape().columns().size()] = open.misfits().take();
+            ahead = RowFactory.create(row);
+          } else {
+            open.misfits()
+                .warning()
+                .filter(any -> warned++ < FileWarnings.MOST_OF_A_TASK)
+                .ifPresent(source.warnings()::add);
+            close();
+          }
+        }
+        return ahead != null;
+      } catch (IOException failure) {
+        throw unreadable(failure);
+      } catch (UncheckedIOException failure) {
+        throw unreadable(requireNonNull(failure.getCause()));
+      }
+    }
+
+    private LakeFailure unreadable(IOException failure) {
+      DataFile failed = requireNonNull(file);
+      try {
+        return failure instanceof CharacterCodingException
+            ? Encodings.fault(failed, () -> unpack(failed))
+            : failed.unreadable(failure);
+      } catch (IOException broken) {
+        return failed.unreadable(broken);
+      } finally {
+        close();
+      }
+    }
+
+    private InputStream unpack(DataFile packed) throws IOException {
+      return Packing.unpack(packed, source.settings().value(), codecs, streams::push);
+    }
+
+    private Open openNext() throws IOException {
+      Row metadata = files.next();
+      file = DataFile.of(source.shape(), metadata.getAs("file_path"));
+      // This is where input_file_name() looks, and how Spark's own readers tell it.
+      InputFileBlockHolder.set(metadata.getAs("file_path"), 0, metadata.<Long>getAs("file_size"));
+      @Nullable Object[] blank = Partitions.rowOf(file);
+      if (source.withMetadata()) {
+        blank = Arrays.copyOf(blank, blank.length + 1);
+        blank[blank.length - 1] = metadata;
+      }
+      return new Open(
+          source.shape().isTyped()
+              ? new TypedRows(file, source.settings().value(), streams::push)
+              : source.openText(file, FileText.of(file, unpack(file))),
+          new Misfits(file),
+          blank);
+    }
+
+    @Override
+    public Row next() {
+      if (!hasNext()) {
+        throw new NoSuchElementException();
+      }
+      Row row = requireNonNull(ahead);
+      ahead = null;
+      return row;
+    }
+
+    void close() {
+      open = null;
+      while (!streams.isEmpty()) {
+        org.apache.commons.io.IOUtils.closeQuietly(streams.pop());
+      }
+    }
+  }
+}

@@ -1,0 +1,251 @@
+package dev.lakespec.runtime.internal.engine.spark.filesets;
+
+import dev.lakespec.program.files.FileOptions;
+import dev.lakespec.program.files.FileSource;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.Location;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.runtime.engine.Notices;
+import dev.lakespec.runtime.internal.engine.spark.files.FileRows;
+import dev.lakespec.runtime.internal.engine.spark.files.FileShape;
+import dev.lakespec.runtime.internal.engine.spark.files.MatchingParquet;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.ContentSummary;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.function.FilterFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.CollectionAccumulator;
+import org.apache.spark.util.SerializableConfiguration;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Reads a file set. */
+public final class FileFrames {
+  private static final StructType LISTING =
+      StructType.fromDDL("path STRING, modificationTime TIMESTAMP, length BIGINT, content BINARY");
+
+  /** With less Parquet than this, looking at the files first takes longer than it saves. */
+  private static final long LARGE = 4 << 20;
+
+  /** A stream looks at its loaded files too, which must not cost more than the load. */
+  private static final long MOST_FILES_OF_A_STREAM = 2_000;
+
+  private FileFrames() {}
+
+  /**
+   * A folder that is missing reads as an empty one. {@code warnings} is filled while the rows are
+   * read.
+   */
+  static Dataset<Row> read(
+      FileSource files,
+      SparkStatements spark,
+      Notices notices,
+      CollectionAccumulator<LakeFailure> warnings)
+      throws IOException {
+    Path folder = spark.qualified(files.path());
+    FileSystem storage = spark.storageOf(folder);
+    boolean exists = storage.exists(folder);
+    String shown = spark.shown(files.path());
+    if (exists && files.stream() && storage.getFileStatus(folder).isFile()) {
+      throw new LakeFailure(
+          files.entity() + " lies at " + shown + ", which is a file, and a stream reads a folder",
+          "name its folder, and choose files with `OPTIONS (pathGlobFilter = '...')`");
+    }
+    if (!exists || !hasFiles(storage, folder)) {
+      notices.note(noFiles(files.entity(), shown, exists));
+    }
+    FileShape shape =
+        new FileShape(
+            folder.toUri().getPath(),
+            shown,
+            files.format(),
+            StructType.fromDDL(String.join(", ", files.columns())),
+            files.partitions(),
+            files.pattern(),
+            withRebaseModes(files, spark),
+            files.hidden().contains(FileSource.RESCUED_DATA));
+    SerializableConfiguration settings = new SerializableConfiguration(spark.storageSettings());
+    Dataset<Row> rows;
+    MatchingParquet matching = new MatchingParquet(shape, settings);
+    if (exists
+        && isLargeParquet(files, storage, folder)
+        && allMatch(files, folder, matching, spark)) {
+      rows =
+          withPartitions(
+              open(files, "parquet", shape.fileSchema(), folder, true, spark), shape, matching);
+    } else {
+      // Spark only lists these files; it reads no content that is not selected. A checkpoint has
+      // the same list of files for either format, so a stream may go from one to the other.
+      Dataset<Row> listing =
+          open(files, "binaryFile", LISTING, folder, exists, spark).select(FileSource.METADATA);
+      boolean withMetadata = files.hidden().contains(FileSource.METADATA);
+      StructType schema =
+          withMetadata
+              ? shape.rowSchema().add(FileSource.METADATA, listing.schema().fields()[0].dataType())
+              : shape.rowSchema();
+      rows =
+          (files.inOrder() && !shape.isTyped() ? listing.coalesce(1) : listing)
+              .mapPartitions(
+                  new FileRows(shape, settings, withMetadata, warnings), Encoders.row(schema));
+    }
+    return rows.selectExpr(
+        Lists.concat(
+                Arrays.stream(shape.columns().fields()).map(FileFrames::asListed).toList(),
+                files.hidden())
+            .toArray(String[]::new));
+  }
+
+  /** A row's encoder forgets which fields an interval has. */
+  private static String asListed(StructField column) {
+    String name = Quote.name(column.name());
+    String type = column.dataType().sql();
+    return type.contains("INTERVAL ") ? "CAST(" + name + " AS " + type + ") AS " + name : name;
+  }
+
+  /** As in Spark, the session's settings count where the file set has no such option. */
+  private static Map<String, String> withRebaseModes(FileSource files, SparkStatements spark) {
+    Map<String, String> options = new HashMap<>(files.options());
+    for (String option : FileOptions.names(files.format())) {
+      if (option.endsWith("RebaseMode")) {
+        options.putIfAbsent(
+            option,
+            spark
+                .session()
+                .conf()
+                .get("spark.sql." + files.format() + "." + option + "InRead", "CORRECTED"));
+      }
+    }
+    return options;
+  }
+
+  private static boolean isLargeParquet(FileSource files, FileSystem storage, Path folder)
+      throws IOException {
+    if (!files.format().equals("parquet")) {
+      return false;
+    }
+    try {
+      ContentSummary content = storage.getContentSummary(folder);
+      return content.getLength() >= LARGE
+          && (!files.stream() || content.getFileCount() <= MOST_FILES_OF_A_STREAM);
+    } catch (FileNotFoundException changing) {
+      return false;
+    }
+  }
+
+  private static boolean allMatch(
+      FileSource files, Path folder, MatchingParquet matching, SparkStatements spark) {
+    FilterFunction<String> differs = uri -> !matching.matches(uri);
+    return spark
+        .session()
+        .read()
+        .format("binaryFile")
+        .options(optionsForSpark(files))
+        .load(asPattern(folder))
+        .select(FileSource.METADATA + ".file_path")
+        .as(Encoders.STRING())
+        .filter(differs)
+        .isEmpty();
+  }
+
+  private static Map<String, String> optionsForSpark(FileSource files) {
+    Map<String, String> options = new HashMap<>(files.options());
+    // The partition columns are read by Lakespec, so Spark need not look for any.
+    if (!files.partitions().isEmpty()) {
+      options.put("recursiveFileLookup", "true");
+    }
+    options.replaceAll(
+        (key, value) -> key.endsWith("RebaseMode") ? value.toUpperCase(Locale.ROOT) : value);
+    return options;
+  }
+
+  private static Dataset<Row> open(
+      FileSource files,
+      String format,
+      StructType schema,
+      Path folder,
+      boolean exists,
+      SparkStatements spark) {
+    Map<String, String> options = optionsForSpark(files);
+    String pattern = asPattern(folder);
+    return files.stream()
+        ? spark
+            .session()
+            .readStream()
+            .format(format)
+            .schema(schema)
+            .options(options)
+            // By default a file is skipped if it is a week older than the newest.
+            .option("maxFileAge", "36500d")
+            .option("basePath", folder.toString())
+            // Only a pattern may match nothing.
+            .load(exists ? pattern : pattern + "/*")
+        : spark
+            .session()
+            .read()
+            .format(format)
+            .schema(schema)
+            .options(options)
+            .load(exists ? new String[] {pattern} : new String[0]);
+  }
+
+  /** The filter has each file checked whatever the query selects. */
+  private static Dataset<Row> withPartitions(
+      Dataset<Row> rows, FileShape shape, MatchingParquet matching) {
+    var metadata = functions.col(FileSource.METADATA);
+    var ofFile = functions.udf(matching, shape.rowSchema()).apply(metadata.getField("file_path"));
+    List<String> inFiles = List.of(shape.fileSchema().fieldNames());
+    return rows.filter(ofFile.isNotNull())
+        .select(
+            Stream.concat(
+                    Arrays.stream(shape.rowSchema().fieldNames())
+                        .map(
+                            name ->
+                                inFiles.contains(name)
+                                    ? functions.col(Quote.name(name))
+                                    : ofFile.getField(name).as(name)),
+                    Stream.of(
+                        metadata
+                            .dropFields(CollectionConverters.asScala(List.of("row_index")).toList())
+                            .as(FileSource.METADATA)))
+                .toArray(org.apache.spark.sql.Column[]::new));
+  }
+
+  private static boolean hasFiles(FileSystem storage, Path folder) throws IOException {
+    for (FileStatus entry : storage.listStatus(folder)) {
+      if (!isHidden(entry.getPath().getName())
+          && (entry.isFile() || hasFiles(storage, entry.getPath()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public static String asPattern(Path folder) {
+    return Location.asGlob(folder.toString());
+  }
+
+  /** Whether Spark passes over a file or folder of this name. */
+  public static boolean isHidden(String name) {
+    return name.matches("(?s)\\..*|_[^=]*|.*\\._COPYING_");
+  }
+
+  static String noFiles(EntityName files, String folder, boolean exists) {
+    return files + " has no files: " + folder + (exists ? " is empty" : " does not exist");
+  }
+}

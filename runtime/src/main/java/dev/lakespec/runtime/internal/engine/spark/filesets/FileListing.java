@@ -1,0 +1,45 @@
+package dev.lakespec.runtime.internal.engine.spark.filesets;
+
+import dev.lakespec.program.files.FileSource;
+import dev.lakespec.program.names.Location;
+import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
+import java.io.IOException;
+import java.util.SortedMap;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.GlobFilter;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The files that a file set has now.
+ *
+ * @param files by their paths from the folder
+ */
+public record FileListing(FileSource set, Path folder, SortedMap<String, FileStatus> files) {
+  public static FileListing of(FileSource set, SparkStatements spark) throws IOException {
+    Path folder = spark.qualified(set.path());
+    GlobFilter glob = new GlobFilter(set.options().getOrDefault("pathGlobFilter", "*"));
+    // Without recursion, Spark still looks into folders that are named like partitions.
+    boolean recursive =
+        !set.partitions().isEmpty()
+            || !"false".equalsIgnoreCase(set.options().get("recursiveFileLookup"));
+    SortedMap<String, FileStatus> files = new Folders(spark).filesIn(folder, FileFrames::isHidden);
+    files
+        .entrySet()
+        .removeIf(
+            file ->
+                !glob.accept(file.getValue().getPath())
+                    || (!recursive && !file.getKey().matches("([^/]*=[^/]*/)*[^/]*")));
+    return new FileListing(set, folder, files);
+  }
+
+  /** Whether any of the files has a byte in it. */
+  boolean hasContent() {
+    return files.values().stream().anyMatch(file -> file.getLen() > 0);
+  }
+
+  /** A file's path as the spec would write it, which stays the same when the project moves. */
+  public String nameOf(String pathFromFolder) {
+    return Location.written(set.path()) + "/" + pathFromFolder;
+  }
+}

@@ -1,0 +1,175 @@
+package dev.lakespec.runtime.internal.engine.spark.migrate;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.runtime.internal.engine.spark.delta.DeltaInternals;
+import dev.lakespec.runtime.internal.engine.spark.delta.SparkMetastore;
+import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import dev.lakespec.runtime.internal.engine.spark.stream.BatchLog;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * How far a stream has read in its Delta sources, from Spark's checkpoint. Delta refuses to stream
+ * across a change of shape even where no row is left unread, so such a stream is moved past it, and
+ * past an erasure's commits.
+ */
+public final class StreamOffsets {
+  private final SparkMetastore metastore;
+  private final Folders folders;
+  private final BatchLog batches;
+
+  public StreamOffsets(SparkMetastore metastore, Path checkpoint) throws IOException {
+    this.metastore = metastore;
+    this.folders = new Folders(metastore.spark());
+    this.batches = new BatchLog(folders, checkpoint);
+  }
+
+  /** The commits of a source that the stream has not finished. */
+  public List<DeltaInternals.Commit> unread(ObjectName source) throws IOException {
+    String id = metastore.logs().idOf(metastore.pathOf(source));
+    for (String line : batches.lines(batches.finished)) {
+      ObjectNode offset = offsetIn(line, id).orElse(null);
+      if (offset != null) {
+        long version = offset.path("reservoirVersion").asLong();
+        List<DeltaInternals.Commit> commits =
+            new ArrayList<>(metastore.delta(source).commitsFrom(version));
+        long lastFileRead = offset.path("index").asLong();
+        // The log may have been cleaned since, and who knows what the missing commits held.
+        if (offset.path("isStartingVersion").asBoolean()
+            || (!commits.isEmpty() && commits.get(0).version() > version)) {
+          commits.add(0, new DeltaInternals.Commit(version, 1, true, null, false));
+        } else if (lastFileRead >= 0
+            && !commits.isEmpty()
+            && lastFileRead + 1 >= commits.get(0).changeFiles()) {
+          // A change feed stops at a commit's last file, and not after it.
+          commits.remove(0);
+        }
+        return commits;
+      }
+    }
+    return List.of();
+  }
+
+  /** False for a table that the stream has never read, such as a new one under an old name. */
+  public boolean isAtEndOf(ObjectName source) throws IOException {
+    String id = metastore.logs().idOf(metastore.pathOf(source));
+    return batches.sources().stream().anyMatch(line -> offsetIn(line, id).isPresent())
+        && unread(source).isEmpty();
+  }
+
+  /** As {@link SessionLoader.Tables#prepareSource}. */
+  public Optional<String> prepare(ObjectName source, boolean mayStartFeed) throws IOException {
+    DeltaInternals table = metastore.delta(source);
+    String id = metastore.logs().idOf(metastore.pathOf(source));
+    if (versionAfter(batches.finished, id) > table.version() + 1) {
+      return Optional.of(
+          "it has read commits that "
+              + source
+              + " no longer has, since that folder was replaced by an older one");
+    }
+    if (mayStartFeed && hasUnreadRowsBeforeFeed(source)) {
+      return Optional.of(
+          source + " has rows that were not loaded yet, and that its change feed lacks");
+    }
+    long lastStart = versionAfter(batches.finished - 1, id);
+    if (mayStartFeed
+        && lastStart >= 0
+        && batches.unfinished() < 0
+        && !table.hadChangeFeedAt(Math.min(lastStart, table.version()))) {
+      // On a restart Spark asks for the last batch again, so that too must lie within the feed.
+      if (unread(source).isEmpty()) {
+        table.setProperties(Map.of());
+      }
+      moveTo(batches.finished - 1, id, unread(source).get(0).version());
+    }
+    return passChangesOfShape(source)
+        ? Optional.empty()
+        : Optional.of(
+            source + " was rewritten, or erased from, while it had rows that were not loaded yet");
+  }
+
+  public boolean hasUnreadRowsBeforeFeed(ObjectName source) throws IOException {
+    return unread(source).stream()
+        .filter(DeltaInternals.Commit::isForStreams)
+        .limit(1)
+        .anyMatch(commit -> !metastore.delta(source).hadChangeFeedAt(commit.version()));
+  }
+
+  /** The version of a source at which the stream stood after a batch, or -1. */
+  private long versionAfter(long batch, String id) throws IOException {
+    return batches.lines(batch).stream()
+        .flatMap(line -> offsetIn(line, id).stream())
+        .mapToLong(offset -> offset.path("reservoirVersion").asLong())
+        .findFirst()
+        .orElse(-1);
+  }
+
+  /**
+   * Returns false if rows that were never read lie before a rewrite or an erasure, which took their
+   * files.
+   */
+  public boolean passChangesOfShape(ObjectName source) throws IOException {
+    List<DeltaInternals.Commit> unread = unread(source);
+    List<DeltaInternals.Commit> rowless =
+        unread.stream().takeWhile(commit -> !commit.isForStreams()).toList();
+    if (unread.stream()
+        .skip(rowless.size())
+        .anyMatch(
+            commit ->
+                commit.changesRows()
+                    ? commit.erases()
+                    : commit.properties() != null && commit.movesFiles())) {
+      return false;
+    }
+    if (rowless.stream().anyMatch(commit -> commit.properties() != null || commit.changesRows())
+        && batches.unfinished() < 0) {
+      // On a restart Spark asks for the last batch again, so that too must lie after the change.
+      String id = metastore.logs().idOf(metastore.pathOf(source));
+      long last = Lists.last(rowless).version();
+      boolean deletes = Lists.last(rowless).changesRows();
+      if (deletes && rowless.size() == unread.size()) {
+        // That batch must start at a version which exists.
+        metastore.delta(source).setProperties(Map.of());
+      }
+      moveTo(batches.finished - 1, id, deletes ? last + 1 : last);
+      moveTo(batches.finished, id, last + 1);
+    }
+    return true;
+  }
+
+  private void moveTo(long batch, String id, long version) throws IOException {
+    List<String> lines = batches.lines(batch);
+    if (!lines.isEmpty()) {
+      folders.write(
+          batches.offsets(batch),
+          lines.stream()
+              .map(
+                  line ->
+                      offsetIn(line, id)
+                          .map(
+                              offset ->
+                                  Json.line(
+                                      offset
+                                          .put("reservoirVersion", version)
+                                          .put("index", -1)
+                                          .put("isStartingVersion", false)))
+                          .orElse(line))
+              .collect(joining("\n")));
+    }
+  }
+
+  private static Optional<ObjectNode> offsetIn(String line, String tableId) {
+    return Json.read(line)
+        .filter(offset -> offset.path("reservoirId").asText().equals(tableId))
+        .map(ObjectNode.class::cast);
+  }
+}

@@ -1,0 +1,5 @@
+/** Starts a Spark session of Lakespec's own, and offers it as an engine. */
+@NullMarked
+package dev.lakespec.runtime.internal.engine.spark;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,159 @@
+package dev.lakespec.runtime.internal.engine.spark.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Path;
+
+/** Files and folders on whichever storage a path names. */
+public final class Folders {
+  private final org.apache.hadoop.conf.Configuration settings;
+
+  public Folders(SparkStatements spark) {
+    this.settings = spark.storageSettings();
+  }
+
+  private FileSystem storageOf(Path path) throws IOException {
+    return path.getFileSystem(settings);
+  }
+
+  public boolean exists(Path path) throws IOException {
+    return storageOf(path).exists(path);
+  }
+
+  public void delete(Path path) throws IOException {
+    storageOf(path).delete(path, true);
+  }
+
+  public InputStream open(Path file) throws IOException {
+    return storageOf(file).open(file);
+  }
+
+  public Optional<String> read(Path file) throws IOException {
+    if (!exists(file)) {
+      return Optional.empty();
+    }
+    try (InputStream content = open(file)) {
+      return Optional.of(new String(content.readAllBytes(), UTF_8));
+    }
+  }
+
+  /** A crash leaves the old text or the new. */
+  public void write(Path file, String text) throws IOException {
+    Path draft = draftOf(file);
+    try (OutputStream content = storageOf(draft).create(draft)) {
+      content.write(text.getBytes(UTF_8));
+    }
+    if (!storageOf(file).rename(draft, file)) {
+      delete(file);
+      rename(draft, file);
+    }
+  }
+
+  /** The copy appears whole, with the modification time of the original, or not at all. */
+  public void copyAtOnce(FileStatus original, Path copy) throws IOException {
+    copyFile(original, draftOf(copy));
+    rename(draftOf(copy), copy);
+  }
+
+  private void copyFile(FileStatus original, Path copy) throws IOException {
+    FileUtil.copy(
+        storageOf(original.getPath()),
+        original.getPath(),
+        storageOf(copy),
+        copy,
+        false,
+        true,
+        settings);
+    storageOf(copy).setTimes(copy, original.getModificationTime(), -1);
+  }
+
+  private static Path draftOf(Path file) {
+    return new Path(file.getParent() + "/." + file.getName() + ".draft");
+  }
+
+  /** The files at any depth, by their paths from the folder. */
+  public SortedMap<String, FileStatus> filesIn(Path folder) throws IOException {
+    return filesIn(folder, any -> false);
+  }
+
+  /** Files and folders with a name that is {@code passedOver} are not opened. */
+  public SortedMap<String, FileStatus> filesIn(Path folder, Predicate<String> passedOver)
+      throws IOException {
+    SortedMap<String, FileStatus> files = new TreeMap<>();
+    for (FileStatus entry :
+        exists(folder) ? storageOf(folder).listStatus(folder) : new FileStatus[0]) {
+      String name = entry.getPath().getName();
+      if (passedOver.test(name)) {
+        continue;
+      }
+      if (entry.isFile()) {
+        files.put(name, entry);
+      } else {
+        filesIn(entry.getPath(), passedOver)
+            .forEach((inner, file) -> files.put(name + "/" + inner, file));
+      }
+    }
+    return files;
+  }
+
+  public List<Path> foldersIn(Path folder) throws IOException {
+    return Arrays.stream(exists(folder) ? storageOf(folder).listStatus(folder) : new FileStatus[0])
+        .filter(FileStatus::isDirectory)
+        .map(FileStatus::getPath)
+        .sorted()
+        .toList();
+  }
+
+  /** Copies the chosen files that are not there yet in full, with their modification times. */
+  public void copy(Path from, Path to, Predicate<String> chosen) throws IOException {
+    Map<String, FileStatus> present = filesIn(to);
+    for (Map.Entry<String, FileStatus> entry : filesIn(from).entrySet()) {
+      FileStatus file = entry.getValue();
+      FileStatus earlier = present.get(entry.getKey());
+      if (chosen.test(entry.getKey()) && (earlier == null || earlier.getLen() != file.getLen())) {
+        Path copy = new Path(to + "/" + entry.getKey());
+        try {
+          copyFile(file, copy);
+        } catch (FileNotFoundException | org.apache.hadoop.fs.ChecksumException inFlux) {
+          // A writer is still at work on it. The caller verifies that it has every file that
+          // counts.
+          delete(copy);
+        }
+      }
+    }
+  }
+
+  /** Once {@code from} is gone, {@code to} is whole. */
+  public void move(Path from, Path to) throws IOException {
+    Path aside = from.suffix(".moved");
+    if (exists(from) && !from.equals(to)) {
+      delete(to);
+      copy(from, to, name -> true);
+      if (!filesIn(to).keySet().equals(filesIn(from).keySet())) {
+        throw new IOException("could not copy all of " + from);
+      }
+      rename(from, aside);
+    }
+    delete(aside);
+  }
+
+  private void rename(Path from, Path to) throws IOException {
+    if (!storageOf(from).rename(from, to)) {
+      throw new IOException("could not rename " + from);
+    }
+  }
+}

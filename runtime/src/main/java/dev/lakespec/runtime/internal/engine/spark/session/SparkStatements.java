@@ -1,0 +1,77 @@
+package dev.lakespec.runtime.internal.engine.spark.session;
+
+import dev.lakespec.program.names.Location;
+import dev.lakespec.program.result.Rows;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.runtime.engine.Statements;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Runs SQL on one session, for one project folder. It needs only Spark's public API. */
+public record SparkStatements(SparkSession session, String projectFolder) implements Statements {
+  public SparkStatements on(SparkSession other) {
+    return new SparkStatements(other, projectFolder);
+  }
+
+  public Dataset<Row> frame(String sql) {
+    return session.sql(Quote.bindProjectFolder(sql, projectFolder));
+  }
+
+  /** A location of the compiler's, with its scheme and in one spelling. */
+  public org.apache.hadoop.fs.Path qualified(String location) throws IOException {
+    org.apache.hadoop.fs.Path path =
+        new org.apache.hadoop.fs.Path(Location.bound(location, projectFolder));
+    return storageOf(path).makeQualified(path);
+  }
+
+  public FileSystem storageOf(org.apache.hadoop.fs.Path path) throws IOException {
+    return path.getFileSystem(storageSettings());
+  }
+
+  /** Hadoop's, with the session's own on top, as Spark's readers have them. */
+  public org.apache.hadoop.conf.Configuration storageSettings() {
+    var settings =
+        new org.apache.hadoop.conf.Configuration(session.sparkContext().hadoopConfiguration());
+    CollectionConverters.asJava(session.conf().getAll())
+        .forEach(
+            (key, value) ->
+                Optional.ofNullable(value).ifPresent(given -> settings.set(key, given)));
+    return settings;
+  }
+
+  public String shown(String location) {
+    return Location.shown(location, projectFolder);
+  }
+
+  @Override
+  public Rows execute(String sql) {
+    return SparkErrors.guard(
+        () -> {
+          Dataset<Row> result = frame(sql);
+          return result.columns().length == 0
+              ? Rows.NONE
+              : new Rows(
+                  List.of(result.columns()),
+                  result.collectAsList().stream().map(RowValues::of).toList());
+        });
+  }
+
+  @Override
+  public void stream(String sql, Sink sink) {
+    Dataset<Row> result = SparkErrors.guard(() -> frame(sql));
+    Iterator<Row> rows = SparkErrors.guard(result::toLocalIterator);
+    boolean more = SparkErrors.guard(rows::hasNext);
+    sink.columns(List.of(result.columns()));
+    while (more) {
+      sink.row(RowValues.of(rows.next()));
+      more = SparkErrors.guard(rows::hasNext);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.lakespec.runtime.internal.engine.spark.stream;
+
+import dev.lakespec.program.text.Json;
+import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Spark's own record of a stream's batches, in its checkpoint: one file for each that was begun,
+ * and one for each that was finished.
+ */
+public final class BatchLog {
+  private final Folders folders;
+  private final Path checkpoint;
+
+  /** The last batch that was finished, or -1. */
+  public final long finished;
+
+  public BatchLog(Folders folders, Path checkpoint) throws IOException {
+    this.folders = folders;
+    this.checkpoint = checkpoint;
+    this.finished = numbersIn("commits").max().orElse(-1);
+  }
+
+  private java.util.stream.LongStream numbersIn(String folder) throws IOException {
+    return folders.filesIn(new Path(checkpoint, folder)).keySet().stream()
+        .filter(name -> name.matches("\\d+"))
+        .mapToLong(Long::parseLong);
+  }
+
+  /** Whether no batch was ever begun. */
+  boolean isBlank() throws IOException {
+    return numbersIn("offsets").findAny().isEmpty();
+  }
+
+  /** The batch that was begun and not finished, or -1. */
+  public long unfinished() throws IOException {
+    return folders.exists(offsets(finished + 1)) ? finished + 1 : -1;
+  }
+
+  /** Has the stream choose the rows and files of that batch anew. */
+  void forgetUnfinished() throws IOException {
+    folders.delete(offsets(finished + 1));
+    new SeenFiles(folders, checkpoint).forgetAfter(sources());
+  }
+
+  /** The id that Spark gave the stream, or empty text if it never started. */
+  public String streamId() throws IOException {
+    return folders
+        .read(new Path(checkpoint, "metadata"))
+        .flatMap(Json::read)
+        .map(metadata -> metadata.path("id").asText())
+        .orElse("");
+  }
+
+  /** Where each source stood after the last finished batch. */
+  public List<String> sources() throws IOException {
+    // Two lines of Spark's own come before the one line of each source.
+    return lines(finished).stream().skip(2).toList();
+  }
+
+  public Path offsets(long batch) {
+    return new Path(checkpoint, "offsets/" + batch);
+  }
+
+  public List<String> lines(long batch) throws IOException {
+    return folders.read(offsets(batch)).map(text -> text.lines().toList()).orElse(List.of());
+  }
+}

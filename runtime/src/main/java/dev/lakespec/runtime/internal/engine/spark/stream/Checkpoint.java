@@ -1,0 +1,217 @@
+package dev.lakespec.runtime.internal.engine.spark.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.program.catalog.Marks;
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.runtime.engine.Notices;
+import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stream's memory of what it has loaded. Beside Spark's files lies a note of the tables and
+ * folders that this memory is about: with other ones, rows would be doubled or left out in silence.
+ */
+final class Checkpoint {
+  private static final int FORMAT = 1;
+
+  private final SparkStatements spark;
+  private final Flow flow;
+  private final SessionLoader.Tables tables;
+  private final Folders folders;
+  private final Path folder;
+  private final Path noteFile;
+  private final StreamedFiles files;
+
+  /** The ids of the entity's tables. */
+  private final Map<ObjectName, String> ids = new LinkedHashMap<>();
+
+  private ObjectNode note;
+  private long partlyWritten = -1;
+
+  Checkpoint(SparkStatements spark, Flow flow, String location, SessionLoader.Tables tables)
+      throws IOException {
+    this.spark = spark;
+    this.flow = flow;
+    this.tables = tables;
+    this.folders = new Folders(spark);
+    this.folder = spark.qualified(location);
+    this.noteFile = new Path(folder, "lakespec.json");
+    this.files = new StreamedFiles(spark, requireNonNull(flow.load()), folder);
+    this.note =
+        folders
+            .read(noteFile)
+            .flatMap(Json::read)
+            .filter(JsonNode::isObject)
+            .map(ObjectNode.class::cast)
+            .orElseGet(Json::object);
+    if (note.path("format").asInt() > FORMAT) {
+      throw LakeFailure.tooNew(shown());
+    }
+    flow.stored().forEach(table -> ids.put(table, tables.idOf(table)));
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  /** Makes sure that going on from the checkpoint loads each row once, or fails. */
+  StreamedFiles.Arrivals open(boolean fromStart, Notices notices) throws IOException {
+    String problem = fromStart ? null : goOn();
+    if (problem != null && hasRows()) {
+      throw LakeFailure.needsRefresh(flow.entity(), problem);
+    }
+    if (problem != null || fromStart) {
+      folders.delete(folder);
+      note = Json.object();
+      partlyWritten = -1;
+    }
+    save(note.deepCopy().setAll(describe()));
+    return files.review(flow.entity(), notices);
+  }
+
+  /** Notes in which commits the batches have landed. */
+  void close() throws IOException {
+    folders.delete(held());
+    ObjectNode changed = note.deepCopy();
+    ObjectNode landings = changed.putObject("landings");
+    String stream = new BatchLog(folders, folder).streamId();
+    ids.forEach(
+        (table, id) ->
+            batchesIn(table, stream).last().ifPresent(last -> landings.set(id, Json.tree(last))));
+    save(changed);
+  }
+
+  /** True only if it is sure that the stream would end without a batch, and with nothing to say. */
+  boolean hasNothingNew(StreamedFiles.Arrivals arrivals) throws IOException {
+    BatchLog batches = new BatchLog(folders, folder);
+    if (arrivals.any()
+        || batches.finished < 0
+        || batches.unfinished() >= 0
+        // A watermark may call for a batch with no new row.
+        || folders.exists(new Path(folder, "state"))
+        // It streams an EXTERNAL table too, or one source twice.
+        || batches.sources().size() != files.folders().size() + flow.streamedTables().size()) {
+      return false;
+    }
+    for (ObjectName source : flow.streamedTables()) {
+      if (!tables.isReadToItsEnd(folder, source)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether an earlier run wrote this batch to some of the tables. */
+  boolean isPartlyWritten(long batch) {
+    return batch == partlyWritten;
+  }
+
+  /** Where the rows of a batch are held while it is written. */
+  Path held() {
+    return new Path(folder, "held");
+  }
+
+  /** Prepares the checkpoint for the next batch, or returns why the stream must start anew. */
+  private @Nullable String goOn() throws IOException {
+    BatchLog batches = new BatchLog(folders, folder);
+    if (note.isEmpty() || batches.streamId().isEmpty() || batches.isBlank()) {
+      return shown() + " is missing";
+    }
+    ObjectNode current = describe();
+    if (!note.path("table").equals(current.path("table"))) {
+      return shown() + " belongs to an earlier table of that name";
+    }
+    if (!note.path("events").equals(current.path("events"))) {
+      return "the table of its events is not the one that it was merged with";
+    }
+    if (!files.followFrom(note.path("folders").valueStream().map(JsonNode::asText).toList())) {
+      return "it was loaded from "
+          + note.path("folders")
+          + ", and would go on from "
+          + current.path("folders");
+    }
+    save(note.deepCopy().set("folders", current.path("folders")));
+    settleUnfinishedBatch(batches);
+    boolean edited = !note.path("query").equals(current.path("query"));
+    for (ObjectName source : flow.streamedTables()) {
+      Optional<String> obstacle =
+          tables.prepareSource(folder, source, edited && flow.changeFeeds().contains(source));
+      if (obstacle.isPresent()) {
+        return obstacle.get();
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Spark would try a failed batch again with the same files. One that was taken away to be mended
+   * would then count as loaded, and be passed over when it comes back.
+   */
+  private void settleUnfinishedBatch(BatchLog batches) throws IOException {
+    long unfinished = batches.unfinished();
+    String stream = batches.streamId();
+    for (ObjectName table : flow.stored()) {
+      WrittenBatches written = batchesIn(table, stream);
+      written.requireInStep(flow.entity(), table, Math.max(batches.finished, unfinished));
+      if (written.last().filter(last -> last.batch() == unfinished).isPresent()) {
+        partlyWritten = unfinished;
+      }
+    }
+    if (partlyWritten < 0) {
+      batches.forgetUnfinished();
+      folders.delete(held());
+    }
+  }
+
+  private WrittenBatches batchesIn(ObjectName table, String stream) {
+    JsonNode stored = note.path("landings").get(ids.get(table));
+    WrittenBatches.Landing recorded =
+        stored == null ? null : Json.value(stored, WrittenBatches.Landing.class);
+    return new WrittenBatches(
+        stream, recorded, tables.historyOf(table, recorded == null ? 0 : recorded.version()));
+  }
+
+  private ObjectNode describe() {
+    ObjectNode description =
+        Json.object()
+            .put("format", FORMAT)
+            .put("table", ids.get(flow.stored().get(0)))
+            .put("query", Marks.digest(String.valueOf(requireNonNull(flow.load()).batch())));
+    ObjectName events = flow.companions().get(Companion.EVENTS);
+    if (events != null) {
+      description.put("events", ids.get(events));
+    }
+    files.folders().forEach(description.putArray("folders")::add);
+    return description;
+  }
+
+  private void save(ObjectNode changed) throws IOException {
+    if (!Json.line(changed).equals(Json.line(note))) {
+      folders.write(noteFile, Json.write(changed));
+      note = changed;
+    }
+  }
+
+  private String shown() {
+    return "its checkpoint at " + spark.shown(folder.toString());
+  }
+
+  private boolean hasRows() {
+    return flow.stored().stream()
+        .anyMatch(
+            table -> tables.mayHaveRows(table) && !spark.session().table(table.sql()).isEmpty());
+  }
+}

@@ -1,0 +1,130 @@
+package dev.lakespec.runtime.internal.engine.spark.stream;
+
+import static java.util.Comparator.comparingLong;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+
+/** Spark's lists, in a checkpoint, of the files that a stream has taken. */
+final class SeenFiles {
+  private static final Pattern PAGE = Pattern.compile("(\\d+)/(\\d+)(\\.compact)?");
+
+  private final Folders folders;
+  private final Path lists;
+
+  SeenFiles(Folders folders, Path checkpoint) {
+    this.folders = folders;
+    this.lists = new Path(checkpoint, "sources");
+  }
+
+  /** One file of the list of one source. A compact page repeats all the pages before it. */
+  private record Page(int source, long number, boolean compact, Path file) {}
+
+  private List<Page> newestFirst() throws IOException {
+    List<Page> pages = new ArrayList<>();
+    folders
+        .filesIn(lists)
+        .forEach(
+            (name, file) -> {
+              Matcher page = PAGE.matcher(name);
+              if (page.matches()) {
+                pages.add(
+                    new Page(
+                        Integer.parseInt(page.group(1)),
+                        Long.parseLong(page.group(2)),
+                        page.group(3) != null,
+                        file.getPath()));
+              }
+            });
+    pages.sort(comparingLong(Page::number).reversed());
+    return pages;
+  }
+
+  /** The modification time, in milliseconds, that each file had when the stream took it. */
+  Map<Path, Long> times() throws IOException {
+    Map<Path, Long> times = new HashMap<>();
+    Set<Integer> complete = new HashSet<>();
+    for (Page page : newestFirst()) {
+      if (!complete.contains(page.source())) {
+        linesOf(page)
+            .flatMap(line -> entryIn(line).stream())
+            .forEach(entry -> times.put(new Path(uriOf(entry)), entry.path("timestamp").asLong()));
+      }
+      if (page.compact()) {
+        complete.add(page.source());
+      }
+    }
+    return times;
+  }
+
+  /** Forgets the files that were listed after these offsets, of which each source has one. */
+  void forgetAfter(List<String> offsets) throws IOException {
+    for (Page page : newestFirst()) {
+      long read =
+          page.source() < offsets.size()
+              ? Json.read(offsets.get(page.source()))
+                  .map(offset -> offset.path("logOffset").asLong(Long.MAX_VALUE))
+                  .orElse(-1L)
+              : -1;
+      if (page.number() > read) {
+        folders.delete(page.file());
+      }
+    }
+  }
+
+  /**
+   * Lists the files of one folder under another.
+   *
+   * @param newTimes the times to list for some files, by their new paths
+   */
+  void move(Path from, Path to, Map<Path, Long> newTimes) throws IOException {
+    String before = from.toUri().getRawPath() + "/";
+    String after = to.toUri().getRawPath() + "/";
+    for (Page page : newestFirst()) {
+      List<String> lines = new ArrayList<>();
+      for (String line : linesOf(page).toList()) {
+        ObjectNode entry =
+            entryIn(line).filter(each -> uriOf(each).getRawPath().startsWith(before)).orElse(null);
+        if (entry != null) {
+          // Spark compares these URIs as text, so their start keeps its spelling.
+          String uri = entry.path("path").asText();
+          int start = uri.length() - uriOf(entry).getRawPath().length();
+          entry.put(
+              "path", uri.substring(0, start) + after + uri.substring(start + before.length()));
+          entry.put(
+              "timestamp",
+              newTimes.getOrDefault(new Path(uriOf(entry)), entry.path("timestamp").asLong()));
+        }
+        lines.add(entry == null ? line : Json.line(entry));
+      }
+      folders.write(page.file(), String.join("\n", lines));
+    }
+  }
+
+  private Stream<String> linesOf(Page page) throws IOException {
+    return folders.read(page.file()).orElse("").lines();
+  }
+
+  private static Optional<ObjectNode> entryIn(String line) {
+    return Json.read(line).filter(entry -> entry.hasNonNull("path")).map(ObjectNode.class::cast);
+  }
+
+  private static URI uriOf(JsonNode entry) {
+    return URI.create(entry.path("path").asText());
+  }
+}

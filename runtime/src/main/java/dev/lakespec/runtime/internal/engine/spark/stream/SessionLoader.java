@@ -1,0 +1,152 @@
+package dev.lakespec.runtime.internal.engine.spark.stream;
+
+import dev.lakespec.program.files.FileCopy;
+import dev.lakespec.program.load.BoundQuery;
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Job;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.result.Rows;
+import dev.lakespec.runtime.engine.Batch;
+import dev.lakespec.runtime.engine.Loader;
+import dev.lakespec.runtime.engine.Notices;
+import dev.lakespec.runtime.engine.Sources;
+import dev.lakespec.runtime.internal.engine.spark.filesets.FileCopier;
+import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
+import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * Loads on any Spark session with Delta. It and all that it uses keep to Spark's public API, so
+ * that it runs on Databricks too.
+ */
+public class SessionLoader implements Loader, Sources {
+  /** What queries need of a session, to mean what they were checked to mean. */
+  public static final Map<String, String> SETTINGS =
+      Map.of(
+          "spark.sql.session.timeZone", "UTC",
+          "spark.sql.ansi.enabled", "true",
+          "spark.sql.analyzer.maxIterations", String.valueOf(5 * Job.DEEPEST_NESTING),
+          "spark.sql.variable.substitute", "false",
+          "spark.sql.datetime.java8API.enabled", "true");
+
+  protected final SparkStatements spark;
+
+  public SessionLoader(SparkSession session, String projectFolder) {
+    this.spark = new SparkStatements(session, projectFolder);
+  }
+
+  /** What a checkpoint must know of tables. */
+  public interface Tables {
+    /** It changes when the table is dropped and made again. */
+    String idOf(ObjectName table);
+
+    /** The commits from a version on, as far as the log still has them. */
+    List<HistoryEntry> historyOf(ObjectName table, long version);
+
+    /** False only if that is known without reading the table. */
+    default boolean mayHaveRows(ObjectName table) {
+      return true;
+    }
+
+    /** True only if it is known that a stream has read the table to its last commit. */
+    default boolean isReadToItsEnd(Path checkpoint, ObjectName source) throws IOException {
+      return false;
+    }
+
+    /**
+     * Moves a stream past its source's changes of shape. Returns why the stream cannot go on, if
+     * that is known.
+     *
+     * @param mayStartFeed whether it reads the change feed, and perhaps did not in its last run
+     */
+    default Optional<String> prepareSource(Path checkpoint, ObjectName source, boolean mayStartFeed)
+        throws IOException {
+      return Optional.empty();
+    }
+  }
+
+  protected Tables tables() {
+    return new Tables() {
+      @Override
+      public String idOf(ObjectName table) {
+        return spark.frame("DESCRIBE DETAIL " + table.sql()).select("id").first().getString(0);
+      }
+
+      @Override
+      public List<HistoryEntry> historyOf(ObjectName table, long version) {
+        return spark
+            .frame("DESCRIBE HISTORY " + table.sql())
+            .where("version >= " + version)
+            .selectExpr("version", "operation", "coalesce(userMetadata, '')", "operationParameters")
+            .collectAsList()
+            .stream()
+            .map(
+                row ->
+                    new HistoryEntry(
+                        row.getLong(0),
+                        String.valueOf(row.getString(1)),
+                        row.getString(2),
+                        row.isNullAt(3) ? Map.of() : row.getJavaMap(3)))
+            .toList();
+      }
+    };
+  }
+
+  @Override
+  public final void loadWhole(Flow flow, Consumer<Batch> batch, Notices notices) {
+    SparkErrors.run(() -> new SparkLoad(spark, flow, batch, notices).recompute());
+  }
+
+  @Override
+  public final long loadStream(
+      Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Notices notices) {
+    return SparkErrors.guard(
+        () -> new SparkLoad(spark, flow, eachBatch, notices).stream(fromStart, tables()));
+  }
+
+  @Override
+  public final Rows query(BoundQuery query, Notices notices) {
+    return SparkErrors.guard(
+        () -> {
+          try (Views views = new Views(spark)) {
+            views.addFiles(query.files(), notices);
+            return execute(query.sql());
+          }
+        });
+  }
+
+  @Override
+  public final int copy(FileCopy copy, Notices notices) {
+    return SparkErrors.guard(() -> new FileCopier(spark, copy, notices).run());
+  }
+
+  @Override
+  public Map<String, String> propertiesOf(ObjectName table) {
+    return SparkErrors.guard(() -> spark.session().catalog().tableExists(table.sql()))
+        ? execute("SHOW TBLPROPERTIES " + table.sql()).pairs()
+        : Map.of();
+  }
+
+  @Override
+  public final Optional<Sources> sources() {
+    return Optional.of(this);
+  }
+
+  @Override
+  public final void stream(String sql, Sink sink) {
+    spark.stream(sql, sink);
+  }
+
+  @Override
+  public final Rows execute(String sql) {
+    return spark.execute(sql);
+  }
+}

@@ -1,0 +1,149 @@
+package dev.lakespec.runtime.internal.engine.spark.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.LoadScript;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.result.Rows;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.runtime.engine.Batch;
+import dev.lakespec.runtime.engine.Notices;
+import dev.lakespec.runtime.internal.engine.spark.filesets.HiddenFiles;
+import dev.lakespec.runtime.internal.engine.spark.filesets.MissingFilesGuard;
+import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
+import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
+import dev.lakespec.runtime.internal.engine.spark.session.SessionSettings;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.spark.api.java.function.VoidFunction2;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.StateOperatorProgress;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.apache.spark.sql.streaming.Trigger;
+
+/**
+ * Adds to a load what SQL lacks: reading files, streaming, and keeping a batch while its rows are
+ * routed.
+ */
+final class SparkLoad {
+  private final SparkStatements spark;
+  private final Flow flow;
+  private final LoadScript script;
+  private final Consumer<Batch> eachBatch;
+  private final Notices notices;
+
+  SparkLoad(SparkStatements spark, Flow flow, Consumer<Batch> eachBatch, Notices notices) {
+    this.spark = spark;
+    this.flow = flow;
+    this.script = requireNonNull(flow.load());
+    this.eachBatch = eachBatch;
+    this.notices = notices;
+  }
+
+  /** Returns the number of rows that a watermark left out. */
+  long stream(boolean fromStart, SessionLoader.Tables tables) throws Exception {
+    Checkpoint checkpoint =
+        new Checkpoint(spark, flow, requireNonNull(script.checkpoint()), tables);
+    StreamedFiles.Arrivals arrivals = checkpoint.open(fromStart, notices);
+    if (checkpoint.hasNothingNew(arrivals)) {
+      return 0;
+    }
+    try (SessionSettings hiding =
+            new SessionSettings(spark.session(), HiddenFiles.settings(arrivals.empty()));
+        Views views = new Views(spark)) {
+      views.addFiles(script.files(), notices);
+      VoidFunction2<Dataset<Row>, Long> write = (batch, number) -> write(batch, number, checkpoint);
+      StreamingQuery stream =
+          spark
+              .frame(requireNonNull(script.batch()))
+              .writeStream()
+              .option("checkpointLocation", checkpoint.folder().toString())
+              .trigger(Trigger.AvailableNow())
+              .foreachBatch(write)
+              .start();
+      stream.awaitTermination();
+      checkpoint.close();
+      return reportLateRows(stream);
+    }
+  }
+
+  void recompute() throws IOException {
+    try (Views views = new Views(spark)) {
+      views.addFiles(script.files(), notices);
+      if (script.batch() != null) {
+        views.keep(LoadScript.BATCH, spark.frame(script.batch()));
+      }
+      MissingFilesGuard.check(spark, flow);
+      eachBatch.accept(
+          new Batch() {
+            @Override
+            public Rows execute(String sql) {
+              return spark.execute(sql);
+            }
+
+            @Override
+            public void hold(String view, String sql) {
+              views.keep(view, spark.frame(sql));
+            }
+          });
+    }
+  }
+
+  private void write(Dataset<Row> rows, long number, Checkpoint checkpoint) throws IOException {
+    SparkSession session = rows.sparkSession();
+    SparkStatements own = spark.on(session);
+    // Delta passes over a write that it has seen under these two. The stream's id, unlike the
+    // entity's name, is new with each checkpoint, whose batches count from 0 again.
+    String stream =
+        requireNonNull(session.sparkContext().getLocalProperty("sql.streaming.queryId"));
+    session.conf().set("spark.databricks.delta.write.txnAppId", stream);
+    session.conf().set("spark.databricks.delta.write.txnVersion", number);
+    session
+        .conf()
+        .set(
+            "spark.databricks.delta.commitInfo.userMetadata", HistoryEntry.labelOf(stream, number));
+    boolean resumed = checkpoint.isPartlyWritten(number);
+    if (resumed) {
+      notices.note(
+          "finished a batch that an earlier run had begun to write; its counts are of the whole batch, as it was written");
+    }
+    try (Views views = new Views(own)) {
+      views.keep(LoadScript.BATCH, rows);
+      if (resumed) {
+        // No write may need these rows, but a stream saves its state only as it computes them.
+        own.execute("SELECT count(*) FROM " + LoadScript.BATCH);
+      }
+      eachBatch.accept(new StreamBatch(own, flow.entity(), views, checkpoint.held(), resumed));
+    }
+  }
+
+  private long reportLateRows(StreamingQuery stream) {
+    List<StateOperatorProgress> dropping =
+        Arrays.stream(stream.recentProgress())
+            .flatMap(progress -> Arrays.stream(progress.stateOperators()))
+            .filter(operator -> operator.numRowsDroppedByWatermark() > 0)
+            .toList();
+    long late = dropping.stream().mapToLong(StateOperatorProgress::numRowsDroppedByWatermark).sum();
+    // An aggregate adds up the rows of each group before it looks at the watermark.
+    boolean grouped =
+        dropping.stream().anyMatch(operator -> operator.operatorName().equals("stateStoreSave"));
+    if (late > 0) {
+      notices.warn(
+          new LakeFailure(
+              "the watermark left out "
+                  + (grouped ? "at least " : "")
+                  + Display.count(late, "row")
+                  + " that arrived too late"
+                  + (grouped ? "; Spark counts the late rows of one group as one" : ""),
+              "to take such rows, give the WATERMARK a longer delay, and load everything again with "
+                  + LakeFailure.refreshCommand(flow.entity())));
+    }
+    return late;
+  }
+}

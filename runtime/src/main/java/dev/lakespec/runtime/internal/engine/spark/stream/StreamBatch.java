@@ -1,0 +1,94 @@
+package dev.lakespec.runtime.internal.engine.spark.stream;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.result.Rows;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.runtime.engine.Batch;
+import dev.lakespec.runtime.internal.engine.spark.filesets.FileFrames;
+import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
+import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/**
+ * One batch of a stream. Its counts and the rows for its other tables are saved in the checkpoint
+ * before any write, so that a later run finishes the batch as it began, whatever the spec says
+ * then.
+ */
+final class StreamBatch implements Batch {
+  private final SparkStatements spark;
+  private final EntityName entity;
+  private final Views views;
+  private final Folders folders;
+  private final Path held;
+  private final boolean resumed;
+
+  StreamBatch(SparkStatements spark, EntityName entity, Views views, Path held, boolean resumed)
+      throws IOException {
+    this.spark = spark;
+    this.entity = entity;
+    this.views = views;
+    this.folders = new Folders(spark);
+    this.held = held;
+    this.resumed = resumed;
+    if (!resumed) {
+      folders.delete(held);
+    }
+  }
+
+  @Override
+  public boolean isResumed() {
+    return resumed;
+  }
+
+  @Override
+  public Rows execute(String sql) {
+    return spark.execute(sql);
+  }
+
+  @Override
+  public Rows count(String sql) {
+    Path file = new Path(held, "counts.json");
+    return SparkErrors.guard(
+        () -> {
+          Optional<JsonNode> saved = folders.read(file).flatMap(Json::read);
+          if (saved.isPresent()) {
+            return Json.value(saved.get(), Rows.class);
+          }
+          Rows counts = spark.execute(sql);
+          folders.write(file, Json.line(Json.tree(counts)));
+          return counts;
+        });
+  }
+
+  @Override
+  public void hold(String view, String sql) {
+    SparkErrors.run(
+        () -> {
+          Path rows = new Path(held, view);
+          Dataset<Row> fresh = spark.frame(sql);
+          if (!folders.exists(rows)) {
+            fresh.write().mode("overwrite").parquet(rows.toString());
+          } else if (!spark
+              .session()
+              .read()
+              .parquet(FileFrames.asPattern(rows))
+              .schema()
+              .catalogString()
+              .equals(fresh.schema().catalogString())) {
+            throw LakeFailure.needsRefresh(
+                entity, "its columns changed while a batch was half written");
+          }
+          views.add(
+              view,
+              spark.session().read().schema(fresh.schema()).parquet(FileFrames.asPattern(rows)));
+        });
+  }
+}

@@ -1,0 +1,164 @@
+package dev.lakespec.runtime.internal.engine.spark.stream;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.program.files.FileSource;
+import dev.lakespec.program.load.LoadScript;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.runtime.engine.Notices;
+import dev.lakespec.runtime.internal.engine.spark.filesets.FileListing;
+import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Compares the files that a stream has loaded with those that lie in its folders now. Spark records
+ * only a file's time, so the sizes are kept beside its lists.
+ */
+final class StreamedFiles {
+  private static final int FORMAT = 1;
+  private static final int NAMED = 5;
+
+  private final SparkStatements spark;
+  private final Folders folders;
+  private final SeenFiles seen;
+  private final Path sizesFile;
+  private final List<FileListing> listings = new ArrayList<>();
+
+  /** Lists the folders of the sets that a load streams. */
+  StreamedFiles(SparkStatements spark, LoadScript load, Path checkpoint) throws IOException {
+    this.spark = spark;
+    this.folders = new Folders(spark);
+    this.seen = new SeenFiles(folders, checkpoint);
+    this.sizesFile = new Path(checkpoint, "sizes.json");
+    for (FileSource set : load.files()) {
+      if (set.stream()) {
+        listings.add(FileListing.of(set, spark));
+      }
+    }
+  }
+
+  /**
+   * The files that the stream has not taken yet.
+   *
+   * @param empty those with no byte, which wait until they have one
+   * @param any whether there are others, or a folder has no files at all, which calls for a note
+   */
+  record Arrivals(List<Path> empty, boolean any) {}
+
+  List<String> folders() {
+    return listings.stream().map(listing -> listing.folder().toString()).toList();
+  }
+
+  /**
+   * Has the lists follow the project from the folders that the stream last read. Returns false if
+   * these differ in another way, so that the lists say nothing about today's files.
+   */
+  boolean followFrom(List<String> earlier) throws IOException {
+    if (earlier.size() != listings.size()) {
+      return false;
+    }
+    JsonNode sizes = sizes();
+    for (int at = 0; at < earlier.size(); at++) {
+      FileListing listing = listings.get(at);
+      if (earlier.get(at).equals(listing.folder().toString())) {
+        continue;
+      }
+      if (!listing.set().path().startsWith(Quote.PROJECT_FOLDER)) {
+        return false;
+      }
+      // A copy may give every file a new time, which is no change of its content.
+      Map<Path, Long> times = new HashMap<>();
+      listing
+          .files()
+          .forEach(
+              (path, file) -> {
+                if (sizes.path(listing.nameOf(path)).asLong(file.getLen()) == file.getLen()) {
+                  times.put(file.getPath(), file.getModificationTime());
+                }
+              });
+      seen.move(new Path(earlier.get(at)), listing.folder(), times);
+    }
+    return true;
+  }
+
+  /** Warns of loaded files that have changed, and records the sizes of those that are new. */
+  Arrivals review(EntityName entity, Notices notices) throws IOException {
+    Map<Path, Long> loaded = seen.times();
+    JsonNode known = sizes();
+    ObjectNode sizes = Json.object();
+    List<Path> changed = new ArrayList<>();
+    List<Path> empty = new ArrayList<>();
+    boolean any = false;
+    for (FileListing listing : listings) {
+      any |= listing.files().isEmpty();
+      for (Map.Entry<String, FileStatus> entry : listing.files().entrySet()) {
+        FileStatus file = entry.getValue();
+        String name = listing.nameOf(entry.getKey());
+        Long time = loaded.get(file.getPath());
+        long size = time == null ? file.getLen() : known.path(name).asLong(file.getLen());
+        sizes.put(name, size);
+        if (time != null && (time != file.getModificationTime() || size != file.getLen())) {
+          changed.add(file.getPath());
+        } else if (time == null && size == 0) {
+          empty.add(file.getPath());
+        } else {
+          any |= time == null;
+        }
+      }
+    }
+    if (!Json.line(sizes).equals(Json.line(known))) {
+      folders.write(sizesFile, Json.write(Json.object().put("format", FORMAT).set("sizes", sizes)));
+    }
+    if (!empty.isEmpty()) {
+      notices.note(
+          "passed over "
+              + Display.count(empty.size(), "empty file")
+              + ", to be loaded once there is content: "
+              + named(empty));
+    }
+    if (!changed.isEmpty()) {
+      notices.warn(changeWarning(entity, changed));
+    }
+    return new Arrivals(empty, any);
+  }
+
+  private LakeFailure changeWarning(EntityName entity, List<Path> changed) {
+    return new LakeFailure(
+        named(changed)
+            + (changed.size() == 1
+                ? " has changed since it was loaded"
+                : " have changed since they were loaded")
+            + ", and a stream loads each file only once",
+        "deliver the missing rows under a new name, and move what has changed out of the folder; or load everything again with "
+            + LakeFailure.refreshCommand(entity));
+  }
+
+  private String named(List<Path> files) {
+    return files.stream()
+            .limit(NAMED)
+            .map(file -> spark.shown(file.toString()))
+            .collect(joining(", "))
+        + (files.size() > NAMED ? " and " + Display.count(files.size() - NAMED, "other file") : "");
+  }
+
+  private JsonNode sizes() throws IOException {
+    JsonNode stored = folders.read(sizesFile).flatMap(Json::read).orElseGet(Json::object);
+    if (stored.path("format").asInt() > FORMAT) {
+      throw LakeFailure.tooNew(spark.shown(sizesFile.toString()));
+    }
+    return stored.has("sizes") ? stored.get("sizes") : Json.object();
+  }
+}

@@ -1,0 +1,81 @@
+package dev.lakespec.runtime.internal.lake;
+
+import dev.lakespec.program.lake.EngineSpec;
+import dev.lakespec.program.lake.LakeAddress;
+import dev.lakespec.program.names.Location;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.runtime.engine.Engine;
+import dev.lakespec.runtime.engine.Opening;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A running engine, with the locks that keep other processes away from its lake. */
+public final class LockedEngine implements AutoCloseable {
+  private final List<LakeLock> locks;
+  private final Engine engine;
+  private final Path project;
+
+  private LockedEngine(List<LakeLock> locks, Engine engine, Path project) {
+    this.locks = locks;
+    this.engine = engine;
+    this.project = project;
+  }
+
+  public static LockedEngine open(Path projectFolder, LakeAddress address, Opening opening) {
+    if (address.engine() instanceof EngineSpec.Unreachable unreachable) {
+      throw new LakeFailure(unreachable.reason(), unreachable.hint());
+    }
+    List<LakeLock> locks = new ArrayList<>();
+    boolean opened = false;
+    try {
+      Path project = projectFolder.toRealPath();
+      Path local = project.resolve(address.localFolder());
+      locks.add(LakeLock.take(local, opening.purpose()));
+      Files.writeString(local.resolveSibling(".gitignore"), "*\n");
+      // Two projects or clones may share a root of their own choosing.
+      String shared = Location.folder(Location.bound(address.stateFolder(), project.toString()));
+      if (address.engine() instanceof EngineSpec.OwnSession own
+          && own.sharesRoot()
+          && shared.startsWith("/")) {
+        locks.add(LakeLock.take(Path.of(shared), opening.purpose()));
+      }
+      opening
+          .progress()
+          .starting(
+              address.engine() instanceof EngineSpec.OwnSession ? "starting Spark" : "connecting",
+              0,
+              0);
+      LockedEngine locked =
+          new LockedEngine(locks, opening.starter().start(project, address), project);
+      opened = true;
+      return locked;
+    } catch (IOException failure) {
+      throw LakeFailure.of(failure);
+    } finally {
+      if (!opened) {
+        locks.forEach(LakeLock::close);
+      }
+    }
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  /** The real path of the project folder. */
+  public Path project() {
+    return project;
+  }
+
+  @Override
+  public void close() {
+    try {
+      engine.close();
+    } finally {
+      locks.forEach(LakeLock::close);
+    }
+  }
+}

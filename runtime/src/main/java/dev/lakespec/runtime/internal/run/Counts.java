@@ -1,0 +1,61 @@
+package dev.lakespec.runtime.internal.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakespec.program.load.Expectation;
+import dev.lakespec.program.result.Rows;
+import dev.lakespec.runtime.report.Outcome;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PrimitiveIterator;
+import java.util.stream.IntStream;
+
+/** Reads the counts of expectations from the one row of a counting query. */
+final class Counts {
+  private Counts() {}
+
+  /**
+   * Reads a row that starts with the number of all rows, and has the counts of the expectations
+   * from {@code first} on.
+   */
+  static List<Outcome.Count> of(List<Expectation> expectations, List<JsonNode> row, int first) {
+    List<Outcome.Count> counts = new ArrayList<>();
+    PrimitiveIterator.OfLong values =
+        row.stream().skip(first).mapToLong(JsonNode::asLong).iterator();
+    for (Expectation expectation : expectations) {
+      long value = values.nextLong();
+      counts.add(
+          expectation.implied()
+              ? new Outcome.Count(expectation, row.get(0).asLong() - value, value, 0)
+              : new Outcome.Count(expectation, value, values.nextLong(), values.nextLong()));
+    }
+    return counts;
+  }
+
+  /** Reads the counts that an earlier spec took, for those of the expectations that it had too. */
+  static List<Outcome.Count> byName(List<Expectation> expectations, Rows counts) {
+    Map<String, Long> values = new HashMap<>();
+    List<JsonNode> row = counts.values().get(0);
+    IntStream.range(0, row.size())
+        .forEach(at -> values.put(counts.columns().get(at), row.get(at).asLong()));
+    List<Outcome.Count> found = new ArrayList<>();
+    for (Expectation expectation : expectations) {
+      Long failed = values.get(expectation.name() + "_failed");
+      long nulls = values.getOrDefault(expectation.name() + "_null", 0L);
+      if (failed != null) {
+        found.add(
+            new Outcome.Count(expectation, row.get(0).asLong() - failed - nulls, failed, nulls));
+      }
+    }
+    return found;
+  }
+
+  static Outcome.Count sum(Outcome.Count one, Outcome.Count other) {
+    return new Outcome.Count(
+        one.expectation(),
+        one.passed() + other.passed(),
+        one.failed() + other.failed(),
+        one.nulls() + other.nulls());
+  }
+}

@@ -1,0 +1,56 @@
+package dev.lakespec.runtime.report;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.program.Unstable;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.text.Json;
+
+/** What a run or an audit did, as JSON. */
+@Unstable
+public final class OutcomeJson {
+  private OutcomeJson() {}
+
+  public static ObjectNode of(Results results) {
+    ObjectNode document = Json.object();
+    ArrayNode entities = document.putArray("entities");
+    for (Outcome outcome : results.entities()) {
+      ObjectNode entity =
+          entities
+              .addObject()
+              .put("name", outcome.entity().toString())
+              .put("status", outcome.status().id())
+              .put("rows", outcome.rows())
+              .put("quarantined", outcome.quarantined())
+              .put("dropped", outcome.dropped())
+              .put("late", outcome.late());
+      ArrayNode expectations = entity.putArray("expectations");
+      for (Outcome.Count count : outcome.expectations()) {
+        expectations
+            .addObject()
+            .put("name", count.expectation().name())
+            .put("passed", count.passed())
+            .put("failed", count.failed())
+            .put("null", count.nulls());
+      }
+      ArrayNode keys = entity.putArray("keys");
+      outcome.keys().forEach(key -> keys.add(of(key).put("failed", key.rows())));
+      outcome.notes().forEach(entity.putArray("notes")::add);
+      outcome.warnings().stream()
+          .map(LakeFailure::getMessage)
+          .forEach(entity.putArray("warnings")::add);
+      if (outcome.failure() != null) {
+        entity.put("error", outcome.failure().getMessage());
+      }
+    }
+    results.assertions().stream()
+        .map(OutcomeJson::of)
+        .forEach(document.putArray("assertions")::add);
+    return document;
+  }
+
+  private static ObjectNode of(Verdict verdict) {
+    ObjectNode node = Json.object().put("name", verdict.name()).put("status", verdict.state().id());
+    return verdict.problem() == null ? node : node.put("error", verdict.problem().getMessage());
+  }
+}

@@ -1,0 +1,46 @@
+package dev.lakespec.runtime.report;
+
+import dev.lakespec.program.result.LakeFailure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a run or an audit found.
+ *
+ * @param unlogged why the counts could not be kept, if they could not
+ */
+public record Results(
+    List<Outcome> entities, List<Verdict> assertions, @Nullable LakeFailure unlogged) {
+  public static final Results NONE = new Results(List.of(), List.of(), null);
+
+  /** A problem, with the entity that it is about in its message. */
+  public record Problem(LakeFailure failure, boolean fatal) {}
+
+  public List<Problem> problems() {
+    List<Problem> problems = new ArrayList<>();
+    for (Outcome outcome : entities) {
+      outcome
+          .problems()
+          .forEach(
+              each ->
+                  problems.add(
+                      new Problem(each.failure().in(outcome.entity().toString()), each.fatal())));
+    }
+    problems.addAll(problemsOf(assertions));
+    if (unlogged != null) {
+      problems.add(new Problem(unlogged, false));
+    }
+    return problems;
+  }
+
+  static List<Problem> problemsOf(List<Verdict> verdicts) {
+    return verdicts.stream()
+        .flatMap(
+            verdict ->
+                Stream.ofNullable(verdict.problem())
+                    .map(failure -> new Problem(failure, verdict.fatal())))
+        .toList();
+  }
+}

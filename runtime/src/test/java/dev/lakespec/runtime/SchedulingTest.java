@@ -1,0 +1,128 @@
+package dev.lakespec.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lakespec.compiler.Deployment;
+import dev.lakespec.compiler.Workspace;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.runtime.engine.Opening;
+import dev.lakespec.runtime.engine.Progress;
+import dev.lakespec.runtime.report.Results;
+import dev.lakespec.runtime.report.Verdict;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a run loads, in which order, and what it leaves out, on an engine in memory. */
+class SchedulingTest {
+  private static final String SPEC =
+      """
+  ENTITY r.in (id INT);
+  ENTITY r.z AS SELECT id FROM STREAM r.in;
+  ENTITY r.b AS SELECT id FROM r.z;
+  ENTITY r.a AS SELECT id FROM r.b;
+  ENTITY r.other AS SELECT id FROM r.in;
+  """;
+  private static final String ASSERTION =
+      "ASSERTION few CHECK ((SELECT count(*) FROM r.z) < 3) ON VIOLATION FAIL UPDATE;";
+  @TempDir Path folder;
+  private final MemoryEngine engine = new MemoryEngine();
+
+  private static Deployment compiled(String spec) throws IOException {
+    return Workspace.inMemory()
+        .put("a.lake", "LAYER r;" + spec)
+        .compile()
+        .deployment("local")
+        .orElseThrow();
+  }
+
+  /** A lake that is as {@code applied} says, opened with {@code spec}. */
+  private Lake open(String applied, String spec) throws IOException {
+    engine.objects = compiled(applied).catalog();
+    return Lake.of(
+        folder,
+        compiled(spec),
+        new Opening((project, address) -> engine, "a test", Progress.SILENT));
+  }
+
+  private static List<String> statuses(Results results) {
+    return results.entities().stream()
+        .map(each -> each.entity() + " " + each.status().id())
+        .toList();
+  }
+
+  @Test
+  void anEntityIsLoadedAfterWhatItReads() throws Exception {
+    try (Lake lake = open(SPEC, SPEC)) {
+      lake.run(lake.select("+r.a"));
+      assertThat(engine.loads()).containsExactly("r.z", "r.b", "r.a");
+      assertThat(Lists.last(engine.log)).contains("INSERT INTO lakespec.runs", "'r.b'");
+    }
+  }
+
+  @Test
+  void aFailureSkipsOnlyWhatReadsTheFailedEntity() throws Exception {
+    engine.failing.add("load r.b");
+    try (Lake lake = open(SPEC, SPEC)) {
+      assertThat(statuses(lake.run(lake.select())))
+          .containsExactlyInAnyOrder("r.z ok", "r.other ok", "r.b failed", "r.a skipped");
+      assertThatThrownBy(lake::run).hasMessage("r.b: it broke");
+    }
+  }
+
+  @Test
+  void aFailedAssertionStopsWhatReadsItsEntities() throws Exception {
+    engine.answers.put("count(*) FROM r.z", false);
+    try (Lake lake = open(SPEC, SPEC + ASSERTION)) {
+      Results results = lake.run(lake.select());
+      assertThat(statuses(results))
+          .containsExactlyInAnyOrder("r.z ok", "r.other ok", "r.b skipped", "r.a skipped");
+      assertThat(results.assertions())
+          .extracting(Verdict::state)
+          .containsExactly(Verdict.State.VIOLATED);
+      assertThat(lake.audit(lake.select("r.other")).assertions()).isEmpty();
+      assertThat(lake.audit(lake.select("r.z")).problems())
+          .extracting(Results.Problem::fatal)
+          .containsExactly(true);
+    }
+  }
+
+  @Test
+  void anEngineWithoutStreamsLeavesThemToTheRunner() throws Exception {
+    engine.hasSession = false;
+    try (Lake lake = open(SPEC, SPEC)) {
+      assertThat(statuses(lake.run(lake.select("r.z", "r.other"))))
+          .containsExactlyInAnyOrder("r.z skipped", "r.other ok");
+    }
+  }
+
+  @Test
+  void aRequestIsCheckedBeforeTheEngineStarts() throws Exception {
+    try (Lake lake = open(SPEC, SPEC)) {
+      assertThatThrownBy(() -> lake.select("r.othr"))
+          .hasMessageContaining("did you mean `r.other`");
+      assertThatThrownBy(() -> lake.refresh(lake.select("r.z+")))
+          .hasMessageContaining("--allow data-loss:r.z");
+    }
+    assertThat(engine.log).isEmpty();
+  }
+
+  @Test
+  void aFullRefreshStartsItsStreamsAgain() throws Exception {
+    try (Lake lake = open(SPEC, SPEC)) {
+      lake.refresh(lake.select("r.z+"), "data-loss");
+      assertThat(engine.loads()).containsExactly("r.z from the start", "r.b", "r.a");
+    }
+  }
+
+  @Test
+  void nothingIsLoadedIntoALakeThatIsBehindTheSpec() throws Exception {
+    try (Lake lake = open(SPEC, SPEC + "ENTITY r.new (id INT);")) {
+      assertThatThrownBy(lake::run).hasMessageContaining("1 step behind the spec");
+      assertThat(engine.loads()).isEmpty();
+    }
+  }
+}

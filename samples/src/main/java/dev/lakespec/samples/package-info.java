@@ -1,5 +1,0 @@
-/** Makes the data that a sample does not keep in git. */
-@NullMarked
-package dev.lakespec.samples;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,110 @@
+package dev.lakespec.tests;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lakespec.cli.TestProject;
+import dev.lakespec.compiler.Compilation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs the examples of the README and the manual. */
+class DocsIT {
+  /** A fenced block: its language, what follows that on the line, and its text. */
+  private static final Pattern BLOCK = Pattern.compile("(?ms)^```(\\w*) ?([^\n]*)\n(.*?)^```");
+
+  private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
+
+  /**
+   * A block named {@code file=...} is written, and a console block is run and its output compared.
+   */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "tutorial.md",
+        "loading.md",
+        "quality.md",
+        "privacy.md",
+        "migrations.md",
+        "importing.md"
+      })
+  void aPageRunsFromTopToBottom(String page, @TempDir Path folder) throws IOException {
+    TestProject project = SharedSpark.project(folder);
+    int commands = 0;
+    for (Matcher block = BLOCK.matcher(Files.readString(Path.of("../docs", page)));
+        block.find(); ) {
+      if (block.group(2).startsWith("file=")) {
+        project.write(block.group(2).substring("file=".length()), block.group(3));
+      } else if (block.group(1).equals("console")) {
+        for (String session :
+            Pattern.compile("(?m)^\\$ lakespec ").splitAsStream(block.group(3)).skip(1).toList()) {
+          String[] words =
+              WORD.matcher(session.lines().findFirst().orElseThrow())
+                  .results()
+                  .map(word -> requireNonNullElse(word.group(1), word.group(2)))
+                  // A reader would be in the project's folder, and this process is not.
+                  .map(
+                      word ->
+                          word.endsWith(".sql") ? project.folder.resolve(word).toString() : word)
+                  .toArray(String[]::new);
+          TestProject.Result result =
+              project.run(words[0], Arrays.copyOfRange(words, 1, words.length));
+          String shown =
+              (result.err().replaceAll("(?m)^\\d+/\\d+ .*\n", "") + result.out())
+                  .replace(project.folder + "/", "");
+          assertThat(withoutSizes(shown))
+              .isEqualTo(withoutSizes(session.substring(session.indexOf('\n') + 1)));
+          commands++;
+        }
+      }
+    }
+    assertThat(commands).isPositive();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "../docs/loading.md",
+        "../docs/quality.md",
+        "../README.md",
+        "../docs/language.md",
+        "../docs/deploying.md"
+      })
+  void theSpecsOfAPageAreOneValidProject(String page, @TempDir Path folder) throws IOException {
+    String text = Files.readString(Path.of(page));
+    Map<Boolean, List<String>> blocks =
+        BLOCK
+            .matcher(text)
+            .results()
+            .filter(block -> block.group(1).equals("sql"))
+            .collect(
+                Collectors.partitioningBy(
+                    block -> block.group(2).equals("generated"),
+                    Collectors.mapping(block -> block.group(3), Collectors.toList())));
+    Compilation compilation =
+        Compilation.of(
+            TestProject.offline(folder).spec(String.join("\n", blocks.get(false))).folder);
+    assertThat(compilation.problems()).isEmpty();
+    assertThat(compilation.files()).hasSizeGreaterThan(1);
+    blocks
+        .get(true)
+        .forEach(
+            sql ->
+                assertThat(String.join("\n", compilation.files().values())).contains(sql.strip()));
+  }
+
+  /** The size of a Parquet file depends on the platform. */
+  private static String withoutSizes(String output) {
+    return output.replaceAll("[\\d.]+ (kB|bytes)", "some bytes");
+  }
+}

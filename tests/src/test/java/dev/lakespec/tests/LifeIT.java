@@ -1,0 +1,285 @@
+package dev.lakespec.tests;
+
+import static dev.lakespec.tests.LifeModel.COPY;
+import static dev.lakespec.tests.LifeModel.ENTITIES;
+import static dev.lakespec.tests.LifeModel.EVENTS;
+import static dev.lakespec.tests.LifeModel.HISTORY;
+import static dev.lakespec.tests.LifeModel.TOTALS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakespec.cli.TestProject;
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.tests.LifeModel.Event;
+import dev.lakespec.tests.LifeModel.Spec;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Plays a random life of one lake. After each step, the command either refused and changed nothing,
+ * or the rows equal those of {@link LifeModel}.
+ */
+@Slow("starts another Spark process")
+class LifeIT {
+  private static final String ALLOW = "--allow=rewrite,relocate,data-loss";
+
+  private final LifeModel model = new LifeModel();
+  private Random random;
+  private Path scratch;
+  private TestProject project;
+  private int sequence;
+  private int moves;
+
+  @Test
+  void theRowsAlwaysEqualAPlainModels(@TempDir Path folder) throws Exception {
+    Processes.runAlone(
+        LifeIT.class,
+        folder,
+        System.getProperty("life.seed", "1"),
+        System.getProperty("life.steps", "11"));
+  }
+
+  public static void main(String[] arguments) {
+    OwnSpark.playAndExit(
+        () ->
+            new LifeIT()
+                .live(
+                    Path.of(arguments[0]),
+                    Long.parseLong(arguments[1]),
+                    Integer.parseInt(arguments[2])));
+  }
+
+  private void live(Path folder, long seed, int steps) throws Exception {
+    random = new Random(seed);
+    scratch = folder;
+    project = OwnSpark.project(folder.resolve("home0")).spec(model.spec.text());
+    project.run("apply").ok();
+    deliver();
+    run();
+    // Every kind of step comes once in each round, so that a short life has them all.
+    Deque<String> round = new ArrayDeque<>();
+    for (int step = 1; step <= steps; step++) {
+      if (round.isEmpty()) {
+        List<String> kinds =
+            new ArrayList<>(
+                List.of(
+                    "edit",
+                    "edit",
+                    "edit",
+                    "run",
+                    "run",
+                    "run one",
+                    "interrupt",
+                    "interrupt",
+                    "maintain",
+                    "erase",
+                    "move"));
+        Collections.shuffle(kinds, random);
+        round.addAll(kinds);
+      }
+      deliver();
+      System.err.println("seed " + seed + ", step " + step + ": " + round.peek());
+      switch (round.pop()) {
+        case "edit" -> edit();
+        case "run" -> run();
+        case "run one" -> runOne();
+        case "interrupt" -> interrupt();
+        case "maintain" -> project.run("maintain").ok();
+        case "erase" -> erase();
+        default -> move();
+      }
+      assertRows();
+    }
+    run();
+    assertRows();
+  }
+
+  private void assertRows() {
+    assertThat(project.rows(model.query())).containsExactlyInAnyOrderElementsOf(model.rows());
+  }
+
+  /** A new file, an empty one, content for one that was empty, a cleared folder, or nothing. */
+  private void deliver() throws IOException {
+    int choice = model.files.isEmpty() ? random.nextInt(7) : random.nextInt(12);
+    if (choice == 11) {
+      model.files.clear();
+      project.delete("in");
+    } else if (choice < 8) {
+      String name =
+          model.files.entrySet().stream()
+              .filter(file -> file.getValue().isEmpty())
+              .map(Map.Entry::getKey)
+              .findFirst()
+              .orElse(++sequence + ".csv");
+      List<Event> events = new ArrayList<>();
+      StringBuilder text = new StringBuilder(choice == 7 ? "" : "id,email,v,w,seq\n");
+      for (int row = 0; choice != 7 && row < 4; row++) {
+        int id = 1 + random.nextInt(3);
+        // The sequence jumps about, so that events arrive late.
+        Event event =
+            new Event(
+                id,
+                emailOf(id),
+                "v" + random.nextInt(2),
+                "w" + random.nextInt(2),
+                random.nextInt(100) * 10_000 + ++sequence);
+        events.add(event);
+        text.append(
+            id
+                + ","
+                + event.email()
+                + ","
+                + event.v()
+                + ","
+                + event.w()
+                + ","
+                + event.seq()
+                + "\n");
+      }
+      model.files.put(name, events);
+      project.write("in/" + name, text.toString());
+    }
+  }
+
+  private static String emailOf(int person) {
+    return "p" + person + "@example.com";
+  }
+
+  private void edit() throws IOException {
+    Spec next =
+        random.nextBoolean() ? model.spec.edited(random) : model.spec.edited(random).edited(random);
+    if (next.column() > model.spec.column() + 1 || next.name() > model.spec.name() + 1) {
+      return; // A hint names only the last name.
+    }
+    int way = random.nextInt(4);
+    System.err.println("  way " + way + " to " + next);
+    String script = scratch.resolve("change.sql").toString();
+    TestProject.Result plan =
+        project.spec(next.text()).run("plan", "--format=sql", "--out", script);
+    if (plan.status() != 0) {
+      assertThat(model.halfWritten).as(plan.err()).isNotEmpty();
+      project.run("apply", ALLOW).failed(1, "run first");
+      project.spec(model.spec.text()).run("plan", "--exit-code").ok();
+      return;
+    }
+    if (way == 0) {
+      project.run("apply", "--script", script, ALLOW).ok();
+    } else {
+      AtomicInteger left = new AtomicInteger(1 + random.nextInt(10));
+      if (way == 1) {
+        assertThat(
+                project
+                    .with(
+                        Crash.afterStatement(OwnSpark::engine, sql -> left.decrementAndGet() == 0))
+                    .run("apply", ALLOW)
+                    .status())
+            .isIn(0, 70);
+      }
+      project.run("apply", ALLOW).ok();
+    }
+    model.migrate(next);
+    TestProject.Result after = project.run("plan", "--exit-code", "--format=json").ok();
+    List<String> listed = after.json().path("refresh").valueStream().map(JsonNode::asText).toList();
+    if (!listed.isEmpty()) {
+      System.err.println("  refresh " + listed);
+      assertThat(Files.readString(Path.of(script))).contains("needs a full refresh");
+      project.run("run", listed.get(0)).failed(1, "--full-refresh");
+      assertRows();
+      project
+          .run("run", Lists.concat(listed, List.of("--full-refresh", ALLOW)).toArray(String[]::new))
+          .ok();
+      for (String entity :
+          ENTITIES.stream().filter(each -> listed.contains(next.nameOf(each))).toList()) {
+        model.forget(entity);
+        finish(entity);
+      }
+    }
+  }
+
+  private void finish(String entity) {
+    model.load(entity);
+    model.halfWritten.remove(entity);
+  }
+
+  private void run() {
+    TestProject.Result result = project.run("run");
+    if (model.totalsWouldVanish()) {
+      assertThat(result.failed(1, "allowEmpty").err().split("error:", -1))
+          .as(result.err())
+          .hasSize(2);
+    } else {
+      assertThat(result.ok().err()).doesNotContain("warning");
+    }
+    ENTITIES.forEach(this::finish);
+  }
+
+  /** It leaves commits that the readers have not read. */
+  private void runOne() {
+    project.run("run", model.spec.nameOf(EVENTS)).ok();
+    finish(EVENTS);
+  }
+
+  /** The run is of one stream, whose first write of a batch settles which rows that batch has. */
+  private void interrupt() throws IOException {
+    String entity = List.of(EVENTS, EVENTS, COPY, HISTORY).get(random.nextInt(4));
+    int writes = 1 + random.nextInt(2);
+    System.err.println("  " + entity + " after " + writes);
+    Crash.WriteListener listener =
+        (name, resumed) -> {
+          if (!resumed) {
+            model.load(entity);
+          }
+        };
+    TestProject.Result result =
+        project
+            .with(Crash.afterWrites(OwnSpark::engine, writes, listener))
+            .run("run", model.spec.nameOf(entity));
+    if (result.status() == 70) {
+      model.halfWritten.add(entity);
+    } else {
+      result.ok();
+      finish(entity);
+    }
+  }
+
+  private void erase() throws IOException {
+    int person = 1 + random.nextInt(3);
+    TestProject.Result result = project.run("erase", "person", String.valueOf(person), ALLOW);
+    List.of(EVENTS, COPY, HISTORY).forEach(this::finish);
+    model.load(TOTALS);
+    model.erase(person);
+    assertThat(result.err()).doesNotContain("not finished", "must be up to date");
+    for (File file : FileUtils.listFiles(project.folder.toFile(), null, true)) {
+      String path = project.folder.relativize(file.toPath()).toString();
+      if (FileUtils.readFileToString(file, java.nio.charset.StandardCharsets.ISO_8859_1)
+          .contains(emailOf(person))) {
+        String place =
+            path.startsWith("in/")
+                ? "the files of f.in"
+                : path.replaceFirst("(/_change_data|/_delta_log|/[A-Za-z0-9]{2})?/[^/]*$", ":");
+        assertThat(result.failed(1, "may still be in").out()).as(path).contains(place);
+      }
+    }
+  }
+
+  private void move() throws IOException {
+    OwnSpark.stop();
+    project =
+        OwnSpark.project(Files.move(project.folder.getParent(), scratch.resolve("home" + ++moves)));
+    project.run("plan", "--exit-code").ok();
+    assertThat(scratch.resolve("home" + (moves - 1))).doesNotExist();
+  }
+}
