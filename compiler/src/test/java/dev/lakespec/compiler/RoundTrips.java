@@ -14,6 +14,7 @@ import dev.lakespec.program.stored.JobReader;
 import dev.lakespec.program.stored.StoredJob;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -24,7 +25,8 @@ final class RoundTrips {
   private RoundTrips() {}
 
   static void assertFilesGiveTheJob(Deployment deployment) {
-    StoredJob read = JobReader.read("generated", deployment.files()::get);
+    Map<String, String> files = deployment.files();
+    StoredJob read = JobReader.read("generated", files::get);
     Job job = deployment.generatedJob();
     assertThat(read.job())
         .usingRecursiveComparison()

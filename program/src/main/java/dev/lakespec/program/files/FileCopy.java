@@ -1,6 +1,5 @@
 package dev.lakespec.program.files;
 
-
 import dev.lakespec.program.names.EntityName;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package dev.lakespec.program.files;
 
-
 import dev.lakespec.program.names.EntityName;
 import java.util.List;
 import java.util.Map;

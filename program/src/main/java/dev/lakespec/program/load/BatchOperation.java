@@ -7,21 +7,21 @@ import dev.lakespec.program.Unstable;
 public sealed interface BatchOperation {
   String sql();
 
-  <R> R accept(Visitor<R> visitor);
+  void accept(Visitor visitor);
 
   /** Has no default methods, so that code which forgets a kind does not compile. */
-  interface Visitor<R> {
-    R count(Count count);
+  interface Visitor {
+    void count(Count count);
 
-    R guard(Guard guard);
+    void guard(Guard guard);
 
-    R sample(Sample sample);
+    void sample(Sample sample);
 
-    R warn(Warn warning);
+    void warn(Warn warning);
 
-    R hold(Hold hold);
+    void hold(Hold hold);
 
-    R write(Write write);
+    void write(Write write);
   }
 
   /**
@@ -30,8 +30,8 @@ public sealed interface BatchOperation {
    */
   record Count(String sql) implements BatchOperation {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.count(this);
+    public void accept(Visitor visitor) {
+      visitor.count(this);
     }
   }
 
@@ -40,24 +40,24 @@ public sealed interface BatchOperation {
    */
   record Guard(String sql, String expectation) implements BatchOperation {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.guard(this);
+    public void accept(Visitor visitor) {
+      visitor.guard(this);
     }
   }
 
   /** The query's rows are shown to the user. */
   record Sample(String sql) implements BatchOperation {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.sample(this);
+    public void accept(Visitor visitor) {
+      visitor.sample(this);
     }
   }
 
   /** If the query has rows, the user gets a warning that shows them. */
   record Warn(String sql, String message, String hint) implements BatchOperation {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.warn(this);
+    public void accept(Visitor visitor) {
+      visitor.warn(this);
     }
   }
 
@@ -68,8 +68,8 @@ public sealed interface BatchOperation {
    */
   record Hold(String sql, String view) implements BatchOperation {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.hold(this);
+    public void accept(Visitor visitor) {
+      visitor.hold(this);
     }
   }
 
@@ -79,8 +79,8 @@ public sealed interface BatchOperation {
    */
   record Write(String sql) implements BatchOperation {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.write(this);
+    public void accept(Visitor visitor) {
+      visitor.write(this);
     }
   }
 }

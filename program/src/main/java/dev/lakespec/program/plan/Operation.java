@@ -8,40 +8,40 @@ import org.jspecify.annotations.Nullable;
 /** What the runtime does to carry out a step. {@link OperationText} is its form in a script. */
 @Unstable
 public sealed interface Operation {
-  <R> R accept(Visitor<R> visitor);
+  void accept(Visitor visitor);
 
   static List<Operation> of(List<String> statements) {
     return statements.stream().<Operation>map(Sql::new).toList();
   }
 
   /** Has no default methods, so that code which forgets a kind does not compile. */
-  interface Visitor<R> {
-    R sql(Sql sql);
+  interface Visitor {
+    void sql(Sql sql);
 
-    R probe(Probe probe);
+    void probe(Probe probe);
 
-    R rewrite(Rewrite rewrite);
+    void rewrite(Rewrite rewrite);
 
-    R relocate(Relocate relocate);
+    void relocate(Relocate relocate);
 
-    R manage(Manage manage);
+    void manage(Manage manage);
 
-    R moveCheckpoint(MoveCheckpoint move);
+    void moveCheckpoint(MoveCheckpoint move);
   }
 
   /** A plain statement. */
   record Sql(String statement) implements Operation {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.sql(this);
+    public void accept(Visitor visitor) {
+      visitor.sql(this);
     }
   }
 
   /** A query for stored rows that a later operation cannot take. Any row stops the plan. */
   record Probe(ObjectName table, String query, String problem) implements Operation {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.probe(this);
+    public void accept(Visitor visitor) {
+      visitor.probe(this);
     }
   }
 
@@ -57,8 +57,8 @@ public sealed interface Operation {
       ObjectName table, List<String> define, String rows, List<String> fallback, String drop)
       implements Operation {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.rewrite(this);
+    public void accept(Visitor visitor) {
+      visitor.rewrite(this);
     }
   }
 
@@ -77,8 +77,8 @@ public sealed interface Operation {
       List<String> fallback)
       implements Operation {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.relocate(this);
+    public void accept(Visitor visitor) {
+      visitor.relocate(this);
     }
   }
 
@@ -88,16 +88,16 @@ public sealed interface Operation {
    */
   record Manage(ObjectName table, String then) implements Operation {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.manage(this);
+    public void accept(Visitor visitor) {
+      visitor.manage(this);
     }
   }
 
   /** Moves a stream's checkpoint, and then runs the statement that records its new place. */
   record MoveCheckpoint(String from, String to, String then) implements Operation {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.moveCheckpoint(this);
+    public void accept(Visitor visitor) {
+      visitor.moveCheckpoint(this);
     }
   }
 }

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * those statements; the {@code -- lakespec:} lines above them let Lakespec do the same work more
  * safely.
  */
-final class OperationText implements Operation.Visitor<List<String>> {
+final class OperationText implements Operation.Visitor {
   private static final String UP_TO_END = ", in place of the statements up to the end";
 
   /** The number of strings on each kind of line. */
@@ -32,56 +32,60 @@ final class OperationText implements Operation.Visitor<List<String>> {
   /** These lines are {@link PlanScript}'s. */
   private static final Set<String> HEADER = Set.of("plan", "expects", "others", "needs");
 
+  private final List<String> written = new ArrayList<>();
+
   private OperationText() {}
 
   static List<String> write(List<? extends Operation> operations) {
-    return operations.stream()
-        .flatMap(operation -> operation.accept(new OperationText()).stream())
-        .toList();
+    OperationText text = new OperationText();
+    operations.forEach(operation -> operation.accept(text));
+    return List.copyOf(text.written);
   }
 
   @Override
-  public List<String> sql(Operation.Sql sql) {
-    return List.of(sql.statement());
+  public void sql(Operation.Sql sql) {
+    written.add(sql.statement());
   }
 
   @Override
-  public List<String> probe(Operation.Probe probe) {
-    return List.of(
+  public void probe(Operation.Probe probe) {
+    written.add(
         Directive.line("stop on any row, since in ? ?", probe.table().toString(), probe.problem())
             + "\n"
             + probe.query());
   }
 
   @Override
-  public List<String> rewrite(Operation.Rewrite rewrite) {
+  public void rewrite(Operation.Rewrite rewrite) {
     List<String> statements = new ArrayList<>(rewrite.define());
     statements.add(Inserts.append(rewrite.table().workingTable(), rewrite.rows()));
     statements.addAll(rewrite.fallback());
     statements.add(rewrite.drop());
-    return group(
-        Directive.line("rewrite ? in one commit" + UP_TO_END, rewrite.table().toString()),
-        statements);
+    written.addAll(
+        group(
+            Directive.line("rewrite ? in one commit" + UP_TO_END, rewrite.table().toString()),
+            statements));
   }
 
   @Override
-  public List<String> relocate(Operation.Relocate relocate) {
+  public void relocate(Operation.Relocate relocate) {
     String words =
         relocate.withHistory()
             ? "relocate ? as ? to ? by copying its folder"
             : "transfer ? as ? to ? by copying only its current files";
-    return group(
-        Directive.line(
-            words + UP_TO_END,
-            relocate.table().toString(),
-            relocate.newName().toString(),
-            requireNonNullElse(relocate.location(), "")),
-        relocate.fallback());
+    written.addAll(
+        group(
+            Directive.line(
+                words + UP_TO_END,
+                relocate.table().toString(),
+                relocate.newName().toString(),
+                requireNonNullElse(relocate.location(), "")),
+            relocate.fallback()));
   }
 
   @Override
-  public List<String> manage(Operation.Manage manage) {
-    return List.of(
+  public void manage(Operation.Manage manage) {
+    written.add(
         Directive.line(
                 "manage ? in the catalog, where its folder lies already", manage.table().toString())
             + "\n"
@@ -89,8 +93,8 @@ final class OperationText implements Operation.Visitor<List<String>> {
   }
 
   @Override
-  public List<String> moveCheckpoint(Operation.MoveCheckpoint move) {
-    return List.of(
+  public void moveCheckpoint(Operation.MoveCheckpoint move) {
+    written.add(
         Directive.line("move the checkpoint ? to ?", move.from(), move.to()) + "\n" + move.then());
   }
 

@@ -13,7 +13,9 @@ import java.util.stream.Stream;
  * Writes a load or a full refresh as statements, each under a {@code -- lakespec:} line that says
  * what the runtime does with it, and reads them back.
  */
-final class LoadText implements BatchOperation.Visitor<String> {
+final class LoadText implements BatchOperation.Visitor {
+  private final List<String> written = new ArrayList<>();
+
   private LoadText() {}
 
   static List<String> write(LoadScript load) {
@@ -72,39 +74,45 @@ final class LoadText implements BatchOperation.Visitor<String> {
   }
 
   private static List<String> write(List<BatchOperation> operations) {
-    return operations.stream()
-        .map(each -> each.accept(new LoadText()) + "\n" + each.sql())
-        .toList();
+    LoadText text = new LoadText();
+    operations.forEach(operation -> operation.accept(text));
+    return text.written;
+  }
+
+  private void add(String directive, BatchOperation operation) {
+    written.add(directive + "\n" + operation.sql());
   }
 
   @Override
-  public String count(BatchOperation.Count count) {
-    return Directive.line("count");
+  public void count(BatchOperation.Count count) {
+    add(Directive.line("count"), count);
   }
 
   @Override
-  public String guard(BatchOperation.Guard guard) {
-    return Directive.line("fail on any row, for the expectation ?", guard.expectation());
+  public void guard(BatchOperation.Guard guard) {
+    add(Directive.line("fail on any row, for the expectation ?", guard.expectation()), guard);
   }
 
   @Override
-  public String sample(BatchOperation.Sample sample) {
-    return Directive.line("show");
+  public void sample(BatchOperation.Sample sample) {
+    add(Directive.line("show"), sample);
   }
 
   @Override
-  public String warn(BatchOperation.Warn warning) {
-    return Directive.line("warn on any row ? with the hint ?", warning.message(), warning.hint());
+  public void warn(BatchOperation.Warn warning) {
+    add(
+        Directive.line("warn on any row ? with the hint ?", warning.message(), warning.hint()),
+        warning);
   }
 
   @Override
-  public String hold(BatchOperation.Hold hold) {
-    return Directive.line("hold as ?", hold.view());
+  public void hold(BatchOperation.Hold hold) {
+    add(Directive.line("hold as ?", hold.view()), hold);
   }
 
   @Override
-  public String write(BatchOperation.Write write) {
-    return Directive.line("write once");
+  public void write(BatchOperation.Write write) {
+    add(Directive.line("write once"), write);
   }
 
   private static BatchOperation readOperation(String statement) {

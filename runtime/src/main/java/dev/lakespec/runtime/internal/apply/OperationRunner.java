@@ -6,10 +6,9 @@ import dev.lakespec.program.result.Rows;
 import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.engine.Migrator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Carries out the operations of a plan or a script on an engine. */
-final class OperationRunner implements Operation.Visitor<@Nullable Void> {
+final class OperationRunner implements Operation.Visitor {
   private final Engine engine;
 
   OperationRunner(Engine engine) {
@@ -21,13 +20,12 @@ final class OperationRunner implements Operation.Visitor<@Nullable Void> {
   }
 
   @Override
-  public @Nullable Void sql(Operation.Sql sql) {
+  public void sql(Operation.Sql sql) {
     engine.execute(sql.statement());
-    return null;
   }
 
   @Override
-  public @Nullable Void probe(Operation.Probe probe) {
+  public void probe(Operation.Probe probe) {
     Rows offenders = engine.execute(probe.query());
     if (!offenders.isEmpty()) {
       throw new LakeFailure(
@@ -35,11 +33,10 @@ final class OperationRunner implements Operation.Visitor<@Nullable Void> {
           "change the spec, where BACKFILL FROM converts values your own way; or mend those rows first, after which a stream that reads the table needs a full refresh",
           offenders);
     }
-    return null;
   }
 
   @Override
-  public @Nullable Void rewrite(Operation.Rewrite rewrite) {
+  public void rewrite(Operation.Rewrite rewrite) {
     Migrator migrator = migrator("rewrite " + rewrite.table() + " in one commit");
     rewrite.define().forEach(engine::execute);
     try {
@@ -49,31 +46,27 @@ final class OperationRunner implements Operation.Visitor<@Nullable Void> {
       throw failure;
     }
     engine.execute(rewrite.drop());
-    return null;
   }
 
   @Override
-  public @Nullable Void relocate(Operation.Relocate move) {
+  public void relocate(Operation.Relocate move) {
     migrator("copy the folder of " + move.table())
         .relocation(move.table(), move.newName(), move.location(), move.withHistory())
         .forEach(Runnable::run);
-    return null;
   }
 
   @Override
-  public @Nullable Void manage(Operation.Manage manage) {
+  public void manage(Operation.Manage manage) {
     migrator("copy the folder of " + manage.table())
         .relocation(manage.table(), manage.table(), null, true)
         .forEach(Runnable::run);
     engine.execute(manage.then());
-    return null;
   }
 
   @Override
-  public @Nullable Void moveCheckpoint(Operation.MoveCheckpoint move) {
+  public void moveCheckpoint(Operation.MoveCheckpoint move) {
     migrator("move a checkpoint").moveFolder(move.from(), move.to());
     engine.execute(move.then());
-    return null;
   }
 
   private Migrator migrator(String work) {

@@ -94,7 +94,7 @@ final class EntityLoad {
    * Carries out the operations of one batch. A batch that an earlier run began is finished by the
    * rules of that run, so today's guards and samples skip it.
    */
-  private final class BatchRun implements BatchOperation.Visitor<@Nullable Void> {
+  private final class BatchRun implements BatchOperation.Visitor {
     private final Batch batch;
     private final long[] routed = new long[EXPECTATIONS];
     private List<Outcome.Count> counts = List.of();
@@ -104,7 +104,7 @@ final class EntityLoad {
     }
 
     @Override
-    public @Nullable Void count(BatchOperation.Count count) {
+    public void count(BatchOperation.Count count) {
       Rows counted = batch.count(count.sql());
       List<JsonNode> row = counted.values().get(0);
       Arrays.setAll(routed, at -> row.get(at).asLong());
@@ -115,12 +115,11 @@ final class EntityLoad {
       // Expectations are reported even if the batch then fails. Its rows count once they are
       // written.
       counts.forEach(each -> expectations.merge(each.expectation(), each, Counts::sum));
-      return null;
     }
 
     /** The counts tell whether the guard's query has any row, so it runs only to show some. */
     @Override
-    public @Nullable Void guard(BatchOperation.Guard guard) {
+    public void guard(BatchOperation.Guard guard) {
       for (Outcome.Count count : counts) {
         Expectation expectation = count.expectation();
         if (!batch.isResumed()
@@ -140,36 +139,31 @@ final class EntityLoad {
               batch.execute(guard.sql()));
         }
       }
-      return null;
     }
 
     @Override
-    public @Nullable Void sample(BatchOperation.Sample query) {
+    public void sample(BatchOperation.Sample query) {
       if (!batch.isResumed() && sample.isEmpty() && routed[QUARANTINED] > 0) {
         sample = batch.execute(query.sql());
       }
-      return null;
     }
 
     @Override
-    public @Nullable Void warn(BatchOperation.Warn warning) {
+    public void warn(BatchOperation.Warn warning) {
       Rows found = batch.execute(warning.sql());
       if (!found.isEmpty()) {
         notices.warn(new LakeFailure(warning.message(), warning.hint(), found));
       }
-      return null;
     }
 
     @Override
-    public @Nullable Void hold(BatchOperation.Hold hold) {
+    public void hold(BatchOperation.Hold hold) {
       batch.hold(hold.view(), hold.sql());
-      return null;
     }
 
     @Override
-    public @Nullable Void write(BatchOperation.Write write) {
+    public void write(BatchOperation.Write write) {
       batch.execute(write.sql());
-      return null;
     }
   }
 }

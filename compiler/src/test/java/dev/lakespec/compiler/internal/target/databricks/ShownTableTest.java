@@ -39,4 +39,25 @@ class ShownTableTest {
     assertThatThrownBy(() -> ShownTable.parse("CREATE TABLE c.s.t (a INT) USING delta NEW CLAUSE"))
         .hasMessageContaining("its definition is not understood");
   }
+
+  /** The statement is written as Databricks' documentation shows it. No workspace gave it. */
+  @Test
+  void aTableIsReadFromItsCreateStatement() {
+    Table table =
+        ShownTable.parse(
+            """
+        CREATE TABLE main.r.t (
+          id BIGINT NOT NULL GENERATED ALWAYS AS IDENTITY (START WITH 1 INCREMENT BY 1),
+          name STRING COMMENT 'In full',
+          CONSTRAINT `t_pk` PRIMARY KEY (`id`))
+        USING delta
+        CLUSTER BY (id)
+        TBLPROPERTIES ('delta.constraints.named' = 'name <> \\'\\'', 'lakespec.lake' = 'l')""");
+    assertThat(table.columns())
+        .extracting(Column::sql)
+        .containsExactly(
+            "id BIGINT NOT NULL GENERATED ALWAYS AS IDENTITY", "name STRING COMMENT 'In full'");
+    assertThat(table.checks()).isEqualTo(Map.of("named", "name <> ''"));
+    assertThat(table.properties()).isEqualTo(Map.of("lakespec.lake", "l"));
+  }
 }
