@@ -23,7 +23,6 @@ import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.threads.Workers;
 import dev.lakespec.program.Unstable;
 import dev.lakespec.program.catalog.Catalog;
-import dev.lakespec.program.catalog.PersonalMemory;
 import dev.lakespec.program.lake.LakeAddress;
 import dev.lakespec.program.lake.Program;
 import dev.lakespec.program.load.EntityKind;
@@ -189,7 +188,10 @@ public final class Deployment implements Program {
         .filter(this::isInPipeline)
         .forEach(entity -> rules.remove(entity.name().toString()));
     return job(model().entities().keySet())
-        .with(new Records(new LoadRules(rules), personalAfterFirstLoad(catalog())));
+        .with(
+            new Records(
+                new LoadRules(rules),
+                new StoredValues(Catalog.EMPTY, catalog(), placement, Set.of()).incoming()));
   }
 
   /** The text of each generated file, by its path below {@code generated/<env>/}. */
@@ -210,7 +212,9 @@ public final class Deployment implements Program {
   public Review reviewFrom(@Nullable Deployment earlier) {
     PlanBuilder.Result planned =
         PlanBuilder.between(
-            earlier == null ? Catalog.EMPTY : earlier.asLoaded(),
+            earlier == null
+                ? Catalog.EMPTY
+                : StoredValues.asLoaded(earlier.catalog(), earlier.placement),
             catalog(),
             placement,
             Plan.Facts.OFFLINE);
@@ -226,21 +230,6 @@ public final class Deployment implements Program {
   /** A review as a comment for a pull request. */
   public String markdown(Review review) {
     return PlanComment.write(review.plan(), review.ruleChanges(), placement);
-  }
-
-  /** The catalog as it is once this spec has been applied and loaded. */
-  private Catalog asLoaded() {
-    Catalog catalog = catalog();
-    Map<ObjectName, PersonalMemory> personal = personalAfterFirstLoad(catalog);
-    return catalog.withTables(
-        table ->
-            Optional.ofNullable(personal.get(table.name()))
-                .map(memory -> table.with(memory.mark(), List.of()))
-                .orElse(table));
-  }
-
-  private Map<ObjectName, PersonalMemory> personalAfterFirstLoad(Catalog catalog) {
-    return new StoredValues(Catalog.EMPTY, catalog, placement, Set.of()).incoming();
   }
 
   @Override

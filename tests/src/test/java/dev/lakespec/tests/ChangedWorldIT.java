@@ -150,4 +150,33 @@ class ChangedWorldIT {
             project.rows("SELECT entity, dropped_rows FROM lakespec.runs WHERE kind = 'watermark'"))
         .containsExactly("s.n,2");
   }
+
+  @Test
+  void rowsThatARestoreBringsBackAreNotStreamedTwice(@TempDir Path other) throws IOException {
+    TestProject lake =
+        SharedSpark.project(other)
+            .spec(
+                "LAYER r; ENTITY r.in (id INT); ENTITY r.t AS SELECT * FROM STREAM r.in WITH (skipChangeCommits = true);");
+    lake.run("apply").ok();
+    lake.sql("INSERT INTO r.in VALUES (1)", "INSERT INTO r.in VALUES (2)");
+    lake.run("run").ok();
+    lake.sql("RESTORE TABLE r.in TO VERSION AS OF 1", "RESTORE TABLE r.in TO VERSION AS OF 2");
+    lake.run("run").failed(1, "r.in was restored", "--full-refresh");
+    lake.run("run", "r.t+", "--full-refresh", "--allow", "data-loss").ok();
+    assertThat(lake.rows("SELECT id FROM r.t")).containsExactlyInAnyOrder("1", "2");
+  }
+
+  @Test
+  void aRenameDoesNotStartEmptyBesideATableThatTheCatalogForgot(@TempDir Path other)
+      throws IOException {
+    String before = "LAYER r PATH '{entity}'; ENTITY r.old (id INT);";
+    TestProject lake = SharedSpark.project(other).spec(before);
+    lake.run("apply").ok();
+    lake.sql("INSERT INTO r.old VALUES (1)", "DROP TABLE r.old");
+    String after = "LAYER r PATH '{entity}'; ENTITY r.new (id INT) RENAMED FROM r.old;";
+    lake.spec(after).run("apply").failed(1, "r.new is renamed from r.old", "old name first");
+    lake.spec(before).run("apply").ok();
+    lake.spec(after).run("apply", "--allow", "relocate").ok();
+    assertThat(lake.rows("SELECT id FROM r.new")).containsExactly("1");
+  }
 }

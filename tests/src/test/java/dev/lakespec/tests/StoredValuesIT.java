@@ -145,4 +145,65 @@ class StoredValuesIT {
         .containsExactlyInAnyOrder("1,,,zip_converts", "0,10115,1990-02-03,known");
     assertThat(holding("Elm", project.folder.resolve(".lakespec/local/data"))).isEmpty();
   }
+
+  @Test
+  void eraseListsOlderRowsThatTheLabelledColumnDidNotIdentify() throws IOException {
+    String spec =
+        FILES.replace("{confidentiality}/", "")
+            + """
+  ENTITY s.hashed AS SELECT %s AS id, email FROM STREAM f.p;
+  ENTITY s.reader AS SELECT * FROM STREAM s.hashed;
+  ENTITY s.filled (email STRING %s) AS SELECT email %s FROM STREAM f.p;
+  ENTITY s.hidden AS SELECT %s FROM STREAM f.p;
+  ENTITY s.same AS SELECT id, email FROM STREAM f.p;
+  """;
+    TestProject project =
+        SharedSpark.project(folder)
+            .spec(spec.formatted("xxhash64(id)", "", "", "id, email"))
+            .write("data/1.csv", PEOPLE);
+    project.run("up").ok();
+    project
+        .spec(
+            spec.formatted("id", ", id BIGINT BACKFILL (-1)", ", id", "0L AS id, 'hidden' AS email")
+                .replace("SUBJECT person", "SUBJECT member"))
+        .run("apply", "--allow", "rewrite,data-loss")
+        .ok();
+    project.write("data/1.csv", PEOPLE.replaceFirst("1003.*\n", ""));
+
+    assertThat(project.run("erase", "member", "1003", "--allow", "data-loss").failed(1).out())
+        .contains(
+            "s.hashed: rows that an earlier",
+            "s.reader: rows that an earlier",
+            "s.filled: rows that an earlier",
+            "s.hidden: rows that an earlier")
+        .doesNotContain("s.same:");
+
+    project.run("run", "--full-refresh", "--allow", "data-loss").ok();
+    project.run("erase", "member", "1003", "--allow", "data-loss").ok();
+    assertThat(holding("m1003", project.folder.resolve(".lakespec/local/data"))).isEmpty();
+  }
+
+  @Test
+  void unreadCommitsCarryNoSensitiveValueIntoAGeneralTable() throws IOException {
+    String spec =
+        FILES.replace(" SUBJECT person", "")
+            + """
+  ENTITY s.t CONFIDENTIALITY sensitive AS SELECT id, %s AS v FROM f.p;
+  ENTITY s.r AS SELECT id, _change_type AS op %s FROM STREAM s.t WITH (readChangeFeed = true);
+  """;
+    TestProject project =
+        SharedSpark.project(folder).spec(spec.formatted("email", "")).write("data/1.csv", PEOPLE);
+    project.run("up").ok();
+    project.spec(spec.formatted("c", "")).run("apply").ok();
+    project.run("run", "s.t").ok();
+    project
+        .spec(spec.formatted("c", ", v"))
+        .run("up")
+        .failed(1, "s.r: it is general, and v would get sensitive values from commits of s.t");
+
+    project.spec(spec.formatted("c", "")).run("run", "s.r").ok();
+    project.spec(spec.formatted("c", ", v")).run("up").ok();
+    assertThat(holding("@example.com", project.folder.resolve(".lakespec/local/data/general")))
+        .isEmpty();
+  }
 }

@@ -37,7 +37,12 @@ public record PersonalMemory(
     /** It is computed from a column that identifies a person, or into one. */
     RELATED,
     /** It identifies a person, but was added when the table had rows, which are NULL there. */
-    ADDED
+    ADDED,
+    /**
+     * It identifies a person now, but older rows got its value from another query or from a
+     * constant.
+     */
+    UNRELIABLE
   }
 
   /**

@@ -20,6 +20,7 @@ import dev.lakespec.program.load.BoundQuery;
 import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.sql.SqlFormat;
@@ -64,7 +65,10 @@ public final class ErasureWriter {
         former.put(
             name,
             FormerValues.of(
-                stored.getOrDefault(name, PersonalMemory.NONE), spec.of(entity, table), subject));
+                stored.getOrDefault(name, PersonalMemory.NONE),
+                spec.of(entity, table),
+                subject,
+                model.subjects().names()));
       }
     }
   }
@@ -148,6 +152,9 @@ public final class ErasureWriter {
         unclean.add(entity.name());
       }
       for (EntityName table : entity.tables()) {
+        if (entity.kind() != EntityKind.RECOMPUTED && !listed.contains(table.toString())) {
+          unreliable(entity, table).ifPresent(found::add);
+        }
         List<String> columns = formerIn(table).columns(Kind.SENSITIVE, Kind.SOURCE, Kind.RELATED);
         if (!columns.isEmpty()
             && marked(entity, entity.columnsOf(table)).isEmpty()
@@ -173,6 +180,32 @@ public final class ErasureWriter {
       }
     }
     return found;
+  }
+
+  /**
+   * A table whose older rows have personal values, and no column that is sure to say whose they
+   * are.
+   */
+  private Optional<Leftover> unreliable(Entity entity, EntityName table) {
+    List<String> labelled =
+        marked(entity, entity.columnsOf(table)).stream()
+            .map(each -> Name.key(each.path().get(0)))
+            .distinct()
+            .toList();
+    if (Collections.disjoint(labelled, formerIn(table).columns(Kind.UNRELIABLE))
+        || !formerIn(table).columns(Kind.UNRELIABLE, Kind.ADDED).containsAll(labelled)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Leftover(
+            table.toString(),
+            "rows that an earlier spec loaded have personal values, and "
+                + Quote.names(labelled)
+                + " did not identify the person then",
+            (entity.kind() == EntityKind.STREAMED
+                    ? "run " + LakeFailure.refreshCommand(entity.name())
+                    : "copy the rows into a new entity with the right values, and drop this one")
+                + "; then erase again"));
   }
 
   private Erasure.Cleaning cleaning(Entity entity, EntityName table) {

@@ -18,7 +18,13 @@ import java.util.stream.Stream;
  * @param inOlderFiles those that have left the rows
  */
 record FormerValues(List<Held> inRows, List<Held> inOlderFiles) {
-  static FormerValues of(PersonalMemory stored, PersonalMemory spec, String subject) {
+  /**
+   * A remembered subject that is not among the spec's {@code known} ones may have been renamed to
+   * this one.
+   */
+  static FormerValues of(
+      PersonalMemory stored, PersonalMemory spec, String subject, List<String> known) {
+    Predicate<String> mayBeThis = name -> name.equals(subject) || !known.contains(name);
     Set<String> subjects =
         Stream.of(stored.rows(), stored.olderFiles(), spec.rows())
             .flatMap(Set::stream)
@@ -29,8 +35,8 @@ record FormerValues(List<Held> inRows, List<Held> inOlderFiles) {
     Predicate<Held> concerns =
         held ->
             held.subject().isEmpty()
-                ? subjects.isEmpty() || subjects.contains(subject)
-                : held.subject().equals(subject);
+                ? subjects.isEmpty() || subjects.stream().anyMatch(mayBeThis)
+                : mayBeThis.test(held.subject());
     return new FormerValues(
         stored.rows().stream().filter(concerns).filter(held -> !isKnown(held, spec)).toList(),
         stored.olderFiles().stream().filter(concerns).toList());
@@ -39,6 +45,7 @@ record FormerValues(List<Held> inRows, List<Held> inOlderFiles) {
   /** The spec's own rules cover a column that is still personal in the same or a stronger way. */
   private static boolean isKnown(Held held, PersonalMemory spec) {
     return held.kind() != Kind.ADDED
+        && held.kind() != Kind.UNRELIABLE
         && spec.rows().stream()
             .anyMatch(
                 now ->

@@ -26,6 +26,8 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads a lake as it is, in the spec's spelling wherever that means the same. */
@@ -102,10 +104,40 @@ public final class CatalogReader {
         ifReadable(table.name(), named, () -> metastore.tableAt(location, table.name()))
             .flatMap(found -> found)
             .map(Table::unregistered)
-            .ifPresent(tables::add);
+            .ifPresentOrElse(tables::add, () -> requireNoFolderOfOldName(table, location, address));
       }
     }
     return Catalog.live(schemas, tables, views);
+  }
+
+  /**
+   * After the loss of a metastore, a rename would make an empty table beside the folder that has
+   * the rows.
+   */
+  private void requireNoFolderOfOldName(Table table, String location, LakeAddress address) {
+    ObjectName old = table.hints().renamedFrom();
+    if (old == null) {
+      return;
+    }
+    Optional<String> folder =
+        table.location() == null
+            ? metastore.managedFolderOf(old)
+            : Optional.of(
+                location.replaceAll(
+                    "/" + Pattern.quote(table.name().last()) + "(?=/|$)",
+                    Matcher.quoteReplacement("/" + old.last())));
+    if (folder
+        .flatMap(place -> metastore.tableAt(place, old))
+        .filter(found -> address.lake().equals(found.mark(Marks.LAKE)))
+        .isPresent()) {
+      throw new LakeFailure(
+          table.name()
+              + " is renamed from "
+              + old
+              + ", which the catalog does not know, though its rows lie at "
+              + Location.written(folder.orElseThrow()),
+          "apply the spec with the old name first, which adopts that table, and then rename it; or remove RENAMED FROM to start empty");
+    }
   }
 
   private void noteProperties(Catalog wanted) {

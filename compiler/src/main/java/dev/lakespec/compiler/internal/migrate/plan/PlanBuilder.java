@@ -53,6 +53,7 @@ public final class PlanBuilder {
                     diff.refusals(),
                     planner.refusals(),
                     personal.refusals(),
+                    personal.refusalsOfUnreadRows(facts),
                     refreshes.refusals(),
                     UnfinishedBatches.refusals(
                         diff, placement, planner.disruptions().keySet(), refreshed, facts))

@@ -5,12 +5,15 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Lineages;
 import dev.lakespec.compiler.model.Origin;
 import dev.lakespec.program.catalog.Catalog;
 import dev.lakespec.program.catalog.Ddl;
 import dev.lakespec.program.catalog.PersonalMemory;
+import dev.lakespec.program.catalog.StreamState;
 import dev.lakespec.program.catalog.Table;
 import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.plan.Plan;
 import dev.lakespec.program.plan.Refusal;
 import dev.lakespec.program.plan.Step;
 import dev.lakespec.program.sql.Quote;
@@ -21,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -77,6 +81,61 @@ public final class PersonalDataPlanner {
       }
     }
     return refusals;
+  }
+
+  /**
+   * A stream also reads its source's older files, for the commits that it has not read yet. An edit
+   * may not send their sensitive values into a general table.
+   */
+  public List<Refusal> refusalsOfUnreadRows(Plan.Facts facts) {
+    List<Refusal> refusals = new ArrayList<>();
+    for (StoredValues.Fate reader : values.fates().values()) {
+      if (!reader.entity().isGeneral()
+          || !StoredValues.changesQuery(reader.earlier(), reader.wanted())) {
+        continue;
+      }
+      for (String name : StreamState.sourcesOf(reader.wanted())) {
+        StoredValues.Fate source = values.fates().get(ObjectName.parse(name));
+        List<String> columns =
+            source == null || source.earlier() == null
+                ? List.of()
+                : madeFromOlderFiles(reader.entity(), source);
+        if (!columns.isEmpty()
+            && facts.hasUnreadRows(
+                requireNonNull(reader.earlier()),
+                requireNonNull(requireNonNull(source).earlier()))) {
+          refusals.add(
+              new Refusal(
+                  reader.wanted().name(),
+                  "it is general, and "
+                      + Quote.names(columns)
+                      + " would get sensitive values from commits of "
+                      + name
+                      + " that it has not read yet",
+                  "run it first with the spec as it was, and then make this edit",
+                  true));
+        }
+      }
+    }
+    return refusals;
+  }
+
+  private List<String> madeFromOlderFiles(Entity reader, StoredValues.Fate source) {
+    List<String> sensitive = StoredValues.sensitive(source.after().olderFiles(), source.entity());
+    Predicate<Origin> leaks =
+        origin -> {
+          Lineages.Id id = placement.model().lineages().idOf(origin);
+          return origin.way() != Origin.Way.COUNTED
+              && id.owner().equals(source.entity().lineage().name())
+              && sensitive.contains(id.column());
+        };
+    return reader.lineage().origins().entrySet().stream()
+        .filter(
+            each ->
+                !reader.lineage().marking().declassified().contains(each.getKey())
+                    && each.getValue().stream().anyMatch(leaks))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   private Refusal refusal(Entity entity, String column) {

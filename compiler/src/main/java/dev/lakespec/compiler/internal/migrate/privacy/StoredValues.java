@@ -12,6 +12,7 @@ import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Lineages;
 import dev.lakespec.compiler.model.Origin;
 import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.catalog.PersonalMemory;
 import dev.lakespec.program.catalog.PersonalMemory.Held;
 import dev.lakespec.program.catalog.PersonalMemory.Kind;
@@ -26,11 +27,13 @@ import dev.lakespec.program.types.ColumnHints.Backfill;
 import dev.lakespec.program.types.Generation;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -78,13 +81,19 @@ public final class StoredValues {
     for (Entity entity : placement.model().entities().values()) {
       List<Held> read = readBy(entity);
       List<Held> unknown = new ArrayList<>(read);
+      ObjectName main = placement.nameOf(entity.mainTable());
+      boolean changesQuery = changesQuery(earlier.get(main), wanted.get(main));
       for (EntityName name : entity.tables()) {
         Table table = wanted.get(placement.nameOf(name));
         if (table != null) {
           PersonalMemory said = spec.of(entity, name);
           Fate fate =
               follow(
-                  entity, earlier.get(table.name()), table, said.plus(within(table, read, entity)));
+                  entity,
+                  changesQuery,
+                  earlier.get(table.name()),
+                  table,
+                  said.plus(within(table, read, entity)));
           fates.put(table.name(), fate);
           if (!replaced.contains(entity.name())) {
             fate.after().rows().stream()
@@ -95,6 +104,20 @@ public final class StoredValues {
       }
       unknownToSpec.put(entity.lineage().name(), unknown);
     }
+  }
+
+  /**
+   * A catalog as it is once its spec has been applied and loaded: each table remembers its personal
+   * columns.
+   */
+  public static Catalog asLoaded(Catalog catalog, Placement placement) {
+    Map<ObjectName, PersonalMemory> personal =
+        new StoredValues(Catalog.EMPTY, catalog, placement, Set.of()).incoming();
+    return catalog.withTables(
+        table ->
+            Optional.ofNullable(personal.get(table.name()))
+                .map(memory -> table.with(memory.mark(), List.of()))
+                .orElse(table));
   }
 
   /** For each table with personal columns: what the rows of its next load may hold. */
@@ -180,7 +203,11 @@ public final class StoredValues {
   }
 
   private static Fate follow(
-      Entity entity, @Nullable Table earlier, Table table, PersonalMemory incoming) {
+      Entity entity,
+      boolean changesQuery,
+      @Nullable Table earlier,
+      Table table,
+      PersonalMemory incoming) {
     PersonalMemory before = earlier == null ? PersonalMemory.NONE : PersonalMemory.read(earlier);
     if (earlier == null || (before.isEmpty() && incoming.isEmpty())) {
       return new Fate(entity, earlier, table, incoming, incoming);
@@ -189,6 +216,7 @@ public final class StoredValues {
         new FieldMatch(List.of(), earlier.columns(), table.columns(), table.hints().columns());
     Table wanted = entity.isGeneral() ? withOverwrites(entity, table, match, before) : table;
     ColumnHints hints = wanted.hints().columns();
+
     Set<String> staying = new HashSet<>();
     List<Held> rows = new ArrayList<>();
     for (Column column : wanted.columns()) {
@@ -200,6 +228,17 @@ public final class StoredValues {
       if (column.generation() instanceof Generation.Computed) {
         continue;
       }
+      boolean filledWithConstant =
+          old == null
+              && expression
+                  .filter(
+                      sql ->
+                          Collections.disjoint(
+                              NormalSql.namesIn(sql), Column.index(earlier.columns()).keySet()))
+                  .isPresent();
+      if (filledWithConstant || (old != null && changesQuery && !identifies(before, old.key()))) {
+        rows.addAll(subjectsOf(column, incoming, before, Kind.UNRELIABLE));
+      }
       if (expression.isPresent()) {
         rows.addAll(computed(expression.get(), before.rows(), column));
       } else if (old != null) {
@@ -207,10 +246,8 @@ public final class StoredValues {
         before.rows().stream()
             .filter(held -> held.column().equals(old.key()))
             .forEach(held -> rows.add(held.in(column.key())));
-      } else if (!before.rows().isEmpty()) {
-        incoming.rows().stream()
-            .filter(held -> held.kind() == Kind.SUBJECT && held.column().equals(column.key()))
-            .forEach(held -> rows.add(new Held(held.column(), Kind.ADDED, held.subject())));
+      } else {
+        rows.addAll(subjectsOf(column, incoming, before, Kind.ADDED));
       }
     }
     for (Column column : wanted.columns()) {
@@ -224,6 +261,27 @@ public final class StoredValues {
             before.keeping(held -> staying.contains(held.column())).olderFiles(),
             false);
     return new Fate(entity, earlier, wanted, incoming, after.plus(incoming));
+  }
+
+  private static boolean identifies(PersonalMemory memory, String column) {
+    return memory.rows().stream()
+        .anyMatch(held -> held.kind() == Kind.SUBJECT && held.column().equals(column));
+  }
+
+  /**
+   * An entry of this kind for each subject that the column identifies in new rows, if older rows
+   * have personal values.
+   */
+  private static List<Held> subjectsOf(
+      Column column, PersonalMemory incoming, PersonalMemory before, Kind kind) {
+    return incoming.rows().stream()
+        .filter(
+            held ->
+                !before.rows().isEmpty()
+                    && held.kind() == Kind.SUBJECT
+                    && held.column().equals(column.key()))
+        .map(held -> new Held(held.column(), kind, held.subject()))
+        .toList();
   }
 
   private static List<Held> computed(String expression, Collection<Held> from, Column column) {
@@ -268,5 +326,12 @@ public final class StoredValues {
       }
     }
     return table.withHints(new ColumnHints(hints.renames(), backfills));
+  }
+
+  /** Whether a stream into a table that exists gets another query. */
+  static boolean changesQuery(@Nullable Table earlier, @Nullable Table wanted) {
+    return earlier != null
+        && wanted != null
+        && !Objects.equals(earlier.mark(Marks.QUERY), wanted.mark(Marks.QUERY));
   }
 }

@@ -25,6 +25,8 @@ import dev.lakespec.program.plan.RuleChange;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.sql.NormalSql;
 import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.SqlScanner;
+import dev.lakespec.program.sql.Tokens;
 import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -205,6 +207,32 @@ public final class SpecRules {
   private static boolean differ(@Nullable String from, @Nullable String to) {
     return from == null
         || to == null
-        || (!from.equals(to) && !NormalSql.of(from).equals(NormalSql.of(to)));
+        || (!from.equals(to)
+            && (!NormalSql.of(from).equals(NormalSql.of(to))
+                || !namesInValues(from).equals(namesInValues(to))));
+  }
+
+  /**
+   * The names whose letter case reaches a value: the fields of a {@code struct(...)}, and the parts
+   * of a {@code :} path.
+   */
+  private static List<String> namesInValues(String sql) {
+    Tokens code = new Tokens(SqlScanner.tokens(sql).code());
+    List<String> names = new ArrayList<>();
+    int endOfStruct = -1;
+    boolean inPath = false;
+    for (int at = 0; at < code.size(); at++) {
+      if (code.is(at, "struct") && code.is(at + 1, "(")) {
+        endOfStruct = Math.max(endOfStruct, code.closing(at + 1));
+      }
+      if (code.isName(at)) {
+        inPath =
+            (code.is(at - 1, ":") && !code.is(at - 2, ":")) || (inPath && code.is(at - 1, "."));
+        if (inPath || (at < endOfStruct && (code.is(at + 1, ",") || code.is(at + 1, ")")))) {
+          names.add(Quote.nameValue(code.get(at).text()));
+        }
+      }
+    }
+    return names;
   }
 }

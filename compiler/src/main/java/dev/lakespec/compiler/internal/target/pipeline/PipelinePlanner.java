@@ -39,7 +39,8 @@ public final class PipelinePlanner {
   private PipelinePlanner() {}
 
   /** A plan for the plain tables, with what changes from one {@link PipelineCatalog} to another. */
-  static Plan extend(PlanBuilder.Result planned, Catalog from, Catalog to, String lake) {
+  static Plan extend(
+      PlanBuilder.Result planned, Catalog from, Catalog to, List<Refusal> leaks, String lake) {
     Plan plain = planned.plan();
     PipelinePlanner planner = new PipelinePlanner();
     Differ.Diff diff = Differ.diff(from, to, lake, Set.of());
@@ -58,7 +59,8 @@ public final class PipelinePlanner {
         }
       }
     }
-    List<Refusal> refusals = new ArrayList<>(plain.refusals());
+    List<Refusal> refusals =
+        new ArrayList<>(Lists.concat(plain.refusals(), leaks).stream().distinct().toList());
     Set<ObjectName> stored = plain.from().tables().stream().map(Table::name).collect(toSet());
     Set<ObjectName> wanted = plain.to().tables().stream().map(Table::name).collect(toSet());
     Stream.concat(

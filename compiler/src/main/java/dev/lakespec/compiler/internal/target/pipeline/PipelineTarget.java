@@ -1,7 +1,11 @@
 package dev.lakespec.compiler.internal.target.pipeline;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.migrate.plan.PlanBuilder;
+import dev.lakespec.compiler.internal.migrate.privacy.PersonalDataPlanner;
+import dev.lakespec.compiler.internal.migrate.privacy.StoredValues;
 import dev.lakespec.compiler.internal.output.TargetFiles;
 import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.internal.semantics.environment.Capability;
@@ -13,7 +17,9 @@ import dev.lakespec.compiler.model.Assertion;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.catalog.Table;
 import dev.lakespec.program.load.BoundQuery;
+import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.plan.Plan;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.stored.GeneratedFile;
@@ -21,6 +27,7 @@ import dev.lakespec.program.stored.JobWriter;
 import dev.lakespec.program.text.Lists;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -72,10 +79,30 @@ public final class PipelineTarget extends DatabricksTarget {
   @Override
   public Plan complete(
       PlanBuilder.Result planned, @Nullable Placement earlier, Placement placement) {
+    Catalog from =
+        earlier == null
+            ? Catalog.EMPTY
+            : StoredValues.asLoaded(PipelineCatalog.of(earlier), earlier);
+    Catalog to = PipelineCatalog.of(placement);
+    // A pipeline's tables may read plain tables, whose stored values count too.
+    PersonalDataPlanner personal =
+        new PersonalDataPlanner(
+            withTablesOf(planned.plan().from(), from),
+            withTablesOf(planned.plan().to(), to),
+            placement,
+            false);
     return PipelinePlanner.extend(
-        planned,
-        earlier == null ? Catalog.EMPTY : PipelineCatalog.of(earlier),
-        PipelineCatalog.of(placement),
-        placement.lake());
+        planned, from, personal.wanted(to), personal.refusals(), placement.lake());
+  }
+
+  private static Catalog withTablesOf(Catalog plain, Catalog pipeline) {
+    Set<ObjectName> piped = pipeline.tables().stream().map(Table::name).collect(toSet());
+    return new Catalog(
+        List.of(),
+        Lists.concat(
+            plain.tables().stream().filter(table -> !piped.contains(table.name())).toList(),
+            pipeline.tables()),
+        List.of(),
+        Map.of());
   }
 }

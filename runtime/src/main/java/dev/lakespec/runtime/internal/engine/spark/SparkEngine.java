@@ -151,9 +151,12 @@ public final class SparkEngine extends SessionLoader implements Engine {
 
       @Override
       public Optional<String> prepareSource(
-          org.apache.hadoop.fs.Path checkpoint, ObjectName source, boolean mayStartFeed)
+          org.apache.hadoop.fs.Path checkpoint,
+          ObjectName source,
+          boolean readsFeed,
+          boolean edited)
           throws IOException {
-        return new StreamOffsets(metastore, checkpoint).prepare(source, mayStartFeed);
+        return new StreamOffsets(metastore, checkpoint).prepare(source, readsFeed, edited);
       }
 
       @Override

@@ -58,7 +58,8 @@ public final class DeltaInternals {
       long changeFiles,
       boolean movesFiles,
       @Nullable Map<String, String> properties,
-      boolean erases) {
+      boolean erases,
+      boolean restoresFiles) {
     /** What an erasure's commits say of themselves, in the history of each table. */
     public static final String ERASURE = "lakespec erasure";
 
@@ -130,7 +131,19 @@ public final class DeltaInternals {
                           .anyMatch(
                               action ->
                                   action instanceof CommitInfo info
-                                      && info.userMetadata().contains(Commit.ERASURE))));
+                                      && info.userMetadata().contains(Commit.ERASURE)),
+                      actions.stream()
+                              .anyMatch(
+                                  action ->
+                                      action instanceof CommitInfo info
+                                          && "RESTORE".equals(info.operation()))
+                          && actions.stream()
+                              .anyMatch(
+                                  org.apache.spark.sql.delta.actions.AddFile.class::isInstance)
+                          && actions.stream()
+                              .noneMatch(
+                                  org.apache.spark.sql.delta.actions.RemoveFile.class
+                                      ::isInstance)));
             });
     return commits;
   }

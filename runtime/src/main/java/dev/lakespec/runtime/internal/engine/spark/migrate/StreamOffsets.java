@@ -46,7 +46,7 @@ public final class StreamOffsets {
         // The log may have been cleaned since, and who knows what the missing commits held.
         if (offset.path("isStartingVersion").asBoolean()
             || (!commits.isEmpty() && commits.get(0).version() > version)) {
-          commits.add(0, new DeltaInternals.Commit(version, 1, true, null, false));
+          commits.add(0, new DeltaInternals.Commit(version, 1, true, null, false, false));
         } else if (lastFileRead >= 0
             && !commits.isEmpty()
             && lastFileRead + 1 >= commits.get(0).changeFiles()) {
@@ -67,7 +67,14 @@ public final class StreamOffsets {
   }
 
   /** As {@link SessionLoader.Tables#prepareSource}. */
-  public Optional<String> prepare(ObjectName source, boolean mayStartFeed) throws IOException {
+  public Optional<String> prepare(ObjectName source, boolean readsFeed, boolean edited)
+      throws IOException {
+    boolean mayStartFeed = readsFeed && edited;
+    // To a stream, a RESTORE that only brings files back looks like an append.
+    if (!readsFeed && unread(source).stream().anyMatch(DeltaInternals.Commit::restoresFiles)) {
+      return Optional.of(
+          source + " was restored, and the rows that came back would be loaded twice");
+    }
     DeltaInternals table = metastore.delta(source);
     String id = metastore.logs().idOf(metastore.pathOf(source));
     if (versionAfter(batches.finished, id) > table.version() + 1) {

@@ -148,7 +148,7 @@ final class Checkpoint {
     boolean edited = !note.path("query").equals(current.path("query"));
     for (ObjectName source : flow.streamedTables()) {
       Optional<String> obstacle =
-          tables.prepareSource(folder, source, edited && flow.changeFeeds().contains(source));
+          tables.prepareSource(folder, source, flow.changeFeeds().contains(source), edited);
       if (obstacle.isPresent()) {
         return obstacle.get();
       }

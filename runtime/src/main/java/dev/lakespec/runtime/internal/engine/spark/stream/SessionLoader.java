@@ -65,10 +65,11 @@ public class SessionLoader implements Loader, Sources {
      * Moves a stream past its source's changes of shape. Returns why the stream cannot go on, if
      * that is known.
      *
-     * @param mayStartFeed whether it reads the change feed, and perhaps did not in its last run
+     * @param readsFeed whether the stream reads the source's change feed
+     * @param edited whether its query has changed since its last run
      */
-    default Optional<String> prepareSource(Path checkpoint, ObjectName source, boolean mayStartFeed)
-        throws IOException {
+    default Optional<String> prepareSource(
+        Path checkpoint, ObjectName source, boolean readsFeed, boolean edited) throws IOException {
       return Optional.empty();
     }
   }

@@ -84,7 +84,7 @@ public final class WrittenBatches {
               + table.sql()
               + " TO VERSION AS OF "
               + whole.last()
-              + "'`, or load everything again with "
+              + "'`, after which any stream that reads the table needs a full refresh; or load everything again with "
               + LakeFailure.refreshCommand(entity));
     }
   }
