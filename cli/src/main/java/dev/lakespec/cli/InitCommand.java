@@ -1,6 +1,6 @@
 package dev.lakespec.cli;
 
-import dev.lakespec.compiler.internal.front.source.ProjectFiles;
+import dev.lakespec.compiler.Workspace;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Resources;
 import java.io.IOException;
@@ -42,7 +42,7 @@ final class InitCommand extends ProjectCommand {
     Optional<String> taken =
         Stream.concat(
                 Files.isDirectory(target)
-                    ? ProjectFiles.read(target).keySet().stream()
+                    ? Workspace.of(target).specs().keySet().stream()
                     : Stream.empty(),
                 FILES.keySet().stream()
                     .filter(file -> !file.startsWith(".") && exists(target.resolve(file))))

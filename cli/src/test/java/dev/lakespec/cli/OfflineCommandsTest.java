@@ -85,6 +85,7 @@ class OfflineCommandsTest {
           .containsExactlyInAnyOrder(
               "notes.md",
               "local/manifest.json",
+              "local/runs.sql",
               "local/ddl/r/_schema.sql",
               "local/ddl/r/a.sql",
               "local/ddl/r/mine.sql");

@@ -1,6 +1,9 @@
 package dev.lakespec.program.load;
 
+import dev.lakespec.program.Unstable;
+
 /** What an entity is, which also says where its rows come from. */
+@Unstable
 public enum EntityKind {
   FILES("a file set"),
   WRITTEN_BY_OTHERS("a table with no query"),
