@@ -18,8 +18,8 @@ import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * The main class of a JAR task or of {@code spark-submit}. It neither stops the session nor exits:
- * on Databricks both are the platform's.
+ * The main class of a JAR task or of {@code spark-submit}. It neither stops the Spark session nor
+ * exits the JVM, because on Databricks the platform owns both.
  */
 public final class Main {
   private static final String USAGE =
@@ -27,7 +27,7 @@ public final class Main {
 
   private Main() {}
 
-  /** Fails the task, with no stack trace to read past. */
+  /** Fails the job with a message only. It has no stack trace, which would bury the message. */
   static final class Failed extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -40,12 +40,15 @@ public final class Main {
     run(List.of(arguments), () -> SparkSession.builder().getOrCreate(), System.out);
   }
 
-  /** Prints the results of each step as JSON. */
+  /**
+   * Runs the tasks that the first argument names, and prints the results of {@code load} and {@code
+   * assertions} as JSON.
+   */
   static void run(List<String> arguments, Supplier<SparkSession> session, PrintStream out) {
     try {
-      List<String> steps =
+      List<String> tasks =
           arguments.size() < 2 ? List.of("") : List.of(arguments.get(0).split(",", -1));
-      if (!List.of("ddl", "load", "assertions").containsAll(steps)) {
+      if (!List.of("ddl", "load", "assertions").containsAll(tasks)) {
         throw new LakeFailure("wrong usage", USAGE);
       }
       Path folder = Path.of(arguments.get(1)).toAbsolutePath().normalize();
@@ -53,8 +56,8 @@ public final class Main {
       Selection selection = Selection.of(arguments.subList(2, arguments.size()), stored.job());
       JobSteps job =
           new JobSteps(stored, session.get(), folder.resolve("../..").normalize().toString());
-      for (String step : steps) {
-        switch (step) {
+      for (String task : tasks) {
+        switch (task) {
           case "ddl" -> job.define(out::println);
           case "load" -> report(job.load(selection.entities(), selection.fullRefresh()), out);
           default -> report(job.check(), out);

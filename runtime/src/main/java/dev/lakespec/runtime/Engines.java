@@ -15,7 +15,7 @@ import java.nio.file.Path;
 public final class Engines {
   private Engines() {}
 
-  /** As an {@link Engine.Starter}. */
+  /** Starts embedded Spark or opens a JDBC connection. Usable as an {@link Engine.Starter}. */
   public static Engine start(Path projectFolder, LakeAddress address) {
     return address.engine() instanceof EngineSpec.OwnSession own
         ? EmbeddedSpark.start(projectFolder, address.localFolder(), own)
@@ -27,8 +27,8 @@ public final class Engines {
   }
 
   /**
-   * As {@link #start}, and sends this process's log to {@code spark.log}. A JDBC driver may log its
-   * URL, so it gets no log.
+   * Like {@link #start}, but for embedded Spark also sends this process's log to {@code spark.log}.
+   * A JDBC connection gets no log, because a driver may log its URL, which may hold a secret.
    */
   public static Engine startWithLog(Path projectFolder, LakeAddress address) {
     if (address.engine() instanceof EngineSpec.OwnSession) {
@@ -38,7 +38,8 @@ public final class Engines {
   }
 
   /**
-   * Reads the definition of a Delta folder, which takes no engine. The table gets {@code location}.
+   * Reads the definition of the Delta table in the folder {@code path}, without starting an engine.
+   * The result has {@code location} as its location.
    */
   public static Table readDeltaFolder(String path, String location) {
     return DeltaLogs.readFolder(path, location);

@@ -38,8 +38,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One environment of a project, open on its engine. It holds the lake's lock until it is closed.
- * The JVM needs Spark's {@code --add-opens} flags, and may have no other Spark session.
+ * One environment of a project, opened on its engine. A {@code Lake} holds the lake's lock until it
+ * is closed. The JVM needs Spark's {@code --add-opens} flags, and must not have another Spark
+ * session.
  */
 public final class Lake implements AutoCloseable {
   private final Path projectFolder;
@@ -65,7 +66,9 @@ public final class Lake implements AutoCloseable {
       this.problem = problem;
     }
 
-    /** {@return the message, the hint and a few of the rows at fault, each apart} */
+    /**
+     * {@return the failure, with its message, its hint and a few offending rows as separate parts}
+     */
     public LakeFailure problem() {
       return problem;
     }
@@ -105,7 +108,8 @@ public final class Lake implements AutoCloseable {
   }
 
   /**
-   * A lake that takes its lock and starts its engine only once a request has proved to be valid.
+   * Returns a lake that takes its lock and starts its engine lazily, so that an invalid request
+   * fails without waiting for either.
    */
   @Unstable
   public static Lake of(Path projectFolder, Program program, Opening opening) {
@@ -147,7 +151,7 @@ public final class Lake implements AutoCloseable {
   }
 
   /**
-   * Makes the lake's tables and views what the spec says.
+   * Changes the lake's tables and views to match the spec.
    *
    * @param allow consent, as {@code --allow} takes it, such as {@code rewrite:raw.*} or {@code
    *     rewrite,data-loss}
@@ -193,9 +197,9 @@ public final class Lake implements AutoCloseable {
   }
 
   /**
-   * Loads every entity that it can.
+   * Loads all entities. One failed load does not stop those that do not depend on it.
    *
-   * @return the rows written to each, by its name
+   * @return the number of rows written to each entity, by the entity's name
    * @throws Failure for the first entity or assertion that failed, after the others have been
    *     loaded
    */
@@ -269,7 +273,7 @@ public final class Lake implements AutoCloseable {
     return call(() -> new Maintainer(live()).run(tables, dryRun));
   }
 
-  /** What {@link #erase} would do. It changes nothing. */
+  /** Reports what {@link #erase} would do, and changes nothing. */
   @Unstable
   public Erased previewErasure(String subject, List<String> values) throws Failure {
     return call(
@@ -278,12 +282,16 @@ public final class Lake implements AutoCloseable {
                 .preview(values));
   }
 
-  /** Removes the people with these values from every table, down to its files and history. */
+  /**
+   * Removes the people whom these values identify from every table, including the tables' files and
+   * Delta history.
+   */
   @Unstable
   public Erased erase(String subject, List<String> values, String... allow) throws Failure {
     return call(
         () -> {
-          // The spec alone shows most of what needs consent, before an engine has to start.
+          // Check consent twice: first from the spec alone, so that most refusals come before an
+          // engine starts, and then with what the live tables add.
           Eraser.requireConsent(program.erasure(subject, Catalog.EMPTY), consent(allow));
           Erasure erasure = program.erasure(subject, live().catalog());
           Eraser.requireConsent(erasure, consent(allow));

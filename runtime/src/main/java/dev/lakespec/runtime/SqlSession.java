@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Looks at a lake with SQL. It needs only the lake's address, so it works while an entity of the
- * spec has errors.
+ * Runs ad hoc SQL on a lake. A session needs only the lake's address, so it works even while an
+ * entity of the spec has errors.
  */
 @Unstable
 public final class SqlSession implements AutoCloseable {
@@ -27,7 +27,10 @@ public final class SqlSession implements AutoCloseable {
     locked.engine().stream(statement, sink);
   }
 
-  /** The Delta tables of one schema. {@code skipped} takes a line about each other object. */
+  /**
+   * Returns the Delta tables of one schema. For every other object, {@code skipped} receives a line
+   * that says why it was left out.
+   */
   public List<Table> tablesIn(ObjectName schema, Consumer<String> skipped) {
     return locked.engine().catalog().readSchema(schema, skipped);
   }

@@ -2,19 +2,19 @@ package dev.lakespec.runtime.engine;
 
 import dev.lakespec.program.result.Rows;
 
-/** Where the statements of one batch run. */
+/** Runs the statements of one batch of a load. */
 public interface Batch {
   Rows execute(String sql);
 
   /**
-   * Evaluates a query once, as a view for the rest of the batch. If an earlier run wrote a part of
-   * this batch, the view has the rows that it had then.
+   * Evaluates a query once, and makes its rows available as a view for the rest of the batch. If an
+   * earlier run wrote part of this batch, the view has the rows that were saved in that run.
    */
   void hold(String view, String sql);
 
   /**
-   * Runs the query for the batch's counts. If an earlier run wrote a part of this batch, the result
-   * is the one that it had then.
+   * Runs the query that counts the batch's rows. If an earlier run wrote part of this batch,
+   * returns the counts that were saved in that run.
    */
   default Rows count(String sql) {
     return execute(sql);

@@ -17,10 +17,10 @@ public interface Engine extends Loader, Plan.Facts, AutoCloseable {
 
   LiveCatalog catalog();
 
-  /** Nothing for an engine that is only sent SQL. */
+  /** Empty for an engine that can only run SQL, such as a JDBC connection. */
   Optional<Migrator> migrator();
 
-  /** Begins an erasure of these values. Nothing for an engine that is only sent SQL. */
+  /** Begins an erasure of these values. Empty for an engine that can only run SQL. */
   Optional<Erasing> erasing(List<String> values);
 
   @Override

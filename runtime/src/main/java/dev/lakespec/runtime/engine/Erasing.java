@@ -7,20 +7,20 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * An erasure in progress. While it is open, the view {@link Erasure#VALUES} holds the values, and
- * every commit is labelled as the erasure's.
+ * An erasure in progress. Until it is closed, the view {@link Erasure#VALUES} holds the values to
+ * erase, and the user metadata of every commit says that an erasure made it.
  */
 public interface Erasing extends AutoCloseable {
   /**
-   * Moves a stream past the erasure's commits. Returns false if rows that it has not read lie
-   * before them.
+   * Advances a stream's checkpoint past the erasure's commits to {@code source}. Returns false if
+   * the stream has not yet read rows that were committed before them.
    */
   boolean passOver(String checkpoint, ObjectName source);
 
-  /** How the table's Delta log holds a value, if it does. */
+  /** Describes where the table's Delta log still holds an erased value, if it does. */
   Optional<String> traceInLog(Erasure.Cleaning table);
 
-  /** The Delta folders that this lake once used, and that no table lies in any more. */
+  /** Returns the Delta folders that this lake once used and that no longer belong to a table. */
   List<String> abandonedFolders(Erasure.InUse inUse, LakeAddress address);
 
   @Override

@@ -9,10 +9,16 @@ import java.util.function.Consumer;
 
 /** The part of an engine that reads the definitions of a lake's objects. */
 public interface LiveCatalog {
-  /** The objects that {@code wanted} names, and all others in the schemas that this lake made. */
+  /**
+   * Reads the objects that {@code wanted} names, and all other objects in their schemas and in the
+   * schemas that this lake owns.
+   */
   Catalog read(Catalog wanted, LakeAddress address);
 
-  /** The Delta tables of one schema. {@code skipped} takes a line about each other object. */
+  /**
+   * Returns the Delta tables of one schema. For every other object, {@code skipped} receives a line
+   * that says why it was left out.
+   */
   List<Table> readSchema(ObjectName schema, Consumer<String> skipped);
 
   boolean isSameLocation(String one, String other);

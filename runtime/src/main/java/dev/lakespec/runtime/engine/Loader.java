@@ -12,13 +12,16 @@ public interface Loader extends Statements {
   /** Evaluates the query of a load that has no checkpoint, and calls {@code batch} once. */
   void loadWhole(Flow flow, Consumer<Batch> batch, Notices notices);
 
-  /** A table's properties, or none if there is no such table. */
+  /** Returns a table's properties, or an empty map if the table does not exist. */
   Map<String, String> propertiesOf(ObjectName table);
 
-  /** Nothing for an engine that is only sent SQL. */
+  /** Empty for an engine that can only run SQL, such as a JDBC connection. */
   Optional<Sources> sources();
 
-  /** Why this engine leaves a flow to the runner, if it does. */
+  /**
+   * Returns why this engine cannot load a flow, which the runner must then load. Empty if the
+   * engine can load it.
+   */
   default Optional<String> whyNot(Flow flow) {
     LoadScript load = flow.load();
     return sources().isPresent()

@@ -7,24 +7,32 @@ import org.jspecify.annotations.Nullable;
 /** The part of an engine that changes tables and folders in ways that SQL cannot. */
 public interface Migrator {
   /**
-   * Deletes the empty folder that a killed {@code CREATE} of this managed table left, if there is
-   * one.
+   * Deletes the empty folder that an interrupted {@code CREATE} of this managed table left behind,
+   * if there is such a folder.
    */
   void deleteFolderOfInterruptedCreate(ObjectName table);
 
-  /** Gives a table the definition of an empty table and the rows of a query, in one commit. */
+  /**
+   * Replaces a table's definition and rows in one commit.
+   *
+   * @param definition an empty table whose definition is copied
+   * @param rows the query that returns the new rows
+   */
   void rewrite(ObjectName table, ObjectName definition, String rows);
 
-  /** The phases of a relocation, to be run in order. After a crash they may all be run again. */
+  /**
+   * Returns the phases of a relocation, to be run in order. After a crash, it is safe to run all of
+   * them again.
+   */
   List<Runnable> relocation(
       ObjectName table, ObjectName newName, @Nullable String location, boolean withHistory);
 
-  /** Does nothing if {@code from} is gone already. */
+  /** Moves a folder. Does nothing if {@code from} no longer exists. */
   void moveFolder(String from, String to);
 
   /**
-   * Adds folders to the list in a file, before tables leave them. An erasure looks there for what
-   * was left behind.
+   * Records folders in the file {@code list}, before their tables are moved or dropped. A later
+   * erasure checks the recorded folders for data that was left behind.
    */
   void noteFolders(String list, List<String> locations);
 }

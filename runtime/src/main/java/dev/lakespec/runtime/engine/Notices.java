@@ -2,7 +2,10 @@ package dev.lakespec.runtime.engine;
 
 import dev.lakespec.program.result.LakeFailure;
 
-/** Takes what the user should know about a load, and what does not fail it. */
+/**
+ * Receives the notes and warnings of a load: things that the user should know, but that do not fail
+ * the load.
+ */
 public interface Notices {
   Notices IGNORED =
       new Notices() {
@@ -13,9 +16,9 @@ public interface Notices {
         public void warn(LakeFailure warning) {}
       };
 
-  /** For a fact that needs no action, such as a folder being empty. */
+  /** Reports a fact that needs no action, such as a folder being empty. */
   void note(String text);
 
-  /** For something that may make the rows other than the user expects. */
+  /** Reports something that may make the loaded rows differ from what the user expects. */
   void warn(LakeFailure warning);
 }

@@ -3,6 +3,6 @@ package dev.lakespec.runtime.engine;
 /**
  * How a lake is opened.
  *
- * @param purpose what another process is told that this one does, while it holds the lock
+ * @param purpose what this process is doing; shown to any other process that finds the lake locked
  */
 public record Opening(Engine.Starter starter, String purpose, Progress progress) {}

@@ -1,9 +1,9 @@
 package dev.lakespec.runtime.engine;
 
-/** Hears what the runtime is about to do. */
+/** Is told what the runtime is about to do, so that it can show progress. */
 public interface Progress {
   Progress SILENT = (activity, done, total) -> {};
 
-  /** {@code total} is 0 for work that has no parts. */
+  /** Announces an activity. {@code total} is 0 for work that is not counted in parts. */
   void starting(String activity, int done, int total);
 }

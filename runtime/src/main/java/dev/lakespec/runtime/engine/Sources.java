@@ -11,14 +11,15 @@ public interface Sources {
   /**
    * Calls {@code eachBatch} for each batch of rows that are new since the load's checkpoint.
    *
-   * @param fromStart whether the stream first forgets what it has loaded
-   * @return the number of rows that a watermark left out
+   * @param fromStart whether to discard the checkpoint first, and so read the sources from the
+   *     start
+   * @return the number of rows that a watermark dropped as late
    */
   long loadStream(Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Notices notices);
 
   /** Runs a query that reads file sets, and whose result is small. */
   Rows query(BoundQuery query, Notices notices);
 
-  /** Returns the number of files that were new. */
+  /** Carries out a {@code COPY FROM}, and returns the number of new files that it copied. */
   int copy(FileCopy copy, Notices notices);
 }

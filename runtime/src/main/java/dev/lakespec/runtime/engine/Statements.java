@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.program.result.Rows;
 import java.util.List;
 
-/** Somewhere to run SQL. {@code ${lakespec.project}} is bound here. */
+/** Runs SQL statements, after replacing {@code ${lakespec.project}} with the project folder. */
 public interface Statements {
-  /** Takes a result as it arrives, so that it need not fit in memory. */
+  /** Receives a result row by row, so that the whole result need not fit in memory. */
   interface Sink {
     void columns(List<String> names);
 
@@ -15,6 +15,6 @@ public interface Statements {
 
   void stream(String sql, Sink sink);
 
-  /** Runs a statement whose result is small, or none. */
+  /** Runs a statement that has a small result or no result. */
   Rows execute(String sql);
 }

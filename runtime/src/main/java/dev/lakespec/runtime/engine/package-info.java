@@ -1,4 +1,7 @@
-/** What the runtime needs of an engine. An engine offers only the parts that it can do. */
+/**
+ * The interfaces that the runtime needs from an engine. Some are optional, and an engine offers
+ * only those that it supports.
+ */
 @NullMarked
 @Unstable
 package dev.lakespec.runtime.engine;

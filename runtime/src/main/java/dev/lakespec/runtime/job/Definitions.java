@@ -18,13 +18,13 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Makes the objects that are missing. It changes none that exists: that takes a plan, which someone
- * has reviewed.
+ * Creates the objects that are missing. It never migrates an existing object, because that needs a
+ * plan that someone has reviewed.
  */
 record Definitions(List<Definition> definitions, SparkSession session, Statements sql) {
   void createMissing(Consumer<String> log) {
-    // A renamed table would be made empty beside the old one, and a rename could no longer be
-    // planned.
+    // Fail if a renamed table still has its old name. Otherwise an empty table would be created
+    // under the new name, and the rename could no longer be planned.
     definitions.stream()
         .filter(
             each ->
@@ -32,23 +32,23 @@ record Definitions(List<Definition> definitions, SparkSession session, Statement
         .findFirst()
         .ifPresent(
             each -> {
-              throw behind(each, "it is still named " + each.renamedFrom());
+              throw behindSpec(each, "it is still named " + each.renamedFrom());
             });
     for (Definition definition : definitions) {
-      List<String> due = due(definition);
+      List<String> statements = statementsToRun(definition);
       try {
-        due.forEach(sql::execute);
+        statements.forEach(sql::execute);
       } catch (LakeFailure failure) {
         throw failure.in("cannot define " + definition.object());
       }
-      if (!due.isEmpty() && !definition.kind().isRepeatable()) {
+      if (!statements.isEmpty() && !definition.kind().isRepeatable()) {
         log.accept("defined " + definition.object());
       }
     }
     requireAsDefined();
   }
 
-  private List<String> due(Definition definition) {
+  private List<String> statementsToRun(Definition definition) {
     if (definition.kind().isRepeatable() || !exists(definition.object())) {
       return definition.sql();
     }
@@ -56,7 +56,8 @@ record Definitions(List<Definition> definitions, SparkSession session, Statement
     if (definition.kind() == Definition.Kind.ADDITION) {
       return properties.containsAll(definition.marks().keySet()) ? List.of() : definition.sql();
     }
-    // A step that was cut short may have left an empty table without its checks.
+    // An interrupted ddl task may have created a table without adding its CHECK constraints. Add
+    // them, but only while the table is empty.
     List<String> checks =
         IntStream.range(0, definition.checks().size())
             .filter(at -> !properties.contains(definition.checks().get(at).property()))
@@ -68,11 +69,11 @@ record Definitions(List<Definition> definitions, SparkSession session, Statement
   }
 
   /**
-   * Fails if an object has another shape or load than the spec. Returns why each of some must be
-   * refreshed in full.
+   * Fails if an object is missing, or if its columns, query or marks differ from the spec. Returns
+   * the tables that need a full refresh, each with the reason.
    */
   Map<ObjectName, String> requireAsDefined() {
-    Map<ObjectName, String> stale = new HashMap<>();
+    Map<ObjectName, String> refreshReasons = new HashMap<>();
     for (Definition definition :
         definitions.stream().filter(each -> !each.kind().isRepeatable()).toList()) {
       if (!exists(definition.object())) {
@@ -83,23 +84,23 @@ record Definitions(List<Definition> definitions, SparkSession session, Statement
               .equals(
                   shapeOf(
                       StructType.fromDDL(String.join(", ", definition.columns())), definition))) {
-        throw behind(definition, "its columns differ");
+        throw behindSpec(definition, "its columns differ");
       }
       if (definition.view() != null
           && !definition.view().equals(Definition.digestOf(queryOf(definition.object())))) {
-        throw behind(definition, "its query differs");
+        throw behindSpec(definition, "its query differs");
       }
       Map<String, String> properties = propertiesOf(definition.object());
       definition
           .difference(properties)
           .ifPresent(
               key -> {
-                throw behind(definition, "its `" + key + "` differs");
+                throw behindSpec(definition, "its `" + key + "` differs");
               });
       Optional.ofNullable(properties.get(Marks.REFRESH))
-          .ifPresent(reason -> stale.put(definition.object(), reason));
+          .ifPresent(reason -> refreshReasons.put(definition.object(), reason));
     }
-    return stale;
+    return refreshReasons;
   }
 
   private static List<String> shapeOf(StructType columns, Definition definition) {
@@ -133,7 +134,7 @@ record Definitions(List<Definition> definitions, SparkSession session, Statement
     return sql.execute("SHOW TBLPROPERTIES " + object.sql()).pairs();
   }
 
-  private static LakeFailure behind(Definition definition, String how) {
+  private static LakeFailure behindSpec(Definition definition, String how) {
     return new LakeFailure(
         definition.object() + " is behind the spec: " + how,
         "migrate it with `lakespec apply`, or with the script from `lakespec plan --from`");

@@ -14,7 +14,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.spark.sql.SparkSession;
 
-/** The steps of a job, on the session of a JAR task or of {@code spark-submit}. */
+/**
+ * The runner's tasks ({@code ddl}, {@code load} and {@code assertions}), on the Spark session of a
+ * JAR task or of {@code spark-submit}.
+ */
 public final class JobSteps {
   private final Job job;
   private final SessionLoader loader;
@@ -27,13 +30,13 @@ public final class JobSteps {
     this.definitions = new Definitions(stored.definitions(), session, loader);
   }
 
-  /** Makes the objects that are missing. {@code log} takes a line about each. */
+  /** Creates the objects that are missing. {@code log} receives a line about each of them. */
   public void define(Consumer<String> log) {
     definitions.createMissing(log);
   }
 
   public Results load(Set<EntityName> selected, boolean fullRefresh) {
-    return new Runner(loader, withoutPipeline(job), definitions.requireAsDefined(), Progress.SILENT)
+    return new Runner(loader, withoutAssertionsIfPipeline(job), definitions.requireAsDefined(), Progress.SILENT)
         .run(selected, fullRefresh);
   }
 
@@ -44,9 +47,10 @@ public final class JobSteps {
   }
 
   /**
-   * An assertion about a pipeline's tables must wait for its update, which comes after the load.
+   * Removes the assertions from a job that has a DLT pipeline. They must wait for the pipeline's
+   * update, which runs after the {@code load} task.
    */
-  private static Job withoutPipeline(Job job) {
+  private static Job withoutAssertionsIfPipeline(Job job) {
     boolean hasPipeline =
         job.flows().stream().anyMatch(flow -> flow.kind().isLoaded() && !flow.isRun());
     return hasPipeline

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a run or an audit found for one entity.
  *
- * @param rows written or merged by the run, or stored at the audit
- * @param late left out by a watermark, before any expectation saw them
+ * @param rows the number of rows that the run wrote or merged, or that the audit found stored
+ * @param late the number of rows that a watermark dropped, before any expectation was checked
  * @param sample a few of the rows that the run quarantined
  */
 public record Outcome(
@@ -31,7 +31,10 @@ public record Outcome(
     List<String> notes,
     List<LakeFailure> warnings,
     @Nullable LakeFailure failure) {
-  /** Every report is made from this, so none can show a sensitive value. */
+  /**
+   * Hides sensitive values. Every report is built from outcomes, so no report can show such a
+   * value.
+   */
   public Outcome {
     if (flow.redactsErrors()) {
       keys = keys.stream().map(key -> key.hiding(flow.sensitive())).toList();
@@ -52,7 +55,10 @@ public record Outcome(
     }
   }
 
-  /** Each row is in one of the three. A NULL violates, as a failure does. */
+  /**
+   * The row counts of one expectation. Each row is counted once: as passed, failed or NULL. Both
+   * failed and NULL rows are violations.
+   */
   public record Count(Expectation expectation, long passed, long failed, long nulls) {
     public long violations() {
       return failed + nulls;
@@ -80,7 +86,7 @@ public record Outcome(
         flow, status, 0, 0, 0, 0, List.of(), List.of(), Rows.NONE, notes, List.of(), failure);
   }
 
-  /** A fatal verdict fails the entity. */
+  /** Returns this outcome with the verdicts on its keys. A fatal verdict fails the entity. */
   @Unstable
   public Outcome withKeys(List<Verdict> verdicts) {
     return new Outcome(

@@ -7,15 +7,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a run or an audit found.
+ * Everything that a run or an audit found.
  *
- * @param unlogged why the counts could not be kept, if they could not
+ * @param unlogged why the counts could not be written to the run log; null if nothing went wrong
  */
 public record Results(
     List<Outcome> entities, List<Verdict> assertions, @Nullable LakeFailure unlogged) {
   public static final Results NONE = new Results(List.of(), List.of(), null);
 
-  /** A problem, with the entity that it is about in its message. */
+  /** An error or a warning. If it is about an entity, its message names the entity. */
   public record Problem(LakeFailure failure, boolean fatal) {}
 
   public List<Problem> problems() {

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the check of a key or an assertion found.
  *
- * @param rows how many break a key
- * @param problem set if it is violated, or could not be checked
+ * @param rows the number of rows that violate a key; 0 for an assertion
+ * @param problem set if the key or assertion is violated, or could not be checked
  * @param fatal whether that problem fails the command
  */
 public record Verdict(

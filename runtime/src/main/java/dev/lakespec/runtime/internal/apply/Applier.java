@@ -23,7 +23,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Carries out plans and scripts, once they have consent and the stored rows allow them. */
+/**
+ * Carries out plans and scripts, after checking that the user has consented and that no stored row
+ * would make a step fail.
+ */
 public final class Applier {
   private final Engine engine;
   private final OperationRunner runner;
@@ -49,32 +52,32 @@ public final class Applier {
     }
   }
 
-  /** A plan that stops half way is finished by planning and applying again. */
+  /** Applies a plan. If it stops halfway, planning and applying again finishes the work. */
   public void apply(Plan plan, Consent consent) {
     verify(plan);
-    List<Step> needy = plan.steps().stream().filter(step -> !step.needs().isEmpty()).toList();
+    List<Step> needingConsent = plan.steps().stream().filter(step -> !step.needs().isEmpty()).toList();
     consent
         .lacking(plan.needs())
         .ifPresent(
             flag -> {
               throw new LakeFailure(
                   "the plan needs your consent, and nothing was changed:\n"
-                      + PlanPrinter.steps(needy, false),
+                      + PlanPrinter.steps(needingConsent, false),
                   "if that is what you want, add " + flag);
             });
-    Set<ObjectName> leaving =
+    Set<ObjectName> droppedOrMoved =
         plan.steps().stream()
             .filter(step -> step.action() == Step.Kind.DROP || step.action() == Step.Kind.RELOCATE)
             .map(Step::object)
             .collect(toCollection(HashSet::new));
     plan.to().tables().stream()
-        .filter(table -> leaving.contains(table.name()))
+        .filter(table -> droppedOrMoved.contains(table.name()))
         .flatMap(table -> Stream.ofNullable(table.hints().renamedFrom()))
         .toList()
-        .forEach(leaving::add);
+        .forEach(droppedOrMoved::add);
     noteFolders(
         plan.from().tables().stream()
-            .filter(table -> leaving.contains(table.name()))
+            .filter(table -> droppedOrMoved.contains(table.name()))
             .flatMap(table -> Stream.ofNullable(table.location())));
     int done = 0;
     for (Step step : plan.steps()) {
@@ -99,7 +102,10 @@ public final class Applier {
     }
   }
 
-  /** A script from {@code plan} runs only against the state that it was written for. */
+  /**
+   * Runs a script. A script that {@code lakespec plan} wrote runs only if the lake is in the state
+   * that the script was written for.
+   */
   public void apply(PlanScript script, Consent consent) {
     Plan live = script.isFromPlan() ? requireExpectedState(script) : Plan.EMPTY;
     consent
@@ -115,7 +121,8 @@ public final class Applier {
         script.expected().values().stream().flatMap(state -> Stream.ofNullable(state.location())));
     progress.starting("running the script", 0, 0);
     runner.run(script.operations());
-    // A script that was written offline knows only what two specs say of the personal data.
+    // A script that was written offline knows only the personal data that its two specs declare.
+    // Add what the live plan knows to each table's record of personal data.
     live.remembered()
         .forEach(
             (table, memory) -> {
@@ -143,7 +150,10 @@ public final class Applier {
     }
   }
 
-  /** Returns the plan from the lake as it is to the spec. */
+  /**
+   * Fails unless the lake is in the state that the script expects. Returns the live plan from that
+   * state to the spec.
+   */
   private Plan requireExpectedState(PlanScript script) {
     Catalog catalog = engine.catalog().read(program.catalog(), program.address());
     Map<ObjectName, PlanScript.State> states = PlanScript.states(catalog);

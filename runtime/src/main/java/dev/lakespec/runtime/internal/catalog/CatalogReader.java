@@ -30,12 +30,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads a lake as it is, in the spec's spelling wherever that means the same. */
+/**
+ * Reads the current state of a lake. Where the engine's spelling of a value is equivalent to the
+ * spec's, as two forms of one path are, the result uses the spec's spelling.
+ */
 public final class CatalogReader {
   private final Metastore metastore;
   private final Map<ObjectName, Table> wantedTables = new HashMap<>();
 
-  /** What the spec would have in the properties of each object. */
+  /** The properties that the spec gives each object. */
   private final Map<ObjectName, Map<String, String>> wantedProperties = new HashMap<>();
 
   CatalogReader(Metastore metastore) {
@@ -85,10 +88,10 @@ public final class CatalogReader {
       for (Metastore.Entry entry : metastore.entries(schema)) {
         seen.add(entry.name());
         if (entry.view() != null) {
-          ifReadable(entry.name(), named, entry.view()).map(this::respelled).ifPresent(views::add);
+          ifReadable(entry.name(), named, entry.view()).map(this::inSpecSpelling).ifPresent(views::add);
         } else {
           ifReadable(entry.name(), named, requireNonNull(entry.table()))
-              .map(this::respelled)
+              .map(this::inSpecSpelling)
               .ifPresent(tables::add);
         }
       }
@@ -111,8 +114,9 @@ public final class CatalogReader {
   }
 
   /**
-   * After the loss of a metastore, a rename would make an empty table beside the folder that has
-   * the rows.
+   * Fails if the catalog does not know a renamed table, but a folder under the table's old name has
+   * its rows. This happens when a metastore was lost. The plan would otherwise create an empty
+   * table beside that folder.
    */
   private void requireNoFolderOfOldName(Table table, String location, LakeAddress address) {
     ObjectName old = table.hints().renamedFrom();
@@ -153,7 +157,10 @@ public final class CatalogReader {
     wanted.governance().forEach((name, governance) -> note.accept(name, governance.marks()));
   }
 
-  /** A value that SQL hides is taken to be the spec's, or no plan would ever be done. */
+  /**
+   * Replaces each property value that Spark redacted in its SQL output with the spec's value.
+   * Otherwise every plan would see a difference and set the property again.
+   */
   private Map<String, String> unredacted(ObjectName name, Map<String, String> properties) {
     Map<String, String> shown = new TreeMap<>(properties);
     shown.replaceAll(
@@ -164,7 +171,10 @@ public final class CatalogReader {
     return shown;
   }
 
-  /** Others may keep what they like beside the lake's own objects. */
+  /**
+   * Reads an object. A failure is ignored unless the spec needs the object, because other people
+   * may keep objects of any kind beside the lake's own.
+   */
   private static <T> Optional<T> ifReadable(
       ObjectName name, Set<ObjectName> needed, Supplier<T> read) {
     try {
@@ -188,7 +198,7 @@ public final class CatalogReader {
     for (Metastore.Entry entry : metastore.entries(schema)) {
       try {
         tables.add(
-            respelled(Optional.ofNullable(entry.table()).orElseThrow(Metastore::notDelta).get()));
+            inSpecSpelling(Optional.ofNullable(entry.table()).orElseThrow(Metastore::notDelta).get()));
       } catch (LakeFailure unreadable) {
         skipped.accept(entry.name() + " is left out: " + unreadable.getMessage());
       }
@@ -196,7 +206,7 @@ public final class CatalogReader {
     return tables;
   }
 
-  private Table respelled(Table stored) {
+  private Table inSpecSpelling(Table stored) {
     Table table = stored.withProperties(unredacted(stored.name(), stored.properties()));
     String path = table.location();
     if (path == null) {
@@ -211,7 +221,7 @@ public final class CatalogReader {
             : Location.of(Location.shown(path, metastore.projectFolder())));
   }
 
-  private View respelled(View stored) {
+  private View inSpecSpelling(View stored) {
     Map<String, String> marks = marks(unredacted(stored.name(), stored.properties()));
     List<String> commented = Marks.split(marks.get(Marks.COMMENTED));
     String unbound = "`" + Quote.PROJECT_FOLDER + "/";

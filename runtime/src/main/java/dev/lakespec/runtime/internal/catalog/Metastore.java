@@ -10,17 +10,21 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Where the names and definitions of a lake's objects are read. */
+/** Reads the names and definitions of a lake's objects. */
 public interface Metastore {
-  /** In lower case, without their catalog. */
+  /** Returns the names of all schemas, in lower case and without the catalog's name. */
   List<String> schemas();
 
-  /** With all of its properties, and its comment as the metastore has it. */
+  /**
+   * Returns a schema with all of its properties, and with the comment that the metastore stores.
+   */
   Schema schema(ObjectName name);
 
   List<Entry> entries(ObjectName schema);
 
-  /** The Delta table in a folder, if there is one. It has the given name and location. */
+  /**
+   * Reads the Delta table in a folder, if there is one. The result has the given name and location.
+   */
   Optional<Table> tableAt(String location, ObjectName name);
 
   /** Where the catalog would keep a managed table of this name, if Lakespec can reach that. */
@@ -30,14 +34,15 @@ public interface Metastore {
 
   boolean isSameLocation(String one, String other);
 
-  /** What the project folder is bound to. */
+  /** Returns the path that {@code ${lakespec.project}} stands for. */
   String projectFolder();
 
   /**
-   * A table or a view. Its definition is read only when it is asked for, which may fail.
+   * A table or a view. Its definition is read only when the supplier is called, and that call may
+   * fail.
    *
-   * @param table null for a view. A location is as the engine spells it
-   * @param view null for a table. It has all of its properties and comments
+   * @param table null for a view. The table's location is spelled as the engine spells it
+   * @param view null for a table. The view has all of its properties and comments
    */
   record Entry(ObjectName name, @Nullable Supplier<Table> table, @Nullable Supplier<View> view) {}
 

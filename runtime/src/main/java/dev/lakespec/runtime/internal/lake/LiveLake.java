@@ -22,13 +22,13 @@ import dev.lakespec.runtime.report.Results;
 import java.util.List;
 import java.util.Set;
 
-/** A program together with the engine that has its lake. */
+/** A compiled program, together with the running engine through which its lake is reached. */
 public record LiveLake(Program program, Engine engine, Progress progress) {
   public Catalog catalog() {
     return engine.catalog().read(program.catalog(), program.address());
   }
 
-  /** The steps from the lake as it is to the spec. */
+  /** Plans the steps that bring the lake from its current state to the spec. */
   public Plan plan() {
     progress.starting("reading the lake", 0, 0);
     return program.planFrom(catalog(), engine);
@@ -38,7 +38,10 @@ public record LiveLake(Program program, Engine engine, Progress progress) {
     return new Applier(engine, program, progress);
   }
 
-  /** Fails unless the lake is as the spec says: a load must never meet a table of another shape. */
+  /**
+   * Fails unless the lake matches the spec, because a load must never write to a table with another
+   * definition. Returns the plan, which has no steps.
+   */
   public Plan requireApplied() {
     Plan plan = plan();
     plan.requireNoRefusals();
@@ -53,7 +56,8 @@ public record LiveLake(Program program, Engine engine, Progress progress) {
   /**
    * Loads the selected entities.
    *
-   * @param applied says which entities wait for a full refresh, and what the tables remember
+   * @param applied the last plan, which says which entities need a full refresh and what personal
+   *     data each table has recorded
    */
   public Results run(Job job, Plan applied, Set<EntityName> selected, boolean fullRefresh) {
     Set<EntityName> replaced =
@@ -68,7 +72,7 @@ public record LiveLake(Program program, Engine engine, Progress progress) {
     return runner(job, applied, replaced).run(selected, fullRefresh);
   }
 
-  /** {@code replaced} are the entities whose rows the run will replace. */
+  /** Returns a runner. {@code replaced} are the entities whose rows the run will replace. */
   public Runner runner(Job job, Plan applied, Set<EntityName> replaced) {
     return new Runner(
         engine, job.with(program.records(applied, replaced)), applied.refresh(), progress);

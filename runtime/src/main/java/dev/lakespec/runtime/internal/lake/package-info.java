@@ -1,4 +1,4 @@
-/** An open lake: its lock, and planning and applying against it. */
+/** Locks and opens a lake, and plans, applies and runs against it. */
 @NullMarked
 package dev.lakespec.runtime.internal.lake;
 

@@ -32,8 +32,8 @@ public final class Auditor {
   }
 
   /**
-   * Checks those of the selected entities that have expectations or keys, and the assertions about
-   * any of them.
+   * Checks the selected entities that have expectations or keys, and every assertion that names a
+   * selected entity.
    */
   public Results audit(Job job, Set<EntityName> selected) {
     List<Flow> audited =
@@ -60,8 +60,8 @@ public final class Auditor {
   }
 
   /**
-   * What a run does once it has loaded: it checks keys and assertions, and only an assertion that
-   * says so fails it.
+   * Checks keys and assertions, as a run does after its loads. A violated key is only a warning,
+   * and a violated assertion is fatal only if the spec declares it so.
    */
   public Results afterLoad(Job job) {
     return new Results(

@@ -90,8 +90,8 @@ final class Checks {
   }
 
   /**
-   * The outcome with its entity's keys checked. If a violation is {@code fatal}, it fails the
-   * entity.
+   * Checks the keys of an outcome's entity, and returns the outcome with the verdicts. If {@code
+   * fatal} is true, a violation fails the entity.
    */
   static Outcome withKeys(Outcome outcome, Loader engine, boolean fatal) {
     return outcome.withKeys(

@@ -16,8 +16,8 @@ final class Counts {
   private Counts() {}
 
   /**
-   * Reads a row that starts with the number of all rows, and has the counts of the expectations
-   * from {@code first} on.
+   * Reads a row whose first value is the total number of rows, and whose expectation counts start
+   * at the index {@code first}.
    */
   static List<Outcome.Count> of(List<Expectation> expectations, List<JsonNode> row, int first) {
     List<Outcome.Count> counts = new ArrayList<>();
@@ -33,7 +33,10 @@ final class Counts {
     return counts;
   }
 
-  /** Reads the counts that an earlier spec took, for those of the expectations that it had too. */
+  /**
+   * Reads counts that were saved by an earlier run, possibly under an earlier spec. They are
+   * matched to the expectations by name, and an expectation with no saved count is left out.
+   */
   static List<Outcome.Count> byName(List<Expectation> expectations, Rows counts) {
     Map<String, Long> values = new HashMap<>();
     List<JsonNode> row = counts.values().get(0);

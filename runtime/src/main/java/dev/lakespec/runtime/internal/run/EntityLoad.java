@@ -91,8 +91,8 @@ final class EntityLoad {
   }
 
   /**
-   * Carries out the operations of one batch. A batch that an earlier run began is finished by the
-   * rules of that run, so today's guards and samples skip it.
+   * Carries out the operations of one batch. A batch that an earlier run began is finished under
+   * that run's rules, so the guards and samples of the current spec are skipped for it.
    */
   private final class BatchRun implements BatchOperation.Visitor {
     private final Batch batch;
@@ -112,12 +112,15 @@ final class EntityLoad {
           batch.isResumed()
               ? Counts.byName(flow.expectations(), counted)
               : Counts.of(flow.expectations(), row, EXPECTATIONS);
-      // Expectations are reported even if the batch then fails. Its rows count once they are
-      // written.
+      // Add the expectations' counts here, so that they are reported even if the batch then fails.
+      // The row totals are added only after the batch is written.
       counts.forEach(each -> expectations.merge(each.expectation(), each, Counts::sum));
     }
 
-    /** The counts tell whether the guard's query has any row, so it runs only to show some. */
+    /**
+     * Fails the batch if the counts show a violation of the guard's expectation. The guard's query
+     * runs only then, to fetch example rows.
+     */
     @Override
     public void guard(BatchOperation.Guard guard) {
       for (Outcome.Count count : counts) {

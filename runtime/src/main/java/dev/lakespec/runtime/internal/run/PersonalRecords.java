@@ -8,16 +8,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** Keeps each table's {@link PersonalMemory} true as rows come and go. It commits only a change. */
+/**
+ * Keeps each table's record of personal data ({@link PersonalMemory}) up to date as rows are
+ * written and replaced. It commits to a table only if the record changes.
+ */
 public record PersonalRecords(Loader engine) {
-  /** To be called before such values are written. */
+  /** Adds to a table's record. Call this before the personal values are written. */
   public void add(ObjectName table, PersonalMemory incoming) {
     if (!incoming.isEmpty()) {
       change(table, stored -> stored.plus(incoming));
     }
   }
 
-  /** To be called after all the rows were replaced by these. */
+  /**
+   * Narrows a table's record to what the new rows may hold. Call this after all rows of the table
+   * were replaced.
+   */
   void replace(ObjectName table, PersonalMemory incoming) {
     change(table, stored -> stored.keeping(incoming.rows()::contains));
   }

@@ -23,13 +23,16 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 
-/** Writes the counts of a run to the run log, and the rules that the run loaded by. */
+/** Writes the counts of a run, and the load rules that the run used, to the run log. */
 public final class RunRecorder {
   private final Loader engine;
   private final Job job;
   private final Instant start = Instant.now();
 
-  /** Fails if a newer Lakespec keeps the log, so make this before anything is loaded. */
+  /**
+   * Fails if a newer version of Lakespec wrote the run log. Create the recorder before anything is
+   * loaded, so that this failure comes first.
+   */
   public RunRecorder(Loader engine, Job job) {
     this.engine = engine;
     this.job = job;
@@ -45,9 +48,10 @@ public final class RunRecorder {
   }
 
   /**
-   * The loads are done, so a failure to record them fails nothing.
+   * Records a run. The loads are already done, so a failure to record is returned as a warning in
+   * the results.
    *
-   * @param selected the entities of the run, of which views have no outcome
+   * @param selected the entities of the run, including views, which have no outcome
    */
   public Results record(Results results, Set<EntityName> selected) {
     RunLog log = job.log();
@@ -68,7 +72,10 @@ public final class RunRecorder {
     }
   }
 
-  /** An entity that failed or was left out keeps the rules of its last load. */
+  /**
+   * Returns the load rules to record after this run. An entity that failed or was not selected
+   * keeps the rules of its last load.
+   */
   private LoadRules rulesAfter(LoadRules earlier, Results results, Set<EntityName> selected) {
     Map<String, Map<String, String>> spec = job.records().rules().byObject();
     if (spec.isEmpty()) {
@@ -79,7 +86,8 @@ public final class RunRecorder {
         .filter(flow -> flow.kind().isLoaded() || flow.isRun())
         .map(Flow::entity)
         .forEach(current::remove);
-    // A file set has no flow unless it is copied, and counts once something has loaded from it.
+    // A file set has no flow unless it is copied. Its rules are recorded once an entity has been
+    // loaded from it.
     Set<EntityName> withFlow = job.flows().stream().map(Flow::entity).collect(toSet());
     current.retainAll(withFlow);
     for (Outcome outcome : results.entities()) {

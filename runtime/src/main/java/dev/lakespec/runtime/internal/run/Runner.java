@@ -33,23 +33,25 @@ public final class Runner {
   private final Job job;
   private final Progress progress;
 
-  /** Why the stream into each of these tables cannot go on from its checkpoint. */
-  private final Map<ObjectName, String> stale;
+  /**
+   * For each table that needs a full refresh: why its stream cannot continue from its checkpoint.
+   */
+  private final Map<ObjectName, String> refreshReasons;
 
-  /** For each entity that has no fresh rows: what failed. */
-  private final Map<EntityName, String> spoiled = new HashMap<>();
+  /** For each entity that failed, or is downstream of a failure: the name of what failed. */
+  private final Map<EntityName, String> failureCauses = new HashMap<>();
 
-  /** For each entity that a failed assertion names: that assertion. */
-  private final Map<EntityName, String> distrusted = new HashMap<>();
+  /** For each entity that a fatally failed assertion names: that assertion, as messages name it. */
+  private final Map<EntityName, String> failedAssertions = new HashMap<>();
 
-  public Runner(Loader engine, Job job, Map<ObjectName, String> stale, Progress progress) {
+  public Runner(Loader engine, Job job, Map<ObjectName, String> refreshReasons, Progress progress) {
     this.engine = engine;
     this.job = job;
-    this.stale = stale;
+    this.refreshReasons = refreshReasons;
     this.progress = progress;
   }
 
-  /** A runner runs once. */
+  /** Loads the selected entities. Call this only once on each instance. */
   public Results run(Set<EntityName> selected, boolean fullRefresh) {
     RunRecorder recorder = new RunRecorder(engine, job);
     int total =
@@ -73,12 +75,12 @@ public final class Runner {
       }
       Optional<String> cause =
           flow.inputs().stream()
-              .map(input -> spoiled.getOrDefault(input, distrusted.get(input)))
+              .map(input -> failureCauses.getOrDefault(input, failedAssertions.get(input)))
               .filter(Objects::nonNull)
               .findFirst();
-      cause.ifPresent(failed -> spoiled.put(flow.entity(), failed));
+      cause.ifPresent(failed -> failureCauses.put(flow.entity(), failed));
       if (flow.kind() == EntityKind.WRITTEN_BY_OTHERS && selected.contains(flow.entity())) {
-        rememberIncoming(flow);
+        recordIncomingPersonalData(flow);
       }
       if (!flow.isRun() || !selected.contains(flow.entity())) {
         continue;
@@ -95,10 +97,10 @@ public final class Runner {
       Outcome outcome = flow.load() == null ? copy(flow) : load(flow, flow.load(), fullRefresh);
       outcomes.add(outcome);
       if (outcome.status() == Outcome.Status.FAILED) {
-        spoiled.put(flow.entity(), flow.entity().toString());
+        failureCauses.put(flow.entity(), flow.entity().toString());
       }
     }
-    // Last, since a foreign key may refer to an entity that is loaded later.
+    // Check keys last, because a foreign key may refer to an entity that is loaded later.
     outcomes.replaceAll(
         outcome ->
             outcome.status() == Outcome.Status.OK
@@ -114,7 +116,7 @@ public final class Runner {
   }
 
   private Verdict check(AssertionQuery assertion) {
-    if (assertion.entities().stream().anyMatch(spoiled::containsKey)
+    if (assertion.entities().stream().anyMatch(failureCauses::containsKey)
         || (!assertion.query().files().isEmpty() && engine.sources().isEmpty())) {
       return Checks.verdict(assertion.name(), Verdict.State.SKIPPED);
     }
@@ -124,7 +126,7 @@ public final class Runner {
       assertion
           .entities()
           .forEach(
-              entity -> distrusted.putIfAbsent(entity, "the assertion `" + assertion.name() + "`"));
+              entity -> failedAssertions.putIfAbsent(entity, "the assertion `" + assertion.name() + "`"));
     }
     return verdict;
   }
@@ -145,19 +147,20 @@ public final class Runner {
 
   private Outcome load(Flow flow, LoadScript script, boolean fullRefresh) {
     boolean refreshes = fullRefresh && flow.kind() == EntityKind.STREAMED;
-    String reason = stale.get(flow.stored().get(0));
+    String reason = refreshReasons.get(flow.stored().get(0));
     try {
       if (reason != null && !refreshes) {
         throw LakeFailure.needsRefresh(flow.entity(), reason);
       }
-      rememberIncoming(flow);
+      recordIncomingPersonalData(flow);
       Outcome outcome =
           new EntityLoad(
                   flow,
                   script,
                   refreshes ? requireNonNull(job.refreshes().get(flow.entity())) : null)
               .on(engine);
-      // A job with no records cannot tell what the new rows hold.
+      // Update the record of personal data once all rows are replaced. A job without records does
+      // not know what the new rows hold, so it leaves the record alone.
       if (outcome.failure() == null
           && (refreshes || flow.kind() == EntityKind.RECOMPUTED)
           && !job.records().equals(Records.NONE)) {
@@ -172,7 +175,7 @@ public final class Runner {
     }
   }
 
-  private void rememberIncoming(Flow flow) {
+  private void recordIncomingPersonalData(Flow flow) {
     flow.stored()
         .forEach(table -> new PersonalRecords(engine).add(table, job.records().personalIn(table)));
   }

@@ -15,21 +15,24 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The order of a run. An assertion is checked as soon as all that it names is loaded, and what an
- * assertion could stop waits for it, unless the assertion itself needs that entity first.
+ * Decides the order of a run. An assertion is checked as soon as all the entities that it names are
+ * loaded. If the assertion can fail the run, the readers of those entities wait for the check,
+ * except for those that must be loaded before the assertion can be checked.
  */
 final class Schedule {
   private final Map<EntityName, Flow> waiting = new LinkedHashMap<>();
 
-  /** The assertions that are still to be checked, each with all that must be loaded before it. */
-  private final Map<AssertionQuery, Set<EntityName>> open = new LinkedHashMap<>();
+  /**
+   * The assertions that are still to be checked, each with the entities that must be loaded first.
+   */
+  private final Map<AssertionQuery, Set<EntityName>> pendingAssertions = new LinkedHashMap<>();
 
   /** {@code selected} are the entities that will be loaded. */
   Schedule(Job job, Set<EntityName> selected) {
     job.flows().forEach(flow -> waiting.put(flow.entity(), flow));
     Dependencies graph = job.dependencies();
-    // What reads a selected entity and is not selected itself lags behind, through no fault of the
-    // data.
+    // An unselected entity downstream of a selected one will be out of date. An assertion that
+    // depends on it could fail although the data is right, and so is not checked.
     Set<EntityName> behind = graph.withDownstream(selected);
     behind.removeIf(
         entity ->
@@ -42,42 +45,42 @@ final class Schedule {
           assertion.fails()
               && !Collections.disjoint(graph.withDownstream(assertion.entities()), selected);
       if ((assertion.isAbout(selected) || guardsSelected) && Collections.disjoint(needed, behind)) {
-        open.put(assertion, needed);
+        pendingAssertions.put(assertion, needed);
       }
     }
   }
 
-  /** Takes the assertions that can be checked now. */
+  /** Removes and returns the assertions that are ready to be checked. */
   List<AssertionQuery> dueAssertions() {
     List<AssertionQuery> due =
-        open.keySet().stream()
+        pendingAssertions.keySet().stream()
             .filter(assertion -> assertion.entities().stream().noneMatch(waiting::containsKey))
             .toList();
-    due.forEach(open::remove);
+    due.forEach(pendingAssertions::remove);
     return due;
   }
 
-  /** Takes the next flow, whether it is selected or not. */
+  /** Removes and returns the next flow, whether or not it is selected. */
   Optional<Flow> next() {
     Optional<Flow> next =
         waiting.values().stream()
-            .filter(flow -> flow.inputs().stream().noneMatch(waiting::containsKey) && !isHeld(flow))
+            .filter(flow -> flow.inputs().stream().noneMatch(waiting::containsKey) && !waitsForAssertion(flow))
             .findFirst()
-            // Two assertions may each hold up what the other needs.
+            // Break a deadlock: two assertions may each hold back an entity that the other needs.
             .or(
                 () ->
                     waiting.values().stream()
                         .filter(
                             flow ->
-                                open.values().stream()
+                                pendingAssertions.values().stream()
                                     .anyMatch(needed -> needed.contains(flow.entity())))
                         .findFirst());
     next.ifPresent(flow -> waiting.remove(flow.entity()));
     return next;
   }
 
-  private boolean isHeld(Flow flow) {
-    return open.entrySet().stream()
+  private boolean waitsForAssertion(Flow flow) {
+    return pendingAssertions.entrySet().stream()
         .anyMatch(
             each ->
                 each.getKey().fails()

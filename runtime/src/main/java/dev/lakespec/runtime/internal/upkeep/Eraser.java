@@ -34,8 +34,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Removes a person from a lake. It keeps no state: each phase is harmless if it has been done, so
- * an erasure that was cut short is finished by running it again.
+ * Removes a person from a lake. The eraser keeps no state: every phase is idempotent, so an
+ * interrupted erasure is finished by running it again.
  */
 public final class Eraser {
   private final LiveLake lake;
@@ -54,7 +54,7 @@ public final class Eraser {
     this.progress = lake.progress();
   }
 
-  /** Changes nothing. */
+  /** Reports what an erasure would do, and changes nothing. */
   public Erased preview(List<String> values) {
     lake.requireApplied();
     try (Erasing erasing = engine.erasing(values).orElseThrow()) {
@@ -71,10 +71,11 @@ public final class Eraser {
       int done = 0;
       for (Erasure.Target target : erasure.targets()) {
         progress.starting("erasing from " + target.entity(), done++, erasure.targets().size());
-        target.tables().forEach(table -> requireRead(table.table(), applied));
+        target.tables().forEach(table -> requireStreamsCaughtUp(table.table(), applied));
         delete(target, applied);
       }
-      // No file goes before every stream has left it behind.
+      // Advance every stream past the erasure's commits before any file is purged, so that no
+      // stream still needs a purged file.
       tables().forEach(table -> passOver(table.table(), erasing));
       done = 0;
       for (Erasure.Cleaning table : tables()) {
@@ -91,7 +92,7 @@ public final class Eraser {
     return erasure.targets().stream().flatMap(target -> target.tables().stream()).toList();
   }
 
-  /** An erasure that was cut short may have left an append-only table open to deletes. */
+  /** Turns {@code delta.appendOnly} back on where an interrupted erasure left it off. */
   private void restoreAppendOnly() {
     for (Erasure.Cleaning table : tables()) {
       if (table.appendOnly()
@@ -145,7 +146,8 @@ public final class Eraser {
       }
     }
     for (Erasure.Cleaning table : target.tables()) {
-      // A delete that finds nothing would still lift append-only, and commit.
+      // Skip a delete that would find no rows: it would still turn append-only off and on, which
+      // adds commits.
       if (requireNonNullElse(rowsIn(table), 0L) > 0) {
         table.delete().forEach(engine::execute);
       }
@@ -156,7 +158,7 @@ public final class Eraser {
     return job.flows().stream().filter(flow -> flow.streamedTables().contains(table)).toList();
   }
 
-  private void requireRead(ObjectName table, Plan applied) {
+  private void requireStreamsCaughtUp(ObjectName table, Plan applied) {
     Streams.behind(table, job, applied, engine).stream()
         .findFirst()
         .ifPresent(
@@ -229,8 +231,10 @@ public final class Eraser {
                 "if they are the person's, take them out of the source, and refresh the entity; or mark that column, if it holds only such values"));
   }
 
-  /** A folder or a file may be named after the person. */
-  private static String without(List<String> values, String path) {
+  /**
+   * Hides the erased values in a path, because a folder or a file may be named after the person.
+   */
+  private static String withValuesHidden(List<String> values, String path) {
     String shown = path;
     for (String value : values) {
       shown =
@@ -258,7 +262,7 @@ public final class Eraser {
                           + files.stream()
                               .map(
                                   file ->
-                                      without(
+                                      withValuesHidden(
                                           values,
                                           Location.shown(file.get(0).asText(), project.toString())))
                               .collect(joining(", "))

@@ -16,7 +16,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Compacts, analyzes and vacuums tables. A failure on one does not stop the others. */
+/**
+ * Compacts, analyzes and vacuums tables. A failure on one table does not stop work on the others.
+ */
 public final class Maintainer {
   private final Engine engine;
   private final Plan applied;
@@ -46,7 +48,8 @@ public final class Maintainer {
     List<String> notes = new ArrayList<>();
     try {
       before = size(table);
-      // A connection cannot see a checkpoint; there, only the retention protects a stream.
+      // A JDBC connection cannot read a checkpoint. There, only the retention period keeps VACUUM
+      // from deleting files that a stream has not read.
       List<EntityName> behind =
           engine.sources().isPresent()
               ? Streams.behind(table.table(), job, applied, engine)

@@ -12,7 +12,7 @@ import dev.lakespec.program.plan.Plan;
 import java.util.List;
 import java.util.Map;
 
-/** The streams that still need a table's files. */
+/** Finds the streams that still need a table's files. */
 final class Streams {
   private Streams() {}
 

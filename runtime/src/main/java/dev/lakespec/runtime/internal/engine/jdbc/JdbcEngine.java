@@ -31,11 +31,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The engine behind an environment's {@code connection}. Plans for it hold nothing but plain
- * statements.
+ * The engine for an environment that has a {@code connection}. Plans for this engine consist of
+ * plain SQL statements only.
  */
 public final class JdbcEngine implements Engine {
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(30);
 
   private final JdbcStatements sql;
   private final SqlMetastore metastore;
@@ -47,14 +47,17 @@ public final class JdbcEngine implements Engine {
     this.caches = spec.cachesViews();
   }
 
-  /** {@code variables} are the process's. */
+  /**
+   * Connects, and runs the setup statements. {@code variables} are the environment variables of
+   * this process.
+   */
   public static Engine connect(
       Path projectFolder,
       @Nullable String catalog,
       EngineSpec.Connection spec,
       Map<String, String> variables) {
     JdbcUrl url = new JdbcUrl(spec.variable(), variables);
-    JdbcStatements sql = new JdbcStatements(url.connect(PATIENCE), url, projectFolder.toString());
+    JdbcStatements sql = new JdbcStatements(url.connect(CONNECT_TIMEOUT), url, projectFolder.toString());
     try {
       spec.setup().forEach(sql::execute);
       return new JdbcEngine(sql, catalog, spec);
@@ -69,7 +72,9 @@ public final class JdbcEngine implements Engine {
     return new MetastoreCatalog(metastore, Supplier::get);
   }
 
-  /** A connection cannot see a checkpoint, so it assumes the worst. */
+  /**
+   * Always true: a JDBC connection cannot read a checkpoint, so it assumes that rows are unread.
+   */
   @Override
   public boolean hasUnreadRows(Table reader, Table source) {
     return true;

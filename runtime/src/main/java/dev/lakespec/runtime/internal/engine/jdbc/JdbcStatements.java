@@ -62,7 +62,7 @@ record JdbcStatements(Connection connection, JdbcUrl url, String projectFolder)
         types.add(Name.key(shape.getColumnTypeName(at)).replaceFirst("[(<].*", ""));
       }
       boolean more = rows.next();
-      // A Thrift Server gives a statement that has no result this one column.
+      // For a statement with no result, a Thrift Server reports a single column named "Result".
       sink.columns(!more && names.equals(List.of("Result")) ? List.of() : names);
       for (; more; more = rows.next()) {
         List<JsonNode> row = new ArrayList<>();
@@ -76,7 +76,10 @@ record JdbcStatements(Connection connection, JdbcUrl url, String projectFolder)
     }
   }
 
-  /** As a session's values are, as far as the driver keeps their types. */
+  /**
+   * Converts a value to the same JSON that a Spark session would give, as far as the driver
+   * preserves the value's type.
+   */
   private static JsonNode value(ResultSet rows, int at, String type) throws SQLException {
     Object value =
         type.equals("timestamp") || type.equals("date") ? rows.getString(at) : rows.getObject(at);
@@ -98,7 +101,7 @@ record JdbcStatements(Connection connection, JdbcUrl url, String projectFolder)
     };
   }
 
-  /** A server sends its whole stack trace as the message. */
+  /** Extracts the error from the server's message, which includes a whole stack trace. */
   private LakeFailure describe(SQLException failure) {
     if (String.valueOf(failure.getSQLState()).startsWith("08")) {
       return new LakeFailure(

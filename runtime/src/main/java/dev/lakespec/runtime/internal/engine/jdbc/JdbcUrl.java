@@ -19,8 +19,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A JDBC URL, which may hold a secret. It is never shown, and this class takes it out of what
- * drivers say.
+ * A JDBC URL, which may hold a secret. The URL is never shown, and this class removes it from the
+ * messages of drivers.
  */
 final class JdbcUrl {
   private static final Pattern VALUES =
@@ -32,7 +32,7 @@ final class JdbcUrl {
   private final String variable;
   private final String url;
 
-  /** {@code variable} is the environment variable that holds it. */
+  /** Reads the URL from the environment variable named {@code variable}. */
   JdbcUrl(String variable, Map<String, String> environment) {
     this.variable = variable;
     this.url = environment.getOrDefault(variable, "").strip();
@@ -46,10 +46,10 @@ final class JdbcUrl {
   }
 
   /**
-   * A driver's own time limit would also end long queries, so the attempt runs on a thread that is
-   * given up.
+   * Connects on a separate thread, which is abandoned after the timeout. The driver's own timeout
+   * is not used, because it would also end long queries.
    */
-  Connection connect(Duration patience) {
+  Connection connect(Duration timeout) {
     FutureTask<Connection> attempt =
         new FutureTask<>(
             () -> DriverManager.getDriver(url).connect(url, new java.util.Properties()));
@@ -58,13 +58,13 @@ final class JdbcUrl {
     thread.start();
     String hint = "check that the server is up, and the host, port and credentials in " + variable;
     try {
-      return attempt.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+      return attempt.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (TimeoutException silent) {
       throw new LakeFailure(
           "the engine at "
               + variable
               + " did not answer within "
-              + Display.count(patience.toSeconds(), "second"),
+              + Display.count(timeout.toSeconds(), "second"),
           hint);
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
@@ -80,7 +80,8 @@ final class JdbcUrl {
             "no JDBC driver takes the URL in " + variable,
             "list the driver's jar in LAKESPEC_JARS; only the one for `jdbc:hive2:` is built in");
       }
-      // What a driver cannot parse, it may quote in pieces.
+      // A driver that cannot parse the URL may quote pieces of it, so only the messages of network
+      // and SQL errors are shown.
       String why =
           root instanceof IOException
                   || root instanceof SQLException

@@ -56,7 +56,7 @@ record SqlMetastore(
     return sql.execute(statement).pairs();
   }
 
-  /** As {@link dev.lakespec.runtime.engine.Loader#propertiesOf}. */
+  /** Implements {@link dev.lakespec.runtime.engine.Loader#propertiesOf}. */
   Map<String, String> propertiesOf(ObjectName table) {
     return schemas().contains(table.parent().last())
             && stored("TABLES", table.parent()).contains(table.last())
@@ -91,7 +91,7 @@ record SqlMetastore(
         .toList();
   }
 
-  /** Without the session's temporary views. */
+  /** Returns the names of a schema's tables or views, without the session's temporary views. */
   private List<String> stored(String kind, ObjectName schema) {
     return sql.execute("SHOW " + kind + " IN " + schema.sql()).values().stream()
         .filter(row -> !row.get(2).asBoolean())
@@ -116,13 +116,14 @@ record SqlMetastore(
         return Optional.empty();
       }
     } catch (LakeFailure none) {
-      // If a table lies there after all, Delta refuses the CREATE unless it is the same.
+      // Assume that the folder has no table. If it has one after all, Delta refuses the CREATE
+      // unless the definitions match.
       return Optional.empty();
     }
     return Optional.of(definition(name, source, location));
   }
 
-  /** The one row of {@code DESCRIBE DETAIL}. */
+  /** Returns the single row of {@code DESCRIBE DETAIL}, as an object keyed by column name. */
   JsonNode detail(String source) {
     Rows detail = sql.execute("DESCRIBE DETAIL " + source);
     ObjectNode row = Json.object();
@@ -137,7 +138,10 @@ record SqlMetastore(
         : fromLog(detail(source)).table(name, location);
   }
 
-  /** No statement of open-source Delta shows a generated column, so the log itself is queried. */
+  /**
+   * Reads a table's definition by querying its Delta log, because no statement of open-source Delta
+   * shows generated columns.
+   */
   private DeltaMetadata fromLog(JsonNode detail) {
     String log = Location.asGlob(detail.path("location").asText()) + "/_delta_log/";
     String newest = " ORDER BY _metadata.file_name DESC LIMIT 1";
@@ -209,7 +213,7 @@ record SqlMetastore(
             .valueStream()
             .map(column -> column.path("name").asText())
             .toList();
-    // DESCRIBE cuts a wide struct short, and typeof does not.
+    // Get the types from typeof, because DESCRIBE truncates a struct with many fields.
     List<JsonNode> types =
         sql.execute(
                 SqlFormat.clause(
