@@ -17,14 +17,14 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 
-/** What a driver needs to work with executors that have only Spark's own jars. */
+/** Connects a driver to a Spark cluster, whose executors have only Spark's own jars. */
 final class Cluster {
   /** The environment variable that lists the user's own jars, as a class path does. */
   static final String USERS_JARS = "LAKESPEC_JARS";
 
-  private static final int PATIENCE_SECONDS = 10;
+  private static final int TIMEOUT_SECONDS = 10;
 
-  /** One class of each library that executors run. */
+  /** One class from each library that executors need. The jar that holds the class is shipped. */
   private static final List<String> SHIPPED =
       List.of(
           "dev.lakespec.runtime.engine.Engine",
@@ -37,7 +37,10 @@ final class Cluster {
 
   private Cluster() {}
 
-  /** Spark would try a standalone master for a minute, and then fail with no word of why. */
+  /**
+   * Fails quickly if no standalone master answers. Spark itself would retry for a minute, and then
+   * fail without saying why.
+   */
   static void requireReachable(String master) {
     if (master.startsWith("spark://")
         && Stream.of(master.substring("spark://".length()).split(",", -1))
@@ -50,14 +53,17 @@ final class Cluster {
   private static boolean answers(String address) {
     try (Socket socket = new Socket()) {
       URI uri = URI.create("spark://" + address);
-      socket.connect(new InetSocketAddress(uri.getHost(), uri.getPort()), PATIENCE_SECONDS * 1000);
+      socket.connect(new InetSocketAddress(uri.getHost(), uri.getPort()), TIMEOUT_SECONDS * 1000);
       return true;
     } catch (IOException | IllegalArgumentException silent) {
       return false;
     }
   }
 
-  /** The jars to ship, as URIs. Those that must be made first go below {@code state}. */
+  /**
+   * Returns the URIs of the jars to ship to executors. A folder of classes is first packed into a
+   * jar under {@code state}.
+   */
   static List<String> jars(Path state)
       throws IOException, ReflectiveOperationException, URISyntaxException {
     Set<Path> sources = new LinkedHashSet<>();
@@ -92,7 +98,7 @@ final class Cluster {
     return jars;
   }
 
-  /** In an IDE, a module is a folder. */
+  /** Packs a folder of classes into a jar. In an IDE, a module's classes are such a folder. */
   private static Path packed(Path classes, Path jar) throws IOException {
     try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar));
         Stream<Path> files = Files.walk(classes)) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class EmbeddedSpark {
   private EmbeddedSpark() {}
 
-  /** An engine with a session of its own, which ends when the engine is closed. */
+  /** Starts an engine with its own Spark session, which is stopped when the engine is closed. */
   public static Engine start(Path projectFolder, String localFolder, EngineSpec.OwnSession spec) {
     String master = spec.master();
     if (master != null) {
@@ -72,9 +72,8 @@ public final class EmbeddedSpark {
             .config(
                 "spark.hadoop.javax.jdo.option.ConnectionURL",
                 "jdbc:derby:" + state.resolve("metastore") + ";create=true")
-            // Every commit runs the same generated code of Delta's. A small cache keeps evicting
-            // it,
-            // and a class loader for each stream's session has it compiled again and again.
+            // Every Delta commit runs the same generated code. That code is compiled again and
+            // again if the cache is small, or if each stream's session has its own class loader.
             .config("spark.sql.codegen.cache.maxEntries", 2000)
             .config("spark.sql.artifact.isolation.enabled", false);
     SessionLoader.SETTINGS.forEach(builder::config);
@@ -84,8 +83,8 @@ public final class EmbeddedSpark {
           .master("local[*]")
           .config("spark.driver.host", "127.0.0.1")
           .config("spark.driver.bindAddress", "127.0.0.1")
-          // An executor would end its process, which is this one, if a task ran out of stack or
-          // heap.
+          // By default an executor exits the JVM when a task runs out of stack or heap. Here that
+          // JVM is the Lakespec process itself.
           .config("spark.executor.killOnFatalError.depth", 0)
           // Spark's defaults are sized for clusters, and make a small lake wait on empty tasks.
           .config("spark.sql.shuffle.partitions", cores)
@@ -105,7 +104,8 @@ public final class EmbeddedSpark {
                       SparkErrors.guard(() -> Cluster.jars(state)),
                       Stream.ofNullable(settings.get("spark.jars")).toList())));
     }
-    // A session on a Hive metastore lacks the rule for WATERMARK that Spark's other sessions have.
+    // A session with Hive support lacks the analyzer rule for WATERMARK that Spark's other sessions
+    // have, so add that rule.
     builder.withExtensions(
         extensions -> {
           extensions.injectResolutionRule(session -> ResolveEventTimeWatermark$.MODULE$);
@@ -114,7 +114,7 @@ public final class EmbeddedSpark {
     return SparkErrors.guard(builder::getOrCreate);
   }
 
-  /** Sends this process's log to {@code spark.log} in a folder, in place of the last one there. */
+  /** Sends this process's log to {@code spark.log} in a folder, overwriting any earlier log. */
   public static void logTo(Path folder) {
     LoggerContext context = LoggerContext.getContext(false);
     FileAppender file =

@@ -16,8 +16,9 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
- * Hadoop's local file system, without its subprocesses. Lacking its native library, it starts
- * {@code chmod}, {@code readlink} or {@code ls} for every file, some dozen times for each commit.
+ * Hadoop's local file system, changed to start no subprocesses. Without its native library, Hadoop
+ * starts {@code chmod}, {@code readlink} or {@code ls} for every file, about a dozen times for each
+ * commit.
  */
 public final class LocalDisk extends LocalFileSystem {
   static final Map<String, String> SETTINGS =
@@ -29,7 +30,10 @@ public final class LocalDisk extends LocalFileSystem {
     super(new Raw());
   }
 
-  /** Hadoop takes a name with a colon, as in a time of day, for the start of a URI. */
+  /**
+   * Builds the path as a whole, because Hadoop mistakes a file name with a colon, as in a time of
+   * day, for a URI with a scheme.
+   */
   @Override
   public Path getChecksumFile(Path file) {
     return new Path(file.getParent() + "/." + file.getName() + ".crc");
@@ -58,7 +62,10 @@ public final class LocalDisk extends LocalFileSystem {
     }
   }
 
-  /** The same for Hadoop's other interface, through which commits and checkpoints are written. */
+  /**
+   * The same file system for Hadoop's {@code FileContext} API, through which commits and
+   * checkpoints are written.
+   */
   public static final class ForFileContext extends ChecksumFs {
     public ForFileContext(URI uri, Configuration settings) throws IOException, URISyntaxException {
       super(

@@ -15,9 +15,9 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * Has the embedded metastore follow a project that was moved or copied. The metastore holds
- * absolute paths, and Hive cannot change that of a schema, so they are changed in its Derby
- * database, in one transaction and before Spark starts.
+ * Updates the paths in the embedded metastore after a project was moved or copied. The metastore
+ * holds absolute paths, and Hive cannot change the path of a schema. So the paths are changed
+ * directly in the Derby database, in one transaction and before Spark starts.
  */
 final class MovedMetastore {
   private final Path from;
@@ -28,7 +28,9 @@ final class MovedMetastore {
     this.to = to;
   }
 
-  /** Does nothing if there is no metastore yet, or it was last used in this folder. */
+  /**
+   * Updates the paths. Does nothing if there is no metastore yet, or if the project has not moved.
+   */
   static void follow(Path project, String stateFolder) {
 
     Path database = project.resolve(stateFolder).resolve("metastore");
@@ -57,7 +59,10 @@ final class MovedMetastore {
     }
   }
 
-  /** Hive puts the schema {@code default} at the warehouse, which lies in the state folder. */
+  /**
+   * Returns the project folder in which the metastore was last used. It is derived from the
+   * location of the schema {@code default}, which Hive puts at the warehouse in the state folder.
+   */
   private static Optional<Path> lastProject(Connection derby, String stateFolder)
       throws SQLException {
     try (ResultSet table = derby.getMetaData().getTables(null, "APP", "DBS", null)) {
@@ -112,7 +117,9 @@ final class MovedMetastore {
   }
 
   /**
-   * A table outside the project, as under {@code root = '../lake'}, follows only if it came along.
+   * Returns the new value of a stored location. A location outside the project, as with {@code root
+   * = '../lake'}, changes only if a Delta table exists at the same relative path from the new
+   * project folder.
    */
   private String location(String stored) {
     Path old = localPath(stored).orElse(null);

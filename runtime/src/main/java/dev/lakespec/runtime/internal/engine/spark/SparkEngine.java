@@ -31,7 +31,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 
-/** The engine on a Spark session of Lakespec's own. */
+/** The engine that runs on a Spark session which Lakespec started. */
 public final class SparkEngine extends SessionLoader implements Engine {
   private final SparkMetastore metastore;
   private final Runnable onClose;
@@ -56,7 +56,10 @@ public final class SparkEngine extends SessionLoader implements Engine {
     return Optional.of(new SparkMigrator(metastore));
   }
 
-  /** From the log itself, which spares a plan the start of Delta's own classes. */
+  /**
+   * Reads the properties straight from the Delta log, so that a plan need not wait for
+   * delta-spark's classes to initialize.
+   */
   @Override
   public Map<String, String> propertiesOf(ObjectName table) {
     return SparkErrors.guard(
@@ -99,7 +102,8 @@ public final class SparkEngine extends SessionLoader implements Engine {
               BatchLog batches =
                   new BatchLog(new Folders(spark), spark.qualified(Location.of(checkpoint)));
               long unfinished = batches.unfinished();
-              // A load writes this table before the entity's others.
+              // A load writes this table before the entity's other tables, so checking this one is
+              // enough.
               return unfinished >= 0
                   && new WrittenBatches(batches.streamId(), null, delta(table).historyFrom(0))
                       .last()

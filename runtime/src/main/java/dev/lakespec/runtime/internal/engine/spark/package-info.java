@@ -1,4 +1,4 @@
-/** Starts a Spark session of Lakespec's own, and offers it as an engine. */
+/** Starts an embedded Spark session, and offers it as an engine. */
 @NullMarked
 package dev.lakespec.runtime.internal.engine.spark;
 

@@ -30,7 +30,10 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** What SQL cannot do to a Delta table. The one class on delta-spark's internal API. */
+/**
+ * Operations on a Delta table that SQL does not offer. This is the only class that uses
+ * delta-spark's internal API.
+ */
 public final class DeltaInternals {
   private final DeltaLog log;
 
@@ -38,7 +41,7 @@ public final class DeltaInternals {
     this.log = DeltaLog.forTable(session, new org.apache.hadoop.fs.Path(path));
   }
 
-  /** For a folder whose log was written behind Delta's back. */
+  /** Drops Delta's cached state for a folder whose log was changed without going through Delta. */
   public static void forget(SparkSession session, String path) {
     DeltaLog.invalidateCache(session, new org.apache.hadoop.fs.Path(path));
   }
@@ -49,9 +52,11 @@ public final class DeltaInternals {
   /**
    * One version of a table.
    *
-   * @param properties the table's, if this commit changed its definition
-   * @param changeFiles how many files a stream reads of it
-   * @param erases whether an erasure made it
+   * @param changeFiles the number of files that a stream reads from this commit
+   * @param movesFiles whether the commit adds or removes any file
+   * @param properties the table's properties if this commit changed its definition; otherwise null
+   * @param erases whether an erasure made the commit
+   * @param restoresFiles whether the commit is a RESTORE that adds files and removes none
    */
   public record Commit(
       long version,
@@ -60,14 +65,14 @@ public final class DeltaInternals {
       @Nullable Map<String, String> properties,
       boolean erases,
       boolean restoresFiles) {
-    /** What an erasure's commits say of themselves, in the history of each table. */
+    /** The user metadata of an erasure's commits, which shows in each table's Delta history. */
     public static final String ERASURE = "lakespec erasure";
 
     public boolean changesRows() {
       return changeFiles > 0;
     }
 
-    /** Whether a stream must read it. */
+    /** Whether a stream must read this commit. */
     public boolean isForStreams() {
       return changesRows() && !erases;
     }
@@ -92,7 +97,7 @@ public final class DeltaInternals {
 
   public long files() {
     Snapshot table = latest();
-    // A commit's checksum has the figure; without one, a Spark job counts.
+    // The commit's checksum file has the number. If that file is missing, a Spark job counts.
     return table.numOfFilesIfKnown().isDefined()
         ? (Long) table.numOfFilesIfKnown().get()
         : table.numOfFiles();
@@ -148,7 +153,9 @@ public final class DeltaInternals {
     return commits;
   }
 
-  /** As {@code DESCRIBE HISTORY}, with no Spark job. */
+  /**
+   * Returns the commits from a version on, like {@code DESCRIBE HISTORY} but without a Spark job.
+   */
   public List<HistoryEntry> historyFrom(long version) {
     List<HistoryEntry> history = new ArrayList<>();
     CollectionConverters.asJava(log.getChanges(version, Option.empty(), false))
@@ -173,7 +180,7 @@ public final class DeltaInternals {
     return history;
   }
 
-  /** False also for a version that is no longer in the log. */
+  /** Whether the change feed was on at a version. False if that version is no longer in the log. */
   public boolean hadChangeFeedAt(long version) {
     try {
       log.history().checkVersionExists(version, Option.empty(), true, false);
@@ -184,7 +191,10 @@ public final class DeltaInternals {
         definitionOf(at(version).metadata()).properties(), DeltaProperty.CHANGE_FEED);
   }
 
-  /** The rows of a checkpoint of one version, without the files that were removed by then. */
+  /**
+   * Returns the rows for a Delta log checkpoint at one version, without the entries for removed
+   * files.
+   */
   public Dataset<Row> stateAt(long version) {
     return at(version)
         .stateDF()
@@ -196,7 +206,10 @@ public final class DeltaInternals {
     return log.getSnapshotAt(version, Option.empty(), Option.empty(), false);
   }
 
-  /** A merge that changed no row may still have written its files anew. */
+  /**
+   * Counts the files that a stream reads from a commit. A merge that changed no row counts as 0,
+   * even though it may have rewritten files.
+   */
   private static long changeFiles(List<Action> commit) {
     long feed = commit.stream().filter(AddCDCFile.class::isInstance).count();
     return feed > 0
@@ -212,8 +225,8 @@ public final class DeltaInternals {
   }
 
   /**
-   * Sets properties without the checks of {@code ALTER TABLE}. Writers that began earlier then
-   * fail.
+   * Sets properties without the checks of {@code ALTER TABLE}. The transactions of other writers
+   * that are in progress then fail with a conflict.
    */
   public void setProperties(Map<String, String> properties) {
     OptimisticTransaction transaction =
@@ -230,9 +243,9 @@ public final class DeltaInternals {
 
   /**
    * Replaces the definition and every file in one commit, under the same table id. The files are
-   * marked as no change of data, so streams do not take the rows for new ones.
+   * committed with {@code dataChange = false}, so that streams do not read the rows as new.
    *
-   * @param rows asked for once the transaction has begun, so that any later commit is a conflict
+   * @param rows called after the transaction has begun, so that any later commit is a conflict
    * @return false, with nothing changed, if another writer committed meanwhile
    */
   public boolean replace(
@@ -315,14 +328,14 @@ public final class DeltaInternals {
     }
   }
 
-  private static Metadata with(Metadata identity, Metadata layout, Definition definition) {
+  private static Metadata with(Metadata identity, Metadata template, Definition definition) {
     return identity.copy(
         identity.id(),
         identity.name(),
-        layout.description(),
+        template.description(),
         identity.format(),
         definition.schema().json(),
-        layout.partitionColumns(),
+        template.partitionColumns(),
         scala.collection.immutable.Map.from(CollectionConverters.asScala(definition.properties())),
         identity.createdTime());
   }

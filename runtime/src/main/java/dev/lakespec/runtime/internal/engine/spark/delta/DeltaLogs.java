@@ -14,7 +14,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a table's definition from its log, with no Spark job. The one class on Delta Kernel. */
+/**
+ * Reads a table's definition from its Delta log, without a Spark job. This is the only class that
+ * uses Delta Kernel.
+ */
 public final class DeltaLogs {
   private final io.delta.kernel.engine.Engine kernel;
 
@@ -22,19 +25,25 @@ public final class DeltaLogs {
     this.kernel = DefaultEngine.create(settings);
   }
 
-  /** The table in a folder, named {@code imported.<folder name>}. It takes no Spark session. */
+  /**
+   * Reads the table in a folder, and names it {@code imported.<folder name>}. Needs no Spark
+   * session.
+   */
   public static Table readFolder(String path, String location) {
     ObjectName name =
         new ObjectName(List.of("imported", new org.apache.hadoop.fs.Path(path).getName()));
     return new DeltaLogs(new org.apache.hadoop.conf.Configuration()).read(name, path, location);
   }
 
-  /** Changes when the table is dropped and made again. */
+  /** Returns the table's id, which changes when the table is dropped and created again. */
   public String idOf(String path) {
     return snapshot(path).getMetadata().getId();
   }
 
-  /** {@code location} is what the definition says of {@code path}. */
+  /**
+   * Reads the table at {@code path}. The result has {@code location} as its location, which is null
+   * for a managed table.
+   */
   public Table read(ObjectName name, String path, @Nullable String location) {
     SnapshotImpl snapshot = snapshot(path);
     Map<String, String> properties = new TreeMap<>(snapshot.getTableProperties());

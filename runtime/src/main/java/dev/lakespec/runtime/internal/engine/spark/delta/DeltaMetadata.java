@@ -19,10 +19,10 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's definition as its log has it, however that was read.
+ * A table's definition as its Delta log stores it, whether it was read through Delta Kernel or SQL.
  *
- * @param schema Spark's JSON
- * @param properties with the protocol, spelled as properties
+ * @param schema the columns, in Spark's JSON format
+ * @param properties the table's properties, including the protocol's versions and features
  */
 public record DeltaMetadata(
     String schema,
@@ -44,7 +44,8 @@ public record DeltaMetadata(
         });
     String closed = own.get(Marks.CLOSED);
     if (closed != null) {
-      // How a relocation keeps writers out is no part of the definition.
+      // A relocation blocks writers with a CHECK constraint and append-only. Neither is part of the
+      // definition, so remove the constraint and restore the earlier append-only value.
       checks.remove(DeltaProperty.CLOSING_CHECK);
       own.compute(
           DeltaProperty.APPEND_ONLY,

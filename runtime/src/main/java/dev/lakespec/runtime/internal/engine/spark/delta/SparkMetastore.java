@@ -23,8 +23,8 @@ import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * The catalog of a session of Lakespec's own: names and views from the metastore, and tables from
- * their logs. It needs Spark's internal API.
+ * Reads the catalog of a Spark session that Lakespec started: names and views from the metastore,
+ * and tables from their Delta logs. It needs Spark's internal API.
  */
 public record SparkMetastore(SparkStatements spark) implements Metastore {
   public ExternalCatalog catalog() {
@@ -143,8 +143,8 @@ public record SparkMetastore(SparkStatements spark) implements Metastore {
   }
 
   /**
-   * Where Spark will put a schema that does not exist yet. Spark gives that path from the
-   * warehouse.
+   * Returns the folder in which Spark will put a schema that does not exist yet. Spark gives that
+   * path relative to the warehouse.
    */
   private Path warehouseFolderOf(String schema) {
     return new Path(

@@ -23,7 +23,7 @@ public final class StoredColumns {
     return new Column(field.name(), typeOf(field.dataType()), field.nullable(), comment, null);
   }
 
-  /** A type as an engine spells it. */
+  /** Parses a type from the DDL text that an engine reports. */
   public static SqlType typeOf(String ddl) {
     return typeOf(
         org.apache.spark.sql.catalyst.parser.CatalystSqlParser$.MODULE$.parseDataType(ddl));

@@ -25,23 +25,26 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Looks for a person in a table's Delta log: in the statistics and partitions of files, and in the
- * conditions of earlier statements. A number counts only beside a marked column, or any 7 would.
+ * Looks for a person in a table's Delta log: in the statistics and partition values of files, and
+ * in the conditions of earlier statements. A numeric value counts only together with a subject
+ * column; otherwise a search for the id 7 would report every 7 in the log.
  */
 final class LogSearch {
   /** Delta cuts text in its statistics to this length. */
-  private static final int PREFIX = 32;
+  private static final int STATISTICS_PREFIX_LENGTH = 32;
 
   private final SparkMetastore metastore;
   private final Erasure.Cleaning table;
   private final List<String> values;
 
-  /** A column's own name, by the one that the log has for it under column mapping. */
-  private final Map<String, String> names = new HashMap<>();
+  /**
+   * Maps a column's physical name, which the log uses under column mapping, to its logical name.
+   */
+  private final Map<String, String> logicalNames = new HashMap<>();
 
   private final Set<String> traces = new TreeSet<>();
 
-  /** Whether the commit that is being searched wrote rows anew that were stored before it. */
+  /** Whether the commit being searched may have rewritten rows that were stored earlier. */
   private boolean rewritesRows;
 
   LogSearch(SparkMetastore metastore, Erasure.Cleaning table, List<String> values) {
@@ -54,7 +57,7 @@ final class LogSearch {
   private void noteNames(StructType struct) {
     for (StructField field : struct.fields()) {
       if (field.metadata().contains("delta.columnMapping.physicalName")) {
-        names.put(field.metadata().getString("delta.columnMapping.physicalName"), field.name());
+        logicalNames.put(field.metadata().getString("delta.columnMapping.physicalName"), field.name());
       }
       if (field.dataType() instanceof StructType inner) {
         noteNames(inner);
@@ -99,7 +102,8 @@ final class LogSearch {
         .findValues("partitionValues")
         .forEach(partitions -> searchColumns(List.of(), partitions, "partitions"));
     JsonNode commit = action.path("commitInfo");
-    // It comes first in its file.
+    // commitInfo is the first line of a commit's file, so the flag is set before the commit's files
+    // are searched.
     rewritesRows |= commit.has("operation") && !commit.path("operation").asText().equals("WRITE");
     if (!commit.path("userMetadata").asText().equals(DeltaInternals.Commit.ERASURE)) {
       commit.path("operationParameters").properties().stream()
@@ -122,7 +126,7 @@ final class LogSearch {
           .forEach(
               each ->
                   searchColumns(
-                      Lists.plus(path, Name.key(names.getOrDefault(each.getKey(), each.getKey()))),
+                      Lists.plus(path, Name.key(logicalNames.getOrDefault(each.getKey(), each.getKey()))),
                       each.getValue(),
                       kind));
     } else if (!path.isEmpty() && !node.isNull()) {
@@ -142,7 +146,7 @@ final class LogSearch {
 
   private static boolean isSame(String logged, String value) {
     return (number(value).isEmpty() && hasWord(logged, value))
-        || (value.length() > PREFIX && logged.startsWith(value.substring(0, PREFIX)))
+        || (value.length() > STATISTICS_PREFIX_LENGTH && logged.startsWith(value.substring(0, STATISTICS_PREFIX_LENGTH)))
         || number(value)
             .flatMap(wanted -> number(logged).filter(found -> found.compareTo(wanted) == 0))
             .isPresent();
@@ -154,7 +158,10 @@ final class LogSearch {
         : Optional.empty();
   }
 
-  /** Spark writes a column as {@code id#12}, and a type may hold numbers too. */
+  /**
+   * Whether a condition holds one of the values. Numbers that are not data are ignored: Spark
+   * writes a column as {@code id#12}, and a type such as {@code decimal(10,2)} has numbers too.
+   */
   private boolean mentions(String condition) {
     String text = condition.replaceAll("#\\d+L?|(?i:decimal|char)\\([\\d,]+\\)", "");
     return values.stream()

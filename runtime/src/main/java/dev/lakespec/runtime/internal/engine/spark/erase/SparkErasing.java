@@ -18,8 +18,8 @@ import java.util.Optional;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * An erasure on a session of Lakespec's own. The values are rows of a view, and never part of any
- * SQL text.
+ * An erasure on a Spark session that Lakespec started. The values to erase are the rows of a view,
+ * and never appear in SQL text.
  */
 public final class SparkErasing implements Erasing {
   private static final Map<String, String> SETTINGS =

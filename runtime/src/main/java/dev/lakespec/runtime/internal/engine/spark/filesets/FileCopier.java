@@ -29,9 +29,9 @@ import org.apache.hadoop.fs.GlobFilter;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Carries out {@code COPY FROM}. A file is new if no file of its path and content was copied
- * before, so one that is delivered again under its old name is copied, and one that is only touched
- * is not.
+ * Carries out {@code COPY FROM}. A file is new unless a file with the same path and content was
+ * copied before. So a file that is delivered again with new content is copied, and a file whose
+ * modification time alone changed is not.
  */
 public final class FileCopier {
   private static final int FORMAT = 1;
@@ -43,7 +43,7 @@ public final class FileCopier {
   private final Path target;
   private final Path listFile;
 
-  /** The entries of the list, by the path that their file had in the source. */
+  /** The entries of the list of copied files, by each file's path in the source. */
   private final Map<String, List<ObjectNode>> copied = new TreeMap<>();
 
   public FileCopier(SparkStatements spark, FileCopy copy, Notices notices) throws IOException {
@@ -117,10 +117,11 @@ public final class FileCopier {
     if (folders.exists(inTarget(name))
         ? !digestOf(inTarget(name)).equals(digest)
         : isListed(path, name)) {
-      // The second delivery of a day keeps its name, which a filter or a query may rely on.
-      name = name.replaceFirst("/(?=[^/]*$)", mark(digest) + "/");
+      // A second delivery on the same day goes into a subfolder. It keeps its file name, which a
+      // filter or a query may rely on.
+      name = name.replaceFirst("/(?=[^/]*$)", redeliveryFolder(digest) + "/");
     }
-    // It is there already if a run ended before it could write the list.
+    // The copy exists already if an earlier run stopped before it could write the list.
     if (!folders.exists(inTarget(name))) {
       folders.copyAtOnce(file, inTarget(name));
       if (!digestOf(inTarget(name)).equals(digest)) {
@@ -135,13 +136,14 @@ public final class FileCopier {
   }
 
   /**
-   * A stream knows a file by its path, so the name of a copy that was deleted is not used again.
+   * Whether an earlier copy had this name. The name is not reused even if that copy was deleted,
+   * because a stream identifies files by path and would skip the new copy.
    */
   private boolean isListed(String path, String name) {
     return entriesOf(path).stream().anyMatch(entry -> entry.path("copy").asText().equals(name));
   }
 
-  private static String mark(String digest) {
+  private static String redeliveryFolder(String digest) {
     return "/again-" + digest.substring(0, 12);
   }
 
@@ -179,7 +181,7 @@ public final class FileCopier {
       if (name.startsWith(FolderPattern.DAY_OF_COPY)) {
         String digest = digestOf(file.getValue().getPath());
         remember(
-            name.substring(name.indexOf('/') + 1).replace(mark(digest), ""),
+            name.substring(name.indexOf('/') + 1).replace(redeliveryFolder(digest), ""),
             name,
             file.getValue(),
             digest);

@@ -40,17 +40,23 @@ public final class FileFrames {
   private static final StructType LISTING =
       StructType.fromDDL("path STRING, modificationTime TIMESTAMP, length BIGINT, content BINARY");
 
-  /** With less Parquet than this, looking at the files first takes longer than it saves. */
-  private static final long LARGE = 4 << 20;
+  /**
+   * The least total size, in bytes, at which Spark's own Parquet reader is used. Below it, checking
+   * the files' schemas first takes longer than the faster reader saves.
+   */
+  private static final long MIN_BYTES_FOR_SPARK_READER = 4 << 20;
 
-  /** A stream looks at its loaded files too, which must not cost more than the load. */
-  private static final long MOST_FILES_OF_A_STREAM = 2_000;
+  /**
+   * The most files for which a stream uses Spark's own Parquet reader. The schema check also opens
+   * the files that are already loaded, and must not cost more than the load.
+   */
+  private static final long MAX_STREAMED_FILES_FOR_SPARK_READER = 2_000;
 
   private FileFrames() {}
 
   /**
-   * A folder that is missing reads as an empty one. {@code warnings} is filled while the rows are
-   * read.
+   * Returns the rows of a file set. A missing folder is read as an empty folder. {@code warnings}
+   * is filled while the rows are read.
    */
   static Dataset<Row> read(
       FileSource files,
@@ -90,8 +96,9 @@ public final class FileFrames {
           withPartitions(
               open(files, "parquet", shape.fileSchema(), folder, true, spark), shape, matching);
     } else {
-      // Spark only lists these files; it reads no content that is not selected. A checkpoint has
-      // the same list of files for either format, so a stream may go from one to the other.
+      // Spark only lists these files: it does not read their content, since that column is not
+      // selected. A checkpoint lists files in the same way for binaryFile and parquet, so a stream
+      // may switch between the two branches.
       Dataset<Row> listing =
           open(files, "binaryFile", LISTING, folder, exists, spark).select(FileSource.METADATA);
       boolean withMetadata = files.hidden().contains(FileSource.METADATA);
@@ -111,14 +118,20 @@ public final class FileFrames {
             .toArray(String[]::new));
   }
 
-  /** A row's encoder forgets which fields an interval has. */
+  /**
+   * Returns the expression that selects a column with its listed type. An interval needs a cast,
+   * because Spark's row encoder loses the interval's start and end fields.
+   */
   private static String asListed(StructField column) {
     String name = Quote.name(column.name());
     String type = column.dataType().sql();
     return type.contains("INTERVAL ") ? "CAST(" + name + " AS " + type + ") AS " + name : name;
   }
 
-  /** As in Spark, the session's settings count where the file set has no such option. */
+  /**
+   * Returns the file set's options. As in Spark, a rebase mode that the file set does not give
+   * comes from the session's settings.
+   */
   private static Map<String, String> withRebaseModes(FileSource files, SparkStatements spark) {
     Map<String, String> options = new HashMap<>(files.options());
     for (String option : FileOptions.names(files.format())) {
@@ -141,8 +154,8 @@ public final class FileFrames {
     }
     try {
       ContentSummary content = storage.getContentSummary(folder);
-      return content.getLength() >= LARGE
-          && (!files.stream() || content.getFileCount() <= MOST_FILES_OF_A_STREAM);
+      return content.getLength() >= MIN_BYTES_FOR_SPARK_READER
+          && (!files.stream() || content.getFileCount() <= MAX_STREAMED_FILES_FOR_SPARK_READER);
     } catch (FileNotFoundException changing) {
       return false;
     }
@@ -193,7 +206,7 @@ public final class FileFrames {
             // By default a file is skipped if it is a week older than the newest.
             .option("maxFileAge", "36500d")
             .option("basePath", folder.toString())
-            // Only a pattern may match nothing.
+            // Spark refuses a missing folder, but accepts a glob that matches nothing.
             .load(exists ? pattern : pattern + "/*")
         : spark
             .session()
@@ -204,7 +217,10 @@ public final class FileFrames {
             .load(exists ? new String[] {pattern} : new String[0]);
   }
 
-  /** The filter has each file checked whatever the query selects. */
+  /**
+   * Adds the partition columns. The filter makes Spark check every file's schema, even if the query
+   * selects no partition column.
+   */
   private static Dataset<Row> withPartitions(
       Dataset<Row> rows, FileShape shape, MatchingParquet matching) {
     var metadata = functions.col(FileSource.METADATA);
@@ -240,7 +256,7 @@ public final class FileFrames {
     return Location.asGlob(folder.toString());
   }
 
-  /** Whether Spark passes over a file or folder of this name. */
+  /** Whether Spark ignores a file or folder with this name. */
   public static boolean isHidden(String name) {
     return name.matches("(?s)\\..*|_[^=]*|.*\\._COPYING_");
   }

@@ -11,9 +11,9 @@ import org.apache.hadoop.fs.GlobFilter;
 import org.apache.hadoop.fs.Path;
 
 /**
- * The files that a file set has now.
+ * The files that a file set currently has.
  *
- * @param files by their paths from the folder
+ * @param files keyed by their paths relative to the folder
  */
 public record FileListing(FileSource set, Path folder, SortedMap<String, FileStatus> files) {
   public static FileListing of(FileSource set, SparkStatements spark) throws IOException {
@@ -33,7 +33,7 @@ public record FileListing(FileSource set, Path folder, SortedMap<String, FileSta
     return new FileListing(set, folder, files);
   }
 
-  /** Whether any of the files has a byte in it. */
+  /** Whether at least one of the files is not empty. */
   boolean hasContent() {
     return files.values().stream().anyMatch(file -> file.getLen() > 0);
   }

@@ -9,8 +9,8 @@ import org.apache.hadoop.fs.PathFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps some files out of Spark's listings. A stream counts each file that it has listed as loaded,
- * even an empty one that its writer has only just created.
+ * Keeps given files out of Spark's listings. This is used for empty files: a stream counts every
+ * file that it lists as loaded, even one that its writer has only just created.
  */
 public final class HiddenFiles extends org.apache.hadoop.conf.Configured implements PathFilter {
   private static final String FILTER = "mapreduce.input.pathFilter.class";
@@ -18,7 +18,7 @@ public final class HiddenFiles extends org.apache.hadoop.conf.Configured impleme
 
   private @Nullable Set<String> hidden;
 
-  /** The settings of a session that hide these files. */
+  /** Returns the session settings that hide these files. */
   public static Map<String, String> settings(List<Path> files) {
     return files.isEmpty()
         ? Map.of()

@@ -21,7 +21,10 @@ import java.util.List;
 public final class MissingFilesGuard {
   private MissingFilesGuard() {}
 
-  /** The views of the file sets, and the batch if the load has one, must exist. */
+  /**
+   * Fails if a file set has no content and the load would empty a table. The views of the file
+   * sets, and the view of the batch if the load has one, must exist already.
+   */
   public static void check(SparkStatements spark, Flow flow) throws IOException {
     LoadScript script = requireNonNull(flow.load());
     for (FileSource set : script.files()) {

@@ -14,7 +14,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/** A session with temporary views, which end when this is closed. */
+/** Temporary views in a Spark session, which are dropped when this object is closed. */
 public final class Views implements AutoCloseable {
   private final SparkStatements spark;
   private final List<String> names = new ArrayList<>();
@@ -36,12 +36,13 @@ public final class Views implements AutoCloseable {
   }
 
   /**
-   * Evaluates the rows once. So every statement sees the same, and the good, quarantined and
-   * dropped ones add up.
+   * Adds a view whose rows are evaluated only once. Every statement then sees the same rows, so the
+   * counts of good, quarantined and dropped rows add up.
    */
   public void keep(String view, Dataset<Row> rows) {
     JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.session().sparkContext());
-    // Spark's public API shows where the rows are kept only as one more entry of this map.
+    // Spark's public API does not return the RDD behind a local checkpoint. Find it as the new
+    // entry among the persistent RDDs, so that close() can free it.
     synchronized (Views.class) {
       Set<Integer> before = Set.copyOf(context.getPersistentRDDs().keySet());
       add(view, rows.localCheckpoint(false));

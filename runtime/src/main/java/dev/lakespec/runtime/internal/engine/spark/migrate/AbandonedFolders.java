@@ -25,7 +25,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apache.hadoop.fs.Path;
 
-/** The Delta folders that a relocation or a drop left behind, with all their rows. */
+/** Finds the Delta folders that a relocation or a drop left behind, and that still hold rows. */
 public final class AbandonedFolders {
   private static final int FORMAT = 1;
 
@@ -39,7 +39,10 @@ public final class AbandonedFolders {
     this.folders = new Folders(spark);
   }
 
-  /** A search below the root would not find one that had a LOCATION of its own, hence the list. */
+  /**
+   * Adds folders to the list in the file {@code list}. The list is needed because a search below
+   * the lake's root would miss a table that had a LOCATION elsewhere.
+   */
   void note(String list, List<String> locations) throws IOException {
     if (locations.isEmpty()) {
       return;
@@ -65,7 +68,7 @@ public final class AbandonedFolders {
         .collect(toCollection(TreeSet::new));
   }
 
-  /** As messages show them. */
+  /** Returns the paths of the abandoned folders, in the form that messages show. */
   public List<String> find(Erasure.InUse inUse, LakeAddress address) throws IOException {
     Set<Path> seen = new HashSet<>(Set.of(spark.qualified(address.stateFolder())));
     for (ObjectName table : inUse.tables()) {
@@ -90,7 +93,7 @@ public final class AbandonedFolders {
       }
       if (folders.exists(new Path(folder, "_delta_log"))
           || folders.exists(Relocation.marker(folder))) {
-        if (isOf(address.lake(), folder)) {
+        if (belongsTo(address.lake(), folder)) {
           found.add(spark.shown(folder.toString()));
         }
       } else {
@@ -100,8 +103,11 @@ public final class AbandonedFolders {
     return found.stream().sorted().toList();
   }
 
-  /** One whose log cannot be read may be a copy that was cut short. */
-  private boolean isOf(String lake, Path folder) {
+  /**
+   * Whether a folder belongs to the lake. A folder whose log cannot be read counts too, because it
+   * may be an interrupted copy.
+   */
+  private boolean belongsTo(String lake, Path folder) {
     try {
       String owner =
           metastore

@@ -30,8 +30,9 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /**
- * Moves a table by copying its folder, log and all, so that it keeps its id and history and streams
- * go on. The old folder is closed to writers before the last files are copied, and stays so.
+ * Moves a table by copying its folder, including the log, so that the table keeps its id and Delta
+ * history and streams can continue. The old folder is closed to writers before the last files are
+ * copied, and stays closed.
  */
 final class Relocation {
   private static final String LOG = "_delta_log";
@@ -71,21 +72,24 @@ final class Relocation {
   List<SparkErrors.Work> phases() {
     return from.equals(to)
         ? List.of(this::switchOver)
-        : List.of(this::claim, this::copyData, this::close, this::copyRest, this::switchOver);
+        : List.of(this::claimNewFolder, this::copyData, this::closeToWriters, this::copyRest, this::switchOver);
   }
 
-  /** Says that a folder holds an unfinished copy, and of which table. */
+  /**
+   * Returns the path of the marker file, which says that a folder holds an unfinished copy. The
+   * file contains the id of the table being copied.
+   */
   static Path marker(Path folder) {
     return new Path(folder, "_lakespec_copy");
   }
 
-  private void claim() throws IOException {
+  private void claimNewFolder() throws IOException {
     DeltaLogs logs = metastore.logs();
     String id = logs.idOf(from.toString());
     boolean ours = folders.read(marker(to)).filter(id::equals).isPresent();
     if (!ours && folders.exists(new Path(to, LOG))) {
-      // It may be a folder that this table left earlier, or the working table of a script that
-      // stopped.
+      // The table in the new folder may be overwritten if it is the working table of an interrupted
+      // script, or a folder that this table left in an earlier relocation.
       Table there = logs.read(table, to.toString(), null);
       ours =
           table.toString().equals(there.mark(Marks.COPY_OF))
@@ -105,7 +109,7 @@ final class Relocation {
       // Current files may still hold a dropped column, or deleted rows.
       if (!metastore.delta(table).definition().properties().containsKey(Marks.CLOSED)) {
         spark.execute("REORG TABLE " + table.sql() + " APPLY (PURGE)");
-        // The last commit is copied too, and this one names no file and no value.
+        // The last commit is copied too, so add an empty commit, which names no file and no value.
         metastore.delta(table).setProperties(Map.of());
       }
       Set<Path> current = Set.copyOf(metastore.delta(table).dataFiles());
@@ -116,8 +120,11 @@ final class Relocation {
         from, to, name -> !name.startsWith(LOG + "/") && !name.equals(marker(from).getName()));
   }
 
-  /** The mark says from which version to look for this commit, and what it replaced. */
-  private void close() {
+  /**
+   * Closes the old folder to writers. The mark {@link Marks#CLOSED} records the version from which
+   * to search for the closing commit, and the earlier value of {@code delta.appendOnly}.
+   */
+  private void closeToWriters() {
     DeltaInternals old = metastore.delta(table);
     Map<String, String> properties = old.definition().properties();
     if (!properties.containsKey(Marks.CLOSED)) {
@@ -135,12 +142,12 @@ final class Relocation {
 
   private void copyRest() throws IOException {
     DeltaInternals old = metastore.delta(table);
-    long near =
+    long searchFrom =
         Long.parseLong(
             requireNonNull(old.definition().properties().get(Marks.CLOSED))
                 .replaceFirst(" .*", ""));
     long closed =
-        old.commitsFrom(near).stream()
+        old.commitsFrom(searchFrom).stream()
             .filter(
                 commit ->
                     commit.properties() != null && commit.properties().containsKey(Marks.CLOSED))
@@ -181,7 +188,10 @@ final class Relocation {
     }
   }
 
-  /** The copy keeps the table's id and version, and knows nothing of what came before. */
+  /**
+   * Starts the copy's log with a checkpoint at this version. The copy keeps the table's id and
+   * version number, but has no earlier history.
+   */
   private void startLogAt(long version) throws IOException {
     String name = String.format(Locale.ROOT, "%s/%020d", LOG, version);
     Path draft = new Path(to, "_lakespec_state");
@@ -207,7 +217,7 @@ final class Relocation {
       catalog.alterTable(moved);
     } else {
       catalog.createTable(moved, false);
-      // Dropping a managed table would take its folder along.
+      // Make the old entry external first, because dropping a managed table deletes its folder.
       catalog.alterTable(changed(entry, table, false, from));
       catalog.dropTable(table.parent().last(), table.last(), false, false);
     }

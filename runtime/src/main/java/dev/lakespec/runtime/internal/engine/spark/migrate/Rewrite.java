@@ -30,7 +30,10 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Rewrites a table in one commit, and carries over what its new definition does not say. */
+/**
+ * Rewrites a table in one commit. It keeps what the new definition does not cover: properties that
+ * others set, and the high-water marks of identity columns.
+ */
 final class Rewrite {
   private static final int ATTEMPTS = 3;
   private static final String HIGH_WATER_MARK = "delta.identity.highWaterMark";
@@ -62,7 +65,10 @@ final class Rewrite {
         "pause that writer, and apply again");
   }
 
-  /** What others set stays, also if the script was planned without seeing the lake. */
+  /**
+   * Merges the new properties into the old. Properties that others set are kept, even if the script
+   * was planned offline and does not know them.
+   */
   private static Map<String, String> properties(
       Map<String, String> wanted, Map<String, String> old) {
     Map<String, String> merged = new HashMap<>(old);
@@ -79,7 +85,10 @@ final class Rewrite {
     return merged;
   }
 
-  /** An identity goes on past every value that is stored, or was ever handed out. */
+  /**
+   * Sets the high-water mark of each identity column, so that new values come after every value
+   * that is stored or was ever generated.
+   */
   private static StructType withIdentities(StructType wanted, StructType old, Dataset<Row> rows) {
     StructField[] fields = wanted.fields().clone();
     for (int at = 0; at < fields.length; at++) {
@@ -122,7 +131,10 @@ final class Rewrite {
     return new StructType(fields);
   }
 
-  /** The old columns that the query takes a column from, in lower case. It may rename one. */
+  /**
+   * Returns, in lower case, the names of the old columns from which the query computes a column.
+   * They may differ from its own name, because the query may rename it.
+   */
   private static Set<String> sourcesOf(String column, Dataset<Row> rows) {
     Set<String> sources = new HashSet<>(Set.of(Name.key(column)));
     rows.queryExecution()

@@ -10,7 +10,7 @@ import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Migrates tables on a Spark session of Lakespec's own. */
+/** Migrates tables on a Spark session that Lakespec started. */
 public final class SparkMigrator implements Migrator {
   private final SparkMetastore metastore;
   private final SparkStatements spark;

@@ -18,9 +18,9 @@ import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 
 /**
- * How far a stream has read in its Delta sources, from Spark's checkpoint. Delta refuses to stream
- * across a change of shape even where no row is left unread, so such a stream is moved past it, and
- * past an erasure's commits.
+ * Reads and changes a stream's position in its Delta sources, which Spark's checkpoint holds. Delta
+ * refuses to stream across a schema change even if no row is left unread, so this class advances
+ * the stream past such a change. It does the same for an erasure's commits.
  */
 public final class StreamOffsets {
   private final SparkMetastore metastore;
@@ -33,7 +33,7 @@ public final class StreamOffsets {
     this.batches = new BatchLog(folders, checkpoint);
   }
 
-  /** The commits of a source that the stream has not finished. */
+  /** Returns the commits of a source that the stream has not read completely. */
   public List<DeltaInternals.Commit> unread(ObjectName source) throws IOException {
     String id = metastore.logs().idOf(metastore.pathOf(source));
     for (String line : batches.lines(batches.finished)) {
@@ -43,14 +43,16 @@ public final class StreamOffsets {
         List<DeltaInternals.Commit> commits =
             new ArrayList<>(metastore.delta(source).commitsFrom(version));
         long lastFileRead = offset.path("index").asLong();
-        // The log may have been cleaned since, and who knows what the missing commits held.
+        // If the stream is still in its initial snapshot, or log cleanup has removed unread
+        // commits, assume that there are unread rows and add a commit that stands for them.
         if (offset.path("isStartingVersion").asBoolean()
             || (!commits.isEmpty() && commits.get(0).version() > version)) {
           commits.add(0, new DeltaInternals.Commit(version, 1, true, null, false, false));
         } else if (lastFileRead >= 0
             && !commits.isEmpty()
             && lastFileRead + 1 >= commits.get(0).changeFiles()) {
-          // A change feed stops at a commit's last file, and not after it.
+          // This commit has been read completely: the offset of a change feed points at a commit's
+          // last file, and not past it.
           commits.remove(0);
         }
         return commits;
@@ -59,14 +61,17 @@ public final class StreamOffsets {
     return List.of();
   }
 
-  /** False for a table that the stream has never read, such as a new one under an old name. */
+  /**
+   * Whether the stream has read all commits of a source. False for a table that the stream has
+   * never read, such as a new table under an old name.
+   */
   public boolean isAtEndOf(ObjectName source) throws IOException {
     String id = metastore.logs().idOf(metastore.pathOf(source));
     return batches.sources().stream().anyMatch(line -> offsetIn(line, id).isPresent())
         && unread(source).isEmpty();
   }
 
-  /** As {@link SessionLoader.Tables#prepareSource}. */
+  /** Implements {@link SessionLoader.Tables#prepareSource}. */
   public Optional<String> prepare(ObjectName source, boolean readsFeed, boolean edited)
       throws IOException {
     boolean mayStartFeed = readsFeed && edited;
@@ -92,7 +97,8 @@ public final class StreamOffsets {
         && lastStart >= 0
         && batches.unfinished() < 0
         && !table.hadChangeFeedAt(Math.min(lastStart, table.version()))) {
-      // On a restart Spark asks for the last batch again, so that too must lie within the feed.
+      // On a restart Spark asks for the last batch again, so that batch too must start at a version
+      // that has the change feed.
       if (unread(source).isEmpty()) {
         table.setProperties(Map.of());
       }
@@ -111,7 +117,7 @@ public final class StreamOffsets {
         .anyMatch(commit -> !metastore.delta(source).hadChangeFeedAt(commit.version()));
   }
 
-  /** The version of a source at which the stream stood after a batch, or -1. */
+  /** Returns the source version in the stream's offset after a batch, or -1 if there is none. */
   private long versionAfter(long batch, String id) throws IOException {
     return batches.lines(batch).stream()
         .flatMap(line -> offsetIn(line, id).stream())
@@ -121,15 +127,16 @@ public final class StreamOffsets {
   }
 
   /**
-   * Returns false if rows that were never read lie before a rewrite or an erasure, which took their
-   * files.
+   * Advances the stream past schema changes and erasures that have no unread rows before them.
+   * Returns false if unread rows come before a rewrite or an erasure, which removed the files that
+   * held those rows.
    */
   public boolean passChangesOfShape(ObjectName source) throws IOException {
     List<DeltaInternals.Commit> unread = unread(source);
-    List<DeltaInternals.Commit> rowless =
+    List<DeltaInternals.Commit> skippable =
         unread.stream().takeWhile(commit -> !commit.isForStreams()).toList();
     if (unread.stream()
-        .skip(rowless.size())
+        .skip(skippable.size())
         .anyMatch(
             commit ->
                 commit.changesRows()
@@ -137,14 +144,14 @@ public final class StreamOffsets {
                     : commit.properties() != null && commit.movesFiles())) {
       return false;
     }
-    if (rowless.stream().anyMatch(commit -> commit.properties() != null || commit.changesRows())
+    if (skippable.stream().anyMatch(commit -> commit.properties() != null || commit.changesRows())
         && batches.unfinished() < 0) {
-      // On a restart Spark asks for the last batch again, so that too must lie after the change.
+      // On a restart Spark asks for the last batch again, so move that batch past the change too.
       String id = metastore.logs().idOf(metastore.pathOf(source));
-      long last = Lists.last(rowless).version();
-      boolean deletes = Lists.last(rowless).changesRows();
-      if (deletes && rowless.size() == unread.size()) {
-        // That batch must start at a version which exists.
+      long last = Lists.last(skippable).version();
+      boolean deletes = Lists.last(skippable).changesRows();
+      if (deletes && skippable.size() == unread.size()) {
+        // Add an empty commit, because the last batch must start at a version that exists.
         metastore.delta(source).setProperties(Map.of());
       }
       moveTo(batches.finished - 1, id, deletes ? last + 1 : last);

@@ -51,7 +51,7 @@ public final class Folders {
     }
   }
 
-  /** A crash leaves the old text or the new. */
+  /** Writes a file through a temporary file, so that a crash never leaves half of the text. */
   public void write(Path file, String text) throws IOException {
     Path draft = draftOf(file);
     try (OutputStream content = storageOf(draft).create(draft)) {
@@ -63,7 +63,10 @@ public final class Folders {
     }
   }
 
-  /** The copy appears whole, with the modification time of the original, or not at all. */
+  /**
+   * Copies a file atomically: the copy appears complete, with the original's modification time, or
+   * not at all.
+   */
   public void copyAtOnce(FileStatus original, Path copy) throws IOException {
     copyFile(original, draftOf(copy));
     rename(draftOf(copy), copy);
@@ -85,12 +88,15 @@ public final class Folders {
     return new Path(file.getParent() + "/." + file.getName() + ".draft");
   }
 
-  /** The files at any depth, by their paths from the folder. */
+  /** Returns the files at any depth, keyed by their paths relative to the folder. */
   public SortedMap<String, FileStatus> filesIn(Path folder) throws IOException {
     return filesIn(folder, any -> false);
   }
 
-  /** Files and folders with a name that is {@code passedOver} are not opened. */
+  /**
+   * Like {@link #filesIn(Path)}, but skips each file or folder whose name matches {@code
+   * passedOver}.
+   */
   public SortedMap<String, FileStatus> filesIn(Path folder, Predicate<String> passedOver)
       throws IOException {
     SortedMap<String, FileStatus> files = new TreeMap<>();
@@ -118,7 +124,10 @@ public final class Folders {
         .toList();
   }
 
-  /** Copies the chosen files that are not there yet in full, with their modification times. */
+  /**
+   * Copies the chosen files, with their modification times. A file is skipped if a copy of the same
+   * length exists.
+   */
   public void copy(Path from, Path to, Predicate<String> chosen) throws IOException {
     Map<String, FileStatus> present = filesIn(to);
     for (Map.Entry<String, FileStatus> entry : filesIn(from).entrySet()) {
@@ -129,15 +138,18 @@ public final class Folders {
         try {
           copyFile(file, copy);
         } catch (FileNotFoundException | org.apache.hadoop.fs.ChecksumException inFlux) {
-          // A writer is still at work on it. The caller verifies that it has every file that
-          // counts.
+          // A writer is still changing this file, so skip it. The caller verifies afterwards that
+          // every file it needs was copied.
           delete(copy);
         }
       }
     }
   }
 
-  /** Once {@code from} is gone, {@code to} is whole. */
+  /**
+   * Moves a folder by copying it. {@code from} is removed only after {@code to} is complete, so an
+   * interrupted move can be run again.
+   */
   public void move(Path from, Path to) throws IOException {
     Path aside = from.suffix(".moved");
     if (exists(from) && !from.equals(to)) {

@@ -16,12 +16,14 @@ public record HistoryEntry(
     long version, String operation, String label, Map<String, String> parameters) {
   private static final Pattern BATCH = Pattern.compile("lakespec batch (\\d+) of stream (.+)");
 
-  /** The label of the commits that write one batch of a stream. */
+  /** Returns the user metadata for the commits that write one batch of a stream. */
   public static String labelOf(String stream, long batch) {
     return "lakespec batch " + batch + " of stream " + stream;
   }
 
-  /** The number of the batch that it wrote for this stream, or -1. */
+  /**
+   * Returns the number of the batch that this commit wrote for the stream, or -1 if it wrote none.
+   */
   public long batchOf(String stream) {
     Matcher batch = BATCH.matcher(label);
     return batch.matches() && batch.group(2).equals(stream) ? Long.parseLong(batch.group(1)) : -1;
@@ -35,7 +37,7 @@ public record HistoryEntry(
     return operation.equals("RESTORE");
   }
 
-  /** The version that a RESTORE went back to, or -1 if it named a time. */
+  /** Returns the version that a RESTORE went back to, or -1 if the RESTORE named a timestamp. */
   public long restoredVersion() {
     return parameter("version").matches("\\d+") ? Long.parseLong(parameter("version")) : -1;
   }
@@ -48,7 +50,10 @@ public record HistoryEntry(
                 && parameter("predicate").matches("(?i)|true")));
   }
 
-  /** The log has some values as JSON, in quotes or brackets. */
+  /**
+   * Returns a parameter without the quotes and brackets of JSON, in which the log stores some
+   * values.
+   */
   private String parameter(String name) {
     return requireNonNullElse(parameters.get(name), "").replaceAll("[\\[\\]\"\\\\]", "");
   }

@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Settings that a session has until this is closed. */
+/** Applies settings to a session, and restores the earlier values when it is closed. */
 public final class SessionSettings implements AutoCloseable {
   private final SparkSession session;
   private final Map<String, String> settings;

@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 
 /** Turns what Spark throws into one message for the user. The stack trace goes to the log. */
 public final class SparkErrors {
-  private static final int LONGEST = 800;
+  private static final int MAX_MESSAGE_LENGTH = 800;
   private static final String SEE_LOG =
       "spark.log, in the environment's folder under .lakespec/, has the details";
 
@@ -56,14 +56,14 @@ public final class SparkErrors {
   private static LakeFailure describe(Throwable thrown) {
     List<Throwable> chain =
         Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(50).toList();
-    if (chain.stream().anyMatch(SparkErrors::isClosedMetastore)) {
+    if (chain.stream().anyMatch(SparkErrors::isMetastoreUnavailable)) {
       return new LakeFailure(
           "cannot open the metastore: "
               + message(chain.get(chain.size() - 1)).replaceAll("jdbc:\\S+", "its URL"),
           "check that it is whole, can be reached and is not open in another program; " + SEE_LOG);
     }
     String file = null;
-    Throwable telling = chain.get(chain.size() - 1);
+    Throwable mostSpecific = chain.get(chain.size() - 1);
     for (Throwable cause : chain) {
       if (cause instanceof LakeFailure ours) {
         return ours;
@@ -75,12 +75,12 @@ public final class SparkErrors {
             .getCondition()
             .matches(
                 "STREAM_FAILED|TASK_WRITE_FAILED|FOREACH_BATCH_USER_FUNCTION_ERROR|INTERNAL_ERROR")) {
-          telling = cause;
+          mostSpecific = cause;
         }
       }
     }
-    String message = message(telling);
-    String redacted = redacted(telling);
+    String message = message(mostSpecific);
+    String redacted = redacted(mostSpecific);
     if (file != null) {
       String path =
           java.net.URLDecoder.decode(file.replace("+", "%2B"), UTF_8).replaceFirst("^file:/+", "/");
@@ -93,13 +93,16 @@ public final class SparkErrors {
         message,
         redacted,
         hint(
-            telling instanceof SparkThrowable spark
+            mostSpecific instanceof SparkThrowable spark
                 ? requireNonNullElse(spark.getCondition(), "")
                 : ""));
   }
 
-  /** Hive wraps every reason in these words, and Spark passes on only them. */
-  private static boolean isClosedMetastore(Throwable cause) {
+  /**
+   * Whether Hive failed to open the metastore. Hive wraps every cause of that in the same message,
+   * and Spark passes on only that message.
+   */
+  private static boolean isMetastoreUnavailable(Throwable cause) {
     return String.valueOf(cause.getMessage()).matches("Unable to instantiate \\S+MetaStoreClient");
   }
 
@@ -126,11 +129,14 @@ public final class SparkErrors {
                 + ((Integer) analysis.startPosition().get() + 1)
                 + " of the SQL)"
             : "";
-    return Display.shortened(text.replaceFirst("(?s)\\.? Verify the spelling.*", ""), LONGEST)
+    return Display.shortened(text.replaceFirst("(?s)\\.? Verify the spelling.*", ""), MAX_MESSAGE_LENGTH)
         + place;
   }
 
-  /** Nothing tells which column a value in Spark's message is from, so all are left out. */
+  /**
+   * Returns the message without data values. All values are hidden, because Spark does not say
+   * which column a value came from.
+   */
   private static String redacted(Throwable cause) {
     if (cause instanceof AnalysisException || cause instanceof IOException) {
       return message(cause);
@@ -148,7 +154,7 @@ public final class SparkErrors {
         text = text.replace(parameter.getValue(), Display.HIDDEN);
       }
     }
-    return Display.shortened(SparkMessages.plain(text.replaceFirst("^\\[[^]]*] ", "")), LONGEST);
+    return Display.shortened(SparkMessages.plain(text.replaceFirst("^\\[[^]]*] ", "")), MAX_MESSAGE_LENGTH);
   }
 
   private static String hint(String condition) {

@@ -24,7 +24,10 @@ public record SparkStatements(SparkSession session, String projectFolder) implem
     return session.sql(Quote.bindProjectFolder(sql, projectFolder));
   }
 
-  /** A location of the compiler's, with its scheme and in one spelling. */
+  /**
+   * Resolves a location from the compiler to a fully qualified path, so that two spellings of one
+   * folder are equal.
+   */
   public org.apache.hadoop.fs.Path qualified(String location) throws IOException {
     org.apache.hadoop.fs.Path path =
         new org.apache.hadoop.fs.Path(Location.bound(location, projectFolder));
@@ -35,7 +38,10 @@ public record SparkStatements(SparkSession session, String projectFolder) implem
     return path.getFileSystem(storageSettings());
   }
 
-  /** Hadoop's, with the session's own on top, as Spark's readers have them. */
+  /**
+   * Returns Hadoop's configuration with the session's settings on top, as Spark's own readers use
+   * it.
+   */
   public org.apache.hadoop.conf.Configuration storageSettings() {
     var settings =
         new org.apache.hadoop.conf.Configuration(session.sparkContext().hadoopConfiguration());

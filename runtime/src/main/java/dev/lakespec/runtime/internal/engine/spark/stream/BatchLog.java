@@ -7,8 +7,8 @@ import java.util.List;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Spark's own record of a stream's batches, in its checkpoint: one file for each that was begun,
- * and one for each that was finished.
+ * Spark's own record of a stream's batches, in its checkpoint. Each batch that was begun has a file
+ * under {@code offsets}, and each that was finished has a file under {@code commits}.
  */
 public final class BatchLog {
   private final Folders folders;
@@ -39,7 +39,7 @@ public final class BatchLog {
     return folders.exists(offsets(finished + 1)) ? finished + 1 : -1;
   }
 
-  /** Has the stream choose the rows and files of that batch anew. */
+  /** Forgets the unfinished batch, so that the stream chooses that batch's rows and files again. */
   void forgetUnfinished() throws IOException {
     folders.delete(offsets(finished + 1));
     new SeenFiles(folders, checkpoint).forgetAfter(sources());
@@ -54,9 +54,9 @@ public final class BatchLog {
         .orElse("");
   }
 
-  /** Where each source stood after the last finished batch. */
+  /** Returns the offset of each source after the last finished batch. */
   public List<String> sources() throws IOException {
-    // Two lines of Spark's own come before the one line of each source.
+    // The file starts with two header lines, followed by one line for each source.
     return lines(finished).stream().skip(2).toList();
   }
 

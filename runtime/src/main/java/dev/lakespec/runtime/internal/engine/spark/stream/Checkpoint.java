@@ -21,8 +21,9 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream's memory of what it has loaded. Beside Spark's files lies a note of the tables and
- * folders that this memory is about: with other ones, rows would be doubled or left out in silence.
+ * A stream's record of what it has loaded. Beside Spark's own files, the note {@code lakespec.json}
+ * says which tables and source folders the checkpoint belongs to. Using the checkpoint with other
+ * tables or folders would silently duplicate or skip rows.
  */
 final class Checkpoint {
   private static final int FORMAT = 1;
@@ -67,9 +68,12 @@ final class Checkpoint {
     return folder;
   }
 
-  /** Makes sure that going on from the checkpoint loads each row once, or fails. */
+  /**
+   * Fails unless continuing from the checkpoint loads each row exactly once. An unusable checkpoint
+   * is discarded instead if the entity's tables are empty.
+   */
   StreamedFiles.Arrivals open(boolean fromStart, Notices notices) throws IOException {
-    String problem = fromStart ? null : goOn();
+    String problem = fromStart ? null : prepareToContinue();
     if (problem != null && hasRows()) {
       throw LakeFailure.needsRefresh(flow.entity(), problem);
     }
@@ -82,7 +86,7 @@ final class Checkpoint {
     return files.review(flow.entity(), notices);
   }
 
-  /** Notes in which commits the batches have landed. */
+  /** Records, for each table, the commit that wrote the stream's last batch. */
   void close() throws IOException {
     folders.delete(held());
     ObjectNode changed = note.deepCopy();
@@ -94,7 +98,7 @@ final class Checkpoint {
     save(changed);
   }
 
-  /** True only if it is sure that the stream would end without a batch, and with nothing to say. */
+  /** True only if running the stream would certainly produce no batch and no note. */
   boolean hasNothingNew(StreamedFiles.Arrivals arrivals) throws IOException {
     BatchLog batches = new BatchLog(folders, folder);
     if (arrivals.any()
@@ -102,7 +106,8 @@ final class Checkpoint {
         || batches.unfinished() >= 0
         // A watermark may call for a batch with no new row.
         || folders.exists(new Path(folder, "state"))
-        // It streams an EXTERNAL table too, or one source twice.
+        // The counts differ if the query also streams an EXTERNAL table, or streams one source
+        // twice.
         || batches.sources().size() != files.folders().size() + flow.streamedTables().size()) {
       return false;
     }
@@ -125,7 +130,7 @@ final class Checkpoint {
   }
 
   /** Prepares the checkpoint for the next batch, or returns why the stream must start anew. */
-  private @Nullable String goOn() throws IOException {
+  private @Nullable String prepareToContinue() throws IOException {
     BatchLog batches = new BatchLog(folders, folder);
     if (note.isEmpty() || batches.streamId().isEmpty() || batches.isBlank()) {
       return shown() + " is missing";
@@ -157,8 +162,9 @@ final class Checkpoint {
   }
 
   /**
-   * Spark would try a failed batch again with the same files. One that was taken away to be mended
-   * would then count as loaded, and be passed over when it comes back.
+   * Checks that the tables agree with the checkpoint, and forgets an unfinished batch that reached
+   * no table. Spark would retry that batch with the same list of files. A file that was removed for
+   * repair would then count as loaded, and be skipped when it comes back.
    */
   private void settleUnfinishedBatch(BatchLog batches) throws IOException {
     long unfinished = batches.unfinished();

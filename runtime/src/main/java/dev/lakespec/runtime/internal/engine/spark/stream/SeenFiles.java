@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
-/** Spark's lists, in a checkpoint, of the files that a stream has taken. */
+/** The lists, which Spark keeps in a checkpoint, of the files that a stream has read. */
 final class SeenFiles {
   private static final Pattern PAGE = Pattern.compile("(\\d+)/(\\d+)(\\.compact)?");
 
@@ -55,7 +55,7 @@ final class SeenFiles {
     return pages;
   }
 
-  /** The modification time, in milliseconds, that each file had when the stream took it. */
+  /** Returns the modification time, in milliseconds, that each file had when the stream read it. */
   Map<Path, Long> times() throws IOException {
     Map<Path, Long> times = new HashMap<>();
     Set<Integer> complete = new HashSet<>();
@@ -72,7 +72,10 @@ final class SeenFiles {
     return times;
   }
 
-  /** Forgets the files that were listed after these offsets, of which each source has one. */
+  /**
+   * Forgets the files that were listed after the given offsets. There is one offset for each
+   * source.
+   */
   void forgetAfter(List<String> offsets) throws IOException {
     for (Page page : newestFirst()) {
       long read =
@@ -88,9 +91,9 @@ final class SeenFiles {
   }
 
   /**
-   * Lists the files of one folder under another.
+   * Changes the listed paths under the folder {@code from} to paths under {@code to}.
    *
-   * @param newTimes the times to list for some files, by their new paths
+   * @param newTimes new modification times for some of the files, by their new paths
    */
   void move(Path from, Path to, Map<Path, Long> newTimes) throws IOException {
     String before = from.toUri().getRawPath() + "/";
@@ -101,7 +104,7 @@ final class SeenFiles {
         ObjectNode entry =
             entryIn(line).filter(each -> uriOf(each).getRawPath().startsWith(before)).orElse(null);
         if (entry != null) {
-          // Spark compares these URIs as text, so their start keeps its spelling.
+          // Spark compares these URIs as text, so keep the spelling of the scheme and authority.
           String uri = entry.path("path").asText();
           int start = uri.length() - uriOf(entry).getRawPath().length();
           entry.put(

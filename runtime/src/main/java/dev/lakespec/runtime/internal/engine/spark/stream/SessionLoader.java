@@ -24,11 +24,13 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * Loads on any Spark session with Delta. It and all that it uses keep to Spark's public API, so
- * that it runs on Databricks too.
+ * Runs loads on any Spark session that has Delta. This class and everything that it uses call only
+ * Spark's public API, so that it runs on Databricks too.
  */
 public class SessionLoader implements Loader, Sources {
-  /** What queries need of a session, to mean what they were checked to mean. */
+  /**
+   * The session settings under which queries mean what the compiler assumed when it checked them.
+   */
   public static final Map<String, String> SETTINGS =
       Map.of(
           "spark.sql.session.timeZone", "UTC",
@@ -43,15 +45,15 @@ public class SessionLoader implements Loader, Sources {
     this.spark = new SparkStatements(session, projectFolder);
   }
 
-  /** What a checkpoint must know of tables. */
+  /** The facts about tables that are needed to validate a checkpoint. */
   public interface Tables {
-    /** It changes when the table is dropped and made again. */
+    /** Returns the table's id, which changes when the table is dropped and created again. */
     String idOf(ObjectName table);
 
     /** The commits from a version on, as far as the log still has them. */
     List<HistoryEntry> historyOf(ObjectName table, long version);
 
-    /** False only if that is known without reading the table. */
+    /** False only if the table is known to be empty without reading its rows. */
     default boolean mayHaveRows(ObjectName table) {
       return true;
     }
@@ -62,11 +64,11 @@ public class SessionLoader implements Loader, Sources {
     }
 
     /**
-     * Moves a stream past its source's changes of shape. Returns why the stream cannot go on, if
-     * that is known.
+     * Advances a stream past the schema changes of its source. Returns why the stream cannot
+     * continue, if a reason is known.
      *
      * @param readsFeed whether the stream reads the source's change feed
-     * @param edited whether its query has changed since its last run
+     * @param edited whether the stream's query has changed since its last run
      */
     default Optional<String> prepareSource(
         Path checkpoint, ObjectName source, boolean readsFeed, boolean edited) throws IOException {

@@ -28,8 +28,8 @@ import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
 
 /**
- * Adds to a load what SQL lacks: reading files, streaming, and keeping a batch while its rows are
- * routed.
+ * Does the parts of a load that SQL cannot: reading files, streaming, and keeping a batch while its
+ * rows are routed.
  */
 final class SparkLoad {
   private final SparkStatements spark;
@@ -46,7 +46,7 @@ final class SparkLoad {
     this.notices = notices;
   }
 
-  /** Returns the number of rows that a watermark left out. */
+  /** Runs a streamed load, and returns the number of rows that a watermark dropped as late. */
   long stream(boolean fromStart, SessionLoader.Tables tables) throws Exception {
     Checkpoint checkpoint =
         new Checkpoint(spark, flow, requireNonNull(script.checkpoint()), tables);
@@ -98,8 +98,8 @@ final class SparkLoad {
   private void write(Dataset<Row> rows, long number, Checkpoint checkpoint) throws IOException {
     SparkSession session = rows.sparkSession();
     SparkStatements own = spark.on(session);
-    // Delta passes over a write that it has seen under these two. The stream's id, unlike the
-    // entity's name, is new with each checkpoint, whose batches count from 0 again.
+    // Delta skips a write whose txnAppId and txnVersion it has already seen. Use the stream's id
+    // and not the entity's name: a new checkpoint counts batches from 0 again, and has a new id.
     String stream =
         requireNonNull(session.sparkContext().getLocalProperty("sql.streaming.queryId"));
     session.conf().set("spark.databricks.delta.write.txnAppId", stream);
@@ -116,7 +116,8 @@ final class SparkLoad {
     try (Views views = new Views(own)) {
       views.keep(LoadScript.BATCH, rows);
       if (resumed) {
-        // No write may need these rows, but a stream saves its state only as it computes them.
+        // Compute the rows even if no write needs them, because a stateful query saves its state
+        // only as it computes its rows.
         own.execute("SELECT count(*) FROM " + LoadScript.BATCH);
       }
       eachBatch.accept(new StreamBatch(own, flow.entity(), views, checkpoint.held(), resumed));
@@ -130,7 +131,8 @@ final class SparkLoad {
             .filter(operator -> operator.numRowsDroppedByWatermark() > 0)
             .toList();
     long late = dropping.stream().mapToLong(StateOperatorProgress::numRowsDroppedByWatermark).sum();
-    // An aggregate adds up the rows of each group before it looks at the watermark.
+    // An aggregate combines the rows of each group before it applies the watermark, so Spark's
+    // count is then only a lower bound.
     boolean grouped =
         dropping.stream().anyMatch(operator -> operator.operatorName().equals("stateStoreSave"));
     if (late > 0) {

@@ -18,9 +18,9 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /**
- * One batch of a stream. Its counts and the rows for its other tables are saved in the checkpoint
- * before any write, so that a later run finishes the batch as it began, whatever the spec says
- * then.
+ * One batch of a stream. Before any write, the batch's counts and the rows for the entity's other
+ * tables are saved in the checkpoint. If the run is interrupted, a later run finishes the batch
+ * from what was saved, even if the spec has changed in between.
  */
 final class StreamBatch implements Batch {
   private final SparkStatements spark;

@@ -24,12 +24,12 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Compares the files that a stream has loaded with those that lie in its folders now. Spark records
- * only a file's time, so the sizes are kept beside its lists.
+ * Compares the files that a stream has loaded with the files currently in its folders. Spark
+ * records only a file's modification time, so this class keeps the sizes in the checkpoint too.
  */
 final class StreamedFiles {
   private static final int FORMAT = 1;
-  private static final int NAMED = 5;
+  private static final int MAX_FILES_IN_MESSAGE = 5;
 
   private final SparkStatements spark;
   private final Folders folders;
@@ -37,7 +37,7 @@ final class StreamedFiles {
   private final Path sizesFile;
   private final List<FileListing> listings = new ArrayList<>();
 
-  /** Lists the folders of the sets that a load streams. */
+  /** Lists the folders of the file sets that a load streams. */
   StreamedFiles(SparkStatements spark, LoadScript load, Path checkpoint) throws IOException {
     this.spark = spark;
     this.folders = new Folders(spark);
@@ -51,10 +51,11 @@ final class StreamedFiles {
   }
 
   /**
-   * The files that the stream has not taken yet.
+   * The files that the stream has not read yet.
    *
-   * @param empty those with no byte, which wait until they have one
-   * @param any whether there are others, or a folder has no files at all, which calls for a note
+   * @param empty the empty files, which are not loaded until they have content
+   * @param any whether the stream has to run: a new file has content, or a folder has no files at
+   *     all, which the load reports in a note
    */
   record Arrivals(List<Path> empty, boolean any) {}
 
@@ -63,8 +64,9 @@ final class StreamedFiles {
   }
 
   /**
-   * Has the lists follow the project from the folders that the stream last read. Returns false if
-   * these differ in another way, so that the lists say nothing about today's files.
+   * Updates the checkpoint's lists of files after the project was moved or copied. {@code earlier}
+   * are the folders that the stream last read. Returns false if the folders changed for another
+   * reason, in which case the lists do not describe the current files.
    */
   boolean followFrom(List<String> earlier) throws IOException {
     if (earlier.size() != listings.size()) {
@@ -79,7 +81,8 @@ final class StreamedFiles {
       if (!listing.set().path().startsWith(Quote.PROJECT_FOLDER)) {
         return false;
       }
-      // A copy may give every file a new time, which is no change of its content.
+      // Copying a project may give every file a new modification time. Accept the new time of each
+      // file whose size is unchanged.
       Map<Path, Long> times = new HashMap<>();
       listing
           .files()
@@ -148,10 +151,10 @@ final class StreamedFiles {
 
   private String named(List<Path> files) {
     return files.stream()
-            .limit(NAMED)
+            .limit(MAX_FILES_IN_MESSAGE)
             .map(file -> spark.shown(file.toString()))
             .collect(joining(", "))
-        + (files.size() > NAMED ? " and " + Display.count(files.size() - NAMED, "other file") : "");
+        + (files.size() > MAX_FILES_IN_MESSAGE ? " and " + Display.count(files.size() - MAX_FILES_IN_MESSAGE, "other file") : "");
   }
 
   private JsonNode sizes() throws IOException {

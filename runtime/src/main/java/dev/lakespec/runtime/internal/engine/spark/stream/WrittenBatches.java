@@ -14,22 +14,23 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the history of one table says about the batches of a stream. The checkpoint only knows what
- * was sent to the table, and somebody may have put either of them back to an earlier state since.
+ * What one table's Delta history says about the batches of a stream. The checkpoint knows only
+ * which batches were sent to the table, and somebody may since have restored the table or the
+ * checkpoint to an earlier state.
  */
 public final class WrittenBatches {
   private final NavigableMap<Long, HistoryEntry> history = new TreeMap<>();
   private final String stream;
   private final @Nullable Landing recorded;
 
-  /** The commit in which a table took a batch. */
+  /** The table version at which a batch was written, with the number of that batch. */
   public record Landing(long version, long batch) {}
 
   /**
-   * Reads the commits of a stream, which has this id.
+   * Reads the commits of the stream with the id {@code stream}.
    *
-   * @param recorded the last landing that the checkpoint knows of, if it knows any
-   * @param commits the table's history from that landing on
+   * @param recorded the last written batch that the checkpoint records, or null if it records none
+   * @param commits the table's Delta history from that batch on
    */
   public WrittenBatches(String stream, @Nullable Landing recorded, List<HistoryEntry> commits) {
     this.stream = stream;
@@ -63,14 +64,14 @@ public final class WrittenBatches {
           table + " is ahead of its checkpoint, since the checkpoint was replaced by an older one");
     }
     // The versions that have all the batches.
-    NavigableSet<Long> whole = new TreeSet<>(Set.of(last.version()));
+    NavigableSet<Long> completeVersions = new TreeSet<>(Set.of(last.version()));
     HistoryEntry cause = null;
     for (HistoryEntry commit : later) {
       if (commit.isRestore() || commit.replacesRows()) {
-        cause = commit.isRestore() && whole.contains(commit.restoredVersion()) ? null : commit;
+        cause = commit.isRestore() && completeVersions.contains(commit.restoredVersion()) ? null : commit;
       }
       if (cause == null) {
-        whole.add(commit.version());
+        completeVersions.add(commit.version());
       }
     }
     if (cause != null) {
@@ -83,13 +84,16 @@ public final class WrittenBatches {
           "undo that with `lakespec sql 'RESTORE TABLE "
               + table.sql()
               + " TO VERSION AS OF "
-              + whole.last()
+              + completeVersions.last()
               + "'`, after which any stream that reads the table needs a full refresh; or load everything again with "
               + LakeFailure.refreshCommand(entity));
     }
   }
 
-  /** Delta removes old commits from the log, so a history that starts later proves nothing. */
+  /**
+   * Whether the table has the commit that wrote a batch. Delta removes old commits from the log, so
+   * the commit is assumed to exist if the history starts at a later version.
+   */
   private boolean hasCommitOf(Landing landing) {
     HistoryEntry commit = history.get(landing.version());
     return commit == null ? !history.isEmpty() : commit.batchOf(stream) == landing.batch();
