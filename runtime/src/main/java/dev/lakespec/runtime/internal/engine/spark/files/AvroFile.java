@@ -35,14 +35,20 @@ import org.jspecify.annotations.Nullable;
 
 /** An Avro file, read by its own schema. */
 final class AvroFile implements Stored.File {
-  /** Avro's other reader would make objects of the Java classes that a file's schema names. */
+  /**
+   * Avro's fast reader is off, because it would instantiate the Java classes that a file's schema
+   * names.
+   */
   private final GenericData data = new GenericData().setFastReaderEnabled(false);
 
   private final long length;
   private final DataFileReader<Object> reader;
   private final Rebasing calendar;
 
-  /** By their full names, since a record may contain itself. */
+  /**
+   * The decoders of record types, by full name. They are looked up because a record may contain
+   * itself.
+   */
   private final Map<String, Decoder> records = new HashMap<>();
 
   private final List<StoredType.Field> columns;
@@ -85,7 +91,7 @@ final class AvroFile implements Stored.File {
     if (reader.hasNext()) {
       return (Stored.Struct) rows.apply(reader.next());
     }
-    // Avro takes a block that is cut off for the end of the file.
+    // Avro mistakes a truncated block for the end of the file.
     if (reader.previousSync() != length) {
       throw new EOFException("its last block is cut off");
     }
@@ -125,7 +131,9 @@ final class AvroFile implements Stored.File {
     };
   }
 
-  /** Null if the value is just what its underlying type says. */
+  /**
+   * Returns the decoder for a logical type, or null if the value is read as its underlying type.
+   */
   private @Nullable Decoder logical(Schema schema) {
     LogicalType meaning = schema.getLogicalType();
     String name = meaning.getName();
@@ -160,7 +168,7 @@ final class AvroFile implements Stored.File {
     if (known != null) {
       return known;
     }
-    // Inside itself, a record has no SQL type but the text of its JSON.
+    // SQL has no recursive types, so a record that is nested in itself is typed as JSON text.
     records.put(
         name,
         new Decoder(

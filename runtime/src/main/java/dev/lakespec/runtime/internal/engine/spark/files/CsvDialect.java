@@ -19,11 +19,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** How a file set's CSV is written, and what to set for a file that is written otherwise. */
+/** The CSV dialect of a file set. For a file in another dialect, it suggests the options to set. */
 final class CsvDialect {
   private static final List<String> USUAL_SEPARATORS = List.of(",", ";", "\t", "|");
 
-  /** Stands for no quote at all. Unicode keeps it out of text. */
+  /**
+   * The quote character when quoting is off. It is a Unicode noncharacter, so text does not have
+   * it.
+   */
   private static final char NO_QUOTE = '\uFFFF';
 
   private final FileShape shape;
@@ -50,8 +53,8 @@ final class CsvDialect {
   }
 
   /**
-   * The records of a text. A quote that is never closed cannot fill the memory, since a value has a
-   * longest length.
+   * Parses a text into records. The length of a value is limited, so that an unclosed quote cannot
+   * exhaust the memory.
    */
   Iterator<CsvRecord> records(BufferedReader whole, FieldModifier cells) {
     Reader text =
@@ -94,19 +97,19 @@ final class CsvDialect {
    * the separator.
    */
   boolean padsSeparators(String head) {
-    String mark = Pattern.quote(String.valueOf(quote));
+    String quotePattern = Pattern.quote(String.valueOf(quote));
     Pattern bare = Pattern.compile(Pattern.quote(separator) + "(?! |$)");
     return head.lines()
         .skip(skippedLines())
         .filter(line -> !line.isBlank())
         .limit(2)
-        .map(line -> line.replaceAll(mark + ".*?" + mark, "x"))
+        .map(line -> line.replaceAll(quotePattern + ".*?" + quotePattern, "x"))
         .allMatch(line -> line.contains(separator + " ") && !bare.matcher(line).find());
   }
 
   /**
-   * What a header's cell is compared by. Files that were joined have a byte order mark before each
-   * header.
+   * Normalizes a header cell for comparison. This also removes byte order marks, since a
+   * concatenated file has one before each header.
    */
   static String nameIn(String cell) {
     String name = cell.replace("\uFEFF", "").replace('\u00A0', ' ').strip();
@@ -117,9 +120,9 @@ final class CsvDialect {
   }
 
   /**
-   * Fails if another separator or another line would give a header with more of the columns.
+   * Fails if another separator or another line would give a header with more of the listed columns.
    *
-   * @param found how many the header has as the options stand
+   * @param found the number of listed columns that the header has under the current options
    */
   void requireNoBetterHeader(DataFile file, String head, Set<String> columns, long found) {
     List<String> lines = head.lines().limit(100).toList();
@@ -161,8 +164,8 @@ final class CsvDialect {
   }
 
   /**
-   * For a file with no header: fails if its first row has the right number of values only by
-   * another separator.
+   * For a file with no header: fails if only another separator gives the first row the right number
+   * of values.
    */
   void requireNoBetterSeparator(DataFile file, String head, int columns) {
     String first =

@@ -12,11 +12,11 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Which column each value of a row belongs to.
+ * Maps each value of a CSV row to a listed column.
  *
- * @param cells as the file spells them; empty if it has no header
- * @param columns for each position, that of its column in the file set, or -1
- * @param missing the columns that it lacks
+ * @param cells the header as the file spells it; empty if the file has no header
+ * @param columns for each position in a row, the index of the listed column, or -1 if there is none
+ * @param missing the listed columns that the header lacks
  */
 @SuppressWarnings(
     "ArrayRecordComponent") // It is read for every value, and never changed or compared.
@@ -70,7 +70,7 @@ record CsvHeader(List<String> cells, int[] columns, List<String> missing, Set<St
     return new CsvHeader(cells, columns, missing, names);
   }
 
-  /** Whether a row has exactly these names, in any order. */
+  /** Whether a row consists of exactly this header's names, in any order. */
   boolean isSpelledBy(List<String> row) {
     for (String cell : row) {
       if (!cell.isEmpty() && !names.contains(CsvDialect.nameIn(cell)) && !cell.isBlank()) {
@@ -84,7 +84,9 @@ record CsvHeader(List<String> cells, int[] columns, List<String> missing, Set<St
     return spelled.containsAll(names);
   }
 
-  /** Without the empty cells of a trailing comma. */
+  /**
+   * Returns the number of cells, not counting blank cells at the end, as after a trailing comma.
+   */
   int width() {
     int width = cells.size();
     while (width > 0 && cells.get(width - 1).isBlank()) {
@@ -106,7 +108,10 @@ record CsvHeader(List<String> cells, int[] columns, List<String> missing, Set<St
         .anyMatch(at -> columns[at] >= 0 && cells.get(at).isBlank());
   }
 
-  /** The name of the first column with a blank cell in the header that is not listed. */
+  /**
+   * Returns the positional name, such as {@code _c3}, of the first column that has a blank header
+   * cell and is not listed.
+   */
   Optional<String> unlistedBlank() {
     return IntStream.range(0, width())
         .filter(at -> columns[at] < 0 && cells.get(at).isBlank())

@@ -65,7 +65,10 @@ final class CsvRows implements RowReader {
 
   /** Applies the options that need to know whether a value was quoted. */
   private static final class Cells implements FieldModifier {
-    /** Stands for {@code ""} where that is not NULL. */
+    /**
+     * Stands for a quoted empty value ({@code ""}) when the option {@code emptyValue} keeps it from
+     * being NULL.
+     */
     static final String QUOTED_EMPTY = "\uFFFF";
 
     private final DataFile file;
@@ -112,7 +115,7 @@ final class CsvRows implements RowReader {
       throw malformed;
     }
     if (cells == null) {
-      // Either the file is empty, or skipRows took all of it.
+      // Either the file is empty, or skipRows skipped all of it.
       dialect.requireNoBetterHeader(file, head, wanted, 0);
       return;
     }
@@ -192,7 +195,7 @@ final class CsvRows implements RowReader {
   @Override
   public boolean next(@Nullable Object[] row, Misfits misfits) {
     List<String> cells = nextCells();
-    while (cells != null && header.isSpelledBy(cells) && isHeaderAgain(cells)) {
+    while (cells != null && header.isSpelledBy(cells) && acceptRepeatedHeader(cells)) {
       cells = nextCells();
     }
     if (cells == null) {
@@ -217,8 +220,9 @@ final class CsvRows implements RowReader {
   }
 
   /**
-   * The lines from the current row to the last, if they may be a footer; otherwise 0. They may if
-   * rows come before them, they are few, and all after the first have few values. This reads on.
+   * Returns the number of lines from the current row to the end if they may be a footer, and
+   * otherwise 0. They may be a footer if data rows come before them, there are only a few of them,
+   * and each after the first has fewer values than the header. This method consumes rows.
    */
   private int footerLinesFrom(List<String> current) {
     if (!hasRows || dialect.footerLines() > 0) {
@@ -288,8 +292,11 @@ final class CsvRows implements RowReader {
     }
   }
 
-  /** Files that were joined have a header each, perhaps in another order. */
-  private boolean isHeaderAgain(List<String> cells) {
+  /**
+   * Decides whether a row of column names is a repeated header, and if so uses it for the rows that
+   * follow. Concatenated files have one header each, and the order of the columns may differ.
+   */
+  private boolean acceptRepeatedHeader(List<String> cells) {
     String choice = Name.key(shape.option("repeatedHeaders", ""));
     if (choice.isEmpty() && !hasHeader) {
       throw file.fault(

@@ -17,7 +17,7 @@ import org.apache.hadoop.fs.Path;
 
 /** One file of a file set, and the messages about it. */
 record DataFile(FileShape shape, Path path) {
-  /** Text of the file, as we and as the parsers quote it. */
+  /** Matches file content that is quoted in a message, whether by Lakespec or by a parser. */
   private static final Pattern QUOTED = Pattern.compile("(`|(?<!\\w)')(.*?)\\1(?!\\w)");
 
   /** {@code uri} is spelled as in {@code _metadata.file_path}. */
@@ -25,12 +25,17 @@ record DataFile(FileShape shape, Path path) {
     return new DataFile(shape, new Path(URI.create(uri)));
   }
 
-  /** Its path from the folder of the file set; empty if the set is this one file. */
+  /**
+   * Returns the path relative to the file set's folder; empty if the file set is this single file.
+   */
   String relativePath() {
     return path.toUri().getPath().substring(shape.folder().length()).replaceFirst("^/", "");
   }
 
-  /** Past Hadoop's checksum files, which a user who mends a file does not know of. */
+  /**
+   * Returns the file system without checksum verification. A user who repairs a file does not know
+   * of Hadoop's {@code .crc} files, and leaves them out of date.
+   */
   FileSystem storage(Configuration settings) throws IOException {
     FileSystem storage = path.getFileSystem(settings);
     return storage instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : storage;
@@ -40,7 +45,10 @@ record DataFile(FileShape shape, Path path) {
     return storage(settings).open(path);
   }
 
-  /** {@code line} is 0 for the file as a whole. In a Parquet, Avro or ORC file it counts rows. */
+  /**
+   * Returns an error about this file. {@code line} is 0 for the file as a whole, and is a row
+   * number in a Parquet, Avro or ORC file.
+   */
   LakeFailure fault(long line, String cause, String hint) {
     return message("cannot read " + placeOf(line), cause, hint);
   }
@@ -93,7 +101,7 @@ record DataFile(FileShape shape, Path path) {
     return "`OPTIONS (" + options + ")`";
   }
 
-  /** Some of a file's text in a message. */
+  /** Quotes and shortens a piece of a file's text for a message. */
   static String quoted(String text) {
     return "`" + Display.shortened(Display.printable(text).replace('`', '\''), 80) + "`";
   }

@@ -22,10 +22,15 @@ import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyReader;
 
-/** Turns a file's bytes into text, and names the encodings that would read a file which failed. */
+/**
+ * Decodes a file's bytes into text. If that fails, it suggests encodings that would read the file.
+ */
 final class Encodings {
-  /** For an encoding, the larger one that files which go by its name are often written in. */
-  private static final Map<String, String> EXTENSIONS =
+  /**
+   * Maps an encoding to its superset. Files that are said to be in the former are often in the
+   * latter.
+   */
+  private static final Map<String, String> SUPERSETS =
       Map.of(
           "Shift_JIS", "windows-31j",
           "EUC-JP", "x-eucJP-Open",
@@ -53,15 +58,15 @@ final class Encodings {
 
   private Encodings() {}
 
-  /** A byte that is not of the encoding is an error, never a replacement character. */
+  /** Decodes strictly: an invalid byte is an error, and never becomes a replacement character. */
   static Reader decode(DataFile file, InputStream bytes) throws IOException {
-    BOMInputStream marked = withoutMark(bytes);
+    BOMInputStream bomStream = withoutBom(bytes);
     return strictly(
-        marked,
-        marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : unmarked(file, marked));
+        bomStream,
+        bomStream.hasBOM() ? Charset.forName(bomStream.getBOMCharsetName()) : encodingWithoutBom(file, bomStream));
   }
 
-  private static BOMInputStream withoutMark(InputStream bytes) throws IOException {
+  private static BOMInputStream withoutBom(InputStream bytes) throws IOException {
     return BOMInputStream.builder()
         .setInputStream(bytes)
         .setByteOrderMarks(
@@ -77,8 +82,12 @@ final class Encodings {
     return FileOptions.encoding(file.shape().option("encoding", "UTF-8"));
   }
 
-  /** UTF-16 with no mark is often valid in another encoding, with a NUL beside each letter. */
-  private static Charset unmarked(DataFile file, InputStream bytes) throws IOException {
+  /**
+   * Returns the encoding of a file that has no byte order mark. It looks for UTF-16 and UTF-32,
+   * because such text often decodes without error in another encoding, with NULs beside each
+   * letter.
+   */
+  private static Charset encodingWithoutBom(DataFile file, InputStream bytes) throws IOException {
     Charset given = given(file);
     bytes.mark(4);
     String start = new String(bytes.readNBytes(4), ISO_8859_1);
@@ -101,8 +110,9 @@ final class Encodings {
   }
 
   /**
-   * ISO 8859 has control codes that no text uses where Windows has the euro sign, dashes and curly
-   * quotes. A file with such a byte is in another encoding.
+   * Rejects the C1 control codes of ISO 8859. Real text does not use them, and Windows encodings
+   * have the euro sign, dashes and curly quotes at those bytes. So a file with such a byte is in
+   * another encoding.
    */
   private static final class WithoutC1Controls extends ProxyReader {
     WithoutC1Controls(Reader text) {
@@ -121,19 +131,22 @@ final class Encodings {
     }
   }
 
-  /** For a file that did not decode. {@code content} opens its bytes again. */
+  /**
+   * Returns the error for a file that could not be decoded. {@code content} reopens the file's
+   * bytes.
+   */
   static LakeFailure fault(DataFile file, IOSupplier<InputStream> content) throws IOException {
-    try (BOMInputStream marked = withoutMark(content.get())) {
-      if (marked.hasBOM()) {
+    try (BOMInputStream bomStream = withoutBom(content.get())) {
+      if (bomStream.hasBOM()) {
         return file.fault(
             0,
-            "it is not " + marked.getBOMCharsetName() + " text, as its byte order mark says",
+            "it is not " + bomStream.getBOMCharsetName() + " text, as its byte order mark says",
             "save it again in one encoding");
       }
     }
     Charset failed = given(file);
     String cause = "it is not " + failed + " text";
-    for (String name : List.of(UTF_8.name(), EXTENSIONS.getOrDefault(failed.name(), "UTF-8"))) {
+    for (String name : List.of(UTF_8.name(), SUPERSETS.getOrDefault(failed.name(), "UTF-8"))) {
       if (decodes(content, name)) {
         return file.fault(0, cause, "set " + setting(name));
       }
@@ -168,7 +181,10 @@ final class Encodings {
     }
   }
 
-  /** European text has its accents one or two at a time. */
+  /**
+   * Whether three of any five consecutive bytes are outside ASCII. That suggests a multibyte
+   * encoding, because European text has only one or two accented letters at a time.
+   */
   private static boolean hasWordOutsideAscii(IOSupplier<InputStream> content) throws IOException {
     try (InputStream bytes = content.get()) {
       int lastFive = 0;

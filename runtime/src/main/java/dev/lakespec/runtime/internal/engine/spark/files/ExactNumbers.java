@@ -13,13 +13,14 @@ import org.apache.spark.sql.types.ShortType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts a number to another type if nothing is lost. Between decimals and floating-point
- * numbers, a fraction counts as the shortest decimal that prints it, so 19.99 is a value of both.
+ * Converts a number to another type if nothing is lost. A floating-point fraction is treated as the
+ * shortest decimal that identifies it, so 19.99 converts between DOUBLE and DECIMAL in both
+ * directions.
  */
 final class ExactNumbers {
   private ExactNumbers() {}
 
-  /** Null if the type does not hold the number. */
+  /** Returns the converted number, or null if the type cannot hold it exactly. */
   static @Nullable Object convert(Number number, DataType type) {
     boolean isFloating = number instanceof Double || number instanceof Float;
     if (type instanceof DoubleType) {
@@ -46,14 +47,14 @@ final class ExactNumbers {
     return BigDecimal.valueOf(whole).compareTo(value) == 0 ? integer(whole, type) : null;
   }
 
-  /** {@code value} has no zeros at its end. */
+  /** Whether the type holds the value exactly. {@code value} must have no trailing zeros. */
   static boolean holds(DecimalType type, BigDecimal value) {
     return value.signum() == 0
         || (value.scale() <= type.scale()
             && (long) value.precision() - value.scale() <= type.precision() - type.scale());
   }
 
-  /** The same digits on every version of Java. */
+  /** Formats a number, with the same digits on every version of Java. */
   static String text(Number number) {
     if (number instanceof Double value) {
       return NumberOutput.toString(value.doubleValue(), true);

@@ -30,11 +30,11 @@ import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a listing of files into their rows, without holding a whole file in memory. A row of the
- * listing is a file's {@code _metadata}, which goes after {@link FileShape#rowSchema} if it is
- * wanted.
+ * Turns a listing of files into their rows, without holding a whole file in memory. Each row of the
+ * listing is a file's {@code _metadata}. If {@code withMetadata} is set, that value is appended
+ * after the columns of {@link FileShape#rowSchema}.
  *
- * @param warnings takes a warning for each of the first few files with doubtful values
+ * @param warnings receives a warning for each of the first few files with doubtful values
  */
 public record FileRows(
     FileShape shape,
@@ -50,7 +50,8 @@ public record FileRows(
         comparing((Row file) -> file.<Instant>getAs("file_modification_time"))
             .thenComparing(file -> file.<String>getAs("file_path")));
     AllRows rows = new AllRows(this, files.iterator());
-    // A task that fails or has enough rows leaves its file unfinished.
+    // Close the open file when the Spark task ends, since a task that fails or reaches a LIMIT
+    // stops in the middle of a file.
     Optional.ofNullable(TaskContext.get())
         .ifPresent(
             task -> task.addTaskCompletionListener((TaskCompletionListener) ended -> rows.close()));
@@ -74,7 +75,10 @@ public record FileRows(
     };
   }
 
-  /** A file that is being read. {@code blank} is what each of its rows starts as. */
+  /**
+   * A file that is being read. Each of its rows starts as a copy of {@code blank}, which holds the
+   * partition values and the metadata.
+   */
   @SuppressWarnings("ArrayRecordComponent") // It is only ever copied.
   private record Open(RowReader reader, Misfits misfits, @Nullable Object[] blank) {}
 
@@ -106,7 +110,7 @@ public record FileRows(
           } else {
             open.misfits()
                 .warning()
-                .filter(any -> warned++ < FileWarnings.MOST_OF_A_TASK)
+                .filter(any -> warned++ < FileWarnings.MAX_PER_TASK)
                 .ifPresent(source.warnings()::add);
             close();
           }
@@ -139,7 +143,7 @@ public record FileRows(
     private Open openNext() throws IOException {
       Row metadata = files.next();
       file = DataFile.of(source.shape(), metadata.getAs("file_path"));
-      // This is where input_file_name() looks, and how Spark's own readers tell it.
+      // input_file_name() reads this value. Spark's own readers set it in the same way.
       InputFileBlockHolder.set(metadata.getAs("file_path"), 0, metadata.<Long>getAs("file_size"));
       @Nullable Object[] blank = Partitions.rowOf(file);
       if (source.withMetadata()) {

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a file set expects of its files.
  *
- * @param folder where they lie, as the path of a URI
- * @param shownAs that folder in a message
- * @param rescues whether what does not fit goes to {@code _rescued_data}, in place of failing the
+ * @param folder the files' folder, as the path of a URI
+ * @param shownAs that folder as messages show it
+ * @param rescues whether values that do not fit go to {@code _rescued_data} instead of failing the
  *     load
  */
 public record FileShape(
@@ -31,7 +31,7 @@ public record FileShape(
     boolean rescues)
     implements Serializable {
 
-  /** Whether each file says of itself which columns and types it has. */
+  /** Whether the format is self-describing: each file stores its own columns and types. */
   public boolean isTyped() {
     return format.matches("parquet|avro|orc");
   }
@@ -58,7 +58,10 @@ public record FileShape(
     return isOn("allowExtraColumns") && positionOf(name) < 0;
   }
 
-  /** For reading a value that the options are not about, where the caller reports a misfit. */
+  /**
+   * Returns a shape with no options, which never fails on a value. It is for values to which the
+   * file set's options do not apply, and whose errors the caller reports.
+   */
   FileShape plain() {
     return new FileShape(folder, shownAs, format, columns, List.of(), null, Map.of(), true);
   }

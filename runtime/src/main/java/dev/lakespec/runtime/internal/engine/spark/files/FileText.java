@@ -8,7 +8,7 @@ import org.apache.commons.io.IOUtils;
 /**
  * A file's text.
  *
- * @param head its start, which {@code reader} has not consumed
+ * @param head the start of the text, which {@code reader} will still return
  */
 record FileText(BufferedReader reader, String head) {
   static final int HEAD = 1 << 16;

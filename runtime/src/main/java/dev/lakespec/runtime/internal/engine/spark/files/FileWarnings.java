@@ -7,15 +7,20 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.spark.util.CollectionAccumulator;
 
-/** What executors found to warn of in the files of one set, with one warning for a file. */
+/**
+ * The warnings that executors collected about the files of one file set, at most one for each file.
+ */
 public record FileWarnings(
     EntityName files, CollectionAccumulator<LakeFailure> collected, Notices notices) {
   private static final int SHOWN = 5;
 
-  /** One more than are shown, so that the driver can tell that there were more. */
-  static final int MOST_OF_A_TASK = SHOWN + 1;
+  /**
+   * The most warnings that one Spark task collects. It is one more than are shown, so that the
+   * driver can tell that some were left out.
+   */
+  static final int MAX_PER_TASK = SHOWN + 1;
 
-  /** Passes on the first few. Call it when the rows have been read. */
+  /** Reports the first few warnings. Call this after the rows have been read. */
   public void report() {
     // A file that was read twice has the same warning twice.
     SortedMap<String, LakeFailure> distinct = new TreeMap<>();

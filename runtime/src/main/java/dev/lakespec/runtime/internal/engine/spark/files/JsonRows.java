@@ -53,10 +53,10 @@ final class JsonRows implements RowReader {
           "allowBackslashEscapingAnyCharacter",
               JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER,
           "allowUnquotedControlChars", JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS);
-  private static final Set<String> ON_IN_SPARK =
+  private static final Set<String> ON_BY_DEFAULT =
       Set.of("allowSingleQuotes", "allowNonNumericNumbers");
 
-  /** Words of the parser's messages, and the option that allows what they are about. */
+  /** Maps a fragment of a parser's error message to the option that allows the rejected syntax. */
   private static final Map<String, String> REMEDIES =
       Map.of(
           "(non-standard) comment", "allowComments",
@@ -75,7 +75,7 @@ final class JsonRows implements RowReader {
   /** Whether the file has one object a line. */
   private final boolean hasLines;
 
-  /** Set if each line is parsed alone, so that a broken one can be rescued. */
+  /** Not null if each line is parsed separately, so that a malformed line can be rescued. */
   private final @Nullable BufferedReader lines;
 
   private JsonParser parser;
@@ -93,7 +93,7 @@ final class JsonRows implements RowReader {
                 feature,
                 shape.options().containsKey(option)
                     ? shape.isOn(option)
-                    : ON_IN_SPARK.contains(option)));
+                    : ON_BY_DEFAULT.contains(option)));
     this.factory = builder.build();
     this.hasLines = !shape.isOn("multiLine") && isLines(content.head());
     this.lines = shape.rescues() && hasLines ? content.reader() : null;

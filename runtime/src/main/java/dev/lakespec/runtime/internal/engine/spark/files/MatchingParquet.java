@@ -12,14 +12,17 @@ import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells whether a Parquet file has just the listed columns and types, so that all its values fit
- * and Spark's own, faster reader may read it. As a function, it gives for the path of such a file a
- * {@link FileShape#rowSchema} with the partition columns.
+ * Tells whether a Parquet file has exactly the listed columns and types. All its values then fit,
+ * and Spark's own, faster reader may read it. As a UDF, this class maps the path of such a file to
+ * a row of {@link FileShape#rowSchema} in which only the partition columns are set.
  */
 public final class MatchingParquet implements UDF1<String, Row> {
   private static final long serialVersionUID = 1;
 
-  /** Differences that writers often have, and that Spark's reader converts with no loss. */
+  /**
+   * Maps a stored type to a listed type that is also accepted. Writers often differ in these ways,
+   * and Spark's reader converts them without loss.
+   */
   private static final Map<DataType, DataType> WIDER =
       Map.of(
           DataTypes.IntegerType, DataTypes.LongType,
@@ -29,7 +32,9 @@ public final class MatchingParquet implements UDF1<String, Row> {
   private final FileShape shape;
   private final SerializableConfiguration settings;
 
-  /** It is asked once for each row, and rows come file by file. */
+  /**
+   * The result for the last file. The UDF is called for every row, and rows arrive file by file.
+   */
   private transient Map.@Nullable Entry<String, Row> last;
 
   public MatchingParquet(FileShape shape, SerializableConfiguration settings) {

@@ -20,8 +20,9 @@ import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes what does not fit in one row: it is rescued or, unless the query asks for that, fails the
- * load. One instance serves one file, and also keeps what to warn of.
+ * Handles the values of a row that do not fit the listed columns. They go to {@code _rescued_data}
+ * if the query selects that column, and otherwise fail the load. One instance serves one file, and
+ * also collects the warning about that file.
  */
 final class Misfits {
   private static final Pattern BELOW_A_MICROSECOND = Pattern.compile(":\\d\\d[.,]\\d{6}0*[1-9]");
@@ -37,7 +38,7 @@ final class Misfits {
     this.file = file;
   }
 
-  /** {@code path} is the column, or the place inside it. */
+  /** Reports a value of the wrong type. {@code path} is the column, or a path inside the column. */
   void wrongType(long line, String path, JsonNode value, DataType type) {
     String option =
         type instanceof DateType
@@ -61,13 +62,17 @@ final class Misfits {
         .set(path, value);
   }
 
-  /** For a value whose cause or way out the caller knows better than {@link #wrongType}. */
+  /**
+   * Reports a value that does not fit, where the caller has a better cause or hint than {@link
+   * #wrongType} would give.
+   */
   void value(long line, String path, JsonNode value, String cause, Supplier<String> hint) {
     add(line, cause, file.shape().rescues() ? "" : hint.get()).set(path, value);
   }
 
   /**
-   * For a value that loads, but perhaps not as it was meant. Only a file's first is told in full.
+   * Reports a value that loads, but perhaps not as its writer meant it. The warning describes only
+   * the first such value of a file, and counts the rest.
    */
   void doubt(long line, String cause, String hint) {
     if (doubts++ == 0) {
@@ -103,7 +108,7 @@ final class Misfits {
     missing(line, columns, where, "mend the file");
   }
 
-  void missing(long line, List<String> columns, String where, String firstWayOut) {
+  void missing(long line, List<String> columns, String where, String firstHint) {
     if (!columns.isEmpty() && !file.shape().isOn("allowMissingColumns")) {
       columns.forEach(
           add(
@@ -111,7 +116,7 @@ final class Misfits {
                       where
                           + " lacks "
                           + columns.stream().map(DataFile::quoted).collect(joining(", ")),
-                      firstWayOut
+                      firstHint
                           + ", or take NULL there with "
                           + DataFile.setting("allowMissingColumns = true"))
                   .putArray("_missing")
@@ -139,7 +144,7 @@ final class Misfits {
     return rescued;
   }
 
-  /** The row's {@code _rescued_data}. The next row starts with none. */
+  /** Returns the row's {@code _rescued_data}, and clears it for the next row. */
   @Nullable String take() {
     String text =
         rescued == null

@@ -34,8 +34,9 @@ import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An ORC file, read by its own schema. An ORC timestamp is a time on a clock, with no zone. Spark
- * alone means an instant by it, in the zone of its JVM, so its files are read back in that way.
+ * An ORC file, read by its own schema. An ORC timestamp is a local time with no zone. Only Spark
+ * uses it to store an instant, in the time zone of its JVM, so files that Spark wrote are read back
+ * in that way.
  */
 final class OrcFile implements Stored.File {
   private final boolean isFromSpark;
@@ -186,7 +187,7 @@ final class OrcFile implements Stored.File {
     return ((LongColumnVector) vector).vector[at];
   }
 
-  /** ORC drops the zeros at the end, which the other formats keep. */
+  /** Restores the trailing zeros, which ORC drops and the other formats keep. */
   private static BigDecimal decimal(DecimalColumnVector vector, int at, int scale) {
     BigDecimal value = vector.vector[at].getHiveDecimal().bigDecimalValue();
     return value.setScale(Math.max(scale, value.scale()));

@@ -18,7 +18,7 @@ import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.jspecify.annotations.Nullable;
 
-/** The compressions and containers that a file's first bytes show. */
+/** The compression and container formats that can be recognized from a file's first bytes. */
 enum Packing {
   GZIP("\\x1F\\x8B", "compressed with gzip", CompressorStreamFactory.GZIP),
   BZIP2("BZh[1-9]1AY&SY", "compressed with bzip2", CompressorStreamFactory.BZIP2),
@@ -52,7 +52,7 @@ enum Packing {
   private final Pattern signature;
   private final String description;
 
-  /** Its name in Commons Compress, if Lakespec unpacks it. */
+  /** The format's name in Commons Compress, or null if Lakespec does not unpack the format. */
   private final @Nullable String compressor;
 
   Packing(String signature, String description, @Nullable String compressor) {
@@ -61,7 +61,10 @@ enum Packing {
     this.compressor = compressor;
   }
 
-  /** The bytes of a CSV, JSON or text file. {@code opened} takes what must be closed. */
+  /**
+   * Opens a CSV, JSON or text file, and decompresses it if necessary. {@code opened} receives each
+   * stream that the caller must close.
+   */
   static InputStream unpack(
       DataFile file,
       Configuration settings,
@@ -71,7 +74,8 @@ enum Packing {
     InputStream stored = new BufferedInputStream(file.open(settings));
     opened.accept(stored);
     Packing outer = of(stored).orElse(null);
-    // Hadoop's own framings of Snappy, LZ4 and deflate have no signature, and go by their names.
+    // Hadoop's own framings of Snappy, LZ4 and deflate have no signature, so they are recognized by
+    // the file's extension.
     CompressionCodec named = codecs.getCodec(file.path());
     InputStream unpacked;
     if (outer != null && outer.compressor != null && (outer != GZIP || !hasEnding(file, "gz"))) {
@@ -101,7 +105,8 @@ enum Packing {
   }
 
   /**
-   * For a Parquet, Avro or ORC file that did not open: fails if it is something else by its bytes.
+   * For a Parquet, Avro or ORC file that could not be opened: fails with a better message if the
+   * file's first bytes show another format.
    */
   static void refuseIfOtherKind(DataFile file, Configuration settings) throws IOException {
     try (InputStream bytes = new BufferedInputStream(file.open(settings))) {
@@ -112,8 +117,9 @@ enum Packing {
   }
 
   /**
-   * The zstd library takes a frame that is cut off for whole, if its last read also held the end of
-   * the frame before. A last read of one byte cannot.
+   * Makes sure that the last read returns a single byte. The zstd library mistakes a truncated
+   * frame for a complete one if its last read also held the end of the previous frame, which a read
+   * of one byte cannot.
    */
   private static final class LastByteApart extends PushbackInputStream {
     LastByteApart(InputStream bytes) {

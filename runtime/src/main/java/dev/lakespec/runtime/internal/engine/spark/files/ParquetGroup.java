@@ -98,7 +98,7 @@ final class ParquetGroup extends GroupConverter {
   private StoredType type() {
     return switch (kind) {
       case STRUCT ->
-          Variants.areFieldsOfOne(names)
+          Variants.areVariantFields(names)
                   && fields
                       .get(names.indexOf("metadata"))
                       .type()

@@ -29,7 +29,7 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
-/** What the primitive columns of one Parquet file mean. */
+/** Decodes the primitive columns of one Parquet file, according to their logical types. */
 final class ParquetLeaves {
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
 
@@ -124,7 +124,7 @@ final class ParquetLeaves {
       case FLOAT -> asItIs(DataTypes.FloatType);
       case DOUBLE -> asItIs(DataTypes.DoubleType);
       case BINARY, FIXED_LEN_BYTE_ARRAY -> asItIs(DataTypes.BinaryType);
-      // It counts nanoseconds, but Spark writes only whole microseconds.
+      // INT96 counts nanoseconds, but Spark writes only whole microseconds.
       case INT96 ->
           ofBytes(
               dated(
@@ -133,7 +133,10 @@ final class ParquetLeaves {
     };
   }
 
-  /** Spark's reader would refuse an old date in its own words, or rebase it by other rules. */
+  /**
+   * Keeps a date or timestamp that may need rebasing away from Spark's own reader, which would
+   * reject an old date with its own message, or rebase it by other rules.
+   */
   private static StoredType dated(StoredType type, Rebasing calendar) {
     return calendar.mode() == Rebasing.Mode.CORRECTED
         ? type
@@ -167,7 +170,7 @@ final class ParquetLeaves {
         Instant.EPOCH.plus(bytes.getInt() - JULIAN_DAY_OF_1970, ChronoUnit.DAYS).plusNanos(nanos));
   }
 
-  /** IEEE 754's binary16, which Java 17 cannot convert. */
+  /** Converts an IEEE 754 binary16 number, for which Java 17 has no method. */
   private static float halfPrecision(short bits) {
     int exponent = (bits >> 10) & 0x1F;
     int fraction = bits & 0x3FF;

@@ -18,13 +18,16 @@ import org.jspecify.annotations.Nullable;
 final class Partitions {
   private Partitions() {}
 
-  /** A row of the file that holds nothing else yet, with room for {@code _rescued_data}. */
+  /**
+   * Returns a row in which only the file's partition columns are set, with room for {@code
+   * _rescued_data}.
+   */
   static @Nullable Object[] rowOf(DataFile file) {
     FileShape shape = file.shape();
     @Nullable Object[] row = new Object[shape.columns().size() + 1];
     Map<String, String> named =
         shape.pattern() == null ? hive(file) : byPattern(file, new FolderPattern(shape.pattern()));
-    // The options of a file set are about what is inside its files.
+    // The options of a file set apply to the content of its files, and not to folder names.
     FileShape plain = shape.plain();
     for (int at = 0; at < shape.columns().size(); at++) {
       if (!shape.isPartition(at)) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * version 3, count the days before October 1582 by the Julian calendar, and have other zone offsets
  * before 1900.
  *
- * @param option the file option that says which it is, for a file that does not
+ * @param option the name of the option that chooses the calendar if the file's metadata does not
  */
 record Rebasing(DataFile file, String option, Mode mode, ZoneId zone) {
   static final String SPARK_VERSION = "org.apache.spark.version";
@@ -73,7 +73,7 @@ record Rebasing(DataFile file, String option, Mode mode, ZoneId zone) {
         : legacy(stored, zone).atZone(zone).toInstant();
   }
 
-  /** What a clock and a calendar showed at the instant, by the old rules. */
+  /** Returns the local date and time of an instant under the legacy calendar and zone offsets. */
   private LocalDateTime legacy(Instant stored, ZoneId where) {
     if (mode == Mode.EXCEPTION) {
       throw file.fault(
@@ -85,7 +85,8 @@ record Rebasing(DataFile file, String option, Mode mode, ZoneId zone) {
     }
     Calendar old = new GregorianCalendar(TimeZone.getTimeZone(where), Locale.ROOT);
     old.setTimeInMillis(stored.toEpochMilli());
-    // The days are added last, since the Julian calendar has leap days that ours lacks.
+    // Add the days last, because the Julian calendar has leap days that the Gregorian calendar
+    // lacks.
     return LocalDateTime.of(
             old.get(Calendar.YEAR),
             old.get(Calendar.MONTH) + 1,

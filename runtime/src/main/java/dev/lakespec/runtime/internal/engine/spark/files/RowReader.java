@@ -13,7 +13,10 @@ interface RowReader {
    */
   boolean next(@Nullable Object[] row, Misfits misfits) throws IOException;
 
-  /** A file may repeat a partition column, but not contradict its folder. */
+  /**
+   * Checks a partition column that is also stored in the file. Its value must equal the value in
+   * the folder's name.
+   */
   static void checkAgainstFolder(
       @Nullable Object value,
       @Nullable Object inFolder,

@@ -14,11 +14,11 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of a Parquet, Avro or ORC file as the file's own schema means them, before they are
- * held to the listed types. A value is a {@link Boolean}, {@link Integer}, {@link Long}, {@link
- * BigDecimal}, {@link Float}, {@link Double}, {@link String}, {@code byte[]}, {@link UUID}, {@link
- * LocalDate}, {@link LocalTime}, {@link Instant}, {@link LocalDateTime} or {@link List}, or one of
- * the records here.
+ * The values of a Parquet, Avro or ORC file as the file's own schema defines them, before they are
+ * converted to the listed types. A value is a {@link Boolean}, {@link Integer}, {@link Long},
+ * {@link BigDecimal}, {@link Float}, {@link Double}, {@link String}, {@code byte[]}, {@link UUID},
+ * {@link LocalDate}, {@link LocalTime}, {@link Instant}, {@link LocalDateTime} or {@link List}, or
+ * one of the records in this class.
  */
 final class Stored {
   private Stored() {}
@@ -36,7 +36,7 @@ final class Stored {
       this(names, Arrays.asList(values));
     }
 
-    /** Null also if it has no such field. */
+    /** Returns a field's value, or null if the value is NULL or the struct has no such field. */
     @Nullable Object get(String name) {
       int at = names.indexOf(name);
       return at < 0 ? null : values.get(at);
@@ -54,8 +54,8 @@ final class Stored {
   }
 
   /**
-   * A time that Spark has no type for, with the number that stands for it in the file. An integer
-   * column takes that number.
+   * A time for which Spark has no type, with the number that the file stores for it. A column that
+   * is listed as an integer gets that number.
    */
   record Counted(Object time, long count) {}
 

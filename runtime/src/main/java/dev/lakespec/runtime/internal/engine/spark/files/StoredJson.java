@@ -19,14 +19,14 @@ import org.apache.spark.types.variant.Variant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Stored} value as text: in a STRING column, in {@code _rescued_data} and in a message.
+ * Formats a {@link Stored} value as text, for a STRING column, {@code _rescued_data} or a message.
  */
 final class StoredJson {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   private StoredJson() {}
 
-  /** A simple value without quotes, and a nested one as JSON. */
+  /** Formats a scalar value without quotes, and a nested value as JSON. */
   static String text(@Nullable Object value) {
     JsonNode json = of(value);
     return json.isTextual() ? json.asText() : Json.line(json);
@@ -58,7 +58,7 @@ final class StoredJson {
     } else if (value instanceof Stored.Entries map) {
       return object(map.keys(), map.values());
     } else if (value instanceof Stored.Struct struct) {
-      Variant variant = Variants.isOne(struct) ? Variants.of(struct) : null;
+      Variant variant = Variants.isVariant(struct) ? Variants.of(struct) : null;
       return variant != null
           ? raw(variant.toJson(ZoneOffset.UTC))
           : object(struct.names(), struct.values());
@@ -70,7 +70,10 @@ final class StoredJson {
     return NODES.rawValueNode(new RawValue(json));
   }
 
-  /** If a key is there twice, an array of pairs, since an object would keep only one. */
+  /**
+   * Returns a JSON object. If a key is repeated, returns an array of pairs instead, because an
+   * object would keep only one of the values.
+   */
   private static JsonNode object(List<?> keys, List<?> values) {
     ObjectNode object = NODES.objectNode();
     ArrayNode pairs = NODES.arrayNode();

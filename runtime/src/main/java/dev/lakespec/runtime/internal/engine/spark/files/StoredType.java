@@ -11,10 +11,10 @@ import org.apache.spark.sql.types.StructType;
 /**
  * The type of a column in one Parquet, Avro or ORC file.
  *
- * @param name as a message gives it
- * @param closest the type that a user would list for it
- * @param isSparks whether it is that very type, so that Spark's own reader takes every value as it
- *     is
+ * @param name the type as messages show it
+ * @param closest the Spark type that a user would list for the column
+ * @param isSparks whether the stored type is exactly {@code closest}, so that Spark's own reader
+ *     reads every value unchanged
  */
 record StoredType(String name, DataType closest, boolean isSparks) {
   record Field(String name, StoredType type) {}

@@ -39,7 +39,8 @@ import org.apache.spark.unsafe.types.VariantVal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads values from their text. Unlike Spark's own readers, it never rounds, cuts or completes one.
+ * Parses values from text. Unlike Spark's own readers, it never rounds, truncates or completes a
+ * value.
  */
 final class TextValues {
   private static final DateTimeFormatter ISO =
@@ -70,8 +71,8 @@ final class TextValues {
   }
 
   /**
-   * NULL for blank text, unless the column is text; and NULL, after telling {@code misfits}, for
-   * what does not fit.
+   * Parses a value. Blank text is NULL unless the column is a STRING. Text that does not fit the
+   * type is reported to {@code misfits}, and is NULL too.
    */
   @Nullable Object read(String text, DataType type, long line, String path, Misfits misfits) {
     if (type instanceof StringType) {
@@ -117,7 +118,10 @@ final class TextValues {
     };
   }
 
-  /** Where clocks change, a local time may not exist, or occur twice. */
+  /**
+   * Parses a timestamp. When clocks change, as for daylight saving time, a local time may not exist
+   * or may occur twice.
+   */
   private @Nullable Instant timestamp(String text, long line, String path, Misfits misfits) {
     TemporalAccessor parsed = format("timestampFormat").parse(text.strip());
     LocalDateTime local = localOf(parsed);
@@ -179,7 +183,10 @@ final class TextValues {
     return value;
   }
 
-  /** Digits are grouped in threes or not at all, so that {@code 8.90} is never taken for 890. */
+  /**
+   * Returns a function that turns a locale's numbers into plain ones. Digits must be grouped in
+   * threes or not at all, so that the German locale never reads {@code 8.90} as 890.
+   */
   private static UnaryOperator<String> numbersOf(Locale locale) {
     DecimalFormatSymbols symbols = DecimalFormatSymbols.getInstance(locale);
     String group = String.valueOf(symbols.getGroupingSeparator());
@@ -224,13 +231,16 @@ final class TextValues {
                     .withResolverStyle(ResolverStyle.STRICT));
   }
 
-  /** What the pattern itself leaves out is the start of the year, month or day. */
+  /**
+   * Returns the parsed date and time. Fields that the pattern lacks default to the start of the
+   * year, month or day.
+   */
   private static LocalDateTime localOf(TemporalAccessor parsed) {
     LocalDate date = parsed.query(TemporalQueries.localDate());
     LocalTime time = parsed.query(TemporalQueries.localTime());
-    // An hour from 1 to 12 with no AM or PM is no time yet.
+    // An hour from 1 to 12 without AM or PM is ambiguous.
     require(time != null || !parsed.isSupported(ChronoField.HOUR_OF_AMPM));
-    // Spark keeps microseconds.
+    // Spark stores only microseconds, so a finer time does not fit.
     require(time == null || time.toNanoOfDay() % 1000 == 0);
     return LocalDateTime.of(
         date != null

@@ -48,7 +48,7 @@ enum TimeScale {
     return LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
   }
 
-  /** A count that is no time of a day stays a number. */
+  /** Converts a count to a time of day. A count outside the range of one day stays a number. */
   Object time(long count) {
     return count < 0 || count > LocalTime.MAX.toNanoOfDay() / nanos
         ? count

@@ -22,7 +22,7 @@ final class TypedRows implements RowReader {
   private final List<StoredType.Field> stored;
   private final TypedValues values;
 
-  /** For each column of the file, the position of the listed one, or -1. */
+  /** For each column of the file, the position of the matching listed column, or -1. */
   private final int[] columns;
 
   private final boolean[] isPartition;
@@ -114,7 +114,7 @@ final class TypedRows implements RowReader {
     return true;
   }
 
-  /** One value of the current row, for what is said about its parts that do not fit. */
+  /** One value of the current row. It reports the parts of the value that do not fit. */
   private final class Cell implements TypedValues.Listener {
     private final String column;
     private final StoredType type;
@@ -143,11 +143,14 @@ final class TypedRows implements RowReader {
               + column
               + "` is "
               + Display.shortened(type.name(), 300),
-          this::wayOut);
+          this::suggestType);
     }
 
-    /** The first of these types that was tried on the value and holds it. */
-    private String wayOut() {
+    /**
+     * Returns a hint that suggests a type which holds the value: the closest Spark type, or else
+     * STRING, or else BINARY.
+     */
+    private String suggestType() {
       DataType fitting =
           Stream.of(type.closest(), DataTypes.StringType)
               .filter(candidate -> values.exactly(whole, candidate) != null)

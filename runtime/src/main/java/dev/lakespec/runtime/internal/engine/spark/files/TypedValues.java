@@ -47,7 +47,8 @@ final class TypedValues {
   private static final Instant LAST = Instant.EPOCH.plus(Long.MAX_VALUE, ChronoUnit.MICROS);
 
   /**
-   * Is told of the parts of a value that do not fit. {@code path} is the column, or a place in it.
+   * Is told about the parts of a value that do not fit. {@code path} is the column, or a path
+   * inside the column.
    */
   interface Listener {
     void wrongType(String path, Object value, DataType type);
@@ -57,8 +58,10 @@ final class TypedValues {
 
   private final TextValues texts;
 
-  /** Takes what {@link #texts} says of a misfit, since the {@link Listener} is told instead. */
-  private final Misfits unheard;
+  /**
+   * Discards the errors that {@link #texts} reports, because the {@link Listener} is told instead.
+   */
+  private final Misfits ignoredMisfits;
 
   private final IdentityHashMap<StructType, Map<String, Integer>> positions =
       new IdentityHashMap<>();
@@ -66,10 +69,10 @@ final class TypedValues {
   TypedValues(DataFile file) {
     FileShape plain = file.shape().plain();
     this.texts = new TextValues(plain);
-    this.unheard = new Misfits(new DataFile(plain, file.path()));
+    this.ignoredMisfits = new Misfits(new DataFile(plain, file.path()));
   }
 
-  /** A part that does not fit is NULL in the result. */
+  /** Converts a value. A part of it that does not fit is NULL in the result. */
   @Nullable Object convert(@Nullable Object value, DataType type, String path, Listener misfits) {
     if (value == null) {
       return null;
@@ -110,7 +113,10 @@ final class TypedValues {
         || type instanceof VariantType);
   }
 
-  /** Here and below, null says that the value does not fit. */
+  /**
+   * Converts a value to a scalar type. This method and the conversions below return null if the
+   * value does not fit.
+   */
   private @Nullable Object simple(Object value, DataType type) {
     if (value instanceof Number number && type instanceof NumericType) {
       return ExactNumbers.convert(number, type);
@@ -122,7 +128,7 @@ final class TypedValues {
       Variant variant = Variants.of(value);
       return variant == null ? null : new VariantVal(variant.getValue(), variant.getMetadata());
     } else if (value instanceof String text) {
-      return texts.read(text, type, 0, "", unheard);
+      return texts.read(text, type, 0, "", ignoredMisfits);
     } else if (value instanceof Stored.Counted counted) {
       return simple(
           type.typeName().matches("integer|long") ? counted.count() : counted.time(), type);
@@ -163,7 +169,7 @@ final class TypedValues {
     return type instanceof DayTimeIntervalType ? Duration.of(count, ChronoUnit.MICROS) : null;
   }
 
-  /** A time with no zone counts as UTC, and a date as its midnight. */
+  /** Converts a date or time. A time with no zone is read as UTC, and a date as its midnight. */
   private static @Nullable Object time(Object value, DataType type) {
     Instant instant;
     if (value instanceof LocalDate date) {
@@ -212,7 +218,10 @@ final class TypedValues {
     return converted;
   }
 
-  /** A struct and a map may stand for each other, as both are an object in JSON. */
+  /**
+   * Returns the entries of a struct or a map. Either converts to the other, since both are objects
+   * in JSON.
+   */
   private static Stored.@Nullable Entries entriesOf(Object value) {
     if (value instanceof Stored.Struct struct) {
       return new Stored.Entries(new ArrayList<>(struct.names()), struct.values());
@@ -262,7 +271,10 @@ final class TypedValues {
                         (first, later) -> first)));
   }
 
-  /** The whole map does not fit if a key does not, or if two keys become one. */
+  /**
+   * Converts a map. The whole map is rejected if a key does not fit, or if two keys are equal after
+   * conversion.
+   */
   private @Nullable Object map(Object value, MapType type, String path, Listener misfits) {
     Stored.Entries entries = entriesOf(value);
     if (entries == null) {

@@ -19,8 +19,8 @@ import org.apache.spark.types.variant.VariantBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a VARIANT of a {@link Stored} value. Parquet stores one as a struct of {@code metadata} and
- * {@code value}, and may move parts of it into a {@code typed_value} ("shredding").
+ * Converts a {@link Stored} value to a VARIANT. Parquet stores a variant as a struct of {@code
+ * metadata} and {@code value}, and may move parts of it into a {@code typed_value} ("shredding").
  */
 final class Variants {
   private static final Set<String> FIELDS = Set.of("metadata", "value", "typed_value");
@@ -30,13 +30,13 @@ final class Variants {
 
   private Variants() {}
 
-  static boolean areFieldsOfOne(List<String> names) {
+  static boolean areVariantFields(List<String> names) {
     return names.size() > 1 && names.contains("metadata") && FIELDS.containsAll(names);
   }
 
   /** Whether this struct is how Parquet stores a variant. */
-  static boolean isOne(Stored.Struct struct) {
-    return areFieldsOfOne(struct.names())
+  static boolean isVariant(Stored.Struct struct) {
+    return areVariantFields(struct.names())
         && struct.get("metadata") instanceof byte[]
         && (struct.get("value") == null || struct.get("value") instanceof byte[]);
   }
@@ -85,7 +85,7 @@ final class Variants {
       builder.finishWritingArray(start, offsets);
     } else if (value instanceof Stored.Entries map) {
       appendObject(map.keys().stream().map(StoredJson::text).toList(), map.values());
-    } else if (value instanceof Stored.Struct struct && isOne(struct)) {
+    } else if (value instanceof Stored.Struct struct && isVariant(struct)) {
       append(unshredded(struct, (byte[]) requireNonNull(struct.get("metadata"))));
     } else if (value instanceof Stored.Struct struct) {
       appendObject(struct.names(), struct.values());

@@ -19,7 +19,7 @@ final class WithoutFooter extends Reader {
   /** The lines, with their endings, that were read and not passed on yet. */
   private final Deque<String> held = new ArrayDeque<>();
 
-  /** How many of them there are up to the last that is not empty. */
+  /** The number of held lines, up to and including the last line that is not empty. */
   private int counted;
 
   private String current = "";
@@ -52,7 +52,10 @@ final class WithoutFooter extends Reader {
     return count;
   }
 
-  /** With its ending, which may lie inside a quoted value; empty at the end of the text. */
+  /**
+   * Returns the next line with its line ending, which is kept because it may be inside a quoted
+   * value. Returns empty text at the end of the input.
+   */
   private String nextLine() throws IOException {
     StringBuilder line = new StringBuilder();
     for (int unit = text.read(); unit >= 0; unit = text.read()) {

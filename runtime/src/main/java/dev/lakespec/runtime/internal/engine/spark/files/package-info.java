@@ -1,4 +1,4 @@
-/** What executors run to read the files of a file set strictly. */
+/** Strict readers for the files of a file set. This code runs on Spark's executors. */
 @NullMarked
 package dev.lakespec.runtime.internal.engine.spark.files;
 
