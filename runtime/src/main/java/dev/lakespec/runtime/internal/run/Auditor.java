@@ -98,7 +98,7 @@ public final class Auditor {
                         + flow.entity()
                         + "` computes the table again"
                     : flow.kind() == EntityKind.STREAMED
-                        ? "they were loaded under other rules; to judge them by today's, run "
+                        ? "they were loaded under other rules; to check them against the current rules, run "
                             + LakeFailure.refreshCommand(flow.entity())
                         : "have the table's writers mend them; a stream that reads the table then needs a full refresh");
     List<String> notes =

@@ -227,8 +227,8 @@ public final class Eraser {
                 Quote.name(doubt.column())
                     + " holds the value in "
                     + Display.count(rows, "row")
-                    + " that the mark does not find",
-                "if they are the person's, take them out of the source, and refresh the entity; or mark that column, if it holds only such values"));
+                    + " that no SUBJECT column ties to the person",
+                "if they are the person's, take them out of the source, and refresh the entity; or label that column SUBJECT, if it holds only such values"));
   }
 
   /**

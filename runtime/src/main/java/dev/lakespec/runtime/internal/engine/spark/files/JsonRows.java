@@ -123,7 +123,7 @@ final class JsonRows implements RowReader {
             line(),
             "_corrupt_record",
             raw(),
-            "a row is an object, and this is none",
+            "a row must be a JSON object, and this value is not",
             "mend the file");
       }
       return token != null;

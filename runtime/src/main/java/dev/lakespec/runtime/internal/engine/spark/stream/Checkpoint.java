@@ -140,7 +140,7 @@ final class Checkpoint {
       return shown() + " belongs to an earlier table of that name";
     }
     if (!note.path("events").equals(current.path("events"))) {
-      return "the table of its events is not the one that it was merged with";
+      return "its events table is not the one that earlier merges used";
     }
     if (!files.followFrom(note.path("folders").valueStream().map(JsonNode::asText).toList())) {
       return "it was loaded from "
