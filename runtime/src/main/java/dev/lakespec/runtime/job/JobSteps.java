@@ -36,7 +36,11 @@ public final class JobSteps {
   }
 
   public Results load(Set<EntityName> selected, boolean fullRefresh) {
-    return new Runner(loader, withoutAssertionsIfPipeline(job), definitions.requireAsDefined(), Progress.SILENT)
+    return new Runner(
+            loader,
+            withoutAssertionsIfPipeline(job),
+            definitions.requireAsDefined(),
+            Progress.SILENT)
         .run(selected, fullRefresh);
   }
 

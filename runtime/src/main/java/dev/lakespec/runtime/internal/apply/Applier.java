@@ -55,7 +55,8 @@ public final class Applier {
   /** Applies a plan. If it stops halfway, planning and applying again finishes the work. */
   public void apply(Plan plan, Consent consent) {
     verify(plan);
-    List<Step> needingConsent = plan.steps().stream().filter(step -> !step.needs().isEmpty()).toList();
+    List<Step> needingConsent =
+        plan.steps().stream().filter(step -> !step.needs().isEmpty()).toList();
     consent
         .lacking(plan.needs())
         .ifPresent(

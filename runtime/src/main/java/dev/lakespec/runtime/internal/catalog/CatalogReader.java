@@ -88,7 +88,9 @@ public final class CatalogReader {
       for (Metastore.Entry entry : metastore.entries(schema)) {
         seen.add(entry.name());
         if (entry.view() != null) {
-          ifReadable(entry.name(), named, entry.view()).map(this::inSpecSpelling).ifPresent(views::add);
+          ifReadable(entry.name(), named, entry.view())
+              .map(this::inSpecSpelling)
+              .ifPresent(views::add);
         } else {
           ifReadable(entry.name(), named, requireNonNull(entry.table()))
               .map(this::inSpecSpelling)
@@ -198,7 +200,8 @@ public final class CatalogReader {
     for (Metastore.Entry entry : metastore.entries(schema)) {
       try {
         tables.add(
-            inSpecSpelling(Optional.ofNullable(entry.table()).orElseThrow(Metastore::notDelta).get()));
+            inSpecSpelling(
+                Optional.ofNullable(entry.table()).orElseThrow(Metastore::notDelta).get()));
       } catch (LakeFailure unreadable) {
         skipped.accept(entry.name() + " is left out: " + unreadable.getMessage());
       }

@@ -126,7 +126,8 @@ public final class Runner {
       assertion
           .entities()
           .forEach(
-              entity -> failedAssertions.putIfAbsent(entity, "the assertion `" + assertion.name() + "`"));
+              entity ->
+                  failedAssertions.putIfAbsent(entity, "the assertion `" + assertion.name() + "`"));
     }
     return verdict;
   }

@@ -64,7 +64,10 @@ final class Schedule {
   Optional<Flow> next() {
     Optional<Flow> next =
         waiting.values().stream()
-            .filter(flow -> flow.inputs().stream().noneMatch(waiting::containsKey) && !waitsForAssertion(flow))
+            .filter(
+                flow ->
+                    flow.inputs().stream().noneMatch(waiting::containsKey)
+                        && !waitsForAssertion(flow))
             .findFirst()
             // Break a deadlock: two assertions may each hold back an entity that the other needs.
             .or(

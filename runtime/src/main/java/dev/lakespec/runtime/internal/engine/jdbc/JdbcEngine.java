@@ -57,7 +57,8 @@ public final class JdbcEngine implements Engine {
       EngineSpec.Connection spec,
       Map<String, String> variables) {
     JdbcUrl url = new JdbcUrl(spec.variable(), variables);
-    JdbcStatements sql = new JdbcStatements(url.connect(CONNECT_TIMEOUT), url, projectFolder.toString());
+    JdbcStatements sql =
+        new JdbcStatements(url.connect(CONNECT_TIMEOUT), url, projectFolder.toString());
     try {
       spec.setup().forEach(sql::execute);
       return new JdbcEngine(sql, catalog, spec);

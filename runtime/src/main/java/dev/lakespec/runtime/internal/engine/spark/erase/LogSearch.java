@@ -57,7 +57,8 @@ final class LogSearch {
   private void noteNames(StructType struct) {
     for (StructField field : struct.fields()) {
       if (field.metadata().contains("delta.columnMapping.physicalName")) {
-        logicalNames.put(field.metadata().getString("delta.columnMapping.physicalName"), field.name());
+        logicalNames.put(
+            field.metadata().getString("delta.columnMapping.physicalName"), field.name());
       }
       if (field.dataType() instanceof StructType inner) {
         noteNames(inner);
@@ -126,7 +127,8 @@ final class LogSearch {
           .forEach(
               each ->
                   searchColumns(
-                      Lists.plus(path, Name.key(logicalNames.getOrDefault(each.getKey(), each.getKey()))),
+                      Lists.plus(
+                          path, Name.key(logicalNames.getOrDefault(each.getKey(), each.getKey()))),
                       each.getValue(),
                       kind));
     } else if (!path.isEmpty() && !node.isNull()) {
@@ -146,7 +148,8 @@ final class LogSearch {
 
   private static boolean isSame(String logged, String value) {
     return (number(value).isEmpty() && hasWord(logged, value))
-        || (value.length() > STATISTICS_PREFIX_LENGTH && logged.startsWith(value.substring(0, STATISTICS_PREFIX_LENGTH)))
+        || (value.length() > STATISTICS_PREFIX_LENGTH
+            && logged.startsWith(value.substring(0, STATISTICS_PREFIX_LENGTH)))
         || number(value)
             .flatMap(wanted -> number(logged).filter(found -> found.compareTo(wanted) == 0))
             .isPresent();

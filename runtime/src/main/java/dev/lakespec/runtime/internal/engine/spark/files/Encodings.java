@@ -63,7 +63,9 @@ final class Encodings {
     BOMInputStream bomStream = withoutBom(bytes);
     return strictly(
         bomStream,
-        bomStream.hasBOM() ? Charset.forName(bomStream.getBOMCharsetName()) : encodingWithoutBom(file, bomStream));
+        bomStream.hasBOM()
+            ? Charset.forName(bomStream.getBOMCharsetName())
+            : encodingWithoutBom(file, bomStream));
   }
 
   private static BOMInputStream withoutBom(InputStream bytes) throws IOException {

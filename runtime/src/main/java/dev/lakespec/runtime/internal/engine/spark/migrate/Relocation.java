@@ -72,7 +72,12 @@ final class Relocation {
   List<SparkErrors.Work> phases() {
     return from.equals(to)
         ? List.of(this::switchOver)
-        : List.of(this::claimNewFolder, this::copyData, this::closeToWriters, this::copyRest, this::switchOver);
+        : List.of(
+            this::claimNewFolder,
+            this::copyData,
+            this::closeToWriters,
+            this::copyRest,
+            this::switchOver);
   }
 
   /**

@@ -129,7 +129,8 @@ public final class SparkErrors {
                 + ((Integer) analysis.startPosition().get() + 1)
                 + " of the SQL)"
             : "";
-    return Display.shortened(text.replaceFirst("(?s)\\.? Verify the spelling.*", ""), MAX_MESSAGE_LENGTH)
+    return Display.shortened(
+            text.replaceFirst("(?s)\\.? Verify the spelling.*", ""), MAX_MESSAGE_LENGTH)
         + place;
   }
 
@@ -154,7 +155,8 @@ public final class SparkErrors {
         text = text.replace(parameter.getValue(), Display.HIDDEN);
       }
     }
-    return Display.shortened(SparkMessages.plain(text.replaceFirst("^\\[[^]]*] ", "")), MAX_MESSAGE_LENGTH);
+    return Display.shortened(
+        SparkMessages.plain(text.replaceFirst("^\\[[^]]*] ", "")), MAX_MESSAGE_LENGTH);
   }
 
   private static String hint(String condition) {

@@ -154,7 +154,9 @@ final class StreamedFiles {
             .limit(MAX_FILES_IN_MESSAGE)
             .map(file -> spark.shown(file.toString()))
             .collect(joining(", "))
-        + (files.size() > MAX_FILES_IN_MESSAGE ? " and " + Display.count(files.size() - MAX_FILES_IN_MESSAGE, "other file") : "");
+        + (files.size() > MAX_FILES_IN_MESSAGE
+            ? " and " + Display.count(files.size() - MAX_FILES_IN_MESSAGE, "other file")
+            : "");
   }
 
   private JsonNode sizes() throws IOException {

@@ -68,7 +68,10 @@ public final class WrittenBatches {
     HistoryEntry cause = null;
     for (HistoryEntry commit : later) {
       if (commit.isRestore() || commit.replacesRows()) {
-        cause = commit.isRestore() && completeVersions.contains(commit.restoredVersion()) ? null : commit;
+        cause =
+            commit.isRestore() && completeVersions.contains(commit.restoredVersion())
+                ? null
+                : commit;
       }
       if (cause == null) {
         completeVersions.add(commit.version());
