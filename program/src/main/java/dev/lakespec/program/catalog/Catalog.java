@@ -9,8 +9,9 @@ import java.util.function.UnaryOperator;
 /**
  * Schemas, tables and views.
  *
- * @param views each after those that it reads
- * @param governance also of what a pipeline owns, which is in none of the lists
+ * @param views in dependency order: each view comes after the views that it reads
+ * @param governance the masks, keys, grants and so on of each object. It includes the objects that
+ *     a pipeline owns, although they are in none of the three lists
  */
 public record Catalog(
     List<Schema> schemas,
@@ -20,8 +21,9 @@ public record Catalog(
   public static final Catalog EMPTY = new Catalog(List.of(), List.of(), List.of(), Map.of());
 
   /**
-   * The objects as an engine has them. Their governance is no part of their definitions, so it is
-   * taken out of their marks.
+   * The catalog of the objects that were read from a live lake. Masks, keys and grants are not part
+   * of an object's definition, so the marks that list them are moved out of its properties and into
+   * {@link #governance}.
    */
   public static Catalog live(List<Schema> schemas, List<Table> tables, List<View> views) {
     Map<ObjectName, Governance> governance = new LinkedHashMap<>();
@@ -43,9 +45,9 @@ public record Catalog(
         schemas.stream()
             .map(
                 schema ->
-                    new Schema(schema.name(), schema.comment(), defining(schema.properties())))
+                    new Schema(schema.name(), schema.comment(), withoutGovernanceMarks(schema.properties())))
             .toList(),
-        tables.stream().map(table -> table.withProperties(defining(table.properties()))).toList(),
+        tables.stream().map(table -> table.withProperties(withoutGovernanceMarks(table.properties()))).toList(),
         views.stream()
             .map(
                 view ->
@@ -55,7 +57,7 @@ public record Catalog(
                         view.listsColumns(),
                         view.query(),
                         view.comment(),
-                        defining(view.properties()),
+                        withoutGovernanceMarks(view.properties()),
                         view.notes()))
             .toList(),
         governance);
@@ -65,7 +67,7 @@ public record Catalog(
     return new Catalog(schemas, tables.stream().map(change).toList(), views, governance);
   }
 
-  private static Map<String, String> defining(Map<String, String> properties) {
+  private static Map<String, String> withoutGovernanceMarks(Map<String, String> properties) {
     Map<String, String> kept = new LinkedHashMap<>(properties);
     kept.keySet().removeIf(key -> key.startsWith(Marks.GOVERNANCE));
     return kept;

@@ -23,19 +23,23 @@ public final class Ddl {
         + SqlFormat.block(SqlFormat.settings(schema.properties()));
   }
 
-  /** Delta takes no {@code CHECK} inside {@code CREATE}, so each follows as an {@code ALTER}. */
+  /**
+   * Delta does not accept a {@code CHECK} inside {@code CREATE}, so each check follows as an {@code
+   * ALTER} statement.
+   */
   public static List<String> createTable(Table table) {
     return define("CREATE TABLE ", table);
   }
 
-  /** Leaves the table empty. */
+  /** The statements that replace a table's definition. The table has no rows afterwards. */
   public static List<String> replaceTable(Table table) {
     return define("CREATE OR REPLACE TABLE ", table);
   }
 
   /**
-   * Removal comes first: after the second statement the marks may forget that the spec set those
-   * keys.
+   * The statements that remove and set table properties. Removal comes first, because the second
+   * statement may overwrite {@link Marks#PROPERTIES}, which is the only record that the spec had
+   * set the removed keys.
    */
   public static List<String> changeProperties(
       ObjectName table, Map<String, String> set, List<String> removed) {
@@ -105,7 +109,11 @@ public final class Ddl {
     return columns(table, Map.of());
   }
 
-  /** {@code masks} are the clauses that follow some of them, by their names. */
+  /**
+   * The definitions of the columns, with their types lined up.
+   *
+   * @param masks the {@code MASK} clause of each masked column, by the column's name
+   */
   public static List<String> columns(Table table, Map<String, String> masks) {
     int width =
         table.columns().stream()
@@ -128,7 +136,7 @@ public final class Ddl {
         .toList();
   }
 
-  /** What follows the columns, each clause on a new line. */
+  /** The clauses that follow the column list in {@code CREATE TABLE}, each on a new line. */
   public static String clauses(Table table) {
     return (table.partitionedBy().isEmpty()
             ? ""

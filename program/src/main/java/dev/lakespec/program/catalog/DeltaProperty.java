@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param values {@code boolean}, {@code interval}, {@code text}, a range {@code a..b}, or words
  *     between {@code |}
  * @param databricksOnly whether open-source Delta refuses the key, whatever its value
- * @param databricksValues further values, which only Databricks takes
+ * @param databricksValues additional values, which only Databricks accepts
  */
 public record DeltaProperty(
     String key, String values, boolean databricksOnly, List<String> databricksValues) {
@@ -64,12 +64,12 @@ public record DeltaProperty(
     return Optional.ofNullable(KNOWN.get(Name.key(key)));
   }
 
-  /** The key as Delta stores it. */
+  /** The key in the letter case in which Delta stores it. */
   public static String canonical(String key) {
     return find(key).map(DeltaProperty::key).orElse(key);
   }
 
-  /** Whether Databricks takes this setting, and open-source Delta does not. */
+  /** Whether Databricks accepts this setting, and open-source Delta does not. */
   public static boolean needsDatabricks(String key, String value) {
     return find(key)
         .filter(known -> known.databricksOnly || known.databricksValues.contains(value))
@@ -84,14 +84,20 @@ public record DeltaProperty(
     return !properties.getOrDefault(COLUMN_MAPPING, "none").equalsIgnoreCase("none");
   }
 
-  /** Whether the key raises the table's protocol, which no removal lowers again. */
+  /**
+   * Whether the key raises the table's Delta protocol version or features. Removing the property
+   * does not lower the protocol again.
+   */
   public static boolean isProtocol(String key) {
     return key.startsWith(FEATURE_PREFIX)
         || key.equals(READER_VERSION)
         || key.equals(WRITER_VERSION);
   }
 
-  /** Whether a table that has one value, or none, needs no step to have the wanted one. */
+  /**
+   * Whether a table's existing value of a property already meets the wanted value, so that a plan
+   * need not change it. A higher protocol version meets a lower one.
+   */
   public static boolean satisfies(String key, @Nullable String existing, String wanted) {
     if (existing == null) {
       return false;
@@ -104,12 +110,15 @@ public record DeltaProperty(
         : existing.equals(wanted);
   }
 
-  /** Whether setting this locks out the readers that know only Delta's first protocol. */
+  /**
+   * Whether this setting makes the table unreadable for clients that support only version 1 of
+   * Delta's reader protocol.
+   */
   public static boolean needsNewerReader(String key, String value) {
     return NEWER_READER.matcher(key + "=" + value).matches();
   }
 
-  /** What the value should be, if this one is not that. */
+  /** If the value is invalid for this property, a description of the valid values. */
   public Optional<String> refusal(String value) {
     if (values.equals("text")) {
       return Optional.empty();

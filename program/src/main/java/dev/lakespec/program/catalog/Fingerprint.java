@@ -15,12 +15,16 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A digest of an object's meaning, the same from a spec and from the lake that it was applied to.
+ * A digest of the definition of a table or view. An object in a spec has the same fingerprint as
+ * the live object that was created from it.
  */
 public final class Fingerprint {
   private Fingerprint() {}
 
-  /** Without the location, which has many spellings, and the properties that others set. */
+  /**
+   * Ignores the table's location, which can be spelled in many ways, and the properties that Delta
+   * or other tools have set.
+   */
   public static String of(Table table) {
     Map<String, String> properties = new TreeMap<>(table.properties());
     List<String> declared = Marks.split(table.mark(Marks.PROPERTIES));

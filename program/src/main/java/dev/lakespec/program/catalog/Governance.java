@@ -13,11 +13,12 @@ import java.util.Map;
 /**
  * The masks, row filter, keys, indexes, tags and grants of one object in Unity Catalog.
  *
- * @param functions those that its masks and row filter call; a live object tells only their names
+ * @param functions the functions that the masks and the row filter call. Empty for a live object,
+ *     whose marks have only the functions' names
  */
 public record Governance(Securable securable, List<Rule> rules, List<SqlFunction> functions) {
 
-  /** What the object is. */
+  /** The kind of object that the rules apply to. */
   public enum Securable {
     SCHEMA,
     TABLE,
@@ -26,43 +27,61 @@ public record Governance(Securable securable, List<Rule> rules, List<SqlFunction
     MATERIALIZED_VIEW,
     PIPELINE_VIEW;
 
-    /** A pipeline's objects carry no marks, and exist only once it has run. */
+    /**
+     * Whether a pipeline owns the object. Such an object has no marks, and exists only after the
+     * pipeline has run.
+     */
     public boolean isInPipeline() {
       return compareTo(STREAMING_TABLE) >= 0;
     }
   }
 
-  /** In the order in which they are put on. They are taken off in reverse. */
+  /**
+   * The kinds of rule, in the order in which they are applied. They are removed in the reverse
+   * order. The comment of each kind lists the {@linkplain Rule#parts parts} of such a rule.
+   */
   public enum Kind {
-    /** Its function, the masked column, and the others that it uses. */
+    /** Parts: the function, the masked column, and the other columns that the function reads. */
     MASK,
-    /** Its function, and the columns that it uses. */
+    /** Parts: the function, and the columns that it reads. */
     ROW_FILTER,
-    /** Its name, and its columns. */
+    /** Parts: the key's name, and its columns. */
     PRIMARY_KEY,
-    /** Its name, the table that it refers to, its columns, and as many of that table. */
+    /**
+     * Parts: the key's name, the referenced table, the key's columns, and then the same number of
+     * referenced columns.
+     */
     FOREIGN_KEY,
-    /** A column. */
+    /** Parts: the indexed column. */
     BLOOM_FILTER,
-    /** A column or nothing, a key, and a value. */
+    /** Parts: the column (empty for a tag on the whole object), the key, and the value. */
     TAG,
-    /** A privilege, a principal and, on a schema, which lakes may share, the lake that gave it. */
+    /**
+     * Parts: the privilege and the principal. A grant on a schema also names the lake that made the
+     * grant, because several lakes may share a schema.
+     */
     GRANT;
 
-    /** Whether it hides data, and so may never be off while others can read the table. */
+    /**
+     * Whether a rule of this kind hides data. Such a rule must never be missing while other users
+     * can read the table.
+     */
     public boolean protects() {
       return this == MASK || this == ROW_FILTER;
     }
 
-    /** The mark that lists the rules of this kind which Lakespec has put on. */
+    /** The key of the mark that lists the rules of this kind which Lakespec has applied. */
     public String mark() {
       return Marks.GOVERNANCE + Name.key(name());
     }
   }
 
-  /** One of them. Its {@link Kind} says what the parts are. */
+  /** One mask, row filter, key, index, tag or grant. Its {@link Kind} says what the parts are. */
   public record Rule(Kind kind, List<String> parts) {
-    /** The object's own columns that it is about. */
+    /**
+     * The columns of the object that this rule names, without the columns that a foreign key
+     * references.
+     */
     public List<String> columns() {
       return switch (kind) {
         case MASK, ROW_FILTER, PRIMARY_KEY -> parts.subList(1, parts.size());
@@ -81,7 +100,7 @@ public record Governance(Securable securable, List<Rule> rules, List<SqlFunction
     return rules.stream().filter(rule -> rule.kind().protects()).toList();
   }
 
-  /** What the marks of a live object say. */
+  /** Reads the rules from the marks of a live object. */
   static Governance read(Securable securable, Map<String, String> properties) {
     List<Rule> rules = new ArrayList<>();
     for (Kind kind : Kind.values()) {

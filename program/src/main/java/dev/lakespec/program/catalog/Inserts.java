@@ -3,8 +3,8 @@ package dev.lakespec.program.catalog;
 import dev.lakespec.program.names.ObjectName;
 
 /**
- * {@code INSERT} statements. They match columns by name, since the order of a {@code *} may be
- * known only when it runs.
+ * {@code INSERT} statements. They match columns by name, because the column order of a {@code
+ * SELECT *} may be known only at run time.
  */
 public final class Inserts {
   private static final String BY_NAME = " BY NAME\n";
@@ -16,8 +16,9 @@ public final class Inserts {
   }
 
   /**
-   * A plain overwrite makes Delta forget a table's clustering columns. Replacing every row does
-   * not.
+   * The statement that replaces all rows of a table. A plain overwrite makes Delta forget the
+   * clustering columns, so a clustered table is overwritten with {@code replaceWhere}, which keeps
+   * them.
    */
   public static String overwrite(ObjectName table, boolean clustered, String rows) {
     return "INSERT OVERWRITE "

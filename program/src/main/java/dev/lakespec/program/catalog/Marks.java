@@ -16,7 +16,10 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The properties in which a lake keeps what Lakespec must remember. There is no other state. */
+/**
+ * The {@code lakespec.*} properties, called marks, that Lakespec stores on schemas, tables and
+ * views. They hold what a plan needs to know about an object beyond its definition.
+ */
 public final class Marks {
   public static final String PREFIX = "lakespec.";
 
@@ -30,19 +33,31 @@ public final class Marks {
 
   public static final String UNNAMED = "unnamed";
 
-  /** On a schema: the environment that made it, so that it is searched for tables that are gone. */
+  /**
+   * On a schema: the environment that created it. A plan searches such a schema for tables to drop
+   * even after its layer has left the spec.
+   */
   public static final String ENVIRONMENT = PREFIX + "environment";
 
-  /** On a schema: its comment, once changed. Hive 2.3 takes a new one and keeps the old. */
+  /**
+   * On a schema: its comment, if that was changed after the schema was created. Hive 2.3 accepts a
+   * new comment but keeps the old one.
+   */
   public static final String COMMENT = PREFIX + "comment";
 
-  /** On a view: the columns with a comment of their own. The others show their table's. */
+  /**
+   * On a view: the columns that have a comment of their own. The other columns show the comment of
+   * the table column that they come from.
+   */
   public static final String COMMENTED = PREFIX + "commented";
 
-  /** The properties that the spec set, which alone may be removed again. */
+  /** The keys of the properties that the spec set. A plan removes no other property. */
   public static final String PROPERTIES = PREFIX + "properties";
 
-  /** How a table is filled. One that others write has no such mark. */
+  /**
+   * How a table is loaded: {@link #RECOMPUTED} or {@link #STREAMED}. A table that other programs
+   * write does not have this mark.
+   */
   public static final String LOAD = PREFIX + "load";
 
   public static final String RECOMPUTED = "recomputed";
@@ -63,16 +78,19 @@ public final class Marks {
   /** Where a streamed entity's checkpoint lies. */
   public static final String CHECKPOINT = PREFIX + "checkpoint";
 
-  /** Why the checkpoint cannot go on. A full refresh removes it. */
+  /** Why the stream cannot continue from its checkpoint. A full refresh removes this mark. */
   public static final String REFRESH = PREFIX + "refresh";
 
   /** The columns that the files were last Z-ordered by. */
   public static final String ZORDER = PREFIX + "zorder";
 
-  /** What the marks start with that list an object's masks, keys, grants and the like. */
+  /** The prefix of the marks that list an object's masks, keys, grants and so on. */
   public static final String GOVERNANCE = PREFIX + "governs.";
 
-  /** The column that was added in place, until it has been filled. */
+  /**
+   * The name of a column that was added without a rewrite. The mark is removed when the existing
+   * rows have their values in that column.
+   */
   public static final String FILLING = PREFIX + "filling";
 
   /** On the working table of a rewrite or a relocation: the table that it is a copy of. */
@@ -90,22 +108,33 @@ public final class Marks {
   public static final String SEALED = PREFIX + "sealed";
 
   /**
-   * Which columns have held personal data; see {@link PersonalMemory}. It is never a difference.
+   * Which columns have held personal data; see {@link PersonalMemory}. This mark is ignored when a
+   * table is compared with its spec.
    */
   public static final String PERSONAL = PREFIX + "personal";
 
-  /** On a table with history whose columns changed, until its versions were worked out again. */
+  /**
+   * On a table with history whose columns changed. The mark is removed when the versions of each
+   * key have been recomputed from the events table.
+   */
   public static final String REBUILD = PREFIX + "rebuild";
 
-  /** SQL hides the value of a property that has one of these words, as a column's name well may. */
-  private static final Pattern REDACTED =
+  /**
+   * Spark redacts the value of a property that contains {@code url}, {@code secret}, {@code
+   * password}, {@code token} or {@code access.key}, and a column's name may well contain such a
+   * word. This pattern matches the first letter of each of those words.
+   */
+  private static final Pattern START_OF_REDACTED_WORD =
       Pattern.compile("(?i)u(?=rl)|s(?=ecret)|p(?=assword)|(?<!\\\\)t(?=oken)|a(?=ccess\\.?key)");
 
   private Marks() {}
 
-  /** JSON as the value of a mark, spelled so that SQL does not hide it. */
+  /**
+   * JSON as the value of a mark. The first letter of each word that Spark would redact is written
+   * as a Unicode escape, so that the mark can be read back through SQL.
+   */
   public static String json(JsonNode value) {
-    return REDACTED
+    return START_OF_REDACTED_WORD
         .matcher(Json.line(value))
         .replaceAll(letter -> "\\\\u%04x".formatted((int) letter.group().charAt(0)));
   }
@@ -116,8 +145,8 @@ public final class Marks {
   }
 
   /**
-   * Whether SQL has hidden a property's value, as it does one with a word such as {@code url} or
-   * {@code token}.
+   * Whether Spark has redacted a property's value, which it does if the value contains a word such
+   * as {@code url} or {@code token}.
    */
   public static boolean isRedacted(@Nullable String value) {
     return value != null && value.endsWith("(redacted)");
@@ -127,7 +156,7 @@ public final class Marks {
     return key.startsWith(PREFIX);
   }
 
-  /** Several names as one value. */
+  /** Joins names with commas into the value of one mark. {@link #split} is the inverse. */
   public static String join(Collection<String> names) {
     return names.stream()
         .map(name -> name.replace("%", "%25").replace(",", "%2C"))
@@ -142,7 +171,10 @@ public final class Marks {
             .toList();
   }
 
-  /** Short enough to read, and long enough that two texts never share one by chance. */
+  /**
+   * The first 16 hexadecimal digits of the text's SHA-256: short enough to read, and long enough
+   * that two texts do not get the same digest by chance.
+   */
   public static String digest(String text) {
     return Digest.of(text.getBytes(UTF_8)).substring(0, 16);
   }

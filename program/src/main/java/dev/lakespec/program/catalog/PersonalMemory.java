@@ -16,31 +16,37 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /**
- * What a table remembers of the personal data in it. Stored values outlive the spec: an edit may
- * take the last {@code SENSITIVE} off a column whose old rows are as they were.
+ * A table's record of which of its columns hold personal data. The spec alone cannot tell this: an
+ * edit may remove the label {@code SENSITIVE} from a column while the stored rows keep their
+ * sensitive values.
  *
- * @param rows what the current rows may hold
- * @param olderFiles what has left the rows, and may still be in the table's files
- * @param general whether the table was general when this was last written
+ * @param rows the personal data that the table's current rows may hold
+ * @param olderFiles the personal data that is no longer in the current rows, but may still be in
+ *     the files of earlier table versions
+ * @param general whether the table was general (allowed no sensitive values) when this record was
+ *     last written
  */
 public record PersonalMemory(
     NavigableSet<Held> rows, NavigableSet<Held> olderFiles, boolean general) {
   public static final PersonalMemory NONE = of(List.of(), false);
 
-  /** How a column is personal. */
+  /** The way in which a column holds personal data. */
   public enum Kind {
     SENSITIVE,
-    /** A sensitive column further downstream is made from it. */
+    /** A sensitive column further downstream is derived from the column. */
     SOURCE,
-    /** It identifies a person. */
+    /** The column identifies a person. */
     SUBJECT,
-    /** It is computed from a column that identifies a person, or into one. */
+    /** The column is computed from a subject column, or a subject column is computed from it. */
     RELATED,
-    /** It identifies a person, but was added when the table had rows, which are NULL there. */
+    /**
+     * The column identifies a person, but was added to a table that already had rows. It is NULL in
+     * those rows.
+     */
     ADDED,
     /**
-     * It identifies a person now, but older rows got its value from another query or from a
-     * constant.
+     * The column identifies a person under the current spec, but older rows got their value from a
+     * different query or from a constant.
      */
     UNRELIABLE
   }
@@ -49,7 +55,7 @@ public record PersonalMemory(
    * One kind of personal data in one column.
    *
    * @param column in lower case
-   * @param subject empty for a kind that has none
+   * @param subject the name of the subject; empty for {@code SENSITIVE} and {@code SOURCE}
    */
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
   @JsonPropertyOrder({"column", "kind", "subject"})
@@ -58,7 +64,7 @@ public record PersonalMemory(
       return new Held(otherColumn, kind, subject);
     }
 
-    /** What a column holds that is computed from this one. */
+    /** The personal data in another column that is computed from this column. */
     public Held computedInto(String otherColumn) {
       return new Held(otherColumn, kind == Kind.SUBJECT ? Kind.RELATED : kind, subject);
     }
@@ -83,7 +89,10 @@ public record PersonalMemory(
         .orElse(NONE);
   }
 
-  /** What was remembered of a column that the table no longer has is only in its files. */
+  /**
+   * Reads a table's record. Entries for columns that the table no longer has are moved to {@link
+   * #olderFiles}.
+   */
   public static PersonalMemory read(Table table) {
     PersonalMemory stored = read(table.properties());
     Set<String> columns = Column.index(table.columns()).keySet();
@@ -94,13 +103,19 @@ public record PersonalMemory(
     return rows.isEmpty() && olderFiles.isEmpty();
   }
 
-  /** After the other's values have been added. The other says whether the table is general now. */
+  /**
+   * The union of this record and {@code other}. The flag {@link #general} is taken from {@code
+   * other}.
+   */
   public PersonalMemory plus(PersonalMemory other) {
     return new PersonalMemory(
         union(rows, other.rows), union(olderFiles, other.olderFiles), other.general);
   }
 
-  /** After everything but this has left the rows. */
+  /**
+   * This record with only the entries that match {@code kept} in {@link #rows}. The other entries
+   * are moved to {@link #olderFiles}.
+   */
   public PersonalMemory keeping(Predicate<Held> kept) {
     return new PersonalMemory(
         new TreeSet<>(rows.stream().filter(kept).toList()),
@@ -112,7 +127,7 @@ public record PersonalMemory(
     return of(rows, general);
   }
 
-  /** The property that holds it. */
+  /** The mark that stores this record, as a map of one key and its value. */
   public Map<String, String> mark() {
     return Map.of(Marks.PERSONAL, Marks.json(Json.tree(this)));
   }

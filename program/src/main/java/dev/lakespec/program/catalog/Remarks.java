@@ -6,7 +6,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The author's SQL comments on a table, its columns and its checks. They are never a difference.
+ * The SQL comments that the spec has on a table, its columns and its checks. They are copied into
+ * generated SQL, and ignored when tables are compared.
  *
  * @param sensitive the columns whose values no message may show, in lower case
  */

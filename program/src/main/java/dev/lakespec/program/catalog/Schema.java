@@ -4,5 +4,5 @@ import dev.lakespec.program.names.ObjectName;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A schema. Of its properties, only the {@link Marks} are held. */
+/** A schema. {@code properties} contains only its {@link Marks}. */
 public record Schema(ObjectName name, @Nullable String comment, Map<String, String> properties) {}

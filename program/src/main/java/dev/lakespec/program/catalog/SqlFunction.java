@@ -5,5 +5,8 @@ import dev.lakespec.program.types.Column;
 import dev.lakespec.program.types.SqlType;
 import java.util.List;
 
-/** The stored function behind a mask or a row filter. Two of one name are the same. */
+/**
+ * The stored function that implements a mask or a row filter. Two functions with the same name have
+ * the same definition.
+ */
 public record SqlFunction(ObjectName name, List<Column> parameters, SqlType result, String body) {}

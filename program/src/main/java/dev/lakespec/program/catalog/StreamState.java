@@ -24,7 +24,7 @@ public record StreamState(
   /**
    * The parts of a merge that its stored events depend on. Columns are named in lower case.
    *
-   * @param types those of the keys and the sequence, with spaces between them
+   * @param types the types of the key and sequence columns, separated by spaces
    * @param historyOn the columns after {@code HISTORY ON}
    */
   public record MergeShape(
@@ -72,7 +72,7 @@ public record StreamState(
     }
   }
 
-  /** Nothing if no stream loads the table. */
+  /** Reads the state from a table's marks. Empty if no stream loads the table. */
   public static Optional<StreamState> of(Table table) {
     String merge = table.mark(Marks.MERGE);
     return Optional.ofNullable(table.mark(Marks.QUERY))
@@ -85,7 +85,7 @@ public record StreamState(
                     merge == null ? null : MergeShape.read(merge)));
   }
 
-  /** Empty if no stream loads the table. */
+  /** The tables and folders that the table's stream reads. Empty if no stream loads the table. */
   public static List<String> sourcesOf(Table table) {
     return Marks.split(table.mark(Marks.STREAMS));
   }

@@ -16,9 +16,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param location null if the catalog manages the table
  * @param clusterBy paths of columns or struct fields
- * @param checks conditions by their names, in lower case
- * @param registered false for a Delta folder that lies where the table should, unknown to the
- *     catalog
+ * @param checks the condition of each {@code CHECK} constraint, by the constraint's name in lower
+ *     case
+ * @param registered false if a Delta folder exists at the table's location, but the catalog has no
+ *     table for it
  */
 public record Table(
     ObjectName name,
@@ -124,12 +125,17 @@ public record Table(
     return Marks.RECOMPUTED.equals(mark(Marks.LOAD));
   }
 
-  /** What a query reads it by. */
+  /**
+   * The SQL that names this table in a query: its name or, if it is not registered, its Delta path.
+   */
   public String source() {
     return registered || location == null ? name.sql() : "delta." + Quote.name(location);
   }
 
-  /** The properties that a {@code CREATE} may give, without those that Delta keeps for itself. */
+  /**
+   * The properties that a {@code CREATE} statement may set, without those that Delta manages
+   * itself.
+   */
   public Map<String, String> declarableProperties() {
     List<String> declared = Marks.split(mark(Marks.PROPERTIES));
     Map<String, String> kept = new LinkedHashMap<>(properties);

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stored view.
  *
- * @param listsColumns whether its definition names the columns, or leaves that to the query
+ * @param listsColumns whether {@code CREATE VIEW} has a column list; otherwise the query names the
+ *     columns
  */
 public record View(
     ObjectName name,

@@ -1,4 +1,7 @@
-/** The physical objects of one environment, whether a spec asks for them or a lake has them. */
+/**
+ * The schemas, tables and views of one environment, either as a spec declares them or as a live
+ * lake has them.
+ */
 @NullMarked
 @Unstable
 package dev.lakespec.program.catalog;

@@ -4,10 +4,10 @@ import dev.lakespec.program.names.EntityName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code COPY FROM} does: each new file below one folder goes once to another.
+ * What {@code COPY FROM} does: each new file below one folder is copied once to another folder.
  *
- * @param glob the names of the files that belong to the source, if not all do
- * @param list where the copied files are remembered
+ * @param glob the pattern that the names of the files must match; null to copy all files
+ * @param list the location of the list of the files that were already copied
  */
 public record FileCopy(
     EntityName source,

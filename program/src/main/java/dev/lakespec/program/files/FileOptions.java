@@ -13,15 +13,18 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/** The reading options of each file format, by Spark's names where it has them. */
+/** The options for reading each file format. An option that Spark has too keeps Spark's name. */
 public final class FileOptions {
   public static final List<String> FORMATS =
       List.of("csv", "json", "parquet", "avro", "orc", "text");
 
-  /** The option that lets a file set with no files empty the tables that are recomputed from it. */
+  /**
+   * The option that allows a file set to have no files, even though the tables that are recomputed
+   * from it then become empty.
+   */
   public static final String ALLOW_EMPTY = "allowEmpty";
 
-  /** The number of lines at the end of a CSV file that are no rows. */
+  /** The option for the number of lines to skip at the end of a CSV file. */
   public static final String SKIP_FOOTER_ROWS = "skipFooterRows";
 
   /** The options that say which input is acceptable. Only Lakespec's own reader knows them. */
@@ -36,7 +39,10 @@ public final class FileOptions {
   /** Defaults that make Spark's own reader strict. Lakespec's reader is strict without them. */
   public static final List<String> OF_SPARKS_READER = List.of("enforceSchema", "mode");
 
-  /** Java takes these code page numbers for IBM's or other tables, where people mean Windows'. */
+  /**
+   * Java's names for some Windows code pages. Users who write {@code cp932} mean the Windows
+   * encoding, but Java takes such numbers for an IBM or other encoding.
+   */
   private static final Map<String, String> WINDOWS_CODE_PAGES =
       Map.of(
           "874", "x-windows-874",
@@ -45,9 +51,9 @@ public final class FileOptions {
           "949", "x-windows-949",
           "950", "x-windows-950");
 
-  private static final List<String> ANY =
+  private static final List<String> OF_ALL_FORMATS =
       List.of("pathGlobFilter", "recursiveFileLookup", ALLOW_EMPTY);
-  private static final List<String> OF_VALUES =
+  private static final List<String> OF_CSV_AND_JSON =
       List.of(
           "encoding",
           "lineSep",
@@ -58,8 +64,8 @@ public final class FileOptions {
           "timeZone",
           "locale",
           "allowExtraColumns");
-  private static final List<String> OF_SCHEMA = List.of("allowExtraColumns", "allowMissingColumns");
-  private static final Map<String, List<String>> OWN =
+  private static final List<String> OF_FORMATS_WITH_SCHEMA = List.of("allowExtraColumns", "allowMissingColumns");
+  private static final Map<String, List<String>> BY_FORMAT =
       Map.of(
           "csv",
               Lists.concat(
@@ -81,7 +87,7 @@ public final class FileOptions {
                       "maxCharsPerColumn",
                       "allowMissingColumns",
                       "repeatedHeaders"),
-                  OF_VALUES),
+                  OF_CSV_AND_JSON),
           "json",
               Lists.concat(
                   List.of(
@@ -92,10 +98,10 @@ public final class FileOptions {
                       "allowNonNumericNumbers",
                       "allowBackslashEscapingAnyCharacter",
                       "allowUnquotedControlChars"),
-                  OF_VALUES),
-          "parquet", Lists.concat(List.of("datetimeRebaseMode", "int96RebaseMode"), OF_SCHEMA),
-          "avro", Lists.concat(List.of("datetimeRebaseMode"), OF_SCHEMA),
-          "orc", OF_SCHEMA,
+                  OF_CSV_AND_JSON),
+          "parquet", Lists.concat(List.of("datetimeRebaseMode", "int96RebaseMode"), OF_FORMATS_WITH_SCHEMA),
+          "avro", Lists.concat(List.of("datetimeRebaseMode"), OF_FORMATS_WITH_SCHEMA),
+          "orc", OF_FORMATS_WITH_SCHEMA,
           "text", List.of("encoding", "lineSep", "wholetext"));
   private static final Map<String, String> SYNONYMS =
       Map.of("delimiter", "sep", "charset", "encoding");
@@ -105,7 +111,7 @@ public final class FileOptions {
   private FileOptions() {}
 
   public static List<String> names(String format) {
-    return Lists.concat(OWN.getOrDefault(format, List.of()), ANY);
+    return Lists.concat(BY_FORMAT.getOrDefault(format, List.of()), OF_ALL_FORMATS);
   }
 
   public static List<String> namesAndSynonyms(String format) {
@@ -117,14 +123,17 @@ public final class FileOptions {
             .toList());
   }
 
-  /** The one spelling of an option, if the format has it. */
+  /**
+   * The canonical name of an option, which may be given as a synonym or in any letter case. Empty
+   * if the format has no such option.
+   */
   public static Optional<String> canonical(String format, String key) {
     return names(format).stream()
         .filter(SYNONYMS.getOrDefault(Name.key(key), key)::equalsIgnoreCase)
         .findFirst();
   }
 
-  /** What the value should be, if this one is not that. */
+  /** If the value is invalid for this option, a description of the valid values. */
   public static Optional<String> refusal(String format, String key, String value) {
     String name = canonical(format, key).orElse(key);
     if (value.matches(".*\\{\\w+}.*")) {
@@ -170,7 +179,10 @@ public final class FileOptions {
         WINDOWS_CODE_PAGES.getOrDefault(name.replaceFirst("(?i)^(cp|windows)[-_]?", ""), name));
   }
 
-  /** The value of the option {@code encoding} for a reader that takes names as Java does. */
+  /**
+   * The value of the option {@code encoding} to pass to a reader that uses Java's names of
+   * encodings. It differs from {@code name} only for a Windows code page.
+   */
   public static String encodingForJava(String name) {
     return isValid(() -> encoding(name))
             && !(Charset.isSupported(name) && Charset.forName(name).equals(encoding(name)))
@@ -190,7 +202,10 @@ public final class FileOptions {
     }
   }
 
-  /** What a format is read with unless the spec says otherwise: RFC 4180, and no guessing. */
+  /**
+   * The options that a format is read with unless the spec overrides them. CSV follows RFC 4180,
+   * and malformed input is an error.
+   */
   public static Map<String, String> defaults(String format) {
     Map<String, String> options = new LinkedHashMap<>();
     if (format.equals("csv")) {

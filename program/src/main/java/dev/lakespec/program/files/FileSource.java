@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  * A file set as one load reads it, under the name of a temporary view.
  *
  * @param inOrder whether the order of its rows matters
- * @param hidden the hidden columns that the view has, as columns like any other
- * @param columns each with its type, as in DDL
+ * @param hidden the hidden columns, such as {@link #METADATA}, that the view exposes as ordinary
+ *     columns
+ * @param columns the name and type of each column, as in DDL
  * @param partitions the columns that are read from the names of folders
  */
 public record FileSource(
@@ -28,6 +29,6 @@ public record FileSource(
   /** The hidden column that describes the file of each row. */
   public static final String METADATA = "_metadata";
 
-  /** The hidden column that takes the values which do not fit. */
+  /** The hidden column that holds the values which do not fit the file set's columns. */
   public static final String RESCUED_DATA = "_rescued_data";
 }

@@ -8,11 +8,11 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * How folders spell partition values: {@code {column}} stands for a value, and {@code *} for any
- * text within a name.
+ * A pattern for folder names that contain partition values. {@code {column}} stands for a column's
+ * value, and {@code *} for any text within one folder name.
  */
 public record FolderPattern(String text) {
-  /** What the name of each folder that {@code COPY FROM} makes starts with. */
+  /** The prefix of the name of each daily folder that {@code COPY FROM} creates. */
   public static final String DAY_OF_COPY = "ingest_date=";
 
   private static final Pattern PART = Pattern.compile("\\{([^{}/]+)}|\\*|[^{}*]+");
@@ -25,7 +25,7 @@ public record FolderPattern(String text) {
         .toList();
   }
 
-  /** Why no folder could be read by it, if that is so. */
+  /** Why the pattern is invalid. Empty if it is valid. */
   public Optional<String> fault() {
     if (!PART.matcher(text).replaceAll("").isEmpty()) {
       return Optional.of("its braces do not match");
@@ -39,7 +39,10 @@ public record FolderPattern(String text) {
     return columns().isEmpty() ? Optional.of("it names no column") : Optional.empty();
   }
 
-  /** As a regular expression that reads well in generated SQL. */
+  /**
+   * Escapes text for a regular expression. It uses backslashes, which are easier to read in
+   * generated SQL than the result of {@link Pattern#quote}.
+   */
   public static String literal(String text) {
     return text.replaceAll("[\\\\.\\[\\]{}()*+?^$|]", "\\\\$0");
   }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** How the runtime reaches a lake. */
 public sealed interface EngineSpec {
   /**
-   * Lakespec is Spark's driver.
+   * Lakespec starts a Spark session of its own, and is its driver.
    *
    * @param master the URL of a cluster; null to run the executors in this process
    * @param sharesRoot whether the spec names a root, which other projects may use too
@@ -22,7 +22,7 @@ public sealed interface EngineSpec {
    *
    * @param variable the environment variable that holds the URL
    * @param setup the statements that prepare the session
-   * @param cachesViews whether the server takes {@code CACHE TABLE}
+   * @param cachesViews whether the server supports {@code CACHE TABLE}
    * @param tableParser reads the server's answer to {@code SHOW CREATE TABLE}; null if that answer
    *     is incomplete, so that the table's Delta log must be read instead
    */

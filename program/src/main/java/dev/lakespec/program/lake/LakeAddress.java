@@ -7,7 +7,8 @@ import dev.lakespec.program.names.Naming;
  * the spec has errors.
  *
  * @param lake the name that the lake's objects are marked with
- * @param stateFolder the location of the lake's checkpoints and lists
+ * @param stateFolder the folder that holds the lake's checkpoints and its lists of files and
+ *     folders
  * @param localFolder the path from the project folder to the lock, the log and the embedded
  *     metastore
  */
@@ -18,7 +19,7 @@ public record LakeAddress(
     EngineSpec engine,
     String stateFolder,
     String localFolder) {
-  /** The file that lists the folders which a plan has moved a table from, or dropped a table at. */
+  /** The file that lists the former folders of the tables that plans have relocated or dropped. */
   public String folderList() {
     return stateFolder + "/folders.json";
   }

@@ -16,8 +16,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Everything that the runtime asks of the compiler for one environment. The answers are values with
- * all their SQL written.
+ * Everything that the runtime needs from the compiler for one environment. The results are plain
+ * values that already contain all their SQL.
  */
 public interface Program extends EntityIndex {
   LakeAddress address();
@@ -43,15 +43,15 @@ public interface Program extends EntityIndex {
   void requireRunnable();
 
   /**
-   * The loads and checks, with the full refresh of each entity in {@code refreshed} that allows
-   * one.
+   * The loads and checks of a run. The job includes a full refresh for each entity in {@code
+   * refreshed} that allows full refreshes.
    */
   Job job(Set<EntityName> refreshed);
 
   /**
    * What a run records for later plans and erasures.
    *
-   * @param applied the last plan of the lake, which tells what the tables remember
+   * @param applied the lake's last plan, which says what personal data each table holds
    * @param replaced the entities whose rows the run replaces
    */
   Records records(Plan applied, Set<EntityName> replaced);
@@ -59,10 +59,11 @@ public interface Program extends EntityIndex {
   MaintenancePlan maintenance(Set<EntityName> selected);
 
   /**
-   * Fails if the environment cannot erase.
+   * The statements that erase persons of this subject. Fails if the environment does not support
+   * erasure.
    *
-   * @param live the lake's tables, which may remember personal values that the spec no longer knows
-   *     of
+   * @param live the lake's tables, whose marks may record personal data that the current spec no
+   *     longer declares
    */
   Erasure erasure(String subject, Catalog live);
 }
