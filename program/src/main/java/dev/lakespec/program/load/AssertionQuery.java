@@ -6,9 +6,10 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * An assertion in one environment. The one value of its query is TRUE if it holds.
+ * An assertion in one environment. Its query returns a single value, which is TRUE if the assertion
+ * holds.
  *
- * @param entities those that it names
+ * @param entities the entities that the assertion names
  * @param fails whether a violation fails the run
  * @param redactsErrors whether errors must omit values, because the assertion reads a sensitive
  *     column
@@ -22,7 +23,10 @@ public record AssertionQuery(
     List<String> notes,
     boolean redactsErrors) {
 
-  /** An assertion that names only EXTERNAL tables is about any selection. */
+  /**
+   * Whether the assertion names one of the selected entities. An assertion that names only EXTERNAL
+   * tables applies to every selection.
+   */
   public boolean isAbout(Set<EntityName> selected) {
     return entities.isEmpty() || entities.stream().anyMatch(selected::contains);
   }

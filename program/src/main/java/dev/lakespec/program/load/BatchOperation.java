@@ -25,8 +25,9 @@ public sealed interface BatchOperation {
   }
 
   /**
-   * The query's one row has the numbers of all, good and quarantined rows, and then the passed,
-   * failed and NULL rows of each expectation. An implied expectation has only its failed rows.
+   * Counts the batch. The query returns one row: the numbers of all, good and quarantined rows, and
+   * then the passed, failed and NULL counts of each expectation. An implied expectation has only a
+   * failed count.
    */
   record Count(String sql) implements BatchOperation {
     @Override
@@ -36,7 +37,8 @@ public sealed interface BatchOperation {
   }
 
   /**
-   * Any row of the query violates the expectation, and fails the load before anything is written.
+   * The query returns the rows that violate the expectation. If there is any, the load fails before
+   * it writes anything.
    */
   record Guard(String sql, String expectation) implements BatchOperation {
     @Override
@@ -74,8 +76,8 @@ public sealed interface BatchOperation {
   }
 
   /**
-   * The statement is one commit. In a stream it takes effect once, however often the batch is
-   * tried.
+   * A statement that writes one Delta commit. In a stream it takes effect only once, however often
+   * the batch is retried.
    */
   record Write(String sql) implements BatchOperation {
     @Override

@@ -21,12 +21,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a job makes an object that is missing, and knows that one which exists is as the spec says.
+ * The statements with which a job creates a missing object, and the facts with which it verifies
+ * that an existing object matches the spec.
  *
- * @param columns each with its type and any {@code NOT NULL}; empty for a schema and an addition
- * @param marks those that say whose it is and how it is loaded; of an addition, the one that it
- *     sets
- * @param checks their statements follow the first, in this order
+ * @param columns the name, the type and any {@code NOT NULL} of each column; empty for a schema, a
+ *     function and an addition
+ * @param marks the marks that say which lake owns the object and how it is loaded; for an addition,
+ *     the one mark that it sets
+ * @param checks the table's {@code CHECK} constraints. Their statements follow the {@code CREATE}
+ *     statement in {@code sql}, in the same order
  * @param view a digest of a view's query
  */
 @Unstable
@@ -39,7 +42,7 @@ public record Definition(
     List<Check> checks,
     @Nullable String view,
     List<String> sql) {
-  private static final List<String> COMPARED =
+  private static final List<String> COMPARED_MARKS =
       List.of(
           Marks.FORMAT,
           Marks.LAKE,
@@ -62,7 +65,8 @@ public record Definition(
     ADDITION;
 
     /**
-     * Whether its statement does nothing where the object exists, which then needs no comparing.
+     * Whether the statement for this kind does nothing if the object exists. Such an object is not
+     * compared with the spec.
      */
     public boolean isRepeatable() {
       return this == SCHEMA || this == FUNCTION;
@@ -121,18 +125,24 @@ public record Definition(
         Kind.ADDITION, table, null, List.of(), Map.of(mark, value), List.of(), null, sql);
   }
 
-  /** The same for all SQL that means the same, wherever the project folder lies. */
+  /**
+   * A digest of SQL that ignores formatting. It also ignores the paths of Delta folders, so that it
+   * does not depend on where the project folder is.
+   */
   public static String digestOf(String sql) {
     return Marks.digest(NormalSql.of(sql).replaceAll("delta \\. `[^`]*`", "delta"));
   }
 
   private static Map<String, String> compared(Map<String, String> properties) {
-    return COMPARED.stream()
+    return COMPARED_MARKS.stream()
         .filter(properties::containsKey)
         .collect(toMap(key -> key, key -> requireNonNull(properties.get(key))));
   }
 
-  /** The first of a live object's properties that is not as the spec says. */
+  /**
+   * The key of the alphabetically first mark or {@code CHECK} in which a live object's properties
+   * differ from this definition. Empty if none differs.
+   */
   public Optional<String> difference(Map<String, String> properties) {
     Map<String, String> wanted = new HashMap<>(marks);
     Map<String, String> found = new HashMap<>(properties);
@@ -145,7 +155,7 @@ public record Definition(
                 .filter(
                     key ->
                         kind != Kind.ADDITION
-                            && (COMPARED.contains(key)
+                            && (COMPARED_MARKS.contains(key)
                                 || key.startsWith(DeltaProperty.CONSTRAINT_PREFIX))))
         .filter(
             key ->

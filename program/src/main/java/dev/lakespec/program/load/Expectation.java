@@ -1,7 +1,9 @@
 package dev.lakespec.program.load;
 
 /**
- * What a report needs of an expectation. It is {@code implied} if {@code CONFORM} or a merge made
- * it.
+ * The facts about an expectation that a report shows.
+ *
+ * @param implied whether {@code CONFORM} or a merge added the expectation, and the spec does not
+ *     declare it
  */
 public record Expectation(String name, Action action, boolean implied) {}

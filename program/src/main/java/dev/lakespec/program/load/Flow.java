@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What {@code run} and {@code audit} do for one entity.
  *
- * @param stored the table that holds its rows, and then its other tables
+ * @param stored the table that holds the entity's rows, and then its other tables
  * @param inputs the entities that its rows or files come from
- * @param streamedTables those of the project's tables that it reads as streams
- * @param changeFeeds those of them whose change feed it reads
- * @param load null unless the runtime fills it from a query
- * @param copy null unless it is a file set with {@code COPY FROM}
+ * @param streamedTables the tables of the project that the entity reads as streams
+ * @param changeFeeds the streamed tables whose change feed the entity reads
+ * @param load null unless the runtime loads the entity from a query
+ * @param copy null unless the entity is a file set with {@code COPY FROM}
  * @param audit null if there is nothing to check on the stored rows
  * @param sensitive the columns whose values no message may show, in lower case
  * @param redactsErrors whether errors must omit values, because the entity has or reads a sensitive
@@ -40,7 +40,7 @@ public record Flow(
     List<String> sensitive,
     boolean redactsErrors) {
 
-  /** Whether {@code run} has work to do for it. */
+  /** Whether {@code run} has work to do for the entity. */
   public boolean isRun() {
     return load != null || copy != null;
   }

@@ -4,12 +4,13 @@ import dev.lakespec.program.Unstable;
 import java.util.List;
 
 /**
- * The statements that load a streamed entity again from the start. The table is marked first and
- * cleared last, so that a refresh which is cut short is asked for again.
+ * The statements that load a streamed entity again from the start. They set the mark {@code
+ * lakespec.refresh} first and remove it last, so that after an interrupted refresh the next run
+ * asks for the refresh again.
  *
- * @param before marks the table, and the streamed entities that read it
- * @param firstBatch takes the place of the load's operations once, so that readers never see an
- *     empty table
+ * @param before sets that mark on the table, and on the streamed entities that read it
+ * @param firstBatch replaces the load's operations for the first batch. It overwrites the old rows,
+ *     so that readers never see an empty table
  * @param withoutBatch empties the tables if the stream has no rows at all
  */
 @Unstable

@@ -11,8 +11,8 @@ import java.util.Map;
  * All that a run needs. It holds no part of the model, so that it can be read back from the
  * generated files.
  *
- * @param flows each after those that it reads
- * @param refreshes those that are at hand, by entity
+ * @param flows in dependency order: each flow comes after the flows of the entities that it reads
+ * @param refreshes the full refreshes that this job can run, by entity
  */
 @Unstable
 public record Job(
@@ -30,7 +30,7 @@ public record Job(
 
   public Dependencies dependencies() {
     Map<EntityName, List<EntityName>> inputs = new LinkedHashMap<>();
-    // A file set that others fill has no flow.
+    // A file set that other programs fill has no flow, so it is known only as an input.
     flows.forEach(flow -> flow.inputs().forEach(input -> inputs.putIfAbsent(input, List.of())));
     assertions.forEach(
         assertion -> assertion.entities().forEach(named -> inputs.putIfAbsent(named, List.of())));

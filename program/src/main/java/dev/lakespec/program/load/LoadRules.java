@@ -7,9 +7,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * The parts of a spec that decide which rows and values its loads give, and that no table's
- * definition shows. Each is written as in a spec, with macros inlined and variables filled in, so
- * that it stays the same from one version of Lakespec to the next.
+ * The parts of a spec that decide which rows and values a load produces, but do not appear in any
+ * table's definition, such as queries and expectations. Each rule is written as in a spec, with
+ * macros inlined and variables filled in, so that its text stays the same from one version of
+ * Lakespec to the next.
  *
  * @param byObject for each entity, and for {@link #ASSERTIONS}: the text of each rule, by its name
  */

@@ -6,9 +6,10 @@ import dev.lakespec.program.names.ObjectName;
 import java.util.Map;
 
 /**
- * What a run writes down for later plans and erasures.
+ * What a run records in the lake for later plans and erasures.
  *
- * @param personal for each table with personal columns: what the rows of its load may hold
+ * @param personal for each table with personal columns: the personal data that the loaded rows may
+ *     hold
  */
 @Unstable
 public record Records(LoadRules rules, Map<ObjectName, PersonalMemory> personal) {

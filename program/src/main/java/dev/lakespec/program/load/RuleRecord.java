@@ -10,16 +10,17 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * The rules by which each entity was last loaded. They are properties of the run log's table, which
- * every engine can read with no job, and set in one commit that disturbs no stream.
+ * The load rules with which each entity was last loaded. They are stored as properties of the run
+ * log's table, because every engine can read properties without a Spark job, and can set them in
+ * one commit that affects no stream.
  *
- * @param properties those that the run log's table has now
+ * @param properties the current properties of the run log's table
  */
 @Unstable
 public record RuleRecord(RunLog log, Map<String, String> properties) {
   private record Stored(String of, Map<String, String> rules) {}
 
-  /** Whether a newer Lakespec marked the table. */
+  /** Whether a newer Lakespec wrote the marks of the run log's table. */
   public boolean isTooNew() {
     return !Marks.CURRENT_FORMAT.equals(
         properties.getOrDefault(Marks.FORMAT, Marks.CURRENT_FORMAT));
@@ -60,7 +61,9 @@ public record RuleRecord(RunLog log, Map<String, String> properties) {
   }
 
   /**
-   * Lakes may share the table. SQL would hide a property with a name such as {@code token} in it.
+   * The prefix of this lake's keys, since several lakes may share the table. It has a digest in
+   * place of the lake's name, because Spark would redact a property whose key contains a word such
+   * as {@code token}.
    */
   private String prefix() {
     return Marks.PREFIX + "rules." + Marks.digest(log.lake()) + ".";

@@ -16,8 +16,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The statements that keep the counts of every run, in the table {@code lakespec.runs}. No plan
- * touches it.
+ * The statements that record the counts of every run in the table {@code lakespec.runs}. Plans
+ * never change that table.
  *
  * @param create statements that make the table, and do nothing where it exists
  * @param insert the statement that adds the rows of {@link #COUNTS} to the table
@@ -46,7 +46,11 @@ public record RunLog(String lake, ObjectName table, List<String> create, String 
               "Rows for which an expectation was FALSE, or that break a key"),
           column("null_rows", Types.BIGINT, "Rows for which an expectation was NULL"));
 
-  /** One row. {@code counts} are by the names of their columns; the others are NULL. */
+  /**
+   * One row of the run log.
+   *
+   * @param counts the values of the count columns, by column name; the other count columns are NULL
+   */
   public record Entry(
       @Nullable EntityName entity,
       String kind,
@@ -63,8 +67,9 @@ public record RunLog(String lake, ObjectName table, List<String> create, String 
   }
 
   /**
-   * The statements give the table no properties: Delta would then refuse to take up a folder that
-   * exists without its table. {@link RuleRecord} sets them.
+   * The run log in this table. The {@code CREATE} statement sets no properties, because Delta would
+   * then refuse to register a folder that exists without a table in the catalog. {@link RuleRecord}
+   * sets the properties later.
    *
    * @param location null if the catalog manages the table
    */

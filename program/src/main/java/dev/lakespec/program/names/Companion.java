@@ -10,9 +10,12 @@ import java.util.Optional;
 public enum Companion {
   /** The quarantined rows. */
   ERROR,
-  /** The rows before they were sorted into good and quarantined ones. */
+  /** The incoming rows, before they are routed to the entity's table or to quarantine. */
   INPUT,
-  /** What a merge remembers, so that the order of events does not matter. */
+  /**
+   * The events that a merge keeps, so that its result does not depend on the order in which events
+   * arrive.
+   */
   EVENTS;
 
   public String suffix() {
@@ -29,7 +32,7 @@ public enum Companion {
         table.layer(), table.name().substring(0, table.name().length() - suffix().length()));
   }
 
-  /** The companion that a table of this name could be. */
+  /** The kind of companion whose suffix this table name has, if any. */
   public static Optional<Companion> bySuffix(String table) {
     return Arrays.stream(values()).filter(each -> table.endsWith(each.suffix())).findFirst();
   }

@@ -10,13 +10,14 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Who reads whom.
+ * The dependency graph of the entities.
  *
- * @param inputs what each entity reads; it comes after all of those
+ * @param inputs the entities that each entity reads. The map is in dependency order: each entity
+ *     comes after its inputs
  */
 @Unstable
 public record Dependencies(Map<EntityName, List<EntityName>> inputs) {
-  /** These entities, and all that read them at any remove. */
+  /** These entities, and all entities that read them, directly or indirectly. */
   public Set<EntityName> withDownstream(Collection<EntityName> names) {
     Set<EntityName> found = new HashSet<>(names);
     inputs.forEach(
@@ -28,7 +29,7 @@ public record Dependencies(Map<EntityName, List<EntityName>> inputs) {
     return found;
   }
 
-  /** These entities, and all that they read at any remove. */
+  /** These entities, and all entities that they read, directly or indirectly. */
   public Set<EntityName> withUpstream(Collection<EntityName> names) {
     Set<EntityName> found = new HashSet<>();
     Deque<EntityName> open = new ArrayDeque<>(names);

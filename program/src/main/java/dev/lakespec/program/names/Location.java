@@ -19,7 +19,10 @@ public final class Location {
     return path.startsWith("/") || URI_START.matcher(path).lookingAt();
   }
 
-  /** A path as a spec or a mark gives it, in one spelling. */
+  /**
+   * The normalized location for a path from a spec or a mark. A relative path starts at the project
+   * folder.
+   */
   public static String of(String path) {
     Matcher uri = URI_START.matcher(path);
     if (uri.lookingAt()) {
@@ -28,21 +31,24 @@ public final class Location {
     return join(path.startsWith("/") ? "" : Quote.PROJECT_FOLDER, path);
   }
 
-  /** The inverse of {@link #of}: as a spec would give it. */
+  /** The inverse of {@link #of}: the location as it would be written in a spec. */
   public static String written(String location) {
     return location.equals(Quote.PROJECT_FOLDER)
         ? "."
         : location.replace(Quote.PROJECT_FOLDER + "/", "");
   }
 
-  /** With the project folder in place of its variable. */
+  /** The location with {@link Quote#PROJECT_FOLDER} replaced by the real project folder. */
   public static String bound(String location, String projectFolder) {
     return location.startsWith(Quote.PROJECT_FOLDER)
         ? projectFolder + location.substring(Quote.PROJECT_FOLDER.length())
         : location;
   }
 
-  /** As a message shows it: from the project folder, if it is below that. */
+  /**
+   * The location as a message shows it: relative to the project folder, if it is inside that
+   * folder.
+   */
   public static String shown(String location, String projectFolder) {
     return written(location).replaceFirst("^file:/+", "/").replace(projectFolder + "/", "");
   }
@@ -66,12 +72,18 @@ public final class Location {
     return whole.startsWith(start) && !whole.startsWith("../", start.length());
   }
 
-  /** Spark takes every path for a pattern, so a bracket in a folder's name needs an escape. */
+  /**
+   * Escapes brackets and other glob characters in a path, because Spark reads every path as a glob
+   * pattern.
+   */
   public static String asGlob(String path) {
     return path.replaceAll("[\\[\\]{}*?\\\\]", "\\\\$0");
   }
 
-  /** With the slash, a folder sorts directly before everything inside it. */
+  /**
+   * The location with a trailing slash and without a {@code file:} scheme. In this form, a folder
+   * sorts directly before everything inside it.
+   */
   public static String folder(String location) {
     String path =
         location.startsWith("file:")

@@ -27,7 +27,9 @@ public record ObjectName(List<String> parts) {
     return Lists.last(parts);
   }
 
-  /** The table that a rewrite or a relocation of this one makes, and drops again. */
+  /**
+   * The temporary table that a rewrite or a relocation of this table creates, and drops at its end.
+   */
   public ObjectName workingTable() {
     return parent().child(last() + WORKING);
   }

@@ -20,9 +20,9 @@ import java.util.regex.Pattern;
 @Unstable
 public record Selector(String text) {
   /**
-   * What any of the selectors names or, with none, every entity.
+   * The entities that any of the selectors matches. With no selectors, all entities.
    *
-   * @param unmatched gives what is thrown for one that names nothing
+   * @param unmatched creates the exception for a selector that matches no entity
    */
   public static Set<EntityName> selectAll(
       List<String> texts, Dependencies graph, Function<Selector, RuntimeException> unmatched) {

@@ -20,7 +20,7 @@ public final class Consent {
   private final EntityIndex entities;
   private final Dependencies graph;
 
-  /** A kind of consent, for one table. */
+  /** A kind of consent that a step needs for one table. */
   public record Need(String kind, ObjectName table) {}
 
   /**
@@ -39,7 +39,10 @@ public final class Consent {
     this.graph = entities.dependencies();
   }
 
-  /** The flag that would grant those of the needs that are not granted, if there are any. */
+  /**
+   * The {@code --allow} option that would grant the missing consent. Empty if all the needs are
+   * granted.
+   */
   public Optional<String> lacking(List<Need> needs) {
     List<String> lacking =
         needs.stream()

@@ -37,7 +37,10 @@ public sealed interface Operation {
     }
   }
 
-  /** A query for stored rows that a later operation cannot take. Any row stops the plan. */
+  /**
+   * A query for stored rows on which a later operation would fail or lose data. If it returns any
+   * row, the plan stops.
+   */
   record Probe(ObjectName table, String query, String problem) implements Operation {
     @Override
     public void accept(Visitor visitor) {
@@ -50,7 +53,8 @@ public sealed interface Operation {
    *
    * @param define makes the empty working table that has the new definition
    * @param rows the query for the new rows
-   * @param fallback what another SQL client runs once it has put the rows into the working table
+   * @param fallback the statements that a SQL client other than Lakespec runs after it has inserted
+   *     the rows into the working table
    * @param drop drops the working table
    */
   record Rewrite(
@@ -67,7 +71,7 @@ public sealed interface Operation {
    *
    * @param location null for the folder that the catalog manages
    * @param withHistory false to copy only the files of the current version
-   * @param fallback what another SQL client runs instead
+   * @param fallback the statements that a SQL client other than Lakespec runs instead
    */
   record Relocate(
       ObjectName table,
@@ -83,8 +87,8 @@ public sealed interface Operation {
   }
 
   /**
-   * Makes a table managed whose files already lie where the catalog would keep them, and then runs
-   * a statement.
+   * Turns a table into a managed table, and then runs the statement {@code then}. The table's files
+   * must already be in the folder that the catalog would choose.
    */
   record Manage(ObjectName table, String then) implements Operation {
     @Override

@@ -21,16 +21,16 @@ import java.util.stream.IntStream;
 final class OperationText implements Operation.Visitor {
   private static final String UP_TO_END = ", in place of the statements up to the end";
 
-  /** The number of strings on each kind of line. */
-  private static final Map<String, Integer> ARGUMENTS =
+  /** The number of string arguments of each kind of directive, by its verb. */
+  private static final Map<String, Integer> ARGUMENT_COUNTS =
       Map.of(
           "rewrite", 1, "relocate", 3, "transfer", 3, "manage", 1, "move", 2, "stop", 2, "end", 0);
 
-  /** These lines stand for all the statements up to the next {@code end}. */
-  private static final Set<String> GROUPS = Set.of("rewrite", "relocate", "transfer");
+  /** The verbs of the directives that replace all the statements up to the next {@code end}. */
+  private static final Set<String> GROUP_VERBS = Set.of("rewrite", "relocate", "transfer");
 
-  /** These lines are {@link PlanScript}'s. */
-  private static final Set<String> HEADER = Set.of("plan", "expects", "others", "needs");
+  /** The verbs of the directives in a script's header, which {@link PlanScript} reads. */
+  private static final Set<String> HEADER_VERBS = Set.of("plan", "expects", "others", "needs");
 
   private final List<String> written = new ArrayList<>();
 
@@ -105,13 +105,16 @@ final class OperationText implements Operation.Visitor {
     return group;
   }
 
-  /** Fails if a line is not understood, or if a group of statements has lost its end. */
+  /**
+   * Reads operations from statements. Fails if a directive is not understood, or if a group of
+   * statements has no {@code end} directive.
+   */
   static List<Operation> read(List<String> statements) {
     List<Directive> directives = statements.stream().map(OperationText::directiveOf).toList();
     List<Operation> operations = new ArrayList<>();
     int at = 0;
     while (at < statements.size()) {
-      int last = GROUPS.contains(directives.get(at).verb()) ? endOfGroup(directives, at) : at;
+      int last = GROUP_VERBS.contains(directives.get(at).verb()) ? endOfGroup(directives, at) : at;
       operations.add(
           read(
               directives.get(at),
@@ -164,9 +167,9 @@ final class OperationText implements Operation.Visitor {
 
   private static Directive directiveOf(String statement) {
     List<Directive> found =
-        Directive.above(statement).stream().filter(each -> !HEADER.contains(each.verb())).toList();
+        Directive.above(statement).stream().filter(each -> !HEADER_VERBS.contains(each.verb())).toList();
     for (Directive directive : found) {
-      if (ARGUMENTS.getOrDefault(directive.verb(), -1) != directive.arguments().size()) {
+      if (ARGUMENT_COUNTS.getOrDefault(directive.verb(), -1) != directive.arguments().size()) {
         throw damaged("the line `-- lakespec: " + directive.verb() + " ...` is not understood");
       }
     }

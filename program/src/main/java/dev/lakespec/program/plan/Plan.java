@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The steps from one catalog to another. With any refusal, none of them may run.
+ * The steps from one catalog to another. If the plan has any refusal, none of its steps may run.
  *
  * @param refresh why each of these tables must be loaded again from the start
- * @param notes what a reviewer should know, though no step does it
- * @param remembered what each table with personal data remembers after the plan
+ * @param notes remarks for a reviewer that belong to no step
+ * @param remembered for each table with personal data: its record of that data after the plan
  */
 public record Plan(
     List<Step> steps,
@@ -28,7 +28,7 @@ public record Plan(
   public static final Plan EMPTY =
       new Plan(List.of(), List.of(), Map.of(), List.of(), Map.of(), Catalog.EMPTY, Catalog.EMPTY);
 
-  /** What only a live lake can tell. */
+  /** The facts for planning that only a live lake can supply. */
   @Unstable
   public interface Facts {
     Facts OFFLINE =
@@ -47,21 +47,23 @@ public record Plan(
     /** Whether {@code source} has rows that the stream into {@code reader} has not loaded. */
     boolean hasUnreadRows(Table reader, Table source);
 
-    /** Whether some of those rows were written while the source had no change feed. */
+    /**
+     * Whether some of the unread rows of {@code source} were written while it had no change feed.
+     */
     default boolean hasUnreadRowsBeforeFeed(Table reader, Table source) {
       return !DeltaProperty.isOn(source.properties(), DeltaProperty.CHANGE_FEED)
           && hasUnreadRows(reader, source);
     }
 
     /**
-     * Whether it is known that a run stopped after it wrote a batch to this table, before it
-     * finished that batch.
+     * Whether a run is known to have stopped in the middle of a batch, after it wrote that batch to
+     * this table.
      */
     default boolean hasHalfWrittenBatch(Table table) {
       return false;
     }
 
-    /** Such as {@code 12 files, 3.4 MB}. */
+    /** The size of a table, such as {@code 12 files, 3.4 MB}, if it is known. */
     Optional<String> sizeOf(Table table);
   }
 

@@ -15,12 +15,16 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A plan for people and for programs. */
+/** Prints a plan as text or as JSON. */
 @Unstable
 public final class PlanPrinter {
   private PlanPrinter() {}
 
-  /** {@code flag} grants the consent that the plan needs. */
+  /**
+   * The plan as text for a terminal.
+   *
+   * @param flag the {@code --allow} option that applying the plan needs, if any
+   */
   public static String text(
       Plan plan, List<RuleChange> changes, Optional<String> flag, boolean colour) {
     String total = "\nPlan: " + counts(plan) + ".\n";
@@ -58,7 +62,7 @@ public final class PlanPrinter {
     return text.toString();
   }
 
-  /** Such as {@code 2 to create, 1 to alter}. */
+  /** The number of steps of each kind, such as {@code 2 to create, 1 to alter}. */
   public static String counts(Plan plan) {
     return plan.steps().stream()
         .collect(Collectors.groupingBy(Step::action, TreeMap::new, Collectors.counting()))
@@ -68,7 +72,7 @@ public final class PlanPrinter {
         .collect(joining(", "));
   }
 
-  /** A line a step, and its details below. */
+  /** One line for each step, with the step's details below it. */
   public static String steps(List<Step> steps, boolean colour) {
     StringBuilder text = new StringBuilder();
     int width = steps.stream().mapToInt(step -> step.object().toString().length()).max().orElse(0);

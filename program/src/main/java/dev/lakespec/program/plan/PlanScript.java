@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * A plan as a SQL script, and such a script read back. A script that has no header is hand-written.
  *
  * @param isFromPlan false for a hand-written script
- * @param expected the state of each object that the plan touches
+ * @param expected the state that each object which the plan changes must have before the script
+ *     runs
  * @param others a digest of the lake's other tables and views
  */
 @Unstable

@@ -22,8 +22,9 @@ public final class RefreshRules {
   private RefreshRules() {}
 
   /**
-   * Fails unless every streamed entity among {@code selected} may lose its rows. The job must have
-   * the refreshes of their readers at hand too.
+   * Fails unless every streamed entity in {@code selected} allows a full refresh and has consent to
+   * lose its rows. The job must also contain the full refreshes of the streams that read those
+   * entities.
    */
   public static void require(
       Job job,
@@ -55,7 +56,8 @@ public final class RefreshRules {
   }
 
   /**
-   * Every stream that reads a refreshed table must be refreshed in turn, or it never loads again.
+   * Fails if a stream downstream of {@code refreshed} refuses a full refresh. A stream that reads a
+   * refreshed table cannot load again until it is refreshed too.
    */
   private static void requireRefreshableReaders(Job job, Flow refreshed) {
     Set<ObjectName> replaced = new HashSet<>(refreshed.stored());

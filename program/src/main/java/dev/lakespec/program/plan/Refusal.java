@@ -8,10 +8,11 @@ import dev.lakespec.program.result.LakeFailure;
 import java.util.List;
 
 /**
- * A difference that no plan may pass over, and none can carry out.
+ * A difference between the lake and the spec that a plan can neither migrate nor ignore.
  *
- * @param stopsScripts whether it comes from what the lake has stored, which a script that was
- *     written offline could not know
+ * @param stopsScripts whether the refusal also stops {@code apply --script}. This is so if its
+ *     cause is data stored in the lake, which a script that was planned offline could not know
+ *     about
  */
 public record Refusal(ObjectName object, String message, String hint, boolean stopsScripts) {
   public Refusal(ObjectName object, String message, String hint) {

@@ -5,9 +5,9 @@ import java.util.List;
 
 /** What a reviewer must weigh about a step. */
 public enum Risk {
-  /** Stored values go. */
+  /** Stored values are deleted or overwritten. */
   DATA_LOSS,
-  /** Existing rows may not fit. */
+  /** The step fails if the existing rows do not fit the new definition. */
   DATA_DEPENDENT,
   /** The table lacks rows for a while. */
   DOWNTIME,

@@ -12,7 +12,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An edit that changes which rows or values a load gives. It takes no step: the next run uses it.
+ * An edit that changes which rows or values a load produces. It needs no step in a plan, since the
+ * next run simply uses the new rule.
  *
  * @param object an entity, or {@link LoadRules#ASSERTIONS}
  * @param from null for a rule that is new
@@ -27,10 +28,13 @@ public record RuleChange(
     @Nullable String to,
     @Nullable Long violations,
     @Nullable String uncounted) {
-  /** A longer rule is shown only where it differs, with this many tokens on either side. */
-  private static final int SHOWN_WHOLE = 120;
+  /**
+   * The most characters of a rule that is shown whole. Of a longer rule, only the part that differs
+   * is shown, with {@link #CONTEXT_TOKENS} tokens on either side.
+   */
+  private static final int MAX_LENGTH_SHOWN_WHOLE = 120;
 
-  private static final int CONTEXT = 4;
+  private static final int CONTEXT_TOKENS = 4;
 
   public RuleChange violatedBy(long rows) {
     return new RuleChange(object, rule, from, to, rows, null);
@@ -46,8 +50,8 @@ public record RuleChange(
     List<String> after = words(to);
     int start = 0;
     int end = 0;
-    if (String.join("", before).length() > SHOWN_WHOLE
-        || String.join("", after).length() > SHOWN_WHOLE) {
+    if (String.join("", before).length() > MAX_LENGTH_SHOWN_WHOLE
+        || String.join("", after).length() > MAX_LENGTH_SHOWN_WHOLE) {
       int shorter = Math.min(before.size(), after.size());
       while (start < shorter && before.get(start).strip().equals(after.get(start).strip())) {
         start++;
@@ -63,7 +67,10 @@ public record RuleChange(
     return List.of(excerpt(before, start, end), excerpt(after, start, end));
   }
 
-  /** What the count of the stored rows found, if there was one. */
+  /**
+   * A sentence that says how many stored rows violate the new rule, or why the count failed. Empty
+   * if no count was attempted.
+   */
   public Optional<String> finding() {
     if (violations == null) {
       return Optional.ofNullable(uncounted)
@@ -76,7 +83,10 @@ public record RuleChange(
                 + (violations == 1 ? " violates it" : " violate it"));
   }
 
-  /** The tokens without comments, each with one space before it if it had any. */
+  /**
+   * The tokens of the SQL, without comments. A token that followed white space or a comment gets
+   * one leading space.
+   */
   private static List<String> words(@Nullable String sql) {
     List<String> words = new ArrayList<>();
     boolean spaced = false;
@@ -90,8 +100,8 @@ public record RuleChange(
   }
 
   private static String excerpt(List<String> words, int sameAtStart, int sameAtEnd) {
-    int first = Math.max(0, sameAtStart - CONTEXT);
-    int last = words.size() - Math.max(0, sameAtEnd - CONTEXT);
+    int first = Math.max(0, sameAtStart - CONTEXT_TOKENS);
+    int last = words.size() - Math.max(0, sameAtEnd - CONTEXT_TOKENS);
     return (first > 0 ? "… " : "")
         + String.join("", words.subList(first, last)).strip()
         + (last < words.size() ? " …" : "");

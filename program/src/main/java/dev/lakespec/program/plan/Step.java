@@ -10,7 +10,7 @@ import java.util.List;
  * What the runtime executes for one change.
  *
  * @param details lines for a reviewer, below the summary
- * @param probes queries over the lake as it is before the plan
+ * @param probes queries that check the stored rows before the first step of the plan runs
  */
 public record Step(
     ObjectName object,
@@ -21,7 +21,7 @@ public record Step(
     @Unstable List<Operation> operations,
     @Unstable List<Probe> probes,
     List<Consent.Need> needs) {
-  /** How a step goes about its change. */
+  /** The way in which a step makes its change. */
   public enum Kind {
     CREATE,
     ADOPT,
@@ -59,7 +59,9 @@ public record Step(
     return performing(object, action, summary, risks, Operation.of(sql));
   }
 
-  /** The consent that the step needs follows from its action and its risks. */
+  /**
+   * A step of these operations. The consent that it needs follows from its action and its risks.
+   */
   @Unstable
   public static Step performing(
       ObjectName object,

@@ -11,7 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A problem in the lake or its data, which is the user's to mend. */
+/** A problem in the lake or its data that the user must fix, as opposed to a bug in Lakespec. */
 public final class LakeFailure extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -22,10 +22,10 @@ public final class LakeFailure extends RuntimeException {
 
   private final @Nullable String hint;
 
-  /** A failure that comes from an executor has none. */
+  /** Null in a failure that was serialized on a Spark executor. */
   private final transient @Nullable Rows rows;
 
-  /** {@code rows} are a few of those at fault. */
+  /** A failure that shows {@code rows}, a sample of the rows that caused it. */
   public LakeFailure(String message, @Nullable String hint, Rows rows) {
     this(message, message, hint, rows);
   }
@@ -41,13 +41,16 @@ public final class LakeFailure extends RuntimeException {
     this(message, hint, Rows.NONE);
   }
 
-  /** For a message that quotes data. {@code redacted} says the same without it. */
+  /**
+   * A failure whose message quotes data values. {@code redacted} is the same message without those
+   * values.
+   */
   @Unstable
   public static LakeFailure quoting(String message, String redacted, @Nullable String hint) {
     return new LakeFailure(message, redacted, hint, Rows.NONE);
   }
 
-  /** For a stream that cannot go on without doubling or missing rows. */
+  /** The failure of a stream that cannot continue without duplicating or missing rows. */
   @Unstable
   public static LakeFailure needsRefresh(EntityName entity, String reason) {
     return new LakeFailure(
@@ -61,13 +64,13 @@ public final class LakeFailure extends RuntimeException {
     return "`lakespec run " + entity + "+ --full-refresh --allow data-loss`";
   }
 
-  /** For something stored in a format that this version does not know. */
+  /** The failure for something that is stored in a format which this version does not know. */
   @Unstable
   public static LakeFailure tooNew(String what) {
     return new LakeFailure("a newer Lakespec wrote " + what, "use that version or a later one");
   }
 
-  /** Says what could not be done to which file, in the system's words. */
+  /** The failure for an I/O error. It names the file and gives the operating system's reason. */
   @Unstable
   public static LakeFailure of(IOException failure) {
     String reason =
@@ -94,19 +97,21 @@ public final class LakeFailure extends RuntimeException {
     return requireNonNullElse(rows, Rows.NONE);
   }
 
-  /** The same failure, with what was being done before its message. */
+  /** The same failure, with {@code context} before its message to say what was being done. */
   @Unstable
   public LakeFailure in(String context) {
     return new LakeFailure(context + ": " + message, context + ": " + redacted, hint, rows());
   }
 
-  /** With no value in its message, and none of these columns in its rows. */
+  /**
+   * The same failure with no data values in its message, and with these columns hidden in its rows.
+   */
   @Unstable
   public LakeFailure hiding(List<String> columns) {
     return new LakeFailure(redacted, hint, rows().hiding(columns));
   }
 
-  /** For work that only an engine with a Spark session of its own can do. */
+  /** The failure for work that needs a Spark session, and so cannot be done over JDBC. */
   @Unstable
   public static LakeFailure needsSession(String work) {
     return new LakeFailure(

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** A result. Values are JSON, the one form that every type and every output format has. */
+/**
+ * The result of a query. The values are JSON, because JSON can represent every SQL type and can be
+ * converted to every output format.
+ */
 public record Rows(List<String> columns, List<List<JsonNode>> values) {
   public static final Rows NONE = new Rows(List.of(), List.of());
 
@@ -24,7 +27,10 @@ public record Rows(List<String> columns, List<List<JsonNode>> values) {
     return values.isEmpty();
   }
 
-  /** Without the values of these columns, which are named in lower case. A NULL still shows. */
+  /**
+   * The same rows with a placeholder for each value of the {@code hidden} columns, which are named
+   * in lower case. A NULL stays visible.
+   */
   public Rows hiding(List<String> hidden) {
     return new Rows(
         columns,

@@ -4,7 +4,9 @@ import java.util.Locale;
 
 /** A name as it was written, without its backquotes. */
 public record Name(String text, Span span) {
-  /** What names are compared by: they ignore letter case. */
+  /**
+   * The name in lower case. Names are compared by their keys, because letter case does not matter.
+   */
   public String key() {
     return key(text);
   }

@@ -13,8 +13,8 @@ public final class SourceFile {
   /** {@code path} starts at the project folder and uses forward slashes. */
   public SourceFile(String path, String text) {
     this.path = path;
-    String withoutMark = text.startsWith("\uFEFF") ? text.substring(1) : text;
-    this.text = withoutMark.replace("\r\n", "\n").replace('\r', '\n');
+    String withoutBom = text.startsWith("\uFEFF") ? text.substring(1) : text;
+    this.text = withoutBom.replace("\r\n", "\n").replace('\r', '\n');
   }
 
   public String path() {
