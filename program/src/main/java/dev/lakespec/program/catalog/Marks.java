@@ -99,7 +99,10 @@ public final class Marks {
   /** On a table that a SQL client has emptied: the working table that holds its rows. */
   public static final String PENDING = PREFIX + "pending";
 
-  /** On a folder that a relocation has closed to writers: the version of the commit that did. */
+  /**
+   * On a folder that a relocation has closed to writers: the table's last version before it was
+   * closed, and then its value of {@code delta.appendOnly} at that time, if it had one.
+   */
   public static final String CLOSED = PREFIX + "closed";
 
   /**

@@ -149,7 +149,7 @@ public final class FileOptions {
       case "lineSep" ->
           unless(
               value.matches("\r\n|\r|\n"),
-              "no such option: lines may end in LF, CRLF or CR, and in nothing else");
+              "LF, CRLF or CR, or leave the option out; no other line ending is supported");
       case "skipRows", SKIP_FOOTER_ROWS -> unless(value.matches("\\d{1,9}"), "a whole number");
       case "datetimeRebaseMode", "int96RebaseMode" ->
           unless(

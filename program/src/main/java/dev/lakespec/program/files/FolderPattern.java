@@ -31,7 +31,7 @@ public record FolderPattern(String text) {
       return Optional.of("its braces do not match");
     }
     if (text.matches("(?s).*[}*][{*].*")) {
-      return Optional.of("nothing tells where one of its values ends");
+      return Optional.of("a `{column}` or `*` directly follows another, with no text to separate them");
     }
     if (text.startsWith("/") || text.contains("//")) {
       return Optional.of("it has a folder with no name");

@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A {@code -- lakespec:} line, which tells the runtime what SQL cannot say. Any other SQL client
- * takes it for a comment.
+ * A {@code -- lakespec:} comment line, which tells the runtime something that SQL cannot express.
+ * Other SQL clients ignore it.
  *
- * @param words the words outside its strings
- * @param arguments the values of its strings
+ * @param words the words of the line, without its string literals
+ * @param arguments the values of the line's string literals
  */
 public record Directive(List<String> words, List<String> arguments) {
   private static final String START = "-- lakespec: ";

@@ -6,11 +6,17 @@ import static java.util.stream.Collectors.toSet;
 import dev.lakespec.program.source.Name;
 import java.util.Set;
 
-/** One spelling for SQL that differs only in spacing, comments, letter case and quoting. */
+/**
+ * Normalizes SQL, so that texts which differ only in spacing, comments, letter case and quoting are
+ * equal.
+ */
 public final class NormalSql {
   private NormalSql() {}
 
-  /** Two texts with the same normal form mean the same. It is for comparing, not for running. */
+  /**
+   * The normal form of some SQL. Two texts with the same normal form mean the same. The result is
+   * for comparing, and must not be executed.
+   */
   public static String of(String sql) {
     Tokens code = new Tokens(SqlScanner.tokens(sql).code());
     while (code.is(0, "(") && code.closing(0) == code.size() - 1 && code.size() > 1) {
@@ -27,7 +33,10 @@ public final class NormalSql {
     };
   }
 
-  /** Every word and backquoted name in some SQL, in lower case: its columns, and more. */
+  /**
+   * Every word and backquoted name in some SQL, in lower case. The result has all the columns that
+   * the SQL uses, but also its keywords and function names.
+   */
   public static Set<String> namesIn(String sql) {
     return SqlScanner.tokens(sql).all().stream()
         .filter(Token::isName)

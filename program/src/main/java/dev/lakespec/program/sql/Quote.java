@@ -8,7 +8,10 @@ import java.util.Set;
 
 /** The one place that turns text into SQL names, literals and comments, and back. */
 public final class Quote {
-  /** Stands for the project folder in generated SQL. Whoever runs the SQL binds it. */
+  /**
+   * The placeholder for the project folder in generated SQL. The program that runs the SQL replaces
+   * it with the real path.
+   */
   public static final String PROJECT_FOLDER = "${lakespec.project}";
 
   /** Words that Spark reserves in some setting, or reads as something other than a name. */
@@ -26,7 +29,8 @@ public final class Quote {
               .split("\\s+"));
 
   /**
-   * Words that Delta's own parser, which reads OPTIMIZE, VACUUM and constraints, takes for no name.
+   * Words that Delta's own parser does not accept as unquoted names. That parser reads OPTIMIZE,
+   * VACUUM and the statements for constraints.
    */
   private static final Set<String> DELTA_KEYWORDS =
       Set.of(
@@ -63,7 +67,7 @@ public final class Quote {
     return isPlain(name) && !KEYWORDS.contains(Name.key(name)) ? name : backquoted(name);
   }
 
-  /** As a principal must be, whatever its letters. */
+  /** A name that is always in backquotes, as the name of a principal must be. */
   public static String backquoted(String name) {
     return "`" + name.replace("`", "``") + "`";
   }
@@ -72,7 +76,10 @@ public final class Quote {
     return parts.stream().map(Quote::name).collect(joining("."));
   }
 
-  /** A table, a constraint or a clustering column: a name that Delta's parser reads too. */
+  /**
+   * A dotted name, quoted so that Delta's parser accepts it as well as Spark's. It is for tables,
+   * constraints and clustering columns.
+   */
   public static String forDelta(List<String> parts) {
     return parts.stream()
         .map(part -> DELTA_KEYWORDS.contains(Name.key(part)) ? backquoted(part) : name(part))
@@ -117,7 +124,10 @@ public final class Quote {
         .replace("`" + PROJECT_FOLDER, "`" + folder.replace("`", "``"));
   }
 
-  /** Text as {@code --} lines, none of which can pass for a directive to the runtime. */
+  /**
+   * Text as {@code --} comment lines, changed where necessary so that the runtime cannot mistake a
+   * line for a {@link Directive}.
+   */
   public static String comment(String text) {
     return text.lines()
         .map(line -> inertComment(("-- " + line).stripTrailing()))

@@ -8,7 +8,8 @@ public final class Scripts {
   private Scripts() {}
 
   /**
-   * The statements, each with the comments above it. A {@code ;} in text or a comment ends none.
+   * The statements of a script, each with the comments above it. A {@code ;} inside quotes or a
+   * comment does not end a statement.
    */
   public static List<String> split(String script) {
     return statements(SqlScanner.tokens(script)).stream().map(Tokens::text).toList();

@@ -13,10 +13,12 @@ import java.util.stream.Stream;
 public final class SqlFormat {
   private static final int WIDTH = 100;
 
-  /** It leaves room for the indentation of a nested query. */
+  /**
+   * The width of the lines of {@link #fill}. It leaves room for the indentation of a nested query.
+   */
   private static final int FILLED_WIDTH = 92;
 
-  private static final int SHORT = 24;
+  private static final int MAX_SHORT_ITEM = 24;
 
   private static final Pattern LINE_START = Pattern.compile("\n(?!\n)");
 
@@ -28,9 +30,13 @@ public final class SqlFormat {
 
   private SqlFormat() {}
 
-  /** Two spaces before every line but those inside a literal or a name. */
+  /**
+   * Indents every line by two spaces, except the lines that start inside a literal or a backquoted
+   * name.
+   */
   public static String indent(String sql) {
-    // With no quote, nothing is inside one.
+    // SQL on one line, or without quotes, has no line break inside a literal, so it need not be
+    // scanned.
     if (!sql.contains("\n") || Stream.of("'", "\"", "`").noneMatch(sql::contains)) {
       return "  " + indentLines(sql);
     }
@@ -43,7 +49,7 @@ public final class SqlFormat {
     return LINE_START.matcher(text).replaceAll("\n  ");
   }
 
-  /** One item a line, in parentheses. */
+  /** The items in parentheses, one on each line. */
   public static String block(List<String> items) {
     return "(\n" + indent(String.join(",\n", items)) + "\n)";
   }
@@ -69,18 +75,18 @@ public final class SqlFormat {
     return fits(line) ? line : keyword + "\n" + indent(fill(items));
   }
 
-  /** Items with commas between them. Those of at most {@link #SHORT} characters share lines. */
+  /** Items with commas between them. Those of at most {@link #MAX_SHORT_ITEM} characters share lines. */
   public static String fill(List<String> items) {
     List<String> lines = new ArrayList<>();
-    boolean open = false;
+    boolean previousIsShort = false;
     for (String item : items) {
-      boolean isShort = item.length() <= SHORT && !item.contains("\n") && !item.contains("--");
-      if (open && isShort && Lists.last(lines).length() + item.length() <= FILLED_WIDTH) {
+      boolean isShort = item.length() <= MAX_SHORT_ITEM && !item.contains("\n") && !item.contains("--");
+      if (previousIsShort && isShort && Lists.last(lines).length() + item.length() <= FILLED_WIDTH) {
         lines.set(lines.size() - 1, Lists.last(lines) + ", " + item);
       } else {
         lines.add(item);
       }
-      open = isShort;
+      previousIsShort = isShort;
     }
     return String.join(",\n", lines);
   }
@@ -105,12 +111,15 @@ public final class SqlFormat {
     return fits(line) ? line : keyword + " " + String.join("\n  " + operator + " ", terms);
   }
 
-  /** Means the same as OR between the terms, NULL included, but is one level deep. */
+  /**
+   * A condition that means the same as OR between the terms, also when some are NULL, but is nested
+   * only one level deep.
+   */
   public static String anyOf(List<String> terms) {
     return "true IN " + block(terms);
   }
 
-  /** A {@code WITH} clause of these queries by their names, and a line break. */
+  /** A {@code WITH} clause that defines each query under its key, followed by a line break. */
   public static String with(Map<String, String> queries) {
     return queries.entrySet().stream()
         .map(each -> each.getKey() + " AS " + block(List.of(each.getValue())))

@@ -6,7 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Splits SQL into tokens, by the same rules as the grammar's lexer. A test holds the two together.
+ * Splits SQL into tokens, by the same rules as the grammar's lexer. A test checks that the two
+ * agree.
  */
 public final class SqlScanner {
   private final String text;
@@ -19,7 +20,7 @@ public final class SqlScanner {
     this.end = sql.end();
   }
 
-  /** The tokens of SQL that stands in a spec. */
+  /** The tokens of SQL that is part of a spec file. */
   public static Tokens tokens(Span sql) {
     SqlScanner scanner = new SqlScanner(sql);
     List<Token> tokens = new ArrayList<>();
@@ -89,7 +90,10 @@ public final class SqlScanner {
     } while (depth > 0 && at < end);
   }
 
-  /** The offset after the closing quote, or -1. A doubled quote stands for one. */
+  /**
+   * The offset after the closing quote, or -1 if there is none. A doubled quote is an escaped
+   * quote.
+   */
   private int endOfQuoted() {
     char quote = text.charAt(at);
     int closed = -1;

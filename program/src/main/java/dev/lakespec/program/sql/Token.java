@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A piece of SQL. Spaces and comments are tokens too, so joining the texts gives the SQL back.
  *
- * @param span where a message about this token points: for a token from a macro's body, the call
+ * @param span the place that a message about this token points to. For a token from a macro's body,
+ *     that is the call of the macro
  * @param macro the called macro, for a token from a macro's body
  */
 public record Token(Kind kind, String text, Span span, @Nullable String macro) {

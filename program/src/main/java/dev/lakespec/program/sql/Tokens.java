@@ -12,7 +12,10 @@ public final class Tokens {
 
   private @Nullable String text;
 
-  /** The code points up to the end of each token. */
+  /**
+   * For each token, the number of code points in the text up to the token's end. Computed on first
+   * use.
+   */
   private volatile int @Nullable [] ends;
 
   public Tokens(List<Token> all) {
@@ -110,7 +113,10 @@ public final class Tokens {
     return offset;
   }
 
-  /** The token that holds a code point of {@link #text}, which is how Spark counts positions. */
+  /**
+   * The index of the token at a position in {@link #text}. The position is counted in code points,
+   * as Spark counts it.
+   */
   public int indexAtCodePoint(int position) {
     int[] known = ends;
     if (known == null) {
@@ -136,7 +142,7 @@ public final class Tokens {
     return span(next(-1), previous(all.size()));
   }
 
-  /** Without the spaces at both ends. */
+  /** These tokens without the white space at both ends. */
   public Tokens trimmed() {
     int from = 0;
     int to = all.size();

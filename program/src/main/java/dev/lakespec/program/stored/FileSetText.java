@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Writes file sets and copies as {@code -- lakespec:} lines, and reads them back. Lakespec's own
- * reader does this work, so no SQL stands for it.
+ * Writes file sets and copies as {@code -- lakespec:} lines, and reads them back. They have no SQL
+ * statements, because Lakespec reads and copies the files itself.
  */
 final class FileSetText {
   private static final String DAY = "/" + FolderPattern.DAY_OF_COPY + "<day>";
@@ -116,7 +116,7 @@ final class FileSetText {
         argumentsOf("listed", lines).get(0));
   }
 
-  /** The strings on all the lines that start with this word. */
+  /** The string arguments of all the lines that start with {@code verb}. */
   static List<String> argumentsOf(String verb, List<Directive> lines) {
     return lines.stream()
         .filter(line -> line.verb().equals(verb))

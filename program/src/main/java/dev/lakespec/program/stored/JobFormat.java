@@ -30,7 +30,10 @@ sealed interface JobFormat {
 
   boolean redactsErrors(JsonNode flowOrAssertion);
 
-  /** The manifest names a file, whose {@code -- lakespec:} lines say the rest. */
+  /**
+   * Format 2: the manifest names a SQL file, and the {@code -- lakespec:} lines in that file have
+   * the other facts.
+   */
   record Two(StatementFiles files) implements JobFormat {
     @Override
     public LoadScript load(JsonNode stored) {
@@ -79,7 +82,7 @@ sealed interface JobFormat {
     }
   }
 
-  /** The manifest has every fact, and refers to single statements of the files. */
+  /** Format 1: the manifest has every fact, and refers to single statements of the SQL files. */
   record One(StatementFiles files) implements JobFormat {
     @Override
     public LoadScript load(JsonNode stored) {

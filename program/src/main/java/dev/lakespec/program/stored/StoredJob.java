@@ -10,6 +10,9 @@ import java.util.List;
  * so what runs is what was reviewed.
  */
 public record StoredJob(List<Definition> definitions, Job job) {
-  /** Format 1 had each load in the manifest, statement by statement. */
+  /**
+   * The format that {@link JobWriter} writes. {@link JobFormat} describes each format that can be
+   * read.
+   */
   public static final int FORMAT = 2;
 }

@@ -1,4 +1,4 @@
-/** The job as the generated files hold it. Each file form is written and read here. */
+/** Writes a job to the generated files, and reads it back. */
 @NullMarked
 @Unstable
 package dev.lakespec.program.stored;

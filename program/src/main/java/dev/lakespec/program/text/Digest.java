@@ -8,7 +8,7 @@ import java.util.HexFormat;
 public final class Digest {
   private Digest() {}
 
-  /** In hexadecimal. */
+  /** The digest in hexadecimal. */
   public static String of(byte[] content) {
     try {
       return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));

@@ -11,7 +11,10 @@ public final class Display {
 
   private Display() {}
 
-  /** The number of cells that the text takes: two for Japanese and emoji, none for accents. */
+  /**
+   * The number of terminal cells that the text takes. A wide character, as in Japanese or an emoji,
+   * takes two, and a combining accent takes none.
+   */
   public static int width(String text) {
     return text.codePoints().map(Display::width).sum();
   }
@@ -30,7 +33,10 @@ public final class Display {
         : 1;
   }
 
-  /** The text on one line, with nothing in it that a terminal would obey. */
+  /**
+   * The text on one line, with every control character escaped or replaced, so that the text cannot
+   * control a terminal.
+   */
   public static String printable(String text) {
     return text.replace("\n", "\\n")
         .replace("\r", "\\r")
@@ -51,7 +57,7 @@ public final class Display {
     return String.format(Locale.ROOT, "%,d %s", number, number == 1 ? noun : plural);
   }
 
-  /** Such as {@code 3.4 MB}. */
+  /** A size in decimal units, such as {@code 3.4 MB}. */
   public static String bytes(long count) {
     int unit = count < 1000 ? 0 : (int) (Math.log10((double) count) / 3);
     return unit == 0

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 
-/** JSON documents, laid out the same on every machine. */
+/** Reads and writes JSON documents, with the same formatting on every machine. */
 public final class Json {
   private static final ObjectMapper MAPPER =
       com.fasterxml.jackson.databind.json.JsonMapper.builder()
@@ -27,7 +27,7 @@ public final class Json {
     return JsonNodeFactory.instance.objectNode();
   }
 
-  /** Records as objects of their components. */
+  /** Converts a value to JSON. A record becomes an object with a property for each component. */
   public static JsonNode tree(Object value) {
     return MAPPER.valueToTree(value);
   }
@@ -53,12 +53,12 @@ public final class Json {
         + "\n";
   }
 
-  /** On one line, without a line break. */
+  /** The document on one line, with no line break at the end. */
   public static String line(JsonNode document) {
     return write(document, MAPPER.writer());
   }
 
-  /** A string, for documents too large to be built as a tree. */
+  /** Text as a JSON string literal, for writing documents that are too large to build as a tree. */
   public static String string(String text) {
     return '"'
         + new String(
@@ -66,7 +66,7 @@ public final class Json {
         + '"';
   }
 
-  /** A value as a cell shows it: text without its quotes. */
+  /** A value as a table cell shows it: as JSON, except that a string has no quotes. */
   public static String plain(JsonNode value) {
     return value.isContainerNode() || value.isBigDecimal() ? line(value) : value.asText();
   }
@@ -80,7 +80,7 @@ public final class Json {
     }
   }
 
-  /** Nothing if the text is not JSON. */
+  /** Parses JSON. Empty if the text is not valid JSON. */
   public static Optional<JsonNode> read(String text) {
     try {
       return Optional.of(MAPPER.readTree(text));

@@ -3,7 +3,7 @@ package dev.lakespec.program.text;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What {@link List} lacks. */
+/** List operations that {@link List} lacks. */
 public final class Lists {
   private Lists() {}
 

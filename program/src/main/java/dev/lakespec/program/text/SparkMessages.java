@@ -6,11 +6,12 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Spark's messages in the tone of ours. */
+/** Rewrites Spark's error messages in the style of Lakespec's messages. */
 public final class SparkMessages {
   /**
-   * Advice that Lakespec refuses, such as a setting that changes what queries mean or an option of
-   * a reader, or that would load rows twice, such as a new checkpoint.
+   * Matches advice in Spark's messages that users of Lakespec must not follow. Lakespec refuses the
+   * settings that change what queries mean and the reader options named here, and a new checkpoint
+   * would load rows twice.
    */
   private static final Pattern BAD_ADVICE =
       Pattern.compile(
@@ -24,7 +25,8 @@ public final class SparkMessages {
   private SparkMessages() {}
 
   /**
-   * The message without its codes, plan and position, and without advice that does not hold here.
+   * The message without its error codes, query plan and position, and without advice that does not
+   * apply to Lakespec.
    */
   public static String plain(String message) {
     String text =

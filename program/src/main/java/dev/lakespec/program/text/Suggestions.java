@@ -11,7 +11,10 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 public final class Suggestions {
   private Suggestions() {}
 
-  /** The candidate nearest to {@code given}, if one is near enough to be a slip. */
+  /**
+   * The candidate nearest to {@code given}, if any is near enough for {@code given} to be a typo of
+   * it.
+   */
   public static Optional<String> nearest(String given, Collection<String> candidates) {
     String wanted = Name.key(given);
     LevenshteinDistance distance =
@@ -30,7 +33,10 @@ public final class Suggestions {
     return Optional.ofNullable(best);
   }
 
-  /** Two neighbouring letters in the wrong order are one slip, though they are two edits. */
+  /**
+   * Whether two words differ only by a swap of two neighbouring letters. A swap counts as one typo,
+   * although its Levenshtein distance is two.
+   */
   private static boolean isSwap(String one, String other) {
     if (one.length() != other.length()) {
       return false;
@@ -47,7 +53,7 @@ public final class Suggestions {
     return nearest(given, candidates).map(near -> "did you mean `" + near + "`?").orElse(otherwise);
   }
 
-  /** Such as {@code `a`, `b` or `c`}; a long list is cut short. */
+  /** Lists alternatives, such as {@code `a`, `b` or `c`}. A long list is cut short. */
   public static String oneOf(Collection<String> words) {
     return either(words.stream().map(word -> "`" + word + "`").toList());
   }

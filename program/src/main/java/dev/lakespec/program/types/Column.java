@@ -41,15 +41,15 @@ public record Column(
     return columns.stream().map(column -> Quote.name(column.name())).toList();
   }
 
-  /** Those of {@code columns} that have no namesake among {@code others}. */
+  /** The columns in {@code columns} whose names do not occur in {@code others}. */
   public static List<Column> except(List<Column> columns, List<Column> others) {
     Set<String> keys = index(others).keySet();
     return columns.stream().filter(column -> !keys.contains(column.key())).toList();
   }
 
   /**
-   * The SQL for each field inside it that is {@code NOT NULL}. Delta wants a value there even if
-   * the struct is NULL.
+   * The SQL path of each {@code NOT NULL} struct field inside this column. Delta requires a value
+   * in such a field even if the struct itself is NULL.
    */
   public List<String> requiredFields() {
     return !(type instanceof SqlType.StructOf struct)

@@ -5,17 +5,23 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a spec says about the past of its columns. A hint that no longer applies does nothing.
+ * The migration hints ({@code RENAMED FROM} and {@code BACKFILL}) of a table's columns. A migration
+ * hint that no longer applies is ignored.
  *
- * @param renames the earlier name of the column or field at each path, which is in lower case
- * @param backfills by the column's name in lower case
+ * @param renames the earlier name of each renamed column or field, by its current path in lower
+ *     case
+ * @param backfills the {@code BACKFILL} of each column, by the column's name in lower case
  */
 public record ColumnHints(Map<List<String>, String> renames, Map<String, Backfill> backfills) {
   public static final ColumnHints NONE = new ColumnHints(Map.of(), Map.of());
 
   /**
-   * The value for existing rows: when the column is added or, with {@code from}, while it has that
-   * type. Only a plan makes one that {@code overwrites}, which applies although the type stays.
+   * The expression that gives existing rows their value in a column.
+   *
+   * @param from null if the backfill applies when the column is added; otherwise it applies when
+   *     the column's type changes from this type
+   * @param overwrites whether the backfill applies even though the type stays the same. Only the
+   *     planner sets this; a spec cannot
    */
   public record Backfill(@Nullable SqlType from, String expression, boolean overwrites) {
     public Backfill(@Nullable SqlType from, String expression) {

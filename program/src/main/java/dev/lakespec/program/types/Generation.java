@@ -33,7 +33,10 @@ public sealed interface Generation {
     }
   }
 
-  /** One spelling for generations that mean the same, as in {@link NormalSql}; empty for none. */
+  /**
+   * A normal form for comparing generations, as in {@link NormalSql}. Empty if {@code generation}
+   * is null.
+   */
   static String normalSql(@Nullable Generation generation) {
     if (generation instanceof Default value) {
       return "default " + NormalSql.of(value.expression());

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** A Spark type, in one spelling. */
+/** A Spark type, normalized so that all spellings of the same type are equal. */
 public sealed interface SqlType {
 
   /** The type as Spark's DDL spells it. */

@@ -4,19 +4,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Which types hold every value of which others. */
+/** Decides whether every value of one type fits in another type. */
 public final class Widening {
   /** The decimal digits that each integer type may need. */
   private static final Map<TypeKind, Integer> DIGITS =
       Map.of(TypeKind.TINYINT, 3, TypeKind.SMALLINT, 5, TypeKind.INT, 10, TypeKind.BIGINT, 19);
 
-  /** The decimal digits up to which each floating-point type counts exactly. */
+  /**
+   * The number of decimal digits up to which each floating-point type represents every integer
+   * exactly.
+   */
   private static final Map<TypeKind, Integer> EXACT_DIGITS =
       Map.of(TypeKind.FLOAT, 7, TypeKind.DOUBLE, 15);
 
   private Widening() {}
 
-  /** Text fits any {@code CHAR} or {@code VARCHAR} here; Delta refuses a value that is too long. */
+  /**
+   * Whether a conversion between these types keeps every value. Text counts as fitting any {@code
+   * CHAR} or {@code VARCHAR}, because Delta rejects a value that is too long and does not truncate
+   * it.
+   */
   public static boolean isLossless(SqlType from, SqlType to) {
     if (from.equals(Types.VOID) || (from.isText() && to.isText())) {
       return true;
@@ -28,7 +35,7 @@ public final class Widening {
           && wide.precision() - wide.scale() >= narrow.precision() - narrow.scale();
     }
     if (from.parts().isEmpty()) {
-      return from.equals(to) || widensSimply(from.kind(), to);
+      return from.equals(to) || widensScalar(from.kind(), to);
     }
     if (from.kind() != to.kind() || !fieldKeys(from).equals(fieldKeys(to))) {
       return false;
@@ -39,7 +46,7 @@ public final class Widening {
         .allMatch(at -> isLossless(narrow.get(at), wide.get(at)));
   }
 
-  private static boolean widensSimply(TypeKind from, SqlType to) {
+  private static boolean widensScalar(TypeKind from, SqlType to) {
     Integer digits = DIGITS.get(from);
     if (digits != null) {
       int room =

@@ -15,13 +15,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What removes one kind of person from a lake. No statement holds a value: they join the view
- * {@link #VALUES}, since Delta would keep a {@code DELETE}'s condition in its log.
+ * The statements that erase persons of one subject from a lake. No statement contains a person's
+ * identifying value, because Delta would keep the condition of a {@code DELETE} in its log. The
+ * statements join the view {@link #VALUES} instead.
  *
- * @param types those of the columns where the subject is declared
- * @param loadedFirst what must be up to date, so that no stream has a row of the person unread
- * @param targets each after those that it reads
- * @param leftovers those that the spec alone tells of
+ * @param types the types of the columns that are labelled with the subject
+ * @param loadedFirst the entities to load before erasing, so that no stream still has an unread row
+ *     of the person
+ * @param targets the entities to erase from, in dependency order
+ * @param leftovers the places that may still hold the person afterwards, as far as they are known
+ *     without reading the lake's rows
  */
 public record Erasure(
     Set<SqlType> types,
@@ -30,22 +33,30 @@ public record Erasure(
     List<FileSearch> files,
     List<Leftover> leftovers,
     InUse inUse) {
-  /** It has the one column {@code value}, of text. */
+  /**
+   * The view of the values that identify the persons to erase. It has one text column, {@code
+   * value}.
+   */
   public static final String VALUES = "lakespec_erased";
 
-  /** An entity's tables. If it is {@code recomputed}, that comes before the deletes. */
+  /**
+   * The tables of one entity.
+   *
+   * @param recomputed whether the entity is recomputed before rows are deleted from its tables
+   */
   public record Target(EntityName entity, boolean recomputed, List<Cleaning> tables) {}
 
   /**
-   * One table.
+   * The statements that erase a person from one table.
    *
-   * @param appendOnly whether {@code delete} lifts the property {@code delta.appendOnly} for a
-   *     moment
-   * @param count gives the number of the person's rows; null if no column has the mark
+   * @param appendOnly whether {@code delete} turns the property {@code delta.appendOnly} off, and
+   *     on again afterwards
+   * @param count the query for the number of the person's rows; null if the table has no subject
+   *     column
    * @param doubts other rows that may be the person's
-   * @param purge removes from the files what is no longer in the table
-   * @param marked the paths of the columns with the mark, in lower case
-   * @param sensitive its other personal columns, in lower case
+   * @param purge the statements that remove deleted rows from the table's files
+   * @param marked the paths of the current and former subject columns, in lower case
+   * @param sensitive the table's other personal columns, in lower case
    * @param formerlySensitive the columns that were sensitive under an earlier spec, in lower case
    */
   public record Cleaning(
@@ -60,14 +71,20 @@ public record Erasure(
       List<String> formerlySensitive) {}
 
   /**
-   * Rows that the mark does not find, and that may be the person's.
+   * Rows that the subject columns do not match, but that may still belong to the person.
    *
-   * @param count gives those whose column holds a value or, if they are {@code olderThanMark}, is
-   *     NULL
+   * @param count the query for the number of rows in which {@code column} contains an erased value
+   *     or, with {@code olderThanMark}, is NULL
+   * @param olderThanMark whether these are the rows that were stored before the subject column was
+   *     added
    */
   public record Doubt(String column, String count, boolean olderThanMark) {}
 
-  /** The type that would round this value, or fill it up, to somebody else's. */
+  /**
+   * A type of a subject column to which this value cannot be cast exactly, if there is one. A
+   * decimal would round the value, and a date would add the missing month or day, so that the value
+   * could match a different person.
+   */
   public Optional<SqlType> blurring(String value) {
     String text = value.strip();
     return types.stream()
@@ -81,12 +98,15 @@ public record Erasure(
   }
 
   /**
-   * The query for the files of a set that hold the person: a few paths, each with the number of all
-   * such files.
+   * The query for the files of a file set that hold the person. It returns a few paths, each with
+   * the total number of such files.
    */
   public record FileSearch(EntityName files, BoundQuery query) {}
 
-  /** Makes a table append-only again, which it is not while the person is deleted. */
+  /**
+   * The statements that turn {@code delta.appendOnly} on or off. The property must be off while the
+   * person's rows are deleted.
+   */
   public static List<String> appendOnly(ObjectName table, boolean on) {
     return Ddl.changeProperties(
         table, Map.of(DeltaProperty.APPEND_ONLY, String.valueOf(on)), List.of());

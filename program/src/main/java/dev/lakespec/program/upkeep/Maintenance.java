@@ -8,11 +8,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What keeps one table fast and small.
+ * The statements that compact, analyze and vacuum one table.
  *
- * @param analyze null on open-source Delta, which refuses it
- * @param vacuum it keeps to the table's own retention
- * @param partitions null if the table has none
+ * @param analyze null on open-source Delta, which does not support the statement
+ * @param vacuum the {@code VACUUM} statement, which uses the table's own retention period
+ * @param partitions null if the table is not partitioned
  */
 public record Maintenance(
     ObjectName table,
@@ -21,7 +21,10 @@ public record Maintenance(
     String vacuum,
     @Nullable PartitionAdvice partitions) {
 
-  /** Its one row has {@code numFiles} and {@code sizeInBytes}. */
+  /**
+   * The query for the table's size. It returns one row, with {@code numFiles} and {@code
+   * sizeInBytes}.
+   */
   public String detail() {
     return "DESCRIBE DETAIL " + table.sql();
   }

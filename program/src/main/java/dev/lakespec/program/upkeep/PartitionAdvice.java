@@ -14,15 +14,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Judges a table's partitions by their real sizes. */
+/** Advises on a table's partitioning, from the real sizes of its partitions. */
 public final class PartitionAdvice {
   private static final long SMALL_BYTES = 256_000_000;
 
   private final Table table;
 
   /**
-   * Coarser ways to partition it, the finest first: the values that would name a folder, by how to
-   * say so.
+   * Coarser ways to partition the table, the finest first. The key describes a way for the advice,
+   * and the value has the SQL expressions of its partition values.
    */
   private final Map<String, List<String>> coarser = new LinkedHashMap<>();
 
@@ -52,22 +52,23 @@ public final class PartitionAdvice {
   }
 
   /**
-   * Its one row is for {@link #advice}: the partitions, the small ones, the median and total bytes,
-   * and the partitions of each coarser way.
+   * The query whose single row {@link #advice} takes. The row has the number of partitions, the
+   * number of small partitions, the median and total bytes, and then the number of partitions that
+   * each coarser way would give.
    */
   public String sql() {
     String columns = Quote.names(table.partitionedBy());
-    Map<String, String> steps = new LinkedHashMap<>();
-    steps.put(
+    Map<String, String> subqueries = new LinkedHashMap<>();
+    subqueries.put(
         "files",
         "SELECT DISTINCT "
             + columns
             + ", _metadata.file_path AS _path, _metadata.file_size AS _bytes\nFROM "
             + table.name().sql());
-    steps.put(
+    subqueries.put(
         "folders",
         "SELECT " + columns + ", sum(_bytes) AS _bytes\nFROM files\nGROUP BY " + columns);
-    return SqlFormat.with(steps)
+    return SqlFormat.with(subqueries)
         + SqlFormat.clause(
             "SELECT",
             Lists.concat(
@@ -82,7 +83,7 @@ public final class PartitionAdvice {
         + "\nFROM folders";
   }
 
-  /** Nothing unless most partitions are small. */
+  /** The advice for the row that {@link #sql} returned. Empty unless most partitions are small. */
   public Optional<String> advice(List<Long> row) {
     long partitions = row.get(0);
     long small = row.get(1);
