@@ -18,7 +18,10 @@ public final class Benchmark {
     void round(Path folder) throws IOException, InterruptedException;
   }
 
-  /** The arguments are the checkout, the unpacked package, and then the user's. */
+  /**
+   * The arguments are the path of the checkout, the path of the unpacked package, and then the
+   * arguments that the user gave to {@code bench/run}.
+   */
   public static void main(String[] arguments) throws IOException, InterruptedException {
     Stopwatch watch = new Stopwatch(Path.of(arguments[1]));
     CompileSuites compiler = new CompileSuites(watch);
@@ -26,7 +29,7 @@ public final class Benchmark {
     Map<String, Suite> suites =
         Map.of(
             "compile",
-            compiler::besidePeers,
+            compiler::compareWithPeers,
             "scale",
             compiler::scale,
             "load",

@@ -15,10 +15,12 @@ final class CompileSuites {
   }
 
   /**
-   * A peer takes part if its variable is set: {@code DBT} to the program, which must find a profile
-   * named {@code lake}; {@code DATAFORM} to a {@code node_modules} with its CLI and core.
+   * Times Lakespec, dbt and Dataform on the same lake. Each of the other tools takes part only if
+   * its environment variable is set. {@code DBT} names the dbt program, which must find a profile
+   * named {@code lake}. {@code DATAFORM} names a {@code node_modules} folder with Dataform's CLI
+   * and core.
    */
-  void besidePeers(Path folder) throws IOException, InterruptedException {
+  void compareWithPeers(Path folder) throws IOException, InterruptedException {
     SyntheticLake lake = new SyntheticLake(1000);
     Path own = folder.resolve("lakespec");
     lake.writeLakespec(own);
@@ -64,7 +66,7 @@ final class CompileSuites {
     }
   }
 
-  /** With a heap of 1 GB, which keeps the process under 1.5 GB. */
+  /** Times large lakes with a heap of 1 GB, which keeps the process under 1.5 GB. */
   void scale(Path folder) throws IOException, InterruptedException {
     for (int size : List.of(1000, 10_000)) {
       Path project = folder.resolve("lake" + size);

@@ -3,8 +3,8 @@ package dev.lakespec.bench;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * What a load is measured against: it casts and writes the same rows, with no checks, no checkpoint
- * and no metastore.
+ * The baseline for the load benchmark: a Spark job that casts and writes the same rows, with no
+ * checks, no checkpoint and no metastore.
  */
 public final class PlainJob {
   private PlainJob() {}

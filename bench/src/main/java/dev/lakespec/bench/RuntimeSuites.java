@@ -43,14 +43,20 @@ final class RuntimeSuites {
     this.checkout = checkout;
   }
 
-  /** Java's class archives are written once for an installation, so no figure should hold that. */
+  /**
+   * Has the launcher write Java's class archives before anything is timed. They are written only
+   * once for each installation, so no measurement should include that work.
+   */
   void writeArchives(Path folder) throws IOException, InterruptedException {
     copyShop(folder);
     Stopwatch.run(watch.lakespec(folder, "compile"));
     Stopwatch.run(watch.lakespec(folder, "up"));
   }
 
-  /** One row in a hundred is quarantined. */
+  /**
+   * Times a load of CSV files in which one row in a hundred is quarantined, and then {@link
+   * PlainJob} on the same files.
+   */
   void load(Path folder) throws IOException, InterruptedException {
     SyntheticLake.write(folder.resolve("orders.lake"), ORDERS);
     Path in = Files.createDirectory(folder.resolve("in"));

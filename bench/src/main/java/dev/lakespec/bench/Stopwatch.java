@@ -32,8 +32,8 @@ final class Stopwatch {
   }
 
   /**
-   * Its output must hold {@code expected}, so that a command that did nothing cannot pass for a
-   * fast one.
+   * Runs a command and records its time. The output must contain a match of the regular expression
+   * {@code expected}, so that a command which did nothing is not mistaken for a fast one.
    */
   void time(String label, ProcessBuilder command, String expected)
       throws IOException, InterruptedException {
@@ -54,7 +54,7 @@ final class Stopwatch {
     return output;
   }
 
-  /** A line for each label since the last report. */
+  /** A line with the median and the range of each label's times since the last report. */
   String takeReport() {
     StringBuilder report = new StringBuilder();
     seconds.forEach(

@@ -15,8 +15,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * A lake of five equal layers, one of tables and four of queries, for Lakespec and for its peers.
- * Every entity has 30 columns and a file of its own.
+ * A generated lake that can be written as a Lakespec, dbt or Dataform project. It has five layers
+ * of equal size: one of tables and four of queries. Every entity has 30 columns and a file of its
+ * own.
  */
 final class SyntheticLake {
   private static final int LAYERS = 5;
@@ -58,7 +59,10 @@ final class SyntheticLake {
     }
   }
 
-  /** The fifth kind takes all of the analyzer's rules; the others are resolved in one pass. */
+  /**
+   * A random query of one of five kinds. The fifth kind, which has a subquery, needs all the rules
+   * of Spark's analyzer; the other kinds are resolved in one pass.
+   */
   private String query(String input, String other) {
     String filter = "count0 > " + random.nextInt(1_000_000);
     return switch (random.nextInt(5)) {
@@ -104,7 +108,7 @@ final class SyntheticLake {
     };
   }
 
-  /** Two in five are computed. */
+  /** A select list of all the columns. About two in five of its items are computed. */
   private String items(String table) {
     List<String> items = new ArrayList<>();
     columns.forEach(
@@ -188,7 +192,7 @@ final class SyntheticLake {
     }
   }
 
-  /** Changes a filter in the middle layer, and so no column. */
+  /** Changes the filter of one query in the middle layer. No entity's columns change. */
   static void editOneQuery(Path folder, String extension) throws IOException {
     Path file = folder.resolve("models/e2_0." + extension);
     Files.writeString(file, Files.readString(file).replace("count0 > ", "count0 >= "));

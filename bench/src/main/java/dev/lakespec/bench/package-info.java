@@ -1,4 +1,4 @@
-/** Times whole processes, as a user waits for them. */
+/** Benchmarks that time whole processes, from start to exit, as a user experiences them. */
 @NullMarked
 package dev.lakespec.bench;
 

@@ -16,7 +16,7 @@ final class AllowOption {
       description = "Consent to rewrite, relocate or data-loss, everywhere or for some entities.")
   List<String> grants = new ArrayList<>();
 
-  /** Fails if a grant names no kind of consent. */
+  /** The grants. Fails if a grant names an unknown kind of consent. */
   String[] grants(ProjectCommand command) {
     for (String grant : grants) {
       String kind = Name.key(grant).replaceFirst(":.+", "");
@@ -24,7 +24,7 @@ final class AllowOption {
         throw command.wrongUsage(
             "`"
                 + kind
-                + "` is no kind of consent; "
+                + "` is not a kind of consent; "
                 + Suggestions.didYouMean(
                     kind, Consent.KINDS, "use " + Suggestions.oneOf(Consent.KINDS)));
       }

@@ -28,7 +28,8 @@ final class BindingsCommand extends ProjectCommand {
   @Override
   int execute() throws IOException {
     if (!javax.lang.model.SourceVersion.isName(javaPackage)) {
-      throw wrongUsage("`" + javaPackage + "` is no Java package; write it as in com.example.lake");
+      throw wrongUsage(
+          "`" + javaPackage + "` is not a Java package name, such as com.example.lake");
     }
     terminal().out().println(OwnedFiles.write(out, requireValid(checkAll()).bindings(javaPackage)));
     return ExitStatus.DONE;

@@ -26,7 +26,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code lakespec erase}. It never prints a value: its output may go to a CI log. */
+/**
+ * {@code lakespec erase}. It never prints a value that identifies a person, because its output may
+ * go to a CI log.
+ */
 @Command(
     name = "erase",
     description = "Remove a person from every table, down to its files and history.",
@@ -60,7 +63,7 @@ final class EraseCommand extends ProjectCommand {
     List<String> subjects = deployment.model().subjects().names();
     if (!subjects.contains(Name.key(subject))) {
       throw wrongUsage(
-          "the first argument is no subject of the spec; "
+          "the first argument is not a subject of the spec; "
               + (subjects.isEmpty()
                   ? "put `SUBJECT name` on the column that identifies a person"
                   : "use " + Suggestions.oneOf(subjects)));
@@ -71,9 +74,9 @@ final class EraseCommand extends ProjectCommand {
       SqlType type = erasure.blurring(value).orElse(null);
       if (type != null) {
         throw wrongUsage(
-            "a value is no exact "
+            "a value is not an exact "
                 + type.sql()
-                + ", and would be taken for somebody else's; give it as it is stored");
+                + ", so it could match a different person; give it exactly as it is stored");
       }
     }
     String[] grants = allow.grants(this);

@@ -1,6 +1,6 @@
 package dev.lakespec.cli;
 
-/** What the command exits with. Scripts rely on these. */
+/** The exit statuses of the command. Users' scripts rely on these numbers. */
 final class ExitStatus {
   static final int DONE = 0;
   static final int PROBLEM = 1;

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 /** {@code lakespec fmt}. */
 @Command(
     name = "fmt",
-    description = "Give every spec the one layout, and keep its comments and meaning.",
+    description = "Format every spec in the standard style, keeping comments and meaning.",
     footer = {"  lakespec fmt", "  lakespec fmt --check     in CI"})
 final class FmtCommand extends ProjectCommand {
   @Option(names = "--check", description = "Write nothing, and fail if a file would change.")
@@ -54,7 +54,9 @@ final class FmtCommand extends ProjectCommand {
     return ExitStatus.DONE;
   }
 
-  /** A crash or a full disk leaves the old text. */
+  /**
+   * Replaces a file's content atomically, so that a crash or a full disk leaves the old content.
+   */
   private static void replace(Path file, byte[] text) throws IOException {
     Path draft = file.resolveSibling("." + file.getFileName() + ".draft");
     try {

@@ -61,24 +61,26 @@ final class ImportCommand extends ProjectCommand {
       throw wrongUsage("give paths, or --schema, and not both");
     }
     Path target = out == null ? folder : out;
-    // Outside the project, the specs are a project of their own.
-    Path home =
+    // If the output folder is outside the project, the imported specs form a project of their own.
+    Path project =
         target.toAbsolutePath().normalize().startsWith(folder.toAbsolutePath().normalize())
             ? folder
             : target;
     SpecImporter importer = new SpecImporter(this::note);
     if (schema == null) {
-      readPaths(home, importer);
+      readPaths(project, importer);
     } else {
-      readSchema(schema, home, importer);
+      readSchema(schema, project, importer);
     }
     String below =
-        home.toAbsolutePath()
+        project
+            .toAbsolutePath()
             .normalize()
             .relativize(target.toAbsolutePath().normalize())
             .toString()
             .replace(File.separatorChar, '/');
-    SpecImporter.Result specs = importer.specs(specsIn(home), below.isEmpty() ? "" : below + "/");
+    SpecImporter.Result specs =
+        importer.specs(specsIn(project), below.isEmpty() ? "" : below + "/");
     if (!specs.errors().isEmpty()) {
       note("nothing was written, because the project would then have these errors");
       requireNoErrors(specs.errors());
@@ -107,13 +109,13 @@ final class ImportCommand extends ProjectCommand {
     return Files.isDirectory(project) ? Workspace.of(project).specs() : Map.of();
   }
 
-  private void readPaths(Path home, SpecImporter importer) throws IOException {
+  private void readPaths(Path project, SpecImporter importer) throws IOException {
     for (String path : paths) {
       if (path.contains("://")) {
         importer.addTable(Engines.readDeltaFolder(path, Location.of(path)));
       } else if (Files.isDirectory(Path.of(path))) {
         Path real = Path.of(path).toRealPath();
-        importer.addTable(Engines.readDeltaFolder(real.toString(), locationFrom(home, real)));
+        importer.addTable(Engines.readDeltaFolder(real.toString(), locationFrom(project, real)));
       } else {
         try (InputStream script = Files.newInputStream(Path.of(path))) {
           importer.addScript(path, script);
@@ -123,15 +125,15 @@ final class ImportCommand extends ProjectCommand {
     requireNoErrors(importer.diagnostics());
   }
 
-  private static String locationFrom(Path home, Path table) throws IOException {
-    boolean inside = Files.isDirectory(home) && table.startsWith(home.toRealPath());
+  private static String locationFrom(Path project, Path table) throws IOException {
+    boolean inside = Files.isDirectory(project) && table.startsWith(project.toRealPath());
     return Location.of(
-        (inside ? home.toRealPath().relativize(table) : table)
+        (inside ? project.toRealPath().relativize(table) : table)
             .toString()
             .replace(File.separatorChar, '/'));
   }
 
-  private void readSchema(String name, Path home, SpecImporter importer) throws IOException {
+  private void readSchema(String name, Path project, SpecImporter importer) throws IOException {
     LakeAddress address = addressOf(Workspace.inMemory(specsIn(folder)).compile(this::chosenAmong));
     List<String> skipped = new ArrayList<>();
     List<Table> found;
@@ -142,15 +144,15 @@ final class ImportCommand extends ProjectCommand {
     skipped.forEach(this::note);
     for (Table table : found) {
       String location = table.location();
-      boolean startsElsewhere =
-          location != null && location.startsWith(Quote.PROJECT_FOLDER) && !home.equals(folder);
+      boolean isRelativeToOtherProject =
+          location != null && location.startsWith(Quote.PROJECT_FOLDER) && !project.equals(folder);
       importer.addTable(
           address.naming().entityNameOf(table.name()),
-          startsElsewhere
+          isRelativeToOtherProject
               ? table.at(
                   table.name(),
                   locationFrom(
-                      home,
+                      project,
                       folder.toRealPath().resolve(Location.written(requireNonNull(location)))))
               : table);
     }

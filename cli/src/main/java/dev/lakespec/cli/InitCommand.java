@@ -22,7 +22,8 @@ import picocli.CommandLine.Parameters;
     footer = {"  lakespec init my-lake && cd my-lake && lakespec up"})
 final class InitCommand extends ProjectCommand {
   /**
-   * Each file, and the resource that it is made from: Maven leaves some hidden names out of a jar.
+   * The resource that each file is made from, by the file's path. The names differ because Maven
+   * leaves some hidden files, such as {@code .gitignore}, out of a jar.
    */
   private static final Map<String, String> FILES =
       new TreeMap<>(

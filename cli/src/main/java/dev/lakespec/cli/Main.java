@@ -37,7 +37,10 @@ import picocli.CommandLine.ParameterException;
     versionProvider = Main.Versions.class)
 public final class Main {
 
-  /** By their names. Picocli takes a while over each, so it gets only the one that is called. */
+  /**
+   * The commands, by name. Picocli is slow to inspect a command, so it is given only the command
+   * that was called.
+   */
   private static final Map<String, Class<?>> COMMANDS =
       Stream.of(
               InitCommand.class,
@@ -93,10 +96,11 @@ public final class Main {
   }
 
   public static void main(String[] arguments) {
-    // Picocli would open every jar to look for Groovy.
+    // Without this setting, picocli would open every jar to look for Groovy.
     System.setProperty("picocli.disable.closures", "true");
     Terminal terminal = Terminal.ofProcess();
-    // Spark's libraries print a little, which belongs in neither the results nor the messages.
+    // Discard what Spark's libraries print, so that it mixes with neither Lakespec's results nor
+    // its messages.
     PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
     System.setOut(nowhere);
     System.setErr(nowhere);
@@ -127,7 +131,8 @@ public final class Main {
                   terminal.colourOut() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
           .setParameterExceptionHandler((wrong, ignored) -> wrongUsage(wrong))
           .setExecutionExceptionHandler((thrown, command, parsed) -> unexpected(thrown))
-          // SQL that starts with a comment would pass for an option.
+          // SQL that starts with a {@code --} comment would be parsed as an option, so it gets a
+          // leading space.
           .execute(
               Arrays.stream(arguments)
                   .map(each -> each.matches("(?s)--[^=\n]*\\s.*") ? " " + each : each)
@@ -137,7 +142,10 @@ public final class Main {
     }
   }
 
-  /** With only the command of this name, if there is one, and else with all. */
+  /**
+   * The parser of the command line. It has only the command with this name or, if there is no such
+   * command, all the commands.
+   */
   public CommandLine commandLine(String name) {
     CommandLine line = new CommandLine(this);
     COMMANDS.forEach(

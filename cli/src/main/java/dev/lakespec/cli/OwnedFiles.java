@@ -17,17 +17,17 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * Writes files into a folder that may hold the user's too. Ours say so near their start, and no
- * other is touched.
+ * Writes generated files into a folder that may also hold the user's files. Each generated file has
+ * a signature near its start, and a file without the signature is never changed or removed.
  */
 final class OwnedFiles {
-  private static final int HEAD = 400;
+  private static final int SIGNATURE_SEARCH_BYTES = 400;
 
   private OwnedFiles() {}
 
   /**
-   * Also removes those of ours that lie beside these, and are no longer wanted. Returns a line that
-   * says what was done.
+   * Writes the files, and removes the generated files in the same folders that are no longer
+   * wanted. Returns a line that says what was done.
    */
   static String write(Path folder, OwnedText owned) throws IOException {
     Map<String, String> files = owned.files();
@@ -35,7 +35,7 @@ final class OwnedFiles {
     Set<Path> wanted =
         files.keySet().stream().map(folder::resolve).collect(toCollection(TreeSet::new));
     for (Path file : wanted) {
-      if (Files.exists(file) && !isOurs(file, signature)) {
+      if (Files.exists(file) && !hasSignature(file, signature)) {
         throw new LakeFailure(
             file.normalize() + " is not Lakespec's, and nothing was written",
             "move it, or choose another folder with --out");
@@ -44,7 +44,7 @@ final class OwnedFiles {
     for (Path parent : wanted.stream().map(Path::getParent).collect(toSet())) {
       try (Stream<Path> present = Files.list(Files.createDirectories(parent))) {
         for (Path file : present.toList()) {
-          if (!wanted.contains(file) && isOurs(file, signature)) {
+          if (!wanted.contains(file) && hasSignature(file, signature)) {
             Files.delete(file);
           }
         }
@@ -56,12 +56,12 @@ final class OwnedFiles {
     return "Wrote " + Display.count(files.size(), "file") + " to " + folder.normalize() + ".";
   }
 
-  private static boolean isOurs(Path file, String signature) throws IOException {
+  private static boolean hasSignature(Path file, String signature) throws IOException {
     if (!Files.isRegularFile(file)) {
       return false;
     }
     try (InputStream content = Files.newInputStream(file)) {
-      return new String(content.readNBytes(HEAD), UTF_8).contains(signature);
+      return new String(content.readNBytes(SIGNATURE_SEARCH_BYTES), UTF_8).contains(signature);
     }
   }
 }

@@ -103,7 +103,10 @@ final class PlanCommand extends ProjectCommand {
     }
   }
 
-  /** Nothing if the project did not have this environment then. */
+  /**
+   * The deployment of the earlier spec at {@code source}, which is a folder or a git revision.
+   * Empty if that spec does not have this environment.
+   */
   private Optional<Deployment> earlier(Deployment deployment, String source) throws IOException {
     String name = deployment.address().environment();
     Workspace specs =

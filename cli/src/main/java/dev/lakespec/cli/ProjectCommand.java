@@ -64,7 +64,7 @@ abstract class ProjectCommand implements Callable<Integer> {
   abstract int execute() throws IOException, Lake.Failure;
 
   /**
-   * With {@code --format json}, the document to print if the command fails before it has its own.
+   * With {@code --format json}, the document to print if the command fails before it has a result.
    */
   Optional<ObjectNode> emptyDocument() {
     return Optional.empty();
@@ -143,7 +143,7 @@ abstract class ProjectCommand implements Callable<Integer> {
     }
   }
 
-  /** The project's workspace. Fails unless the folder has a spec. */
+  /** The project's workspace. Fails unless the folder has a spec file. */
   Workspace workspace() throws IOException {
     if (!Files.isDirectory(folder)) {
       throw wrongUsage("there is no project folder " + folder);
@@ -190,8 +190,8 @@ abstract class ProjectCommand implements Callable<Integer> {
   }
 
   /**
-   * The address of the one environment. A lake can be looked at while an entity of its spec has
-   * errors.
+   * The address of the chosen environment's lake. It is available even while an entity has errors,
+   * so that the lake can still be queried.
    */
   LakeAddress addressOf(Compilation project) {
     return chosenOf(project.environments())
@@ -199,7 +199,7 @@ abstract class ProjectCommand implements Callable<Integer> {
         .orElseGet(() -> deploymentOf(requireValid(project)).address());
   }
 
-  /** The deployment to the one environment, of a project without errors. */
+  /** The deployment to the chosen environment. The project must have no errors. */
   Deployment deploymentOf(Compilation project) {
     return chosenOf(project.environments())
         .flatMap(project::deployment)

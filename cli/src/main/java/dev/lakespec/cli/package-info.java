@@ -1,4 +1,4 @@
-/** The {@code lakespec} command: one class a command. It has no public Java API. */
+/** The {@code lakespec} command, with one class for each subcommand. It has no public Java API. */
 @NullMarked
 package dev.lakespec.cli;
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * each layer.
  */
 record Drawing(long width, long height, List<Band> bands, List<Box> boxes, List<Arrow> arrows) {
-  private static final int LARGE = 100;
+  private static final int LARGE_GRAPH_NODES = 100;
   private static final int BOX_HEIGHT = 46;
   private static final int LONGEST_LABEL = 32;
   private static final int BAND_MARGIN = 16;
@@ -39,10 +39,15 @@ record Drawing(long width, long height, List<Band> bands, List<Box> boxes, List<
 
   record Box(Node node, String label, long x, long y, long width, boolean current) {}
 
-  /** {@code path} is SVG's. */
+  /** An edge of the graph. {@code path} is SVG path data. */
   record Arrow(String from, String to, String path) {}
 
-  /** {@code current} is the node whose page this is for. */
+  /**
+   * Draws the nodes in {@code shown}.
+   *
+   * @param current the node to highlight, because the drawing is for its page; null for the whole
+   *     lake
+   */
   static Drawing of(List<Node> shown, Nodes nodes, @Nullable Node current) {
     ElkNode graph = graph(shown.size());
     Map<String, ElkNode> placed = new LinkedHashMap<>();
@@ -98,8 +103,8 @@ record Drawing(long width, long height, List<Band> bands, List<Box> boxes, List<
     graph.setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, 56.0);
     graph.setProperty(
         LayeredOptions.PADDING, new ElkPadding(44, BAND_MARGIN + 8, BAND_MARGIN, BAND_MARGIN + 8));
-    if (size > LARGE) {
-      // The careful ways take long here, and spread the graph over many screens.
+    if (size > LARGE_GRAPH_NODES) {
+      // On a large graph, the default strategies are slow and spread the nodes over many screens.
       graph.setProperty(LayeredOptions.THOROUGHNESS, 1);
       graph.setProperty(
           LayeredOptions.LAYERING_STRATEGY,
@@ -132,7 +137,7 @@ record Drawing(long width, long height, List<Band> bands, List<Box> boxes, List<
                 edges.getMax() - edges.getMin() + 2 * BAND_MARGIN));
   }
 
-  /** A curve through the route's points, level at each. */
+  /** A curve through the points of the edge's route. The curve is horizontal at each point. */
   private static Arrow arrow(ElkEdge edge) {
     StringBuilder path = new StringBuilder();
     KVector last = null;

@@ -31,7 +31,10 @@ import java.util.Optional;
 
 /** What the page of an entity shows. */
 final class EntityPages {
-  /** Of what lies upstream and downstream; the whole lake has a page of its own. */
+  /**
+   * The most nodes in the graph on an entity's page. The graph of the whole lake has a page of its
+   * own.
+   */
   private static final int MOST_IN_A_GRAPH = 24;
 
   private final Deployment deployment;
@@ -46,7 +49,11 @@ final class EntityPages {
     this.generated = deployment.files();
   }
 
-  /** {@code cut} says whether the graph leaves something out. */
+  /**
+   * The content of one page.
+   *
+   * @param cut whether the graph omits some upstream or downstream nodes
+   */
   record Page(
       Node node,
       List<Fact> facts,
@@ -66,7 +73,11 @@ final class EntityPages {
 
   record Fact(String label, String value) {}
 
-  /** {@code path} is how sensitive values get there. */
+  /**
+   * One row of the table of columns.
+   *
+   * @param path the chain of columns through which sensitive values reach this column
+   */
   record Row(
       Column column,
       String definition,
@@ -80,7 +91,10 @@ final class EntityPages {
 
   record Script(String path, boolean open, List<Highlighted> pieces) {}
 
-  /** Its file set or tables. A pipeline remembers a merge's events itself. */
+  /**
+   * The names of an entity's file set or tables. An entity in a pipeline has no events table,
+   * because the pipeline keeps the events of a merge itself.
+   */
   static List<EntityName> storedObjects(Entity entity, Deployment deployment) {
     return entity.kind() == EntityKind.FILES
         ? List.of(entity.name())

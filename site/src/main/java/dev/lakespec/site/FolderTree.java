@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where an environment's objects lie.
+ * The tree of the folders that hold an environment's tables and file sets.
  *
  * @param managed the tables whose storage the catalog or a pipeline manages
  */
@@ -22,7 +22,10 @@ record FolderTree(List<Folder> children, List<Stored> managed) {
   /** A table or a file set, and the page of its entity. */
   record Stored(String name, String page) {}
 
-  /** A run of folders that each hold only the next is one of these. */
+  /**
+   * A node of the tree. A chain of folders that each contain only the next is collapsed into one
+   * node, whose {@code path} has several parts.
+   */
   record Folder(String path, @Nullable Stored stored, List<Folder> children) {}
 
   private record Place(List<String> path, Stored stored) {}

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * An entity or an EXTERNAL table.
  *
- * @param page its path in the site
+ * @param page the path of the node's page in the site
  * @param entity null for an EXTERNAL table
- * @param sensitive whether it has such a column
+ * @param sensitive whether the node has a sensitive column
  */
 record Node(
     Lineage lineage, String layer, String page, @Nullable Entity entity, boolean sensitive) {

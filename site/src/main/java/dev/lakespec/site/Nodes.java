@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The entities and EXTERNAL tables of a lake, and who reads whom. */
+/** The entities and EXTERNAL tables of a lake, and the dependencies between them. */
 final class Nodes {
   private static final String EXTERNAL = "(external)";
 
@@ -37,7 +37,8 @@ final class Nodes {
             .collect(toMap(entity -> entity.name().toString(), entity -> entity));
     for (Lineage lineage : model.lineages().all()) {
       Entity entity = entities.get(lineage.name());
-      // The name of an EXTERNAL table may be any text.
+      // The name of an EXTERNAL table may be any text, so its page is named after a digest of the
+      // name.
       byName.put(
           lineage.name(),
           new Node(
@@ -59,15 +60,18 @@ final class Nodes {
                             readers
                                 .computeIfAbsent(input.name(), any -> new ArrayList<>())
                                 .add(node)));
-    this.layers = inOrderOfFlow();
+    this.layers = layersInDependencyOrder();
     this.all =
         byName.values().stream()
             .sorted(comparingInt(node -> layers.indexOf(node.layer())))
             .toList();
   }
 
-  /** Each layer after those that it reads, as far as they do not read each other. */
-  private List<String> inOrderOfFlow() {
+  /**
+   * The layers in dependency order. If layers read each other in a cycle, the first layer that is
+   * still unplaced comes next.
+   */
+  private List<String> layersInDependencyOrder() {
     Map<String, Set<String>> waiting = new LinkedHashMap<>();
     for (Lineage lineage : model.lineages().all()) {
       Node node = named(lineage.name());
@@ -91,7 +95,7 @@ final class Nodes {
     return ordered;
   }
 
-  /** By layer, and then by name. */
+  /** All nodes, ordered by layer and then by name. */
   List<Node> all() {
     return all;
   }
@@ -100,7 +104,10 @@ final class Nodes {
     return layers;
   }
 
-  /** A companion's name gives its entity. */
+  /**
+   * The node of a table. For a companion table, it is the node of the entity that owns the
+   * companion.
+   */
   Node named(String table) {
     return requireNonNull(
         byName.get(requireNonNull(model.lineages().byTable().get(Name.key(table))).name()));
@@ -128,13 +135,13 @@ final class Nodes {
     List<Node> up = List.of(node);
     List<Node> down = List.of(node);
     while (found.size() < limit && !(up.isEmpty() && down.isEmpty())) {
-      up = step(up, this::inputsOf, found);
-      down = step(down, this::readersOf, found);
+      up = unvisitedNeighbours(up, this::inputsOf, found);
+      down = unvisitedNeighbours(down, this::readersOf, found);
     }
     return found.values().stream().limit(limit).toList();
   }
 
-  private static List<Node> step(
+  private static List<Node> unvisitedNeighbours(
       List<Node> from, Function<Node, List<Node>> neighbours, Map<String, Node> found) {
     List<Node> next = new ArrayList<>();
     from.forEach(

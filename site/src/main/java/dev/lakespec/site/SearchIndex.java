@@ -14,13 +14,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What the site's script searches and follows. */
+/** The data with which the site's scripts search, and follow a column's lineage. */
 final class SearchIndex {
   private SearchIndex() {}
 
   /**
-   * Each column's {@code from} holds pairs of an object's and a column's position, and the way
-   * between them.
+   * An array of the objects with their columns. A column's {@code from} lists its source columns,
+   * each as three values: the index of the object, the index of the column, and the way in which
+   * the value is derived.
    */
   static JsonNode of(Model model, Nodes nodes) {
     Map<Lineages.Id, List<Integer>> positions = new HashMap<>();

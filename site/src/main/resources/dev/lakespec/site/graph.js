@@ -1,4 +1,5 @@
-// Pans and zooms the lineage graph, and follows a column through it. The address holds what is followed.
+// Pans and zooms the lineage graph, and follows a column through it. The fragment of the URL names
+// the followed column.
 "use strict";
 
 (() => {
@@ -13,7 +14,7 @@
   const MOST_SPREAD_OUT = 60;
   const WAYS = { copy: "copied", derived: "computed", counted: "counted" };
 
-  // Each column gets its object, and its steps up and down.
+  // Give each column a reference to its object, and its links to upstream and downstream columns.
   for (const object of LAKE) {
     for (const column of object.columns) Object.assign(column, { object, up: [], down: [] });
   }
@@ -25,7 +26,10 @@
     }
   }
 
-  /** The steps from a column in one direction, depth first. A column that is met again is `repeated`, and ends there. */
+  /**
+   * The links from a column in one direction, depth first. A column that is reached again is
+   * flagged as `repeated`, and is not followed further.
+   */
   function walk(start, direction) {
     const steps = [];
     const seen = new Set([start]);
@@ -72,14 +76,18 @@
     }
   }
 
-  /** In a large graph, what a column passes through lies screens apart. So it is drawn together, in the same bands. */
+  /**
+   * In a large graph, the boxes that a column passes through are screens apart. This moves them
+   * together vertically, each within its band.
+   */
   function gather(on) {
     svg.classList.toggle("gathered", on);
     const places = new Map();
     const stacks = Map.groupBy(on ? svg.querySelectorAll(".box.on") : [], (box) => Number(box.dataset.x));
     let floors = [];
     for (const [x, stack] of [...stacks].sort(([one], [other]) => one - other)) {
-      // Boxes of one rank differ in width, and so in where they start.
+      // Boxes of one rank differ in width, and so in where they start. A row is free again once its
+      // last box ends to the left of x.
       floors = floors.map((right) => (right > x ? right : 0));
       for (const box of stack) {
         const floor = floors.includes(0) ? floors.indexOf(0) : floors.length;
@@ -150,7 +158,8 @@
     if (event.pointerType === "mouse" && event.buttons === 1 && event.target !== frame) frame.scrollBy(-event.movementX, -event.movementY);
   });
 
-  // It starts as wide as its frame, as far as its text stays legible.
+  // At first, shrink the graph to the width of its frame, but not so far that its text is
+  // illegible.
   zoomTo(Math.max(0.7, Math.min(1, frame.clientWidth / natural.width)));
   frame.scrollTo(0, 0);
   show();

@@ -18,7 +18,7 @@ const site = {
     return "#" + new URLSearchParams(column ? { object: object.name, column: column.name } : { object: object.name });
   },
 
-  /** The object whose page this is, if it is one's. */
+  /** The object that this page describes. Undefined on the other pages. */
   current: LAKE.find((object) => location.pathname.endsWith("/" + object.page)),
 };
 
@@ -27,12 +27,15 @@ const site = {
   const MOST_UNFOLDED = 60;
   const { element } = site;
 
-  /** A browser may give a page from disk no storage. */
+  /**
+   * Calls `use` with the local storage. A browser may deny storage to a page that was opened from
+   * disk.
+   */
   function withStorage(use) {
     try {
       use(localStorage);
     } catch {
-      // Then the theme lasts for this page.
+      // Without storage, the chosen theme applies only to this page.
     }
   }
 
@@ -62,7 +65,10 @@ const site = {
     );
   }
 
-  /** Every word must be there. Names come before comments, and entities before columns. */
+  /**
+   * The results that contain every word of the query. Matches in names rank before matches in
+   * comments, and entities before columns.
+   */
   function search(query) {
     const words = query.toLowerCase().split(/\s+/).filter(Boolean);
     const has = (text) => words.every((word) => text.toLowerCase().includes(word));

@@ -21,22 +21,29 @@ import javax.management.JMRuntimeException;
 import javax.management.ObjectName;
 
 /**
- * Has Java write the classes of this process to the archive that the launcher looks for. Later
- * commands map it in place of reading jars. The launcher names the file only while it is missing,
- * after the kind of command, the Java and the jars.
+ * Has Java write the loaded classes of this process to a class data sharing (CDS) archive. Later
+ * commands map the archive into memory, which is faster than reading jars. The launcher names the
+ * archive after the kind of command, the Java installation and the jars, and passes its path in
+ * {@code lakespec.archive} only while the file is missing.
  */
 public final class ClassArchive {
-  /** Each takes up to 250 MB, and those of an earlier Java or Lakespec are never read again. */
-  private static final int KEPT = 4;
+  /**
+   * The number of archives to keep. Each takes up to 250 MB, and the archives of an earlier Java or
+   * Lakespec are never read again.
+   */
+  private static final int ARCHIVES_KEPT = 4;
 
-  /** A class in Java's tree of all that are loaded. */
-  private static final Pattern LISTED = Pattern.compile("--([^/\\s]+)/");
+  /**
+   * Matches the name of a class in the output of the diagnostic command {@code VM.class_hierarchy}.
+   */
+  private static final Pattern CLASS_IN_HIERARCHY = Pattern.compile("--([^/\\s]+)/");
 
   private ClassArchive() {}
 
   /**
-   * A command that ended early, with few classes, leaves it to a later one. Without an archive,
-   * Lakespec is only slower.
+   * Writes the archive, if the launcher asked for it. A command that ended early has loaded too few
+   * classes, and leaves the work to a later command. Failures are ignored, because Lakespec is only
+   * slower without an archive.
    */
   public static void writeIfWanted(Runnable announce) {
     String wanted = System.getProperty("lakespec.archive");
@@ -48,23 +55,23 @@ public final class ClassArchive {
     Path archive = Path.of(wanted);
     Path draft = archive.resolveSibling(ProcessHandle.current().pid() + ".draft.jsa");
     try {
-      if (keepsSeals()) {
+      if (sealedPackagesSurviveArchiving()) {
         announce.run();
         linkLoadedClasses();
       }
-      // Linking loads further packages.
-      if (!keepsSeals()) {
+      // Check again, because linking loads more packages.
+      if (!sealedPackagesSurviveArchiving()) {
         giveUp(archive);
         return;
       }
-      diagnose("vmCds", "dynamic_dump", "\"" + draft + "\"");
+      runDiagnosticCommand("vmCds", "dynamic_dump", "\"" + draft + "\"");
       Files.move(draft, archive, StandardCopyOption.ATOMIC_MOVE);
       try (Stream<Path> files = Files.list(draft.getParent())) {
         files
             .map(Path::toFile)
             .filter(file -> file.getName().endsWith(".jsa"))
             .sorted(comparingLong(File::lastModified).reversed())
-            .skip(KEPT)
+            .skip(ARCHIVES_KEPT)
             .forEach(File::delete);
       }
     } catch (IOException | JMException | JMRuntimeException refused) {
@@ -74,11 +81,11 @@ public final class ClassArchive {
   }
 
   /**
-   * Java 25 gives an archived class another spelling of its jar's URL, if the path has characters
-   * such as Japanese. In a sealed package, as Derby's are, it then refuses each class that is not
-   * in the archive.
+   * Whether the sealed packages would still load with an archive. Java 25 spells the URL of an
+   * archived class's jar differently if the path has characters such as Japanese. In a sealed
+   * package, such as Derby's, it then refuses every class that is not in the archive.
    */
-  private static boolean keepsSeals() throws IOException {
+  private static boolean sealedPackagesSurviveArchiving() throws IOException {
     if (Runtime.version().feature() == 17) {
       return true;
     }
@@ -95,21 +102,26 @@ public final class ClassArchive {
         .allMatch(loaded -> jars.stream().anyMatch(loaded::isSealed));
   }
 
-  /** Java 17 leaves out each class that was loaded and never linked, which is one in four. */
+  /**
+   * Links every loaded class. Java 17 leaves a class out of the archive if it was loaded but never
+   * linked, which is true of one class in four.
+   */
   private static void linkLoadedClasses() throws JMException {
-    for (Matcher line = LISTED.matcher(diagnose("vmClassHierarchy")); line.find(); ) {
+    for (Matcher line = CLASS_IN_HIERARCHY.matcher(runDiagnosticCommand("vmClassHierarchy"));
+        line.find(); ) {
       try {
         // Reflection links a class, and runs none of its code.
         var unused =
             Class.forName(line.group(1), false, ClassArchive.class.getClassLoader())
                 .getDeclaredConstructors();
       } catch (ClassNotFoundException | LinkageError generatedOrOptional) {
-        // It is loaded as it would be with no archive.
+        // The class stays out of the archive, and later commands load it in the usual way.
       }
     }
   }
 
-  private static String diagnose(String command, String... arguments) throws JMException {
+  private static String runDiagnosticCommand(String command, String... arguments)
+      throws JMException {
     return String.valueOf(
         ManagementFactory.getPlatformMBeanServer()
             .invoke(
@@ -119,7 +131,7 @@ public final class ClassArchive {
                 new String[] {String[].class.getName()}));
   }
 
-  /** An empty archive tells the launcher not to ask again. */
+  /** Creates an empty archive, which tells the launcher not to ask for an archive again. */
   private static void giveUp(Path archive) {
     try {
       Files.createFile(archive);

@@ -10,7 +10,7 @@ public final class Annotations {
   public static String of(Diagnostic diagnostic, RepositoryPaths paths) {
     Span span = diagnostic.span();
     Span end = span.atEnd();
-    // GitHub takes columns only within one line.
+    // GitHub accepts column numbers only for an annotation that starts and ends on the same line.
     return "::"
         + diagnostic.severity()
         + " file="

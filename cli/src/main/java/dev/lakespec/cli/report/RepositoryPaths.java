@@ -8,8 +8,8 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * Names specs from the root of their git repository, as a code host does. Outside one, from the
- * project folder.
+ * Gives the paths of spec files relative to the root of their git repository, as GitHub and other
+ * code hosts expect. Outside a repository, paths are relative to the project folder.
  */
 public final class RepositoryPaths {
   private final String prefix;

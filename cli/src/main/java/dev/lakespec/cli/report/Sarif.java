@@ -43,7 +43,8 @@ public final class Sarif {
               .put("ruleId", each.code().id())
               .put("ruleIndex", codes.indexOf(each.code()))
               .put("level", each.severity());
-      // Brackets would make a link of a user's text.
+      // SARIF reads {@code [text](target)} as a link, so escape a bracket that comes before a
+      // parenthesis.
       result.set("message", message(each.withHint().replaceAll("[\\[\\]](?=\\()", "\\\\$0")));
       Span span = each.span();
       ObjectNode location = result.putArray("locations").addObject().putObject("physicalLocation");
@@ -58,7 +59,7 @@ public final class Sarif {
     return document;
   }
 
-  /** For a check that could not be done at all. */
+  /** The document for a check that could not run at all. */
   public static ObjectNode failed(String error, RepositoryPaths paths) {
     ObjectNode document = of(List.of(), paths);
     document

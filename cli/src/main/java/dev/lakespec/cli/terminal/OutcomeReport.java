@@ -12,7 +12,7 @@ import dev.lakespec.runtime.report.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a run or an audit did, for people. */
+/** The text report of a run or an audit. */
 public final class OutcomeReport {
   private OutcomeReport() {}
 
@@ -21,7 +21,7 @@ public final class OutcomeReport {
     List<String> sections =
         new ArrayList<>(
             outcomes.isEmpty() ? List.of() : List.of(entities(outcomes).render(colour)));
-    if (outcomes.stream().anyMatch(OutcomeReport::sawRows)) {
+    if (outcomes.stream().anyMatch(OutcomeReport::hasCountsToShow)) {
       sections.add(expectations(outcomes).render(colour));
     }
     if (!results.assertions().isEmpty()
@@ -44,7 +44,7 @@ public final class OutcomeReport {
     return String.join("\n", sections);
   }
 
-  private static boolean sawRows(Outcome outcome) {
+  private static boolean hasCountsToShow(Outcome outcome) {
     return outcome.expectations().stream()
         .anyMatch(
             count ->
@@ -52,10 +52,11 @@ public final class OutcomeReport {
   }
 
   private static TextTable entities(List<Outcome> outcomes) {
-    boolean setsAside =
+    boolean anyRejected =
         outcomes.stream().anyMatch(outcome -> outcome.quarantined() + outcome.dropped() > 0);
     List<String> headings =
-        List.of("Entity", "Status", "Rows", "Quarantined", "Dropped").subList(0, setsAside ? 5 : 3);
+        List.of("Entity", "Status", "Rows", "Quarantined", "Dropped")
+            .subList(0, anyRejected ? 5 : 3);
     TextTable table = new TextTable(headings);
     for (Outcome outcome : outcomes) {
       Style style =
@@ -69,8 +70,8 @@ public final class OutcomeReport {
                   Cell.of(outcome.entity().toString()),
                   Cell.of(outcome.status().id()).in(style),
                   Cell.of(outcome.rows()),
-                  notable(outcome.quarantined()),
-                  notable(outcome.dropped()))
+                  highlightedUnlessZero(outcome.quarantined()),
+                  highlightedUnlessZero(outcome.dropped()))
               .subList(0, headings.size()));
     }
     return table;
@@ -79,10 +80,10 @@ public final class OutcomeReport {
   private static TextTable expectations(List<Outcome> outcomes) {
     TextTable table =
         new TextTable(List.of("Entity", "Expectation", "On violation", "Passed", "Failed", "NULL"));
-    for (Outcome outcome : outcomes.stream().filter(OutcomeReport::sawRows).toList()) {
+    for (Outcome outcome : outcomes.stream().filter(OutcomeReport::hasCountsToShow).toList()) {
       for (Outcome.Count count : outcome.expectations()) {
         if (count.expectation().implied() && count.violations() == 0) {
-          continue; // A wide table has hundreds of these.
+          continue; // A wide table has hundreds of implied expectations.
         }
         Action action = count.expectation().action();
         table.add(
@@ -91,8 +92,8 @@ public final class OutcomeReport {
                 Cell.of(count.expectation().name()),
                 Cell.of(action == Action.WARN ? "keep" : Name.key(action.name())),
                 Cell.of(count.passed()),
-                notable(count.failed()),
-                notable(count.nulls())));
+                highlightedUnlessZero(count.failed()),
+                highlightedUnlessZero(count.nulls())));
       }
     }
     return table;
@@ -119,7 +120,7 @@ public final class OutcomeReport {
     return List.of(Cell.of(verdict.name()), Cell.of(kind), Cell.of(verdict.state().id()).in(style));
   }
 
-  private static Cell notable(long count) {
+  private static Cell highlightedUnlessZero(long count) {
     return Cell.of(count).in(count > 0 ? Style.YELLOW : Style.DIM);
   }
 }

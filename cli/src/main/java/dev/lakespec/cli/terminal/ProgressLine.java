@@ -9,7 +9,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says on standard error what is going on: a moving line on a terminal, and plain lines elsewhere.
+ * Shows progress on standard error: as an animated line on a terminal, and as plain lines
+ * elsewhere.
  */
 public final class ProgressLine implements Progress, AutoCloseable {
   private static final String FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
@@ -17,15 +18,20 @@ public final class ProgressLine implements Progress, AutoCloseable {
   private static final int BAR = 16;
 
   private final Terminal terminal;
-  private final boolean logsSteps;
+  private final boolean printsPlainLines;
   private final long started = System.nanoTime();
   private @Nullable ScheduledExecutorService clock;
   private String line = "";
 
-  /** {@code logsSteps} is for the commands that take long enough for a log to want lines. */
-  public ProgressLine(Terminal terminal, boolean logsSteps) {
+  /**
+   * A progress line on this terminal.
+   *
+   * @param printsPlainLines whether to print a line for each counted activity if standard error is
+   *     not a terminal. Commands that take long set it, so that a log shows their progress
+   */
+  public ProgressLine(Terminal terminal, boolean printsPlainLines) {
     this.terminal = terminal;
-    this.logsSteps = logsSteps;
+    this.printsPlainLines = printsPlainLines;
   }
 
   @Override
@@ -33,7 +39,7 @@ public final class ProgressLine implements Progress, AutoCloseable {
   public synchronized void starting(String activity, int done, int total) {
     String count = total == 0 ? "" : (done + 1) + "/" + total + " ";
     if (!terminal.errIsTerminal()) {
-      if (logsSteps && total > 0) {
+      if (printsPlainLines && total > 0) {
         terminal.err().println(count + activity);
       }
       return;
@@ -67,7 +73,7 @@ public final class ProgressLine implements Progress, AutoCloseable {
     }
   }
 
-  /** Takes the line away, so that something else can be printed. The next step brings it back. */
+  /** Erases the line, so that something else can be printed. The next activity shows it again. */
   @Override
   public synchronized void close() {
     if (clock != null) {

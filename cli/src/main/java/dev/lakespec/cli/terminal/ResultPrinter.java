@@ -10,7 +10,10 @@ import java.util.List;
 
 /** Prints the result of {@code lakespec sql}. */
 public final class ResultPrinter implements Statements.Sink {
-  /** CSV and JSON are printed row by row; a table waits for all, to line them up. */
+  /**
+   * CSV and JSON are printed row by row. A table is printed after its last row, so that its columns
+   * line up.
+   */
   public enum Format {
     TABLE,
     CSV,
@@ -60,7 +63,10 @@ public final class ResultPrinter implements Statements.Sink {
     }
   }
 
-  /** A repeated name gets underscores, so that no value is lost. */
+  /**
+   * A row as a JSON object. A repeated column name gets trailing underscores, so that no value is
+   * lost.
+   */
   private ObjectNode object(List<JsonNode> values) {
     ObjectNode object = Json.object();
     for (int at = 0; at < names.size(); at++) {
@@ -73,7 +79,7 @@ public final class ResultPrinter implements Statements.Sink {
     return object;
   }
 
-  /** As in RFC 4180. Empty text is quoted, to tell it from NULL. */
+  /** A CSV field, quoted as in RFC 4180. Empty text is quoted, to tell it from NULL. */
   private static String csv(String value) {
     return value.matches("[^\",\r\n]+") ? value : "\"" + value.replace("\"", "\"\"") + "\"";
   }

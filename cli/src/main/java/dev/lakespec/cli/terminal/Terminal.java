@@ -11,7 +11,10 @@ import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.PrintStream;
 
-/** The three streams. Colour and progress bars go only to those that are a terminal. */
+/**
+ * Standard input, output and error. Colour and progress bars go only to a stream that is a
+ * terminal.
+ */
 public record Terminal(
     InputStream in,
     PrintStream out,
@@ -19,7 +22,10 @@ public record Terminal(
     boolean outIsTerminal,
     boolean errIsTerminal,
     boolean allowsColour) {
-  /** Java 17 cannot tell of one stream whether it is a terminal, so the launcher says. */
+  /**
+   * The streams of this process. Java 17 cannot tell whether a single stream is a terminal, so the
+   * launcher passes that in system properties.
+   */
   public static Terminal ofProcess() {
     boolean capable = !"dumb".equals(System.getenv("TERM"));
     return new Terminal(

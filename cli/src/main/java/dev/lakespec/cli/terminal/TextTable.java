@@ -12,7 +12,7 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows in columns that line up, with numbers to the right. */
+/** Rows in columns that line up. Columns of numbers are aligned to the right. */
 public final class TextTable {
   private final List<List<Cell>> rows = new ArrayList<>();
 
