@@ -45,9 +45,14 @@ public record Catalog(
         schemas.stream()
             .map(
                 schema ->
-                    new Schema(schema.name(), schema.comment(), withoutGovernanceMarks(schema.properties())))
+                    new Schema(
+                        schema.name(),
+                        schema.comment(),
+                        withoutGovernanceMarks(schema.properties())))
             .toList(),
-        tables.stream().map(table -> table.withProperties(withoutGovernanceMarks(table.properties()))).toList(),
+        tables.stream()
+            .map(table -> table.withProperties(withoutGovernanceMarks(table.properties())))
+            .toList(),
         views.stream()
             .map(
                 view ->

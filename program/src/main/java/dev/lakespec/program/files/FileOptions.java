@@ -64,7 +64,8 @@ public final class FileOptions {
           "timeZone",
           "locale",
           "allowExtraColumns");
-  private static final List<String> OF_FORMATS_WITH_SCHEMA = List.of("allowExtraColumns", "allowMissingColumns");
+  private static final List<String> OF_FORMATS_WITH_SCHEMA =
+      List.of("allowExtraColumns", "allowMissingColumns");
   private static final Map<String, List<String>> BY_FORMAT =
       Map.of(
           "csv",
@@ -99,7 +100,9 @@ public final class FileOptions {
                       "allowBackslashEscapingAnyCharacter",
                       "allowUnquotedControlChars"),
                   OF_CSV_AND_JSON),
-          "parquet", Lists.concat(List.of("datetimeRebaseMode", "int96RebaseMode"), OF_FORMATS_WITH_SCHEMA),
+          "parquet",
+              Lists.concat(
+                  List.of("datetimeRebaseMode", "int96RebaseMode"), OF_FORMATS_WITH_SCHEMA),
           "avro", Lists.concat(List.of("datetimeRebaseMode"), OF_FORMATS_WITH_SCHEMA),
           "orc", OF_FORMATS_WITH_SCHEMA,
           "text", List.of("encoding", "lineSep", "wholetext"));

@@ -31,7 +31,8 @@ public record FolderPattern(String text) {
       return Optional.of("its braces do not match");
     }
     if (text.matches("(?s).*[}*][{*].*")) {
-      return Optional.of("a `{column}` or `*` directly follows another, with no text to separate them");
+      return Optional.of(
+          "a `{column}` or `*` directly follows another, with no text to separate them");
     }
     if (text.startsWith("/") || text.contains("//")) {
       return Optional.of("it has a folder with no name");

@@ -167,7 +167,9 @@ final class OperationText implements Operation.Visitor {
 
   private static Directive directiveOf(String statement) {
     List<Directive> found =
-        Directive.above(statement).stream().filter(each -> !HEADER_VERBS.contains(each.verb())).toList();
+        Directive.above(statement).stream()
+            .filter(each -> !HEADER_VERBS.contains(each.verb()))
+            .toList();
     for (Directive directive : found) {
       if (ARGUMENT_COUNTS.getOrDefault(directive.verb(), -1) != directive.arguments().size()) {
         throw damaged("the line `-- lakespec: " + directive.verb() + " ...` is not understood");

@@ -75,13 +75,19 @@ public final class SqlFormat {
     return fits(line) ? line : keyword + "\n" + indent(fill(items));
   }
 
-  /** Items with commas between them. Those of at most {@link #MAX_SHORT_ITEM} characters share lines. */
+  /**
+   * Items with commas between them. Those of at most {@link #MAX_SHORT_ITEM} characters share
+   * lines.
+   */
   public static String fill(List<String> items) {
     List<String> lines = new ArrayList<>();
     boolean previousIsShort = false;
     for (String item : items) {
-      boolean isShort = item.length() <= MAX_SHORT_ITEM && !item.contains("\n") && !item.contains("--");
-      if (previousIsShort && isShort && Lists.last(lines).length() + item.length() <= FILLED_WIDTH) {
+      boolean isShort =
+          item.length() <= MAX_SHORT_ITEM && !item.contains("\n") && !item.contains("--");
+      if (previousIsShort
+          && isShort
+          && Lists.last(lines).length() + item.length() <= FILLED_WIDTH) {
         lines.set(lines.size() - 1, Lists.last(lines) + ", " + item);
       } else {
         lines.add(item);
