@@ -1,10 +1,10 @@
-// The words of a spec and of the SQL inside it. Strings and comments follow Spark's rules.
+// The tokens of a spec and of the SQL inside it. Strings and comments follow Spark's rules.
 // Every character ends up in a token, so that SQL can be cut out and put together again exactly.
 lexer grammar LakeLexer;
 
 options { caseInsensitive = true; }
 
-// None of these is reserved: see `keyword` in LakeParser.g4.
+// No keyword is reserved: see `keyword` in LakeParser.g4.
 ALWAYS: 'ALWAYS';
 APPLICATION: 'APPLICATION';
 ARRAY: 'ARRAY';

@@ -1,5 +1,7 @@
-// One statement of a spec. Files are cut at `;` first, so that a mistake spoils one statement only.
-// Expressions and queries are balanced runs of tokens here: Spark's own parser reads them.
+// One statement of a spec. A file is split at `;` before it is parsed, so that a syntax error
+// affects only one statement.
+// Here an expression or a query is any sequence of tokens with balanced parentheses. Spark's own
+// parser reads it later.
 parser grammar LakeParser;
 
 options { tokenVocab = LakeLexer; }
@@ -84,7 +86,7 @@ columnOption
   | (notNull | comment | tags | renamedFrom)                                          #sharedColumnOption
   ;
 
-// As short as it can be: it ends where the rest reads as column options.
+// The match is non-greedy: the value ends as soon as the remaining tokens parse as column options.
 defaultValue: (IS NOT NULL | '(' sql? ')' | ~('(' | ')' | ','))+?;
 
 type

@@ -3,11 +3,11 @@ package dev.lakespec.compiler.diagnostic;
 import java.util.List;
 
 /**
- * What a check of a project found.
+ * The result of checking a project.
  *
- * @param diagnostics sorted by position
+ * @param diagnostics the errors and warnings, sorted by position
  * @param environments the names of all environments that are declared without an error
- * @param checked the names of those that were checked
+ * @param checked the names of the environments that were checked
  */
 public record CheckResult(
     List<Diagnostic> diagnostics, int entities, List<String> environments, List<String> checked) {

@@ -4,7 +4,10 @@ import dev.lakespec.program.source.Span;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The kinds of problem. A number keeps its meaning for good; {@code explain} prints the texts. */
+/**
+ * The diagnostic codes. A code's number never changes its meaning. {@code lakespec explain} prints
+ * each code's explanation.
+ */
 public enum Code {
   ENCODING(
       101,
@@ -137,7 +140,7 @@ public enum Code {
     return String.format(Locale.ROOT, "LS%04d", number);
   }
 
-  /** A few words for a list of codes. */
+  /** A short title, for the list of all codes. */
   public String title() {
     return Example.of(this).title();
   }
@@ -154,7 +157,10 @@ public enum Code {
         || this == READS_PROTECTED;
   }
 
-  /** The message says what is wrong, in the spec's words; the hint says what to do. */
+  /**
+   * Creates a diagnostic with this code. The message says what is wrong, in the terms of the spec,
+   * and the hint says what to do about it.
+   */
   public Diagnostic at(Span span, String message, @Nullable String hint) {
     return new Diagnostic(this, span, message, hint);
   }

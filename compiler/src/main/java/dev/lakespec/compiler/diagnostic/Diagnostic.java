@@ -20,7 +20,7 @@ public record Diagnostic(Code code, Span span, String message, @Nullable String 
     return isError() ? "error" : "warning";
   }
 
-  /** Points at whichever of two declarations comes later. */
+  /** Reports a name that is declared twice, at the later of the two declarations. */
   public static Diagnostic duplicate(String what, Span one, Span other) {
     boolean inOrder = one.compareTo(other) < 0;
     return Code.DUPLICATE.at(
@@ -29,7 +29,7 @@ public record Diagnostic(Code code, Span span, String message, @Nullable String 
         "rename or remove one; the other is at " + (inOrder ? one : other));
   }
 
-  /** For a word that must be one of a few. */
+  /** Reports a word that is not among the allowed values, and suggests the nearest value. */
   public static Diagnostic notOneOf(Span span, String what, String given, List<String> allowed) {
     return Code.INVALID_VALUE.at(
         span,

@@ -8,9 +8,9 @@ import dev.lakespec.program.text.Style;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Shows diagnostics with the line of the spec, a mark under the mistake, and the hint. */
+/** Prints each diagnostic with its line of the spec, carets under the mistake, and the hint. */
 public final class DiagnosticPrinter {
-  /** How much of a long line is shown on each side of the mistake. */
+  /** How many characters of a long line are shown on each side of the mistake. */
   private static final int CONTEXT = 100;
 
   private final boolean colour;
@@ -39,11 +39,11 @@ public final class DiagnosticPrinter {
     int lineStart = span.file().lineStart(span.start());
     int lineEnd = span.file().lineEnd(span.start());
     int from = Math.max(lineStart, span.start() - CONTEXT);
-    int markEnd = Math.min(Math.min(span.end(), lineEnd), span.start() + CONTEXT);
-    int to = Math.min(lineEnd, markEnd + CONTEXT);
-    String before = (from > lineStart ? "…" : "") + shown(text.substring(from, span.start()));
-    String marked = shown(text.substring(span.start(), markEnd));
-    String after = shown(text.substring(markEnd, to)) + (to < lineEnd ? "…" : "");
+    int underlineEnd = Math.min(Math.min(span.end(), lineEnd), span.start() + CONTEXT);
+    int to = Math.min(lineEnd, underlineEnd + CONTEXT);
+    String before = (from > lineStart ? "…" : "") + printable(text.substring(from, span.start()));
+    String underlined = printable(text.substring(span.start(), underlineEnd));
+    String after = printable(text.substring(underlineEnd, to)) + (to < lineEnd ? "…" : "");
 
     List<String> lines = new ArrayList<>();
     lines.add(
@@ -51,12 +51,12 @@ public final class DiagnosticPrinter {
             + Style.BOLD.apply(": " + oneLine(diagnostic.message()), colour));
     lines.add(margin + frame("-->") + " " + Display.printable(span.toString()));
     lines.add(margin + frame(" |"));
-    lines.add((frame(number + " |") + " " + before + marked + after).stripTrailing());
+    lines.add((frame(number + " |") + " " + before + underlined + after).stripTrailing());
     lines.add(
         margin
             + frame(" |")
             + " ".repeat(Display.width(before) + 1)
-            + severity.apply("^".repeat(Math.max(1, Display.width(marked))), colour));
+            + severity.apply("^".repeat(Math.max(1, Display.width(underlined))), colour));
     if (diagnostic.hint() != null) {
       lines.add(margin + frame(" =") + " hint: " + oneLine(diagnostic.hint()));
     }
@@ -67,7 +67,7 @@ public final class DiagnosticPrinter {
     return Style.BLUE.apply(text, colour);
   }
 
-  private static String shown(String source) {
+  private static String printable(String source) {
     return Display.printable(source.replace("\t", "    "));
   }
 

@@ -4,7 +4,10 @@ import dev.lakespec.program.text.Resources;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A whole spec that gets a code, and the same spec mended. */
+/**
+ * The example for a diagnostic code: a complete spec that causes the diagnostic ({@code wrong}),
+ * and the same spec with the mistake fixed ({@code mended}).
+ */
 public record Example(String title, String wrong, String mended) {
   private static final String ALL = Resources.text(Example.class, "examples.txt").orElseThrow();
 

@@ -3,7 +3,7 @@ package dev.lakespec.compiler.diagnostic;
 import dev.lakespec.program.load.Job;
 import dev.lakespec.program.source.Span;
 
-/** The sizes past which the compiler stops at once. */
+/** The size limits of a spec. The compiler stops as soon as a limit is exceeded. */
 public final class Limits {
   public static final int FILE_BYTES = 16 << 20;
   public static final int ENTITIES = 100_000;
@@ -11,12 +11,15 @@ public final class Limits {
   public static final int NESTING = Job.DEEPEST_NESTING;
   public static final int MACRO_CHARACTERS = 1 << 20;
 
-  /** For {@code a + b + ...}. Spark's own analysis overflows a usual stack on a few times this. */
+  /**
+   * The longest chain of operators, such as {@code a + b + ...}. On a stack of the default size,
+   * Spark's analyzer overflows when a chain is a few times this long.
+   */
   public static final int CHAIN = 1_000;
 
   private Limits() {}
 
-  /** Ends the compilation, with one diagnostic. */
+  /** Thrown when a limit is exceeded. It ends the compilation with a single diagnostic. */
   public static final class Exceeded extends RuntimeException {
     private static final long serialVersionUID = 1;
     private final transient Diagnostic diagnostic;

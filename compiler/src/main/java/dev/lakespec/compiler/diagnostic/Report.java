@@ -8,8 +8,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Collects diagnostics, and gives each once, sorted by position. Threads may share one. */
-@SuppressWarnings("ThreadLocalUsage") // Each report has counts of its own.
+/**
+ * Collects diagnostics, and returns them without duplicates, sorted by position. This class is
+ * thread-safe.
+ */
+@SuppressWarnings("ThreadLocalUsage") // The error counts belong to one report.
 public final class Report {
   private final Set<Diagnostic> found = new LinkedHashSet<>();
   private final ThreadLocal<AtomicInteger> errors = ThreadLocal.withInitial(AtomicInteger::new);
@@ -28,8 +31,8 @@ public final class Report {
   }
 
   /**
-   * Grows with every error of this thread, so that a caller can tell whether some work of its own
-   * failed.
+   * How many errors the current thread has added. A caller compares the count before and after some
+   * work to tell whether that work failed, regardless of what other threads report.
    */
   public int errorCount() {
     return errors.get().get();

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A kind of clause or column option.
  *
- * @param <T> what such a clause holds
+ * @param <T> the type of the clause's value
  */
-@SuppressWarnings("UnusedTypeParameter") // It types the look-ups of Clauses.
+@SuppressWarnings("UnusedTypeParameter") // T types the result of Clauses.get.
 public record Clause<T>(String keywords) {
   public static final Clause<Boolean> FILES = new Clause<>("FILES");
   public static final Clause<Name> TIER = new Clause<>("TIER");

@@ -22,7 +22,7 @@ public final class Clauses {
     this.given = given.isEmpty() ? Map.of() : new LinkedHashMap<>(given);
   }
 
-  @SuppressWarnings("unchecked") // Builder.put lets only a T in.
+  @SuppressWarnings("unchecked") // Builder.put accepts only a T for a Clause<T>.
   public <T> Optional<T> get(Clause<T> clause) {
     return Optional.ofNullable(given.get(clause)).map(each -> (T) each.value());
   }
@@ -35,12 +35,12 @@ public final class Clauses {
     return given.containsKey(clause);
   }
 
-  /** The kinds that are given, in the order of writing. */
+  /** The kinds of clause that are present, in the order in which they were written. */
   public List<Clause<?>> kinds() {
     return List.copyOf(given.keySet());
   }
 
-  /** Where the keywords of a given clause stand. */
+  /** The position of a clause's keywords. The clause must be present. */
   public Span spanOf(Clause<?> clause) {
     return requireNonNull(given.get(clause)).keywords();
   }
@@ -49,7 +49,7 @@ public final class Clauses {
     return get(Clause.COMMENT).map(Literal::value).filter(text -> !text.isEmpty()).orElse(null);
   }
 
-  /** These clauses, with those that {@code other} gives in their place. */
+  /** Merges two sets of clauses. Where both have the same kind of clause, {@code other} wins. */
   public Clauses replacedBy(Clauses other) {
     Map<Clause<?>, Given> merged = new LinkedHashMap<>(given);
     merged.putAll(other.given);
@@ -74,8 +74,8 @@ public final class Clauses {
       }
     }
 
-    /** For a clause that may repeat. */
-    @SuppressWarnings("unchecked") // Only lists of T get in under this clause.
+    /** Adds a value to a clause that may be repeated, such as {@code GRANT}. */
+    @SuppressWarnings("unchecked") // The value stored for this clause is always a List<T>.
     public <T> void add(Clause<List<T>> clause, T value, Span keywords) {
       given.merge(
           clause,

@@ -6,7 +6,7 @@ import dev.lakespec.program.source.Span;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A key. Only a foreign one has a {@code target}. */
+/** A primary, unique or foreign key. Only a foreign key has a {@code target}. */
 public record KeySyntax(
     @Nullable Name name,
     KeyKind kind,

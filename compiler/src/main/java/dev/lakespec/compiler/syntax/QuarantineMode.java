@@ -2,10 +2,10 @@ package dev.lakespec.compiler.syntax;
 
 /** Where an entity keeps the rows that it quarantines. */
 public enum QuarantineMode {
-  /** In a table of their own. */
+  /** Quarantined rows go to the error table. */
   TABLE,
-  /** Among the good ones, marked by a column. */
+  /** Quarantined and good rows share one table, and a flag column tells them apart. */
   FLAG,
-  /** In a table of their own, and every row once more as it arrived. */
+  /** Quarantined rows go to the error table, and the input table has every row as it arrived. */
   SPLIT
 }

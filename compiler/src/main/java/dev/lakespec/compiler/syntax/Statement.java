@@ -44,11 +44,11 @@ public sealed interface Statement {
   record External(DottedName name, List<ColumnSyntax> columns) implements Statement {}
 
   /**
-   * A statement whose mistake has been reported. What it meant to declare is remembered, so that
-   * the uses of that name are not reported too.
+   * A statement with a syntax error that has already been reported. The name that the statement
+   * meant to declare is kept, so that uses of the name do not cause further errors.
    *
-   * @param keyword its first word, in lower case
-   * @param name the dotted name after that, in lower case
+   * @param keyword the statement's first word, in lower case
+   * @param name the dotted name after that word, in lower case
    */
   record Broken(String keyword, String name) implements Statement {}
 }

@@ -7,7 +7,7 @@ import java.util.List;
 public sealed interface TypeSyntax {
   Span span();
 
-  /** A type with no types inside. Spark's parser reads its {@code text}. */
+  /** A type that is not an array, a map or a struct. Spark's parser reads its {@code text}. */
   record Simple(String text, Span span) implements TypeSyntax {}
 
   record ArrayOf(TypeSyntax element, Span span) implements TypeSyntax {}

@@ -1,4 +1,4 @@
-/** The statements of a spec as they were written, with their places. */
+/** The syntax tree: the statements of a spec as they were written, with their source positions. */
 @NullMarked
 @Unstable
 package dev.lakespec.compiler.syntax;

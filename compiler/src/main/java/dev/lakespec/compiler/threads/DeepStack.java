@@ -4,7 +4,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 
-/** Runs work that recurses once for each level of a tree, as Catalyst does with large frames. */
+/**
+ * Runs work on a thread with a large stack. Catalyst recurses once for each level of a tree and has
+ * large stack frames, so a deeply nested query would overflow the default stack.
+ */
 public final class DeepStack {
   private static final long BYTES = 64 << 20;
 
@@ -22,7 +25,7 @@ public final class DeepStack {
     return await(task);
   }
 
-  /** Throws what the work threw. */
+  /** Waits for the task's result. If the task threw a runtime exception, that is rethrown. */
   public static <T> T await(java.util.concurrent.Future<T> task) {
     try {
       return task.get();

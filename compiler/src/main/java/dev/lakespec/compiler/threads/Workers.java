@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
-/** The threads of one compile. Results never depend on which thread did what. */
+/** The worker threads of one compilation. Results never depend on how work is scheduled. */
 public final class Workers implements java.util.concurrent.Executor {
   private static final int COUNT = Runtime.getRuntime().availableProcessors();
 
@@ -43,7 +43,9 @@ public final class Workers implements java.util.concurrent.Executor {
   }
 
   /**
-   * The results in order. A failure stops the rest, and the failure of the earliest item is thrown.
+   * Applies {@code work} to the items in parallel, and returns the results in the order of the
+   * items. If any item fails, the failure of the earliest such item is thrown, and items that have
+   * not started by then are skipped.
    */
   public <T, R> List<R> map(List<T> items, Function<T, R> work) {
     List<FutureTask<R>> tasks =

@@ -8,9 +8,9 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A name followed by arguments: the tokens from {@code first} to {@code last}, both included. */
+/** A macro call. It covers the tokens from {@code first} to {@code last}, both included. */
 record Call(String name, int first, int last, List<Tokens> arguments) {
-  /** The call of one of {@code macros} that starts at a token, if one does. */
+  /** The call that starts at token {@code first}, if that token starts a call of a macro. */
   static Optional<Call> at(Tokens sql, int first, Set<String> macros) {
     int open = sql.isName(first) ? sql.next(first) : -1;
     if (!sql.is(open, "(") || !macros.contains(sql.get(first).key())) {
@@ -18,7 +18,7 @@ record Call(String name, int first, int last, List<Tokens> arguments) {
     }
     int before = sql.previous(first);
     int close = sql.closing(open);
-    // A table's alias and a CTE take a list of columns in the same way.
+    // `name(a, b)` is not a call where it is a table alias or a CTE with a list of columns.
     boolean namesColumns =
         sql.is(before, "as")
             || sql.is(before, ")")
@@ -42,7 +42,7 @@ record Call(String name, int first, int last, List<Tokens> arguments) {
     return Optional.of(new Call(sql.get(first).key(), first, close, arguments));
   }
 
-  /** Every call, those in arguments too. */
+  /** Every macro call in the SQL, including calls in the arguments of other calls. */
   static List<Call> allIn(Tokens sql, Set<String> macros) {
     return macros.isEmpty()
         ? List.of()

@@ -20,16 +20,20 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Inlines the macro calls of one query or expression. Arguments keep their places in the spec, and
- * the tokens of a body take the place of the call, so that messages point at what the author wrote.
+ * Inlines the macro calls of one query or expression. The tokens of a macro's body get the source
+ * position of the call in the spec, so that diagnostics point at what the author wrote. The tokens
+ * of an argument keep their own positions.
  */
 final class Expansion {
-  /** Bounds the time that macros can spend on arguments which they then throw away. */
-  private static final int STEPS = 16 * Limits.MACRO_CHARACTERS;
+  /**
+   * The most tokens that one expansion may produce, counting intermediate results. The limit on the
+   * size of the result does not bound the time, since a macro can discard a large argument.
+   */
+  private static final int MAX_STEPS = 16 * Limits.MACRO_CHARACTERS;
 
-  private static final Set<String> BEFORE_A_WHOLE =
+  private static final Set<String> BEFORE_AN_EXPRESSION =
       Set.of("(", ",", "select", "where", "having", "on", "when", "then", "else");
-  private static final Set<String> AFTER_A_WHOLE =
+  private static final Set<String> AFTER_AN_EXPRESSION =
       Set.of(")", ",", "as", "from", "when", "then", "else", "end");
 
   private final Map<String, Macro> macros;
@@ -39,7 +43,13 @@ final class Expansion {
     this.macros = macros;
   }
 
-  /** The values of a body's parameters, and the call in the spec that led to it. */
+  /**
+   * The context in which a macro's body is expanded.
+   *
+   * @param arguments the SQL for each parameter
+   * @param call the outermost call, which is the call written in the query; null outside a macro
+   * @param macro the name of the macro of that call
+   */
   private record Scope(
       Map<String, Tokens> arguments, @Nullable Span call, @Nullable String macro) {}
 
@@ -91,7 +101,7 @@ final class Expansion {
         characters += added.text().length();
       }
       steps += out.size() - from;
-      if (steps > STEPS || (scope.call() != null && characters > Limits.MACRO_CHARACTERS)) {
+      if (steps > MAX_STEPS || (scope.call() != null && characters > Limits.MACRO_CHARACTERS)) {
         throw Limits.macroSize(place);
       }
     }
@@ -108,44 +118,48 @@ final class Expansion {
   }
 
   /**
-   * Puts {@code value} where the tokens from {@code first} to {@code last} stood, as one operand.
+   * Appends {@code value} in place of the tokens from {@code first} to {@code last}. It gets
+   * parentheses if a neighbouring operator could otherwise bind to a part of it.
    */
   private static void splice(
       List<Token> out, Tokens value, Tokens sql, int first, int last, Scope scope) {
-    Token glue = new Token(Token.Kind.SPACE, " ", requireNonNull(scope.call()), scope.macro());
+    Token space = new Token(Token.Kind.SPACE, " ", requireNonNull(scope.call()), scope.macro());
     int before = sql.previous(first);
     int after = sql.next(last);
     boolean standsAlone =
-        (before < 0 || BEFORE_A_WHOLE.contains(Name.key(sql.get(before).text())))
-            && (after == sql.size() || AFTER_A_WHOLE.contains(Name.key(sql.get(after).text())));
+        (before < 0 || BEFORE_AN_EXPRESSION.contains(Name.key(sql.get(before).text())))
+            && (after == sql.size() || AFTER_AN_EXPRESSION.contains(Name.key(sql.get(after).text())));
     boolean bare = standsAlone || isOperand(value);
-    if (bare && touches(sql, first - 1)) {
-      out.add(glue);
+    if (bare && needsSpace(sql, first - 1)) {
+      out.add(space);
     }
     if (!bare) {
-      out.add(glue.with(Token.Kind.SYMBOL, "("));
+      out.add(space.with(Token.Kind.SYMBOL, "("));
     }
     out.addAll(value.all());
     if (value.get(value.size() - 1).isLineComment()) {
-      out.add(glue.withText("\n"));
+      out.add(space.withText("\n"));
     }
     if (!bare) {
-      out.add(glue.with(Token.Kind.SYMBOL, ")"));
+      out.add(space.with(Token.Kind.SYMBOL, ")"));
     }
-    if (bare && touches(sql, last + 1)) {
-      out.add(glue);
+    if (bare && needsSpace(sql, last + 1)) {
+      out.add(space);
     }
   }
 
-  /** Whether a token would run together with a word beside it. */
-  private static boolean touches(Tokens sql, int at) {
+  /** Whether the token would merge with an adjacent word unless a space separates them. */
+  private static boolean needsSpace(Tokens sql, int at) {
     return at >= 0
         && at < sql.size()
         && sql.get(at).isCode()
         && sql.get(at).kind() != Token.Kind.SYMBOL;
   }
 
-  /** A name, a literal or a call: no operator can pull it apart. */
+  /**
+   * Whether the SQL needs no parentheses as an operand: it is a name, a literal, a call, or already
+   * in parentheses.
+   */
   private static boolean isOperand(Tokens value) {
     int first = value.next(-1);
     int last = value.previous(value.size());
@@ -160,7 +174,10 @@ final class Expansion {
     return open > last || (value.is(open, "(") && value.closing(open) == last);
   }
 
-  /** Whether a token stands where a column could: not as a field, a function, a type or a unit. */
+  /**
+   * Whether the token could be a column reference, as opposed to the name of a field, a function, a
+   * type or an interval unit.
+   */
   private static boolean isColumn(Tokens sql, int at) {
     if (!sql.isName(at)) {
       return false;

@@ -28,7 +28,8 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * The macros of a project. A mistake in one is reported at the macro, and not again at its calls.
+ * The macros of a project. A mistake in a macro is reported at its declaration, and not again at
+ * each call.
  */
 public final class Macros {
   private final Map<String, Macro> macros = new LinkedHashMap<>();
@@ -93,20 +94,26 @@ public final class Macros {
     if (calls.isEmpty()) {
       return Optional.of(sql);
     }
-    boolean sound =
+    boolean valid =
         calls.stream()
-            .filter(call -> !fits(call, sql) || broken.contains(call.name()))
+            .filter(call -> !checkArguments(call, sql) || broken.contains(call.name()))
             .toList()
             .isEmpty();
-    return sound ? Optional.of(new Expansion(macros).of(sql)) : Optional.empty();
+    return valid ? Optional.of(new Expansion(macros).of(sql)) : Optional.empty();
   }
 
-  /** An expression with other SQL in place of some columns, which are named in lower case. */
+  /**
+   * Replaces columns in an expression with other SQL. The keys of {@code values} are column names
+   * in lower case.
+   */
   public static Tokens substitute(Tokens sql, Map<String, Tokens> values) {
     return new Expansion(Map.of()).with(sql, values);
   }
 
-  /** Checks a macro once, after those that it calls, and returns how deep its calls go. */
+  /**
+   * Checks a macro and the macros that it calls, each only once. Returns the depth of the longest
+   * chain of calls that starts at this macro.
+   */
   private int check(String name, List<String> callers) {
     Macro macro = macros.get(name);
     if (macro == null || depths.containsKey(name)) {
@@ -143,7 +150,7 @@ public final class Macros {
         if (callers.size() >= Limits.NESTING || depth > Limits.NESTING) {
           throw Limits.nesting(span);
         }
-        if (!fits(call, macro.body()) || broken.contains(call.name())) {
+        if (!checkArguments(call, macro.body()) || broken.contains(call.name())) {
           broken.add(name);
         }
       }
@@ -156,14 +163,17 @@ public final class Macros {
     return depth;
   }
 
-  /** No keyword is reserved, so an expression may also start with a column named `select`. */
+  /**
+   * Whether the body is a query without parentheses of its own. The first word alone does not tell:
+   * no keyword is reserved, so an expression may start with a column named {@code select}.
+   */
   private static boolean isBareQuery(Tokens body) {
     return Stream.of("select", "with", "from", "values", "table")
             .anyMatch(word -> body.is(body.next(-1), word))
         && Catalyst.parseExpression(body, new Report()).isEmpty();
   }
 
-  private boolean fits(Call call, Tokens sql) {
+  private boolean checkArguments(Call call, Tokens sql) {
     Macro macro = macros.get(call.name());
     long given = call.arguments().stream().filter(argument -> !argument.code().isEmpty()).count();
     if (macro == null || (given == macro.parameters().size() && given == call.arguments().size())) {

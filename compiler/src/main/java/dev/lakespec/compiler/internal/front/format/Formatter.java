@@ -17,13 +17,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Gives a spec file the one layout. The SQL in it keeps its author's, which the generated files
- * show.
+ * Formats a spec file in the canonical style. The SQL inside the file keeps its author's
+ * formatting, because the generated files show that SQL.
  */
 public final class Formatter {
   private Formatter() {}
 
-  /** Nothing if the file does not parse, which is reported. */
+  /** The formatted text. Empty if the file has syntax errors, which are reported. */
   public static Optional<String> format(SourceFile file, Report report) {
     int errors = report.errorCount();
     LimitScan.check(List.of(file));
@@ -41,7 +41,8 @@ public final class Formatter {
         if (!code.isEmpty()) {
           Span end = at < tokens.size() ? tokens.get(at).span() : null;
           LakeParser.StatementContext statement = SyntaxErrors.parse(code, report).orElseThrow();
-          // A statement of several lines stands apart, which only a trial tells of this one.
+          // A statement of several lines gets an empty line before and after it. Print the
+          // statement on trial first, to find out whether it takes several lines.
           Printer trial = printer.trial(code.get(0).span());
           new StatementFormatter(trial).print(statement, end, false);
           boolean isLong = trial.hasSeveralLines();
@@ -52,7 +53,7 @@ public final class Formatter {
       }
     }
     String text = printer.finish();
-    if (!essence(tokens).equals(essence(lexemes(new SourceFile(file.path(), text))))) {
+    if (!significantTokens(tokens).equals(significantTokens(lexemes(new SourceFile(file.path(), text))))) {
       throw new IllegalStateException(
           "formatting would change the words or comments of " + file.path());
     }
@@ -64,8 +65,11 @@ public final class Formatter {
     return Stream.generate(scanner::next).takeWhile(Objects::nonNull).toList();
   }
 
-  /** All but spaces, the letter case of words, and the punctuation that may be left out. */
-  private static List<String> essence(List<Lexeme> tokens) {
+  /**
+   * The tokens that formatting must preserve. This ignores whitespace, the letter case of words,
+   * and the punctuation that may be optional.
+   */
+  private static List<String> significantTokens(List<Lexeme> tokens) {
     return tokens.stream()
         .filter(token -> token.getType() != LakeLexer.SPACE && !token.getText().matches("[,;:]"))
         .map(

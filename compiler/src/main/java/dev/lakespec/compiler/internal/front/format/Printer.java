@@ -10,8 +10,9 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
- * Writes a file's tokens again with other gaps. A comment that followed something on its line still
- * does, and any other gets a line of its own, so each stays with what it is about.
+ * Prints a file's tokens with new whitespace between them. A comment that followed code on the same
+ * line stays on that line, and any other comment gets a line of its own. Each comment therefore
+ * stays next to the code that it describes.
  */
 final class Printer {
   private static final Pattern EMPTY_LINE = Pattern.compile("\n[^\\S\n]*\n");
@@ -20,17 +21,17 @@ final class Printer {
   private final NavigableMap<Integer, Span> comments;
   private final StringBuilder text = new StringBuilder();
 
-  /** How far the source has been printed. */
+  /** The offset in the source file up to which everything has been printed. */
   private int position;
 
-  /** After a line comment, nothing more fits on the line. */
+  /** Whether the current line ends in a line comment, so that nothing can be appended to it. */
   private boolean lineIsClosed;
 
   /**
-   * What stands before a token.
+   * The whitespace before a token.
    *
-   * @param spaces on the same line, or -1 for a new line
-   * @param indent of a new line, also one that a comment forces
+   * @param spaces how many spaces precede the token on the same line, or -1 to start a new line
+   * @param indent the indentation if the token starts a new line, which a comment may also force
    */
   record Gap(int spaces, int indent, Blank blank) {
     static Gap line(int indent, Blank blank) {
@@ -42,7 +43,7 @@ final class Printer {
     }
   }
 
-  /** Whether an empty line comes before a new one. */
+  /** Whether an empty line is printed before a token that starts a new line. */
   enum Blank {
     NEVER,
     AS_WRITTEN,
@@ -62,7 +63,7 @@ final class Printer {
     this.position = position;
   }
 
-  /** An empty printer that stands at a token, to see how something would come out. */
+  /** A scratch printer that starts at the given token, for measuring how something would print. */
   Printer trial(Span first) {
     return new Printer(file, comments, first.start());
   }
@@ -75,7 +76,7 @@ final class Printer {
     return text.indexOf("\n") >= 0;
   }
 
-  /** The cells that the last line takes. */
+  /** The display width of the last line. */
   int column() {
     return Display.width(text.substring(text.lastIndexOf("\n") + 1));
   }
@@ -85,7 +86,10 @@ final class Printer {
     token(source, printed, gap, gap.indent());
   }
 
-  /** Comments before a closing parenthesis are indented as the items are. */
+  /**
+   * Prints a token, and gives the comments before it their own indentation. A comment before a
+   * closing parenthesis is thus indented like the items of the list.
+   */
   void token(Span source, String printed, Gap gap, int commentIndent) {
     Blank blank = gap.blank();
     boolean ownLine = false;
@@ -111,12 +115,12 @@ final class Printer {
     lineIsClosed = false;
   }
 
-  /** Punctuation that goes directly after the last token, before any comment. */
+  /** Appends punctuation directly after the last token, before any comment. */
   void attach(String symbol) {
     text.append(symbol);
   }
 
-  /** For SQL that ends in a line comment. */
+  /** Forces the next token onto a new line. Call this after SQL that ends in a line comment. */
   void closeLine() {
     lineIsClosed = true;
   }

@@ -22,21 +22,21 @@ import org.antlr.v4.runtime.tree.ParseTree;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
-/** Decides the gap before each token of one statement. */
+/** Decides the whitespace before each token of one statement. */
 final class StatementFormatter {
   private static final int WIDTH = 100;
 
-  /** A longer name is not lined up with the others. */
-  private static final int ALIGNED = 32;
+  /** The longest column name after which the type is still aligned with the other types. */
+  private static final int MAX_ALIGNED_NAME = 32;
 
   private final Printer printer;
 
-  /** Whether this is a trial of how wide something is on one line. */
+  /** Whether line breaks are suppressed, in order to measure how wide something is on one line. */
   private final boolean flat;
 
   private Gap next = Gap.of(0, 0);
 
-  /** Of the line that is being printed. */
+  /** The indentation of the line that is being printed. */
   private int indent;
 
   StatementFormatter(Printer printer) {
@@ -49,8 +49,8 @@ final class StatementFormatter {
   }
 
   /** {@code semicolon} is null if the file's last statement has none. */
-  void print(LakeParser.StatementContext statement, @Nullable Span semicolon, boolean apart) {
-    next = Gap.line(0, apart ? Blank.ALWAYS : Blank.AS_WRITTEN);
+  void print(LakeParser.StatementContext statement, @Nullable Span semicolon, boolean afterEmptyLine) {
+    next = Gap.line(0, afterEmptyLine ? Blank.ALWAYS : Blank.AS_WRITTEN);
     Span whole = Leaves.span(statement);
     LakeParser.SqlContext query = statement.getRuleContext(LakeParser.SqlContext.class, 0);
     List<ParseTree> parts = statement.children;
@@ -67,7 +67,10 @@ final class StatementFormatter {
         semicolon == null ? new Span(whole.file(), end, end) : semicolon, ";", Gap.of(0, 0));
   }
 
-  /** At the margin, a query compiles to the same text wherever it stood. */
+  /**
+   * Prints {@code AS} and the query. A long query starts at the left margin. The compiler removes a
+   * query's common indentation too, so moving the query does not change the generated SQL.
+   */
   private void query(Span as, Span query, boolean followsName) {
     Tokens sql = Margins.dedented(SqlScanner.tokens(query).trimmed());
     boolean isShort =
@@ -135,7 +138,7 @@ final class StatementFormatter {
 
   /** {@code parts} run from the opening bracket to the closing one. */
   private void list(ParserRuleContext owner, List<ParseTree> parts) {
-    boolean touches =
+    boolean followsWithoutSpace =
         owner instanceof LakeParser.TypeContext
             || owner instanceof LakeParser.MacroContext
             || owner instanceof LakeParser.ExternalFunctionContext;
@@ -153,7 +156,7 @@ final class StatementFormatter {
                                 && !(item instanceof LakeParser.ColumnItemContext))
                 || !fits(owner, parts));
     int outer = indent;
-    next = Gap.of(touches ? 0 : 1, indent + 2);
+    next = Gap.of(followsWithoutSpace ? 0 : 1, indent + 2);
     emit(spanOf(parts.get(0)), parts.get(0).getText());
     next = Gap.of(0, indent + 2);
     int width =
@@ -161,7 +164,7 @@ final class StatementFormatter {
             .map(StatementFormatter::columnOf)
             .filter(Objects::nonNull)
             .mapToInt(column -> Display.width(column.name().getText()))
-            .filter(each -> each <= ALIGNED)
+            .filter(each -> each <= MAX_ALIGNED_NAME)
             .max()
             .orElse(0);
     for (int at = 0; at < items.size(); at++) {
@@ -213,7 +216,10 @@ final class StatementFormatter {
     return !trial.hasSeveralLines() && taken + trial.column() < WIDTH;
   }
 
-  /** A long expression is a block, in which its lines keep their places beside each other. */
+  /**
+   * Prints an expression in parentheses. A long or multi-line expression becomes an indented block,
+   * whose lines keep their indentation relative to each other.
+   */
   private void expression(LakeParser.ExpressionContext expression) {
     Tokens sql = Margins.dedented(SqlScanner.tokens(Leaves.inside(expression)).trimmed());
     if ((flat || printer.column() + Display.width(sql.text()) + " (),".length() <= WIDTH)
@@ -230,7 +236,7 @@ final class StatementFormatter {
   private void terminal(TerminalNode terminal) {
     int type = terminal.getSymbol().getType();
     if (type == LakeLexer.COMMA) {
-      // Outside brackets, only privileges are listed.
+      // The only commas outside brackets are those between the privileges of a GRANT.
       ParserRuleContext grant = (ParserRuleContext) terminal.getParent();
       printer.attach(
           grant.getChild(grant.children.indexOf(terminal) + 1)

@@ -1,4 +1,4 @@
-/** Gives a spec its one format, for {@code lakespec fmt}. */
+/** Formats a spec in the canonical style, for {@code lakespec fmt}. */
 @NullMarked
 package dev.lakespec.compiler.internal.front.format;
 

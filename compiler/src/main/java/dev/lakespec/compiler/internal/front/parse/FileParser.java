@@ -18,7 +18,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Cuts a file into statements and parses each, so that one mistake hides no other. */
+/**
+ * Splits a file into statements and parses each separately, so that a syntax error in one statement
+ * does not hide the errors in others.
+ */
 public final class FileParser {
   private static final Pattern ALLOW = Pattern.compile("(?i)--\\s*lakespec:\\s*allow\\s+(.*)");
 
@@ -33,16 +36,16 @@ public final class FileParser {
   public static ParsedFile parse(SourceFile file, Report report) {
     FileParser parser = new FileParser(report);
     Scanner scanner = Scanner.of(file);
-    List<Lexeme> run = new ArrayList<>();
+    List<Lexeme> chunk = new ArrayList<>();
     boolean ended = false;
     for (Lexeme next = scanner.next(); next != null; next = scanner.next()) {
       // A comment after the `;`, on its line, still belongs to the statement.
       if (ended && (next.isCode() || (!next.isComment() && next.getText().contains("\n")))) {
-        parser.parseRun(run);
-        run = new ArrayList<>();
+        parser.parseChunk(chunk);
+        chunk = new ArrayList<>();
         ended = false;
       }
-      run.add(next);
+      chunk.add(next);
       ended |= next.getType() == LakeLexer.SEMICOLON;
     }
     Optional<Span> comment = scanner.unclosedComment();
@@ -54,15 +57,18 @@ public final class FileParser {
               "end it with `*/`; comments nest, so each `/*` needs one"));
       parser.statements.add(new Statement.Broken("", ""));
     } else {
-      parser.parseRun(run);
+      parser.parseChunk(chunk);
     }
     return new ParsedFile(List.copyOf(parser.statements), List.copyOf(parser.allowances));
   }
 
-  /** Parses what stands before one {@code ;}: several statements, if others were forgotten. */
-  private void parseRun(List<Lexeme> run) {
+  /**
+   * Parses the tokens up to one {@code ;}. They hold several statements if the author forgot a
+   * semicolon between them.
+   */
+  private void parseChunk(List<Lexeme> chunk) {
     List<Lexeme> code =
-        run.stream()
+        chunk.stream()
             .filter(each -> each.isCode() && each.getType() != LakeLexer.SEMICOLON)
             .toList();
     if (code.isEmpty()) {
@@ -71,11 +77,12 @@ public final class FileParser {
     Optional<Diagnostic> unclosed = SyntaxErrors.unclosedQuote(code);
     if (unclosed.isPresent()) {
       report.add(unclosed.get());
-      // Strings and code have changed places, so other statements may be hidden in this one.
+      // After an unclosed quote, code is read as a string and strings as code. These tokens may
+      // therefore hide any number of other statements.
       statements.add(new Statement.Broken("", ""));
       return;
     }
-    noteAllowances(run, code);
+    noteAllowances(chunk, code);
     int start = 0;
     for (int head : StatementHeads.within(code)) {
       Span last = code.get(head - 1).span();
@@ -88,7 +95,7 @@ public final class FileParser {
       start = head;
     }
     parseStatement(
-        code.subList(start, code.size()), start == 0 ? run : code.subList(start, code.size()));
+        code.subList(start, code.size()), start == 0 ? chunk : code.subList(start, code.size()));
   }
 
   private void parseStatement(List<Lexeme> code, List<Lexeme> withComments) {
@@ -116,10 +123,10 @@ public final class FileParser {
     return new Statement.Broken(Name.key(code.get(0).getText()), name.toString());
   }
 
-  private void noteAllowances(List<Lexeme> run, List<Lexeme> code) {
+  private void noteAllowances(List<Lexeme> chunk, List<Lexeme> code) {
     Span statement = code.get(0).span().through(code.get(code.size() - 1).span());
 
-    for (Lexeme comment : run.subList(0, run.indexOf(code.get(0)))) {
+    for (Lexeme comment : chunk.subList(0, chunk.indexOf(code.get(0)))) {
       Matcher allow = ALLOW.matcher(comment.getText());
       if (allow.matches()) {
         List<String> warnings =

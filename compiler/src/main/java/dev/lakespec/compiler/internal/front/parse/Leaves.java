@@ -43,7 +43,7 @@ public final class Leaves {
     return span;
   }
 
-  /** What stands between the parentheses, with its comments. */
+  /** The text between the parentheses of an expression, including comments. */
   public static Span inside(LakeParser.ExpressionContext expression) {
     Span whole = span(expression);
     return new Span(whole.file(), whole.start() + 1, whole.end() - 1);
@@ -57,7 +57,7 @@ public final class Leaves {
     return names.stream().map(Leaves::name).toList();
   }
 
-  /** Empty for a list that is left out. */
+  /** The names of an optional list; empty if the list is absent. */
   static List<Name> listed(LakeParser.@Nullable NamesContext list) {
     return list == null ? List.of() : names(list.name());
   }

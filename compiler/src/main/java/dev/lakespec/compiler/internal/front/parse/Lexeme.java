@@ -5,7 +5,7 @@ import dev.lakespec.program.source.Span;
 import dev.lakespec.program.sql.Token;
 import org.antlr.v4.runtime.CommonToken;
 
-/** An ANTLR token whose place is counted in UTF-16 units, where ANTLR counts code points. */
+/** An ANTLR token with a source position in UTF-16 units. ANTLR itself counts code points. */
 public final class Lexeme extends CommonToken {
   private static final long serialVersionUID = 1;
   private final transient Span span;

@@ -10,7 +10,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 
-/** Holds files to the limits of the language before any tree is built, in constant memory. */
+/**
+ * Checks files against the size limits of the language before any tree is built. The scan looks at
+ * one token at a time, so it takes constant memory.
+ */
 public final class LimitScan {
   private static final Set<String> SEPARATORS =
       Set.of(",", "and", "or", "when", "then", "else", "select", "from");
@@ -39,7 +42,8 @@ public final class LimitScan {
   /** Throws {@link Limits.Exceeded} at the first token past a limit. */
   public static void check(List<SourceFile> files) {
     LimitScan scan = new LimitScan();
-    // Each entity but a file's last ends with a `;`.
+    // Every entity except the last of a file ends with `;`, so counting the semicolons gives an
+    // upper bound for the number of entities.
     boolean fewEntities =
         files.stream()
                 .mapToLong(
@@ -47,7 +51,7 @@ public final class LimitScan {
                 .sum()
             <= Limits.ENTITIES;
     for (SourceFile file : files) {
-      if (fewEntities && isPlainlyWithin(file.text())) {
+      if (fewEntities && isClearlyWithinLimits(file.text())) {
         continue;
       }
       scan.previous = ";";
@@ -66,10 +70,10 @@ public final class LimitScan {
   }
 
   /**
-   * Whether the text has too few of the characters and words that the limits count, wherever they
-   * stand.
+   * A quick test that saves lexing most files. Returns true if the text has too few brackets,
+   * operators and commas to exceed a limit, even counting those in strings and comments.
    */
-  private static boolean isPlainlyWithin(String text) {
+  private static boolean isClearlyWithinLimits(String text) {
     int counted = 0;
     int commas = 0;
     for (int at = 0; at < text.length(); at++) {
@@ -121,7 +125,8 @@ public final class LimitScan {
     } else if (token.length() == 1
         && "+-*/%|&^[".contains(token)
         && ++level.operators > 2 * Limits.CHAIN) {
-      // Twice the limit, since `||` is two tokens. The parsed tree is held to the limit itself.
+      // Allow twice the limit here, since `||` is two tokens. The exact limit is checked later, on
+      // the parsed tree.
       throw Limits.chain(span);
     }
   }
@@ -151,7 +156,8 @@ public final class LimitScan {
       }
       level = open.isEmpty() ? level : open.pop();
     } else if (token.equals(level.closer) || (token.equals(",") && level.closer.equals("end"))) {
-      // No comma stands directly in a CASE, so there `case` was a column's name.
+      // A CASE expression never has a comma at its own level. If a comma closes this level, the
+      // word `case` was the name of a column.
       level = open.pop();
     }
     inHead &= !token.equals("(") && !token.equals("as");

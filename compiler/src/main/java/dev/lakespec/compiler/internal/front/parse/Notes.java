@@ -8,7 +8,10 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Hands each comment of a statement to the part that it is about, once. */
+/**
+ * Assigns each comment of a statement to the query, column or constraint that it describes, or else
+ * to the statement itself. No comment is assigned twice.
+ */
 final class Notes {
   private final List<Lexeme> tokens;
   private final NavigableMap<Integer, Span> comments = new TreeMap<>();
@@ -21,7 +24,7 @@ final class Notes {
       if (token.isComment()) {
         comments.put(token.span().start(), token.span());
       } else if (!started && token.getText().chars().filter(unit -> unit == '\n').count() > 1) {
-        // An empty line sets a comment off from the statement: it is about the file.
+        // Comments that an empty line separates from the statement describe the file, so drop them.
         comments.clear();
       }
     }
@@ -41,7 +44,8 @@ final class Notes {
   }
 
   /**
-   * The comments after {@code from}, up to the item's end and, if nothing else follows, its line's.
+   * Takes the comments of one item in a list: all unassigned comments from offset {@code from} to
+   * the end of the item's last line, or to the next item if that starts earlier.
    */
   List<String> ofItem(int from, Span item, int nextItem) {
     if (comments.isEmpty()) {

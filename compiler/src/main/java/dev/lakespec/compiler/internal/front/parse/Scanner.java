@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.antlr.v4.runtime.CharStreams;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a span token by token, and keeps none of them. */
+/** Reads a span one token at a time, without keeping the tokens in memory. */
 public final class Scanner {
   private final LakeLexer lexer;
   private final Span whole;
@@ -38,7 +38,7 @@ public final class Scanner {
     return new Lexeme(token.getType(), token.getChannel(), new Span(whole.file(), start, offset));
   }
 
-  /** After the last token: the start of a comment that was never closed, if there is one. */
+  /** The start of a comment that was never closed, if any. Call this after the last token. */
   Optional<Span> unclosedComment() {
     return offset < whole.end()
         ? Optional.of(new Span(whole.file(), offset, offset + 2))

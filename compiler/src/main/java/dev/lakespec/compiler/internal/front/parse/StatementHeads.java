@@ -7,10 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Spots a statement that starts where a {@code ;} was forgotten, even at the end of a query. */
+/**
+ * Finds where a new statement starts although the {@code ;} before it is missing. This also works
+ * if the previous statement ends in a query.
+ */
 final class StatementHeads {
-  /** After these words a name must follow, so what follows them starts no statement. */
-  private static final Set<String> WANT_A_NAME =
+  /** These words must be followed by a name, so the word after them cannot start a statement. */
+  private static final Set<String> FOLLOWED_BY_A_NAME =
       Set.of(
           "select",
           "distinct",
@@ -69,7 +72,7 @@ final class StatementHeads {
 
   private static boolean mayEnd(Lexeme last) {
     return last.isName()
-        ? !WANT_A_NAME.contains(Name.key(last.getText()))
+        ? !FOLLOWED_BY_A_NAME.contains(Name.key(last.getText()))
         : Set.of(LakeLexer.RIGHT_PAREN, LakeLexer.STRING, LakeLexer.NUMBER)
             .contains(last.getType());
   }
@@ -78,7 +81,7 @@ final class StatementHeads {
     Lexeme name = code.get(at + 1);
     if (!Lexeme.isKeyword(code.get(at).getType())
         || !name.isName()
-        || WANT_A_NAME.contains(Name.key(name.getText()))) {
+        || FOLLOWED_BY_A_NAME.contains(Name.key(name.getText()))) {
       return false;
     }
     int after = at + 2 < code.size() ? code.get(at + 2).getType() : LakeLexer.EOF;

@@ -28,7 +28,7 @@ import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.IntervalSet;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 
-/** Runs the parser on one statement, and words its first mistake. */
+/** Runs the parser on one statement, and turns the first syntax error into a diagnostic. */
 public final class SyntaxErrors {
   private SyntaxErrors() {}
 
@@ -42,14 +42,14 @@ public final class SyntaxErrors {
       return Optional.of(
           parser(code, new BailErrorStrategy(), PredictionMode.SLL).singleStatement().statement());
     } catch (ParseCancellationException fastModeFailed) {
-      return parseWithCare(code, report);
+      return parseWithFullContext(code, report);
     }
   }
 
-  private static Optional<LakeParser.StatementContext> parseWithCare(
+  private static Optional<LakeParser.StatementContext> parseWithFullContext(
       List<Lexeme> code, Report report) {
-    Expectations expectations = new Expectations();
-    LakeParser parser = parser(code, expectations, PredictionMode.LL);
+    ExpectedTokensStrategy expectedTokens = new ExpectedTokensStrategy();
+    LakeParser parser = parser(code, expectedTokens, PredictionMode.LL);
     try {
       return Optional.of(parser.singleStatement().statement());
     } catch (ParseCancellationException cancelled) {
@@ -63,8 +63,8 @@ public final class SyntaxErrors {
       } else {
         expected.addAll(failure.getExpectedTokens());
       }
-      if (expectations.index == at) {
-        expected.addAll(expectations.tokens);
+      if (expectedTokens.index == at) {
+        expected.addAll(expectedTokens.tokens);
       }
       report.add(describe(code, at, expected));
       return Optional.empty();
@@ -85,8 +85,11 @@ public final class SyntaxErrors {
     return parser;
   }
 
-  /** Fails at the first choice that no branch takes, while all that could follow is still known. */
-  private static final class Expectations extends BailErrorStrategy {
+  /**
+   * An error strategy that fails at the first decision where no alternative matches the token. At
+   * that point the parser still knows every token that could have come next.
+   */
+  private static final class ExpectedTokensStrategy extends BailErrorStrategy {
     private int index = -1;
     private IntervalSet tokens = new IntervalSet();
 
@@ -103,7 +106,8 @@ public final class SyntaxErrors {
   }
 
   private static Diagnostic describe(List<Lexeme> code, int at, IntervalSet expected) {
-    // Up to here a constraint also reads as a column named `constraint`, `check` or `expect`.
+    // Up to this token, a constraint can also be parsed as a column named `constraint`, `check` or
+    // `expect`. The parser's expected tokens would mislead, so these cases have their own messages.
     if (at >= 2 && at < code.size() && code.get(at - 2).getType() == LakeLexer.CONSTRAINT) {
       return unexpected(code.get(at), List.of("CHECK", "EXPECT"), "expected `CHECK` or `EXPECT`");
     }
@@ -166,8 +170,9 @@ public final class SyntaxErrors {
     for (int at = 0; at < code.size(); at++) {
       Lexeme quote = code.get(at);
       if (quote.getType() == LakeLexer.SYMBOL && "'\"`".contains(quote.getText())) {
-        // Quotes pair up across lines, so the first string that spans lines is the likelier
-        // culprit.
+        // Quotes pair up across lines, so the unmatched quote may be far from the mistake. The
+        // first string that spans lines is more likely to be the string that lacks its closing
+        // quote.
         Span start =
             code.subList(0, at).stream()
                 .filter(

@@ -21,11 +21,11 @@ public final class GitRevision {
     this.revision = revision;
   }
 
-  /** Empty if the project did not exist then. */
+  /** The content of each spec, by its path. Empty if the project did not exist at the revision. */
   public Map<String, byte[]> specs() throws IOException {
     String tree =
         new String(
-                finish(
+                outputOf(
                     start(
                         "rev-parse",
                         "--verify",
@@ -34,8 +34,9 @@ public final class GitRevision {
                         revision + "^{tree}")),
                 UTF_8)
             .strip();
-    // Run in the project folder, this lists what lies below it, by paths from there.
-    String listing = new String(finish(start("ls-tree", "-r", "-z", tree)), UTF_8);
+    // Git runs in the project folder, so ls-tree lists only the files below that folder, with paths
+    // relative to it.
+    String listing = new String(outputOf(start("ls-tree", "-r", "-z", tree)), UTF_8);
     Map<String, byte[]> specs = new TreeMap<>();
     Process objects = start("cat-file", "--batch");
     try (OutputStream requests = objects.getOutputStream();
@@ -84,16 +85,16 @@ public final class GitRevision {
     }
   }
 
-  private byte[] finish(Process git) throws IOException {
+  private byte[] outputOf(Process git) throws IOException {
     byte[] output = git.getInputStream().readAllBytes();
-    String complaint = new String(git.getErrorStream().readAllBytes(), UTF_8).strip();
+    String errorOutput = new String(git.getErrorStream().readAllBytes(), UTF_8).strip();
     if (git.onExit().join().exitValue() != 0) {
-      throw missing(complaint);
+      throw missing(errorOutput);
     }
     return output;
   }
 
-  private LakeFailure missing(String complaint) throws IOException {
+  private LakeFailure missing(String errorOutput) throws IOException {
     String shallow =
         new String(
                 start("rev-parse", "--is-shallow-repository").getInputStream().readAllBytes(),
@@ -104,7 +105,7 @@ public final class GitRevision {
             + revision
             + "` is neither a folder nor a git revision here"
             + (shallow.equals("true") ? ", and this clone is shallow" : "")
-            + (complaint.isEmpty() ? "" : " (" + complaint.replaceFirst("^fatal: ", "") + ")"),
+            + (errorOutput.isEmpty() ? "" : " (" + errorOutput.replaceFirst("^fatal: ", "") + ")"),
         switch (shallow) {
           case "true" ->
               "fetch it, as with `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`; in GitHub Actions, check out with `fetch-depth: 0`";

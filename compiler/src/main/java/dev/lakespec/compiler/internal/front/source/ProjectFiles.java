@@ -20,7 +20,9 @@ import java.util.TreeMap;
 public final class ProjectFiles {
   private ProjectFiles() {}
 
-  /** Whether a path from the project folder, with forward slashes, is one of its specs. */
+  /**
+   * Whether a file is a spec. The path is relative to the project folder and has forward slashes.
+   */
   public static boolean isSpec(String path) {
     return path.endsWith(".lake")
         && !path.startsWith("generated/")
@@ -29,8 +31,8 @@ public final class ProjectFiles {
   }
 
   /**
-   * The content of each spec, by its path. Of a file that is too large, it reads only enough to
-   * tell that.
+   * The content of each spec, by its path. A file that exceeds the size limit is read only up to
+   * one byte past the limit.
    */
   public static SortedMap<String, byte[]> read(Path folder) throws IOException {
     SortedMap<String, byte[]> specs = new TreeMap<>();

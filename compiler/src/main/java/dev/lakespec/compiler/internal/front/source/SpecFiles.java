@@ -16,7 +16,7 @@ import java.util.Optional;
 public final class SpecFiles {
   private SpecFiles() {}
 
-  /** The file's text, or nothing if it is not UTF-8, which is reported. */
+  /** The file's text. If the file is not UTF-8, this reports an error and returns nothing. */
   public static Optional<SourceFile> decode(String path, byte[] bytes, Report report) {
     if (bytes.length > Limits.FILE_BYTES) {
       throw Limits.fileSize(startOf(path));
