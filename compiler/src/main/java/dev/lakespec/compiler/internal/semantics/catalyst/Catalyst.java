@@ -33,8 +33,8 @@ import scala.jdk.javaapi.CollectionConverters;
 /** Spark's parser and function catalogue, with no session. */
 public final class Catalyst {
 
-  /** The thread that {@link #prepare} has started, if it has. */
-  private static volatile @Nullable Thread starter;
+  /** The thread that {@link #prepare} started, or null if it has not been called. */
+  private static volatile @Nullable Thread warmUpThread;
 
   private Catalyst() {}
 
@@ -46,7 +46,8 @@ public final class Catalyst {
       ALL.setConfString("spark.sql.ansi.enabled", "true");
       // Each level of nesting may take the analyzer a pass or two.
       ALL.setConfString("spark.sql.analyzer.maxIterations", String.valueOf(5 * Limits.NESTING));
-      // The tables that the optimizer is given hold made-up rows, which it must not evaluate.
+      // The optimizer is given tables with placeholder rows. This rule would evaluate expressions
+      // on those rows.
       ALL.setConfString(
           "spark.sql.optimizer.excludedRules",
           "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation");
@@ -54,19 +55,20 @@ public final class Catalyst {
   }
 
   /**
-   * Runs a first query on a thread of its own, once. Others wait for it: Spark's classes can
-   * deadlock if two threads initialise them.
+   * Warms up Catalyst by running a first query on a background thread. Only the first call has an
+   * effect. Other threads wait for that query before they use Catalyst, because Spark's classes can
+   * deadlock if two threads initialise them at once.
    */
   public static synchronized void prepare(Runnable firstQuery) {
-    if (starter == null) {
+    if (warmUpThread == null) {
       Thread thread = DeepStack.thread(firstQuery);
-      starter = thread;
+      warmUpThread = thread;
       thread.start();
     }
   }
 
-  private static void awaitStart() {
-    Thread thread = starter;
+  private static void awaitWarmUp() {
+    Thread thread = warmUpThread;
     if (thread != null && thread.isAlive() && !thread.equals(Thread.currentThread())) {
       try {
         thread.join();
@@ -76,9 +78,12 @@ public final class Catalyst {
     }
   }
 
-  /** Runs Catalyst under the settings that queries run with. */
+  /**
+   * Runs {@code work} with the SQL settings that queries have at run time, such as ANSI mode and
+   * UTC.
+   */
   public static <T> T run(Supplier<T> work) {
-    awaitStart();
+    awaitWarmUp();
     return SQLConf.withExistingConf(Settings.ALL, work::get);
   }
 
@@ -126,7 +131,8 @@ public final class Catalyst {
       report.add(SqlErrors.describe(refused, sql));
       return Optional.empty();
     }
-    // Each level takes a token, but for the few that a clause adds around it.
+    // Nearly every level of the tree needs at least one token, so short SQL cannot be too deep and
+    // is not measured.
     if (sql.size() > Limits.CHAIN / 4 && isTooDeep(tree)) {
       throw Limits.chain(sql.span());
     }
@@ -167,9 +173,12 @@ public final class Catalyst {
     return all;
   }
 
-  /** Why Spark would refuse this value, if the key is one of its SQL settings and it would. */
+  /**
+   * The reason why Spark would reject this value for a SQL setting. Empty if the value is valid, or
+   * if Spark has no such setting.
+   */
   public static Optional<String> refusalOfSetting(String key, String value) {
-    awaitStart();
+    awaitWarmUp();
     try {
       new SQLConf().setConfString(key, value);
       return Optional.empty();
@@ -180,7 +189,7 @@ public final class Catalyst {
 
   /** The names of Spark's built-in functions. */
   public static Set<String> functions() {
-    awaitStart();
+    awaitWarmUp();
     return Functions.NAMES;
   }
 

@@ -23,7 +23,7 @@ import org.apache.spark.sql.catalyst.trees.Origin;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.jspecify.annotations.Nullable;
 
-/** Words Catalyst's errors in the spec's terms, and finds the tokens that they are about. */
+/** Turns Catalyst's errors into diagnostics, and finds the tokens that each error is about. */
 public final class SqlErrors {
   private static final List<String> KEYWORDS =
       List.of(
@@ -59,7 +59,7 @@ public final class SqlErrors {
     return at(Code.SQL_ANALYSIS, sql, range, SqlErrors.messageOf(error), SqlHints.of(error));
   }
 
-  /** A diagnostic that also says so if its tokens came out of a macro. */
+  /** A diagnostic for a range of tokens. If they came from a macro, the message names the macro. */
   public static Diagnostic at(
       Code code, Tokens sql, Range range, String message, @Nullable String hint) {
     String macro = sql.get(range.first()).macro();
@@ -79,7 +79,8 @@ public final class SqlErrors {
       return at(Code.SQL_SYNTAX, sql, range, SqlErrors.messageOf(error), SqlHints.of(error));
     }
     int at = range.first();
-    // A misspelt keyword reads as an alias, so Spark stumbles one or two tokens later.
+    // Spark parses a misspelt keyword as an alias, and so reports the error one or two tokens
+    // later.
     for (int suspect = at, left = 3;
         suspect >= 0 && left > 0;
         suspect = sql.previous(suspect), left--) {
@@ -160,7 +161,7 @@ public final class SqlErrors {
     return new Range(sql.next(-1), sql.previous(sql.size()));
   }
 
-  /** The tokens that a node was parsed from, if Spark noted them. */
+  /** The tokens that a node was parsed from, if Spark recorded its position. */
   public static Optional<Range> rangeOf(TreeNode<?> node, Tokens sql) {
     Origin origin = node.origin();
     return origin.startIndex().isDefined() && origin.stopIndex().isDefined()
@@ -172,8 +173,9 @@ public final class SqlErrors {
   }
 
   /**
-   * The first place, from token {@code near} on and then from the start, that spells a dotted name.
-   * Spark's positions of arguments and streams are only near the name.
+   * Finds the tokens that spell a dotted name. The search starts at token {@code near} and wraps
+   * around, because the positions that Spark reports for arguments and streams are only close to
+   * the name. If {@code called} is set, the name must be followed by {@code (}.
    */
   public static Optional<Range> find(List<String> name, Tokens sql, int near, boolean called) {
     for (int step = 0; step < sql.size(); step++) {

@@ -3,9 +3,9 @@ package dev.lakespec.compiler.internal.semantics.catalyst;
 import java.util.List;
 import java.util.Map;
 
-/** What to do about an error of Catalyst. Spark's own message mostly says only what is wrong. */
+/** The hints for Catalyst's errors. Spark's own messages mostly say only what is wrong. */
 final class SqlHints {
-  /** Each under a pattern for Spark's error conditions. The first that matches is taken. */
+  /** Each key is a regular expression for Spark's error conditions. The first match wins. */
   private static final List<Map.Entry<String, String>> HINTS =
       List.of(
           Map.entry(

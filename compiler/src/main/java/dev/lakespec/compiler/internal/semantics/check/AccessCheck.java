@@ -11,9 +11,9 @@ import dev.lakespec.program.text.Lists;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Holds grants and tags to what Unity Catalog takes. */
+/** Checks that Unity Catalog would accept the grants and tags. */
 final class AccessCheck implements Check {
-  private static final int MOST_TAGS = 50;
+  private static final int MAX_TAGS = 50;
   private static final List<String> ON_VIEWS =
       List.of("SELECT", "APPLY TAG", "MANAGE", "ALL PRIVILEGES");
   private static final List<String> ON_TABLES =
@@ -46,11 +46,11 @@ final class AccessCheck implements Check {
           found);
       for (List<Setting> tags :
           Lists.plus(List.copyOf(entity.access().columnTags().values()), entity.access().tags())) {
-        if (tags.size() > MOST_TAGS) {
+        if (tags.size() > MAX_TAGS) {
           found.add(
               Code.PROPERTY.at(
-                  tags.get(MOST_TAGS).key().span(),
-                  "Unity Catalog takes " + MOST_TAGS + " tags on one object",
+                  tags.get(MAX_TAGS).key().span(),
+                  "Unity Catalog takes " + MAX_TAGS + " tags on one object",
                   "remove some"));
         }
         tags.stream()

@@ -4,7 +4,7 @@ import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.model.Model;
 import java.util.List;
 
-/** One rule. It reads the model, and keeps no state. */
+/** One validation rule. A check only reads the model, and keeps no state. */
 public interface Check {
   List<Diagnostic> run(Model model);
 
@@ -14,7 +14,7 @@ public interface Check {
         new ReadKindsCheck(),
         new StorableColumnsCheck(),
         new WorkingColumnsCheck(),
-        new ArrangementCheck(),
+        new LayoutCheck(),
         new PropertiesCheck(),
         new FileSetCheck(),
         new KeysCheck(),

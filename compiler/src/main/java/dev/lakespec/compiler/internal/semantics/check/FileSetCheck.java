@@ -21,7 +21,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Holds a file set's columns and options to its format. Spark would ignore a misspelt option. */
+/**
+ * Checks that a file set's columns and options suit its format. Spark itself would silently ignore
+ * a misspelt option.
+ */
 final class FileSetCheck implements Check {
   @Override
   public List<Diagnostic> run(Model model) {

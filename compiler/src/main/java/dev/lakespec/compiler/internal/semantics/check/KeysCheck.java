@@ -22,7 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Holds keys to the columns of their entity, and of the one that they refer to. */
+/** Checks each key against the columns of its entity, and each foreign key against its target. */
 final class KeysCheck implements Check {
   @Override
   public List<Diagnostic> run(Model model) {

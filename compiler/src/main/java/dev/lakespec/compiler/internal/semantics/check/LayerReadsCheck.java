@@ -13,7 +13,10 @@ import dev.lakespec.program.text.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Holds each query to the layers that READS allows. An EXTERNAL table has no layer. */
+/**
+ * Checks that each entity reads only from the layers that the READS of its own layer allows. An
+ * EXTERNAL table has no layer, so any entity may read it.
+ */
 final class LayerReadsCheck implements Check {
   @Override
   public List<Diagnostic> run(Model model) {

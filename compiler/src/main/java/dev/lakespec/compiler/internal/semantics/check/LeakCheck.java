@@ -17,10 +17,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Keeps sensitive values out of what is general. */
+/** Reports sensitive values that would reach a general entity or view. */
 final class LeakCheck implements Check {
-  /** Of a longer path, only both ends are shown. */
-  private static final int STEPS = 10;
+  /** The most steps of a lineage path that a message shows. A longer path loses its middle. */
+  private static final int MAX_STEPS_SHOWN = 10;
 
   @Override
   public List<Diagnostic> run(Model model) {
@@ -32,7 +32,8 @@ final class LeakCheck implements Check {
         continue;
       }
       for (String key : model.sensitivity().of(entity.lineage())) {
-        // A column that only the query has is stored in the entity's other tables, or nowhere.
+        // A column that the query returns but the entity does not list may still be stored in a
+        // companion table. If no table stores it, it does not leak.
         Lists.concat(List.of(entity.name()), entity.tables()).stream()
             .flatMap(
                 table ->
@@ -51,7 +52,10 @@ final class LeakCheck implements Check {
     return found;
   }
 
-  /** Files are copied whole, whatever columns the copy lists or declassifies. */
+  /**
+   * Reports a general file set that copies sensitive files. Files are copied whole, so it makes no
+   * difference which columns the copy lists or declassifies.
+   */
   private static Optional<Diagnostic> leakByCopy(Entity entity, Model model) {
     return entity.withOriginals(model.entities()).stream()
         .skip(1)
@@ -89,11 +93,11 @@ final class LeakCheck implements Check {
     List<String> steps =
         Lists.plus(
             path.stream().map(Origin::toString).toList(), table + "." + Quote.name(column.name()));
-    if (steps.size() > STEPS) {
+    if (steps.size() > MAX_STEPS_SHOWN) {
       steps =
           Lists.concat(
-              Lists.plus(steps.subList(0, STEPS / 2), "(" + (steps.size() - STEPS) + " more)"),
-              Lists.from(steps, steps.size() - STEPS / 2));
+              Lists.plus(steps.subList(0, MAX_STEPS_SHOWN / 2), "(" + (steps.size() - MAX_STEPS_SHOWN) + " more)"),
+              Lists.from(steps, steps.size() - MAX_STEPS_SHOWN / 2));
     }
     return Code.LEAK.at(
         span,

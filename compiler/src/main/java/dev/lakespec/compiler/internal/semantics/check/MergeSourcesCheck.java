@@ -10,7 +10,10 @@ import dev.lakespec.program.load.EntityKind;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Warns of a merge whose source does not tell of its deletes as the merge expects. */
+/**
+ * Warns about a merge that would get deletes wrong. A source that is delivered whole reports no
+ * deletes, and the change feed of a recomputed entity reports every row as deleted.
+ */
 final class MergeSourcesCheck implements Check {
   @Override
   public List<Diagnostic> run(Model model) {

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Warns of partitions that would each hold a few rows. */
+/** Warns about partition columns that would put only a few rows in each partition. */
 final class PartitionsCheck implements Check {
   @Override
   public List<Diagnostic> run(Model model) {
@@ -55,7 +55,10 @@ final class PartitionsCheck implements Check {
     return found;
   }
 
-  /** Whether the partitions up to this one, and not fewer, hold all columns of a key. */
+  /**
+   * Whether {@code last} completes a key: it belongs to a primary, unique or merge key whose other
+   * columns all come before it in {@code PARTITIONED BY}.
+   */
   private static boolean completesKey(Entity entity, Name last) {
     List<Name> partitions = entity.storage().partitionedBy();
     List<String> upToHere =

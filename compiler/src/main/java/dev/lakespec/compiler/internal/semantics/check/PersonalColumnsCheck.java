@@ -19,19 +19,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Finds what would defeat a subject, a mask or a row filter. */
+/** Reports declarations that would undermine the erasure of a subject, a mask or a row filter. */
 final class PersonalColumnsCheck implements Check {
   @Override
   public List<Diagnostic> run(Model model) {
     List<Diagnostic> found = new ArrayList<>();
     model.lineages().all().forEach(lineage -> checkSubjects(lineage, found));
-    // The protected entity behind each name: itself, or one that a view reads.
-    Map<EntityName, EntityName> shown = new HashMap<>();
+    // Maps each entity with a mask or row filter to itself, and each view that reads such an
+    // entity, directly or through other views, to that entity.
+    Map<EntityName, EntityName> protectedSources = new HashMap<>();
     for (Entity entity : model.entities().values()) {
       for (TableRead read : entity.reads()) {
-        EntityName source = read.entity().map(shown::get).orElse(null);
+        EntityName source = read.entity().map(protectedSources::get).orElse(null);
         if (source != null && entity.kind() == EntityKind.VIEW) {
-          shown.putIfAbsent(entity.name(), source);
+          protectedSources.putIfAbsent(entity.name(), source);
         } else if (source != null) {
           found.add(
               Code.READS_PROTECTED.at(
@@ -49,7 +50,7 @@ final class PersonalColumnsCheck implements Check {
         }
       }
       if (entity.isProtected()) {
-        shown.put(entity.name(), entity.name());
+        protectedSources.put(entity.name(), entity.name());
         Optional.ofNullable(model.entities().get(entity.securedView()))
             .ifPresent(
                 other ->

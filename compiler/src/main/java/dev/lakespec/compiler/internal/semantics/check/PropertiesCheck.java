@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds the table properties that Spark or Delta would refuse, or take for something else. */
+/** Reports table properties that Spark or Delta would reject, ignore or misinterpret. */
 final class PropertiesCheck implements Check {
   private static final Pattern RESERVED =
       Pattern.compile(
@@ -108,7 +108,8 @@ final class PropertiesCheck implements Check {
     }
     List<String> keys = DeltaProperty.all().stream().map(DeltaProperty::key).toList();
     int dot = key.indexOf('.');
-    // With a slip in its prefix, Delta would store the property and never act on it.
+    // If the prefix `delta.` is misspelt or missing, Delta stores the property and never acts on
+    // it.
     Optional<String> meant =
         DeltaProperty.find("delta." + key.substring(dot + 1))
             .map(DeltaProperty::key)

@@ -13,7 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Only what grows by appending can be streamed, and a stored view reads only tables. */
+/**
+ * Checks that each read suits the kind of its source. A plain STREAM needs a source that is only
+ * appended to, a view cannot read a stream or a file set, and COPY FROM needs a file set.
+ */
 final class ReadKindsCheck implements Check {
   @Override
   public List<Diagnostic> run(Model model) {

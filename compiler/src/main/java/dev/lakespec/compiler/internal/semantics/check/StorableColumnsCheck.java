@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Delta must be able to store each column of a table, and of its companions. */
+/** Checks that Delta can store each column of an entity's table and of its companion tables. */
 final class StorableColumnsCheck implements Check {
 
   @Override

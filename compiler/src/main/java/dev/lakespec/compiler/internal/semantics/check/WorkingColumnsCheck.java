@@ -20,7 +20,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A load with expectations adds columns of its own, and has no identity values before it writes.
+ * Checks the columns of a load that has expectations or companion tables. Such a load adds working
+ * columns, whose names the entity may not use. Its expectations and its merge also cannot use an
+ * identity column, which gets its value only when the row is written.
  */
 final class WorkingColumnsCheck implements Check {
   private static final Set<String> WHILE_CHECKING = Set.of("_checks", "_fate", Loading.GIVEN);

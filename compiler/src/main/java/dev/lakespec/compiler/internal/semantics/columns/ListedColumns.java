@@ -22,8 +22,11 @@ public final class ListedColumns {
   private final Set<List<String>> seen = new HashSet<>();
 
   /**
-   * For one list. {@code owner} completes "... has no column", and {@code problems} takes what is
-   * wrong with the list.
+   * Creates a checker for one list of columns.
+   *
+   * @param among the columns that the list may name
+   * @param owner the subject of the message "... has no column"
+   * @param problems receives the diagnostics
    */
   public ListedColumns(List<Column> among, String owner, Consumer<Diagnostic> problems) {
     this.among = among;
@@ -32,8 +35,8 @@ public final class ListedColumns {
   }
 
   /**
-   * The listed columns that exist. {@code compared} says whether their values are sorted or
-   * grouped.
+   * Looks up a whole list, and returns the columns that exist. If {@code compared} is set, their
+   * values will be sorted or grouped, so a type that Spark cannot compare is an error.
    */
   public static List<Column> find(
       List<Name> names,
@@ -64,7 +67,9 @@ public final class ListedColumns {
     return List.copyOf(found);
   }
 
-  /** The next column of the list; nothing if it is unknown or repeated. */
+  /**
+   * Looks up the next name of the list. An unknown or repeated name is reported, and gives nothing.
+   */
   public Optional<Column> next(Name name) {
     Optional<Column> column = Column.find(among, name.text());
     return accepts(new DottedName(List.of(name)), column.isPresent(), () -> Column.names(among))
@@ -73,7 +78,8 @@ public final class ListedColumns {
   }
 
   /**
-   * Whether the next path of the list exists and is new. {@code choices} are the paths to suggest.
+   * Checks the next dotted name of the list. Reports it and returns false if it does not exist or
+   * is repeated. {@code choices} are the names to suggest.
    */
   public boolean accepts(DottedName path, boolean exists, Supplier<List<String>> choices) {
     if (!exists) {

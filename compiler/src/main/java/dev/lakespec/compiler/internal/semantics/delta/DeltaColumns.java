@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Delta's rules for columns. */
 public final class DeltaColumns {
-  /** What a change feed gives beside a table's own columns. */
+  /** The columns that a change feed has in addition to the table's own. */
   public static final List<Column> CHANGE_FEED =
       List.of(
           Column.of("_change_type", Types.STRING),
@@ -31,7 +31,9 @@ public final class DeltaColumns {
 
   private DeltaColumns() {}
 
-  /** The first name in a column, its own or a field's, that only column mapping allows. */
+  /**
+   * The first name, of the column or of a nested field, that Delta allows only with column mapping.
+   */
   public static Optional<String> nameNeedingMapping(Column column) {
     Stream<String> fields =
         column.type().withAllParts().stream()
@@ -45,7 +47,7 @@ public final class DeltaColumns {
         .findFirst();
   }
 
-  /** The first type inside this one that Delta cannot keep values of. */
+  /** The first part of the type that Delta cannot store, which may be the type itself. */
   public static Optional<SqlType> unstorablePart(SqlType type) {
     return type.withAllParts().stream()
         .filter(
@@ -56,12 +58,12 @@ public final class DeltaColumns {
         .findFirst();
   }
 
-  /** Whether Delta keeps the least and greatest value, as clustering needs. */
+  /** Whether Delta keeps minimum and maximum statistics for the type, which clustering needs. */
   public static boolean hasStatistics(SqlType type) {
     return type.kind().isNumber() || type.isText() || type.kind().isDateOrTimestamp();
   }
 
-  /** The paths of the columns and struct fields that hold values, in Delta's order. */
+  /** The path and type of each column and nested field that is not a struct, in Delta's order. */
   public static Map<List<String>, SqlType> leaves(List<Column> columns) {
     Map<List<String>, SqlType> leaves = new LinkedHashMap<>();
     for (Column column : columns) {
@@ -87,7 +89,7 @@ public final class DeltaColumns {
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  /** Whether Delta's type widening covers a change, with no file rewritten. */
+  /** Whether Delta's type widening can make this change of type without rewriting any file. */
   public static boolean widensInPlace(SqlType from, SqlType to) {
     if (from.kind() != TypeKind.DECIMAL && to instanceof SqlType.Decimal decimal) {
       return Widening.isLossless(from, to)

@@ -8,7 +8,10 @@ import java.util.Optional;
 public final class PartitionValues {
   private PartitionValues() {}
 
-  /** A list in parentheses, for {@code IN}; nothing if every value of the type is kept. */
+  /**
+   * The values of the type that would be read back as NULL, as a SQL list in parentheses for
+   * {@code IN}. Empty if the type has no such values.
+   */
   public static Optional<String> lost(SqlType type) {
     if (type.isText()) {
       return Optional.of("('', '__HIVE_DEFAULT_PARTITION__')");

@@ -1,13 +1,13 @@
 package dev.lakespec.compiler.internal.semantics.environment;
 
 /**
- * Something that a target can do or demands. Code outside the package {@code target} asks for a
+ * A feature or requirement of a target. Code outside the package {@code target} tests for a
  * capability, and never for a target's name.
  */
 public enum Capability {
   /** Lakespec can be Spark's driver, unless the environment has a {@code connection}. */
   OWN_SESSION,
-  /** A relative path may start at the project folder. */
+  /** A path may be relative to the project folder. */
   PROJECT_FOLDER,
   /** An environment may name a catalog other than {@code spark_catalog}. */
   CATALOGS,
@@ -23,9 +23,7 @@ public enum Capability {
   SET_NOT_NULL,
   /** {@code ANALYZE TABLE} works on a Delta table. */
   ANALYZE_TABLE,
-  /**
-   * Delta takes the table properties and the expressions that only Databricks' version of it knows.
-   */
+  /** Delta accepts the table properties and expressions that only Databricks supports. */
   DATABRICKS_DELTA,
   /** A pipeline creates and loads each entity that has a query. */
   PIPELINE

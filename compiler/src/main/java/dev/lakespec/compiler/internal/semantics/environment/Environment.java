@@ -9,14 +9,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One place where the lake lives.
+ * A named place where the spec is deployed, such as {@code local} or {@code prod}.
  *
- * @param root where layer paths start, if the spec says so
+ * @param root the folder that the layers' paths are relative to, if the spec gives one
  * @param master the URL of a Spark cluster
- * @param connection the environment variable that holds a JDBC URL
- * @param settings Spark's, without the {@code conf.}
- * @param variables without the {@code var.}, in lower case
- * @param groups the users of each, by its name in lower case
+ * @param connection the name of the environment variable that holds a JDBC URL
+ * @param settings the Spark settings, by their keys without the prefix {@code conf.}
+ * @param variables the path variables, by their names in lower case, without the prefix
+ *     {@code var.}
+ * @param groups the users of each group, by the group's name in lower case
  */
 public record Environment(
     String name,
@@ -40,7 +41,7 @@ public record Environment(
     return target.capabilities().contains(capability);
   }
 
-  /** Whether a pipeline owns the entity, in place of plain DDL and the runtime. */
+  /** Whether a DLT pipeline creates and loads the entity, instead of Lakespec's DDL and runtime. */
   public boolean isInPipeline(Entity entity) {
     return can(Capability.PIPELINE)
         && (entity.kind().isLoaded() || entity.kind() == EntityKind.VIEW);
@@ -55,7 +56,10 @@ public record Environment(
     return hasOwnSession() && master == null;
   }
 
-  /** The folder, from the project folder, for what embedded Spark keeps of this environment. */
+  /**
+   * The folder in which embedded Spark keeps this environment's data, relative to the project
+   * folder.
+   */
   public String localFolder() {
     return ".lakespec/" + name;
   }

@@ -26,20 +26,24 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the keys of an {@code ENVIRONMENT} statement. */
+/** Validates an {@code ENVIRONMENT} statement and builds its {@link Environment}. */
 public final class EnvironmentReader {
   private static final List<String> KEYS =
       List.of("target", "root", "catalog", "schema_prefix", "master", "connection");
 
-  /** Settings under which a query would not mean, or have the types, that the compiler checked. */
+  /**
+   * Settings that would give a query another meaning, or other types, than the compiler checked.
+   */
   private static final Pattern CHANGES_MEANING =
       Pattern.compile(
           "(?i)spark\\.sql\\.(ansi\\..*|legacy\\.(?!javaCharsets).*|session\\..*|parser\\..*|function\\..*|variable\\..*"
               + "|caseSensitive|timestampType|storeAssignmentPolicy|decimalOperations\\..*|(group|order)By(Ordinal|Aliases)|mapKeyDedupPolicy|charAsVarchar|preserveCharVarcharTypeInfo"
               + "|binaryOutputStyle|lateralColumnAlias\\..*|defaultCatalog|sources\\.partitionOverwriteMode|files\\.ignore(Corrupt|Missing)Files|parquet\\.binaryAsString|timeType\\..*|geospatial\\..*)");
 
-  /** Settings that the runtime makes itself, to have Delta and to write each batch once. */
-  private static final Pattern TAKEN =
+  /**
+   * Settings that the runtime sets itself, to enable Delta and to write each batch exactly once.
+   */
+  private static final Pattern SET_BY_RUNTIME =
       Pattern.compile(
           "(?i)spark\\.(master|sql\\.(extensions|catalogImplementation|catalog\\.spark_catalog)|databricks\\.delta\\.write\\.txn.*)");
 
@@ -78,7 +82,7 @@ public final class EnvironmentReader {
         || (key.startsWith("conf.") && SECRET.matcher(key).matches())) {
       report.add(
           Code.ENVIRONMENT.at(
-              masked(setting.value().span()),
+              redacted(setting.value().span()),
               "`" + setting.key().value() + "` holds a secret, which may not stand in a spec",
               "let the platform's own credentials provide it, such as environment variables or an instance role"));
     } else if (key.startsWith("conf.")) {
@@ -116,7 +120,7 @@ public final class EnvironmentReader {
               setting.key().span(),
               "`" + key + "` would change what queries mean",
               "remove it; queries run as they were checked, in UTC with ANSI mode on"));
-    } else if (TAKEN.matcher(key).matches()) {
+    } else if (SET_BY_RUNTIME.matcher(key).matches()) {
       report.add(
           Code.ENVIRONMENT.at(
               setting.key().span(), "Lakespec sets `" + key + "` itself", "remove it"));
@@ -214,7 +218,7 @@ public final class EnvironmentReader {
     if (connection != null && !Quote.isPlain(connection.value())) {
       report.add(
           Code.ENVIRONMENT.at(
-              masked(connection.span()),
+              redacted(connection.span()),
               "`connection` names an environment variable, and a URL may not stand in a spec",
               "write `connection = 'LAKE_URL'`, and set LAKE_URL where Lakespec runs"));
     }
@@ -236,8 +240,11 @@ public final class EnvironmentReader {
     }
   }
 
-  /** The same place in a copy of the file without the secret: the line is printed to a log. */
-  private static Span masked(Span secret) {
+  /**
+   * The span of a secret, in a copy of the file where the secret is replaced by {@code '***'}. A
+   * diagnostic prints its source line, which may end up in a log.
+   */
+  private static Span redacted(Span secret) {
     String text =
         new StringBuilder(secret.file().text())
             .replace(secret.start(), secret.end(), "'***'")

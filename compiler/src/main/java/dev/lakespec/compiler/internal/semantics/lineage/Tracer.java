@@ -53,18 +53,24 @@ import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds where each column of a query comes from. What only chooses rows, as a filter, a join or a
- * grouping does, is no origin. An operator that is not known here passes on all that it reads.
+ * Finds the input columns that each result column of a query comes from. A column that only selects
+ * rows, as in a filter, a join or a grouping, is not an origin. For an operator that this class
+ * does not know, each new column is assumed to derive from all the operator's inputs.
  */
 public final class Tracer {
-  /** The columns of each CTE, and of each recursion as far as it has been followed. */
+  /**
+   * The origins of the columns of each CTE, by its ID. {@code loops} has the same for each
+   * recursive CTE, as far as the recursion has been followed.
+   */
   private final Map<Long, List<Set<Origin>>> ctes = new HashMap<>();
 
   private final Map<Long, List<Set<Origin>>> loops = new HashMap<>();
 
   private Tracer() {}
 
-  /** The columns that an expression sees, and those of the query around its own. */
+  /**
+   * The origins of the columns that an expression can use, and the scope of the enclosing query.
+   */
   private record Scope(Map<ExprId, Set<Origin>> columns, @Nullable Scope outer) {
     Optional<Set<Origin>> find(ExprId id) {
       return Optional.ofNullable(columns.get(id))
@@ -85,7 +91,8 @@ public final class Tracer {
 
   private List<Set<Origin>> columnsOf(LogicalPlan plan, @Nullable Scope outer) {
     List<Attribute> output = Catalyst.list(plan.output());
-    // Only the analyzer gives an alias a qualifier: it is the name of a table.
+    // An alias with a qualifier cannot be written in SQL. OfflineAnalyzer creates one for each
+    // input table, with the table's name.
     if (plan instanceof SubqueryAlias table && table.identifier().qualifier().nonEmpty()) {
       String name =
           String.join(
@@ -109,23 +116,23 @@ public final class Tracer {
       return recursion(loop, outer);
     }
     if (plan instanceof Union || plan instanceof Intersect) {
-      return stacked(Catalyst.list(plan.children()), output, outer);
+      return unionOf(Catalyst.list(plan.children()), output, outer);
     }
     if (plan instanceof Except except) {
       return columnsOf(except.left(), outer);
     }
     Scope scope = new Scope(new LinkedHashMap<>(), outer);
-    Catalyst.list(plan.children()).forEach(child -> bring(child, outer, scope));
+    Catalyst.list(plan.children()).forEach(child -> addToScope(child, outer, scope));
     if (plan instanceof LateralJoin join) {
-      bring(join.right().plan(), scope, scope);
+      addToScope(join.right().plan(), scope, scope);
     }
     return outputsOf(plan, output, scope);
   }
 
-  private void bring(LogicalPlan input, @Nullable Scope outer, Scope into) {
+  private void addToScope(LogicalPlan input, @Nullable Scope outer, Scope into) {
     Iterator<Set<Origin>> origins = columnsOf(input, outer).iterator();
     Catalyst.list(input.output())
-        .forEach(column -> into.columns().merge(column.exprId(), origins.next(), Tracer::both));
+        .forEach(column -> into.columns().merge(column.exprId(), origins.next(), Tracer::union));
   }
 
   private List<Set<Origin>> outputsOf(LogicalPlan plan, List<Attribute> output, Scope scope) {
@@ -167,7 +174,7 @@ public final class Tracer {
     return all;
   }
 
-  private List<Set<Origin>> stacked(
+  private List<Set<Origin>> unionOf(
       List<LogicalPlan> branches, List<Attribute> output, @Nullable Scope outer) {
     List<Set<Origin>> columns =
         output.stream().<Set<Origin>>map(any -> new LinkedHashSet<>()).toList();
@@ -183,12 +190,15 @@ public final class Tracer {
     return columns;
   }
 
-  /** Each round may move a value one column further, so it goes on until nothing new arrives. */
+  /**
+   * The origins of a recursive CTE's columns. Each iteration can move a value into another column,
+   * so this repeats until the origins stop changing.
+   */
   private List<Set<Origin>> recursion(UnionLoop loop, @Nullable Scope outer) {
     List<Set<Origin>> columns = columnsOf(loop.anchor(), outer);
     while (!columns.equals(loops.put(loop.id(), columns))) {
       columns =
-          stacked(List.of(loop.anchor(), loop.recursion()), Catalyst.list(loop.output()), outer);
+          unionOf(List.of(loop.anchor(), loop.recursion()), Catalyst.list(loop.output()), outer);
     }
     return columns;
   }
@@ -226,9 +236,10 @@ public final class Tracer {
                 ? columnsOf(subquery.plan(), scope)
                 : List.of());
     Catalyst.list(expression.children()).forEach(child -> parts.add(of(child, scope)));
-    // A full join's USING column is a coalesce.
+    // Spark turns the USING column of a full join into a coalesce, so a coalesce counts as a copy
+    // of its arguments.
     return expression instanceof Coalesce
-        ? parts.stream().reduce(Set.of(), Tracer::both)
+        ? parts.stream().reduce(Set.of(), Tracer::union)
         : through(isCount(expression) ? Way.COUNTED : Way.DERIVED, parts);
   }
 
@@ -239,14 +250,18 @@ public final class Tracer {
             && aggregate.aggregateFunction() instanceof Count;
   }
 
-  /** A cast pairs the fields of structs by position, so their names say nothing after it. */
+  /**
+   * The origins after a cast. The value remains a copy if the cast keeps different values distinct,
+   * and otherwise becomes derived. A cast between structs pairs their fields by position, so the
+   * field names of the origins no longer apply after it.
+   */
   private static Set<Origin> cast(Set<Origin> origins, DataType from, DataType to) {
-    boolean tellsApart =
+    boolean keepsValuesDistinct =
         DataType.equalsIgnoreCaseAndNullability(from, to)
             || (isExact(from) && isExact(to))
             || (from instanceof DateType && to instanceof StringType)
             || (from instanceof StringType && to instanceof DateType);
-    return tellsApart ? origins : through(Way.DERIVED, List.of(origins));
+    return keepsValuesDistinct ? origins : through(Way.DERIVED, List.of(origins));
   }
 
   private static boolean isExact(DataType type) {
@@ -262,7 +277,7 @@ public final class Tracer {
     return all;
   }
 
-  private static Set<Origin> both(Set<Origin> one, Set<Origin> other) {
+  private static Set<Origin> union(Set<Origin> one, Set<Origin> other) {
     Set<Origin> all = new LinkedHashSet<>(one);
     all.addAll(other);
     return all;

@@ -14,18 +14,19 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query that Spark's parser took, with the tables that it names in the order of its text.
+ * A query that Spark's parser accepted, with the tables that it names, in the order of the text.
  *
- * @param plan it parses the text if that has not been done, as when the rest was remembered
+ * @param plan supplies the parsed plan. If this query came from the cache, the supplier parses the
+ *     text on demand.
  */
 public record ParsedQuery(
     Tokens sql, Supplier<LogicalPlan> plan, List<Reference> references, List<Wildcard> wildcards) {
   /**
-   * A table's name in a query. The names of CTEs are none.
+   * One occurrence of a table's name in a query. The name of a CTE is not a reference.
    *
-   * @param alias what the query calls it, if not by its own name
-   * @param aliasAfter the token after which an alias would stand
-   * @param options its {@code WITH (...)}
+   * @param alias the alias that the query gives the table, if any
+   * @param aliasAfter the index of the token after which an alias would be written
+   * @param options the options in the table's {@code WITH (...)}
    */
   public record Reference(
       List<String> name,
@@ -40,8 +41,9 @@ public record ParsedQuery(
   /**
    * A {@code *}, at token {@code at}.
    *
-   * @param covers the tables whose own columns it stands for
-   * @param alone whether nothing else is in its {@code FROM}
+   * @param covers the tables whose columns the star selects directly, without a subquery in between
+   * @param alone whether the star selects from a single source: it is qualified, or its
+   *     {@code FROM} has only one item
    */
   public record Wildcard(int at, List<Reference> covers, boolean alone) {}
 

@@ -42,7 +42,7 @@ import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.jspecify.annotations.Nullable;
 
-/** Walks a parsed query for the tables that it names, minding the scopes of CTEs. */
+/** Finds the tables that a parsed query names, skipping names that refer to a CTE in scope. */
 public final class ReferenceFinder {
   private final Tokens sql;
   private final IdentityHashMap<TreeNode<?>, Reference> references = new IdentityHashMap<>();
@@ -88,7 +88,10 @@ public final class ReferenceFinder {
   /** A function's name, in lower case, and its tokens. */
   public record UnknownCall(String name, SqlErrors.Range range) {}
 
-  /** In the order of the text. */
+  /**
+   * The calls of functions that are neither built in nor in {@code macros}, in the order of the
+   * text.
+   */
   public static List<UnknownCall> unknownCalls(
       TreeNode<?> tree, Tokens sql, Collection<String> macros) {
     List<UnknownCall> unknown = new ArrayList<>();
@@ -148,7 +151,8 @@ public final class ReferenceFinder {
   private Reference reference(
       UnresolvedRelation relation, List<String> name, @Nullable String alias, boolean timeTravel) {
     SqlErrors.Range whole = SqlErrors.rangeOf(relation, sql).orElseThrow();
-    // A stream's origin starts at the keyword, and a table may be named `stream` too.
+    // Spark's position for a stream starts at the keyword STREAM. Skip that token, since the table
+    // may be named `stream` too.
     int near = relation.isStreaming() ? whole.first() + 1 : whole.first();
     SqlErrors.Range range = SqlErrors.find(name, sql, near, false).orElse(whole);
     int aliasAfter = whole.last();
@@ -201,7 +205,7 @@ public final class ReferenceFinder {
     }
   }
 
-  /** The items of a {@code FROM}: tables, and subqueries that choose their own columns. */
+  /** Collects the items of a {@code FROM} clause: its tables and subqueries. */
   private static void collectSources(LogicalPlan plan, List<LogicalPlan> sources) {
     if (plan instanceof Join join && join.joinType().sql().matches("LEFT (SEMI|ANTI)")) {
       collectSources(join.left(), sources);

@@ -17,7 +17,10 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 
-/** Finds the listed tables in a query that Spark's parser need not understand. */
+/**
+ * Finds the tables of {@code UNCHECKED READS} in a query by scanning its tokens, since Spark's
+ * parser may not understand the query.
+ */
 public final class UncheckedQuery {
   private static final Set<String> AFTER_A_TABLE =
       Set.of(
@@ -33,7 +36,10 @@ public final class UncheckedQuery {
 
   private UncheckedQuery() {}
 
-  /** A name with no layer counts only where a table must stand, since a column may have it too. */
+  /**
+   * Finds each occurrence of a listed table. A name without a layer counts only after FROM, JOIN or
+   * STREAM, because elsewhere it could be the name of a column.
+   */
   public static ParsedQuery scan(Tokens sql, List<DottedName> listed, String layer, Report report) {
     List<ParsedQuery.Reference> references = new ArrayList<>();
     Set<List<String>> wanted =
@@ -99,7 +105,9 @@ public final class UncheckedQuery {
         name, stream, first, last, aliased ? sql.get(next).key() : null, end, options, false);
   }
 
-  /** Whether {@code name [(columns)] AS (} stands anywhere. */
+  /**
+   * Whether the query defines a CTE of this name, that is, contains {@code name [(columns)] AS (}.
+   */
   private static boolean isCte(String name, Tokens sql) {
     return IntStream.range(0, sql.size())
         .filter(at -> sql.isName(at) && sql.get(at).key().equals(name))

@@ -19,7 +19,7 @@ import dev.lakespec.program.text.Suggestions;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Which clauses go with which kind of entity, and with each other. */
+/** Checks which clauses are allowed on each kind of entity, and which exclude each other. */
 final class ClauseRules {
 
   private static final List<Clause<?>> GENERATIONS =
@@ -27,7 +27,7 @@ final class ClauseRules {
 
   private ClauseRules() {}
 
-  /** Returns false if the query has no place in this entity. */
+  /** Reports misplaced clauses. Returns false if the entity has a query but may not have one. */
   static boolean check(Statement.Entity entity, EntityKind kind, Layer layer, Report report) {
     Clauses clauses = entity.clauses();
     Span name = entity.name().span();
@@ -179,13 +179,13 @@ final class ClauseRules {
 
   private static void checkLoad(Statement.Entity entity, EntityKind kind, Report report) {
     Clauses clauses = entity.clauses();
-    List<Clause<?>> onRows = List.of(Clause.CONFORM, Clause.MERGE_BY);
+    List<Clause<?>> loadClauses = List.of(Clause.CONFORM, Clause.MERGE_BY);
     if (kind == EntityKind.WRITTEN_BY_OTHERS) {
-      refuse(clauses, onRows, kind.phrase(), "give it a query after AS, or remove this", report);
+      refuse(clauses, loadClauses, kind.phrase(), "give it a query after AS, or remove this", report);
     } else if (clauses.get(Clause.QUARANTINE_TO).orElse(null) == QuarantineMode.FLAG) {
       refuse(
           clauses,
-          onRows,
+          loadClauses,
           "an entity with QUARANTINE TO FLAG",
           "use QUARANTINE TO TABLE or SPLIT; one table cannot hold the rows both before and after this",
           report);

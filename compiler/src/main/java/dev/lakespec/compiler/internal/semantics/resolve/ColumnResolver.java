@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Gives listed columns their types, defaults and generation. */
+/** Resolves the types, defaults and generation expressions of an entity's listed columns. */
 final class ColumnResolver {
   private final ExpressionResolver expressions;
   private final Report report;
@@ -35,7 +35,7 @@ final class ColumnResolver {
     this.report = report;
   }
 
-  /** The columns, or none if a name or a type is wrong. */
+  /** The resolved columns. The list is empty if any column has a duplicate name or a wrong type. */
   List<Entity.Field> resolve(List<ColumnSyntax> listed) {
     return resolve(listed, DeltaExpressions.Writer.UNKNOWN);
   }

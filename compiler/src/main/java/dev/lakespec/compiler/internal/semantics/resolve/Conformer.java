@@ -26,7 +26,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what {@code CONFORM} converts, and the expectations that it and a merge imply. */
+/**
+ * Works out how {@code CONFORM} converts each column, and which expectations {@code CONFORM} and
+ * {@code MERGE BY} add to the entity.
+ */
 final class Conformer {
   private final Statement.Entity syntax;
   private final List<Entity.Field> fields;
@@ -46,7 +49,7 @@ final class Conformer {
     }
   }
 
-  /** As {@link Loading#conversions}. */
+  /** The SQL that converts each column; see {@link Loading#conversions}. */
   Map<String, String> conversions() {
     return Map.copyOf(conversions);
   }
@@ -89,13 +92,16 @@ final class Conformer {
                     "write one as for to_number, such as 'S999,999.99'; for a decimal comma, use translate() in the query"));
   }
 
-  /** The column counts as converted, so that its type is not reported too. */
+  /**
+   * Reports a wrong {@code FORMAT}, and returns a placeholder conversion. The column then counts as
+   * converted, so that it does not also get an error about its type.
+   */
   private Optional<String> refuse(Literal format, String message, String hint) {
     report.add(Code.INVALID_VALUE.at(format.span(), message, hint));
     return Optional.of("NULL");
   }
 
-  /** In the order of the columns. */
+  /** The expectations that {@code CONFORM} and the merge imply, in the order of the columns. */
   List<Constraint> expectations(@Nullable Merge merge) {
     List<Constraint> implied = new ArrayList<>();
     List<Column> stored = fields.stream().map(Entity.Field::column).toList();
@@ -113,7 +119,8 @@ final class Conformer {
                 column,
                 "_converts",
                 StrictCast.converts(value, before, source.type(), column.type())));
-        // A value that does not convert is NULL afterwards, but was not missing.
+        // A value that does not convert becomes NULL, but it was not missing. So the test for NULL
+        // looks at the value before the conversion.
         value = StrictCast.orNull(before, source.type(), column.type());
       }
       boolean conforms = syntax.clauses().has(Clause.CONFORM);
@@ -128,8 +135,10 @@ final class Conformer {
   }
 
   /**
-   * An empty string in a partition column is stored as NULL. It would break NOT NULL, and as a key
-   * it would never match again, so that each batch added another row.
+   * An extra condition, starting with {@code AND}, that rejects the values which Delta stores as
+   * NULL in a partition column, such as the empty string. Such a value would violate NOT NULL. As a
+   * merge key it would never match again, so each batch would add another row. The result is empty
+   * if the column needs no such condition.
    */
   private String unlessStoredAsNull(Column column, String value, @Nullable Merge merge) {
     boolean partitions =

@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the columns of a query to those that its entity lists. */
+/** Checks the columns that a query returns against the columns that its entity lists. */
 final class Contract {
   private final EntityName entity;
   private final List<Typer.Output> outputs;
@@ -35,7 +35,10 @@ final class Contract {
     this.report = report;
   }
 
-  /** Whether each of the query's columns has a name, and, if that matters, one of its own. */
+  /**
+   * Checks that each column of the query has a name and, if {@code distinct} is set, that no two
+   * have the same name. Returns false if it reported an error.
+   */
   boolean checkNames(boolean distinct, boolean view) {
     int errors = report.errorCount();
     Set<String> seen = new HashSet<>();
@@ -61,7 +64,10 @@ final class Contract {
     return report.errorCount() == errors;
   }
 
-  /** A view's list names the query's columns by position, as in SQL. */
+  /**
+   * The columns of a view that lists names. As in SQL, the names apply to the query's columns by
+   * position.
+   */
   List<Entity.Field> renamed(List<ColumnSyntax> listed) {
     if (!ColumnResolver.checkDistinct(listed, report) || outputs.isEmpty()) {
       return List.of();
@@ -93,10 +99,12 @@ final class Contract {
   }
 
   /**
-   * Reports what is missing, left over or of another type.
+   * Reports listed columns that the query lacks, query columns that are not listed, and types that
+   * do not match.
    *
-   * @param used the columns that a condition or a merge uses; null if an error hides them
-   * @param converted the columns that CONFORM converts; null without that clause
+   * @param used the columns that a constraint or a merge uses, which need not be listed; null if
+   *     they are unknown because of an earlier error
+   * @param converted the columns that CONFORM converts; null if the entity has no CONFORM
    */
   void check(
       List<Entity.Field> fields, @Nullable Set<String> used, @Nullable Set<String> converted) {

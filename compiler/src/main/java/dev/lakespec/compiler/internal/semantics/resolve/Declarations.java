@@ -43,7 +43,7 @@ public final class Declarations {
   private static final List<String> TIERS = List.of("bronze", "silver", "gold", "other");
 
   private final Report report;
-  private final Map<String, Span> places = new HashMap<>();
+  private final Map<String, Span> declaredAt = new HashMap<>();
   private final Map<String, Clauses> layerClauses = new TreeMap<>();
   private final List<Statement.Broken> broken = new ArrayList<>();
   private final Set<String> brokenNames = new HashSet<>();
@@ -53,7 +53,7 @@ public final class Declarations {
 
   final Map<String, Layer> layers = new TreeMap<>();
 
-  /** The type of each source. */
+  /** The type of each source, by the source's name. */
   final Map<String, String> sources = new TreeMap<>();
 
   final Map<String, Statement.Macro> macros = new TreeMap<>();
@@ -93,7 +93,10 @@ public final class Declarations {
     return statements.stream().filter(kind::isInstance).map(kind::cast);
   }
 
-  /** Whether a mistake hides so much that any unknown name may be declared after all. */
+  /**
+   * Whether an error may have hidden arbitrary declarations, as an unclosed string or an unknown
+   * import does. A name that seems unknown may then be declared after all.
+   */
   public boolean isIncomplete() {
     return incomplete;
   }
@@ -128,7 +131,7 @@ public final class Declarations {
     return lake;
   }
 
-  /** Whether a statement that has been reported meant to declare this name. */
+  /** Whether this name belongs to a statement whose error has already been reported. */
   boolean isBroken(String name) {
     return brokenNames.contains(name);
   }
@@ -147,7 +150,7 @@ public final class Declarations {
       companions.add(Companion.ERROR);
       if (clauses
           .get(Clause.QUARANTINE_TO)
-          .filter(layout -> layout != QuarantineMode.TABLE)
+          .filter(mode -> mode != QuarantineMode.TABLE)
           .isPresent()) {
         companions.add(Companion.INPUT);
       }
@@ -342,7 +345,7 @@ public final class Declarations {
   }
 
   private boolean claim(String kind, String name, Span span) {
-    Span other = places.putIfAbsent(kind + " " + name, span);
+    Span other = declaredAt.putIfAbsent(kind + " " + name, span);
     if (other != null) {
       report.add(Diagnostic.duplicate("the " + kind + " `" + name + "`", other, span));
     }

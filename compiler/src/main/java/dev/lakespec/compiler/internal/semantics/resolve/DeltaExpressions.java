@@ -26,14 +26,18 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Holds the expressions that a table stores to what Delta can evaluate. Delta does not run them as
- * a query: it binds their names itself, and applies only two of the optimizer's rules.
+ * Checks that Delta can evaluate the expressions that a table stores: CHECK constraints, defaults
+ * and generated columns. Delta does not run them as a query. It resolves their names itself and
+ * applies only two of the optimizer's rules, so some valid SQL fails there.
  */
 final class DeltaExpressions {
   private static final String USE_EXPECTATION = "use an expectation with ON VIOLATION FAIL UPDATE";
 
-  /** Delta stores a CHECK with a space between its tokens, and does not know these as one. */
-  private static final Map<String, String> TORN_APART =
+  /**
+   * The operators that a CHECK cannot contain, each with the hint for its diagnostic. Delta stores
+   * a CHECK with a space between its tokens, and takes each of these operators for two tokens.
+   */
+  private static final Map<String, String> UNSTORABLE_OPERATORS =
       Map.of(
           "->",
           USE_EXPECTATION,
@@ -48,14 +52,14 @@ final class DeltaExpressions {
 
   private static final Pattern FLOAT_WITH_POINT =
       Pattern.compile("(?i)(?<![\\w.])(\\d+\\.\\d*|\\.\\d+)(e[-+]?\\d+)?f\\b");
-  private static final Set<String> CLOCKS = Set.of("current_date", "current_timestamp");
+  private static final Set<String> TIME_FUNCTIONS = Set.of("current_date", "current_timestamp");
 
   private final boolean openSource;
   private final Report report;
 
   /**
-   * {@code openSource} is whether some environment runs open-source Delta. Its limits are not held
-   * against a project that is only for Databricks.
+   * @param openSource whether any environment runs open-source Delta. The limits of open-source
+   *     Delta do not apply to a project that runs only on Databricks.
    */
   DeltaExpressions(boolean openSource, Report report) {
     this.openSource = openSource;
@@ -65,20 +69,24 @@ final class DeltaExpressions {
   /**
    * How the rows of a table are written.
    *
-   * @param given the columns that its query gives, in lower case
+   * @param given the names of the columns that the entity's query returns, in lower case
+   * @param merges whether the entity has {@code MERGE BY}
    */
   record Writer(Set<String> given, boolean merges) {
     static final Writer UNKNOWN = new Writer(Set.of(), false);
   }
 
-  /** The CHECK in a spelling that Delta evaluates as Spark would, or nothing if there is none. */
+  /**
+   * The CHECK, rewritten if necessary so that Delta evaluates it as Spark would. If that is
+   * impossible, this reports an error and returns nothing.
+   */
   Optional<Constraint> check(
       ConstraintSyntax syntax, ExpressionResolver.Typed typed, List<Column> columns) {
     if (!isStorable(typed.sql()) || (openSource && !isEvaluable(typed, columns))) {
       return Optional.empty();
     }
     Tokens sql = AuthoredSql.withPlainStrings(typed.sql());
-    String condition = (openSource ? withClocksCalled(sql, columns) : sql).text();
+    String condition = (openSource ? withTimeFunctionsCalled(sql, columns) : sql).text();
     List<String> notes = syntax.notes();
     if (openSource && typed.expression().needsBranchInCheck()) {
       condition = "IF(true, " + condition + ", NULL)";
@@ -97,7 +105,8 @@ final class DeltaExpressions {
   }
 
   void checkDefault(ExpressionResolver.Typed typed, Column column, Writer writer) {
-    // Delta stores these, and fails only when a row needs the default.
+    // Delta accepts a default that contains nullif or BETWEEN, and fails only when a row needs the
+    // default. No row needs it if the query supplies the column.
     boolean neverEvaluated =
         writer.given().contains(column.key()) && typed.expression().sharesSubexpression();
     if (openSource && !neverEvaluated) {
@@ -113,7 +122,8 @@ final class DeltaExpressions {
   }
 
   /**
-   * Delta compares a generated column with its expression if a writer gives it, as a merge does.
+   * Checks a generated column. If a write supplies a value for the column, as a merge always does,
+   * Delta compares that value with the expression, and the comparison has limits of its own.
    */
   void checkGenerated(ExpressionResolver.Typed typed, Column column, Writer writer) {
     boolean compared = writer.merges() || writer.given().contains(column.key());
@@ -122,7 +132,7 @@ final class DeltaExpressions {
       fault = "Delta cannot generate a VARIANT";
     } else if (compared && !column.type().isOrderable()) {
       fault = "Delta must compare this column with its expression, and cannot compare a MAP";
-    } else if (compared && star(typed.sql()) >= 0) {
+    } else if (compared && indexOfStar(typed.sql()) >= 0) {
       fault = "Delta must compare this column with its expression, and cannot expand `*` there";
     } else if (writer.merges() && typed.expression().isNow()) {
       fault = "a merge evaluates `now()` twice, and Delta refuses the row when the times differ";
@@ -147,7 +157,7 @@ final class DeltaExpressions {
                         sql.span(),
                         "Delta cannot evaluate `" + function + "` in a CHECK",
                         USE_EXPECTATION)));
-    int star = star(sql);
+    int star = indexOfStar(sql);
     if (star >= 0) {
       refuse(sql, star, star, "Delta cannot expand `*` in a CHECK", "list the columns or fields");
     }
@@ -168,7 +178,7 @@ final class DeltaExpressions {
     return report.errorCount() == errors;
   }
 
-  /** Delta follows a dotted name through structs only. */
+  /** Reports a dotted name that reaches into anything but a struct, which Delta cannot resolve. */
   private void checkPath(Tokens sql, int first, List<Column> columns) {
     List<Column> level = columns;
     int last = sql.endOfDottedName(first);
@@ -194,12 +204,15 @@ final class DeltaExpressions {
     }
   }
 
-  /** Without parentheses, Delta takes these for missing columns, and gives NULL. */
-  private static Tokens withClocksCalled(Tokens sql, List<Column> columns) {
+  /**
+   * Adds {@code ()} after {@code current_date} and {@code current_timestamp}. Without the
+   * parentheses, Delta takes them for missing columns and evaluates them as NULL.
+   */
+  private static Tokens withTimeFunctionsCalled(Tokens sql, List<Column> columns) {
     List<Token> tokens = new ArrayList<>(sql.all());
     for (int at = 0; at < sql.size(); at++) {
       if (sql.isName(at)
-          && CLOCKS.contains(sql.get(at).key())
+          && TIME_FUNCTIONS.contains(sql.get(at).key())
           && !sql.is(sql.previous(at), ".")
           && !sql.is(sql.next(at), "(")
           && Column.find(columns, sql.get(at).key()).isEmpty()) {
@@ -209,8 +222,8 @@ final class DeltaExpressions {
     return new Tokens(tokens);
   }
 
-  /** The first {@code *} that stands for columns, or -1. */
-  private static int star(Tokens sql) {
+  /** The index of the first {@code *} that stands for columns, or -1 if there is none. */
+  private static int indexOfStar(Tokens sql) {
     for (int at = 0; at < sql.size(); at++) {
       int before = sql.previous(at);
       if (sql.is(at, "*")
@@ -223,7 +236,7 @@ final class DeltaExpressions {
     return -1;
   }
 
-  /** The text with a space for each code point of a string or of a name in backquotes. */
+  /** The text with strings and backquoted names blanked out, one space for each code point. */
   private static String withoutQuoted(Tokens sql) {
     return sql.all().stream()
         .map(
@@ -249,14 +262,14 @@ final class DeltaExpressions {
         openTypes--;
       } else if (sql.get(at).kind() == Token.Kind.SYMBOL) {
         String pair = sql.get(at).text() + sql.get(at + 1).text();
-        if (TORN_APART.containsKey(pair)) {
+        if (UNSTORABLE_OPERATORS.containsKey(pair)) {
           report.add(
               SqlErrors.at(
                   Code.EXPRESSION,
                   sql,
                   new SqlErrors.Range(at, at + 1),
                   "Delta cannot store `" + pair + "` in a CHECK",
-                  TORN_APART.get(pair)));
+                  UNSTORABLE_OPERATORS.get(pair)));
           return false;
         }
       }

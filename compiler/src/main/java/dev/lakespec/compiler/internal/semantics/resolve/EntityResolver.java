@@ -53,7 +53,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Builds one entity of the model, once those that it reads are there. Threads share one. */
+/**
+ * Builds one entity of the model, after the entities that it reads have been built. Several threads
+ * share one resolver.
+ */
 final class EntityResolver {
   private final Declarations declared;
   private final Map<EntityName, Entity> resolved;
@@ -61,8 +64,8 @@ final class EntityResolver {
   private final Macros macros;
   private final Memo memo;
 
-  /** The first entity that claims each earlier name. */
-  private final Map<List<String>, EntityName> claims = new HashMap<>();
+  /** For each old name in a {@code RENAMED FROM}, the first entity that gives that name. */
+  private final Map<List<String>, EntityName> renamedTo = new HashMap<>();
 
   private final boolean oneWatermark;
   private final Typer typer;
@@ -118,7 +121,7 @@ final class EntityResolver {
             entity
                 .clauses()
                 .get(Clause.RENAMED_FROM)
-                .ifPresent(old -> claims.putIfAbsent(partsOf(old, name), name)));
+                .ifPresent(old -> renamedTo.putIfAbsent(partsOf(old, name), name)));
     declared.externals.forEach(
         (name, external) -> {
           ClauseRules.checkExternal(external, report);
@@ -143,16 +146,16 @@ final class EntityResolver {
       List<Key> keys) {
     Layer layer = requireNonNull(declared.layers.get(name.layer()));
     EntityKind kind = kindOf(syntax, layer, reads);
-    boolean fitsItsKind = ClauseRules.check(syntax, kind, layer, report);
+    boolean mayHaveQuery = ClauseRules.check(syntax, kind, layer, report);
     Typer.Result typed =
-        reads == null || !fitsItsKind
+        reads == null || !mayHaveQuery
             ? Typer.Result.UNKNOWN
             : syntax.clauses().has(Clause.UNCHECKED_READS)
-                ? asListed(syntax, reads)
+                ? assumedResult(syntax, reads)
                 : type(reads, syntax.clauses().has(Clause.MERGE_BY));
-    Query query = reads == null || !fitsItsKind ? null : typed(reads, typed);
+    Query query = reads == null || !mayHaveQuery ? null : typed(reads, typed);
     Contract contract = new Contract(name, typed.outputs(), report);
-    boolean sound =
+    boolean namesAreValid =
         contract.checkNames(!syntax.isView() || syntax.columns().isEmpty(), syntax.isView());
     StorageResolver storage = new StorageResolver(declared, resolved, report);
 
@@ -162,7 +165,7 @@ final class EntityResolver {
           syntax.isView()
               ? contract.renamed(syntax.columns())
               : columns.resolve(syntax.columns(), writer(syntax, typed));
-    } else if (sound && query != null) {
+    } else if (namesAreValid && query != null) {
       fields =
           typed.outputs().stream()
               .map(output -> new Entity.Field(output.column(), output.span(), List.of()))
@@ -174,7 +177,7 @@ final class EntityResolver {
     Rules rules = Rules.of(List.of());
     if (!fields.isEmpty() && kind.isTable()) {
       rules =
-          sound && query != null && !query.columns().isEmpty()
+          namesAreValid && query != null && !query.columns().isEmpty()
               ? rulesOfLoad(syntax, fields, typed.outputs(), contract)
               : Rules.of(
                   expressions.constraints(
@@ -192,7 +195,9 @@ final class EntityResolver {
                   .map(column -> new Entity.Field(column, merge.span(), List.of()))
                   .toList());
     } else if (syntax.clauses().get(Clause.MERGE_BY).filter(Clause.Merge::history).isPresent()) {
-      fields = List.of(); // Its readers would be told that the columns of the history are missing.
+      // The merge has an error, so its history columns are unknown. Leave out all columns, so that
+      // queries that read this entity do not report the history columns as missing.
+      fields = List.of();
     }
     Entity entity =
         new Entity(
@@ -236,10 +241,11 @@ final class EntityResolver {
   }
 
   /**
-   * An unchecked query is taken to give every listed column that a writer may give, each made from
-   * all that it reads.
+   * The assumed result of a query with {@code UNCHECKED READS}, which cannot be analyzed. The query
+   * is assumed to return every listed column except generated and identity columns. Each column is
+   * assumed to derive from every column that the query reads.
    */
-  private Typer.Result asListed(Statement.Entity syntax, ReadResolver.Reads reads) {
+  private Typer.Result assumedResult(Statement.Entity syntax, ReadResolver.Reads reads) {
     List<Origin> everything =
         reads.query().reads().stream()
             .map(read -> input(read.relation()))
@@ -304,7 +310,7 @@ final class EntityResolver {
         Map.of());
   }
 
-  /** What is done to each row. */
+  /** The constraints, conversions and merge that apply to the rows of a table. */
   private record Rules(
       List<Constraint> constraints, Map<String, String> conversions, @Nullable Merge merge) {
     static Rules of(List<Constraint> constraints) {
@@ -343,7 +349,7 @@ final class EntityResolver {
     return fields.stream().map(Entity.Field::column).toList();
   }
 
-  /** Nothing if it has an error. */
+  /** Resolves an assertion. Returns nothing if the assertion has an error. */
   Optional<Assertion> resolve(Statement.Assertion syntax, ReadResolver.Reads reads) {
     Optional<TableRead> stream =
         reads.query().reads().stream().filter(TableRead::stream).findFirst();
@@ -402,7 +408,7 @@ final class EntityResolver {
       return Optional.empty();
     }
     EntityName name = new EntityName(parts.get(0), parts.get(1));
-    if (declared.entities.containsKey(name) || !entity.equals(claims.get(parts))) {
+    if (declared.entities.containsKey(name) || !entity.equals(renamedTo.get(parts))) {
       report.add(
           Code.HINT.at(
               old.span(),
@@ -425,19 +431,21 @@ final class EntityResolver {
     if (syntax.query() == null) {
       return EntityKind.WRITTEN_BY_OTHERS;
     }
-    // A query that does not parse counts as streamed, the kind that draws no errors from its
-    // readers.
+    // A query that does not parse counts as streamed. A streamed entity can be read in every way,
+    // so the entities that read it get no follow-on errors.
     return reads == null
             || reads.parsed().references().stream().anyMatch(ParsedQuery.Reference::stream)
         ? EntityKind.STREAMED
         : EntityKind.RECOMPUTED;
   }
 
-  /** The query's columns, or none if it or something that it reads has an error. */
+  /**
+   * Types the query. The result has no columns if the query, or any of its inputs, has an error.
+   */
   private Typer.Result type(ReadResolver.Reads reads, boolean merged) {
     Map<List<String>, Input> inputs = new HashMap<>();
     reads.relations().forEach((name, relation) -> inputs.put(name, input(relation)));
-    return reads.sound() && inputs.values().stream().noneMatch(input -> input.columns().isEmpty())
+    return reads.valid() && inputs.values().stream().noneMatch(input -> input.columns().isEmpty())
         ? typer
             .query(reads.parsed(), inputs, new Typer.Streaming(merged, oneWatermark), memo)
             .orElse(Typer.Result.UNKNOWN)

@@ -28,7 +28,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Types conditions, defaults and generated columns, and holds each to the rules of its place. */
+/**
+ * Types conditions, defaults and generated columns, and checks the rules that apply to each kind of
+ * expression.
+ */
 final class ExpressionResolver {
   private final Macros macros;
   private final Typer typer;
@@ -45,9 +48,10 @@ final class ExpressionResolver {
   record Typed(Tokens sql, TypedExpression expression) {}
 
   /**
-   * The constraints that have no error.
+   * Resolves the constraints, and returns those that have no error.
    *
-   * @param queryOnly the query's columns that are not stored, or null if an error hides them
+   * @param queryOnly the query's columns that the table does not store; null if they are unknown
+   *     because of an earlier error
    */
   List<Constraint> constraints(
       List<ConstraintSyntax> listed, List<Column> stored, @Nullable List<Column> queryOnly) {
@@ -121,7 +125,10 @@ final class ExpressionResolver {
     return new Generation.Default(typed.map(value -> value.sql().text()).orElse("NULL"));
   }
 
-  /** Delta wants exactly the column's type, so a narrower value is cast. */
+  /**
+   * Resolves a generated column. Delta requires the expression to have exactly the column's type,
+   * so an expression of a narrower type is cast.
+   */
   Generation computed(
       Span text,
       Column column,
@@ -175,12 +182,18 @@ final class ExpressionResolver {
             : "CAST(" + typed.sql().text() + " AS " + type.bare().sql() + ")");
   }
 
-  /** An expression that the compiler made, if Spark takes it. Nothing is reported. */
-  static Optional<TypedExpression> tentatively(Tokens sql, List<Column> scope) {
+  /**
+   * Types an expression that the compiler generated. If Spark rejects the expression, this returns
+   * nothing and reports no error.
+   */
+  static Optional<TypedExpression> tryToType(Tokens sql, List<Column> scope) {
     return new Typer(List.of(), new Report()).expression(sql, scope, "it");
   }
 
-  /** What is stored or counted must be the same whoever runs the load. */
+  /**
+   * Types an expression that a load evaluates. Its result must not depend on the user who runs the
+   * load, so it may not test group membership.
+   */
   private Optional<Typed> type(Span text, List<Column> scope, String what) {
     Optional<Typed> typed = policy(text, scope, what);
     Tokens sql = typed.map(Typed::sql).orElse(new Tokens(List.of()));
@@ -197,7 +210,10 @@ final class ExpressionResolver {
     return typed;
   }
 
-  /** An expression that may ask for the reader's groups. */
+  /**
+   * Types a deterministic expression that may test the reader's group membership, as a mask or a
+   * row filter does.
+   */
   Optional<Typed> policy(Span text, List<Column> scope, String what) {
     Optional<Typed> typed =
         macros

@@ -25,7 +25,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the {@code RENAMED FROM} and {@code BACKFILL} of one entity's columns. */
+/**
+ * Resolves the migration hints on one entity's columns: {@code RENAMED FROM} and {@code BACKFILL}.
+ */
 final class HintResolver {
   private final Macros macros;
   private final ColumnResolver types;
@@ -100,7 +102,10 @@ final class HintResolver {
     }
   }
 
-  /** The expression sees the row as it was, so only a plan can type it. */
+  /**
+   * Records a {@code BACKFILL}. Its expression reads the row as it was before the migration. Only a
+   * plan knows those columns, so the expression is not typed here.
+   */
   private void backfill(Clause.Backfill backfill, Column column, Span keywords) {
     SqlType from = backfill.from() == null ? null : types.type(backfill.from(), false);
     if (column.generation() != null && !(column.generation() instanceof Generation.Default)) {

@@ -35,8 +35,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers where an entity's columns come from: its query, the files that it copies, and its own
- * row.
+ * Collects the origins of an entity's columns. A column can come from the entity's query, from the
+ * files that the entity copies, or from other columns of the same row.
  */
 final class LineageResolver {
   private final Map<EntityName, Entity> resolved;
@@ -50,7 +50,7 @@ final class LineageResolver {
     return new Lineage(name, Column.index(columns), Map.of(), marking(listed));
   }
 
-  /** {@code original} is the file set that it is copied from. */
+  /** {@code original} is the file set that the entity names in {@code COPY FROM}, if any. */
   Lineage resolve(
       EntityName name,
       Statement.Entity syntax,
@@ -63,7 +63,7 @@ final class LineageResolver {
     List<Column> given =
         syntax.isView() ? columns : outputs.stream().map(Typer.Output::column).toList();
     for (int at = 0; at < Math.min(given.size(), outputs.size()); at++) {
-      add(given.get(at).key(), outputs.get(at).origins().stream().flatMap(this::withHidden));
+      add(given.get(at).key(), outputs.get(at).origins().stream().flatMap(this::withRevealedColumns));
     }
     if (original != null) {
       addCopied(syntax, columns, original);
@@ -92,11 +92,14 @@ final class LineageResolver {
         marking(syntax.columns()));
   }
 
-  /** A file is copied whole, with the columns that only an earlier set of the chain lists. */
+  /**
+   * Adds the origins for {@code COPY FROM}. Files are copied whole, so a column may come from any
+   * file set in the chain of copies, even if the file sets in between do not list that column.
+   */
   private void addCopied(Statement.Entity syntax, List<Column> columns, Entity original) {
     add(
         FileSource.RESCUED_DATA,
-        withHidden(
+        withRevealedColumns(
             Origin.of(original.name().toString(), FileSource.RESCUED_DATA, Origin.Way.DERIVED)));
     List<Entity> chain = original.withOriginals(resolved);
     for (Column column : columns) {
@@ -122,12 +125,13 @@ final class LineageResolver {
                     option ->
                         option.key().value().equalsIgnoreCase("header")
                             && option.value().value().equalsIgnoreCase("false"));
-    // Where no header names the values, a column may be any of them under another name.
+    // Files without a header are read by position. A column that does not have the same name and
+    // position as in the original may then hold any of the original's columns.
     for (int at = 0; byPosition && at < columns.size(); at++) {
       Column column = columns.get(at);
-      boolean inItsPlace =
+      boolean samePosition =
           at < original.columns().size() && original.columns().get(at).key().equals(column.key());
-      if (!inItsPlace && !FolderPattern.DAY_OF_COPY.equals(column.key() + "=")) {
+      if (!samePosition && !FolderPattern.DAY_OF_COPY.equals(column.key() + "=")) {
         add(column.key(), chain.stream().flatMap(set -> derived(set.name(), set.columns())));
       }
     }
@@ -139,8 +143,12 @@ final class LineageResolver {
         Stream.concat(origins.getOrDefault(key, List.of()).stream(), more).distinct().toList());
   }
 
-  /** Rescued data may hold any value of a row, and a file's path holds its partitions. */
-  private Stream<Origin> withHidden(Origin origin) {
+  /**
+   * The origin itself and, if it is a hidden column of a file set, the listed columns whose values
+   * it can reveal. {@code _rescued_data} may hold any value of the row, and a file's path holds the
+   * values of the partition columns.
+   */
+  private Stream<Origin> withRevealedColumns(Origin origin) {
     boolean rescued = origin.column().equals(FileSource.RESCUED_DATA);
     boolean path =
         origin.column().equals(FileSource.METADATA)
@@ -152,7 +160,7 @@ final class LineageResolver {
     if (files == null || files.kind() != EntityKind.FILES) {
       return Stream.of(origin);
     }
-    List<Column> held =
+    List<Column> revealed =
         files.columns().stream()
             .filter(
                 column ->
@@ -161,7 +169,7 @@ final class LineageResolver {
                             .anyMatch(each -> each.key().equals(column.key())))
             .toList();
     return Stream.concat(
-        Stream.of(origin), derived(files.name(), held).map(each -> each.through(origin.way())));
+        Stream.of(origin), derived(files.name(), revealed).map(each -> each.through(origin.way())));
   }
 
   private static Stream<Origin> derived(EntityName table, List<Column> columns) {

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Holds {@code MERGE BY} to the columns that the query gives and the table stores. */
+/** Checks {@code MERGE BY} against the columns that the query returns and the table stores. */
 final class MergeResolver {
   private final ExpressionResolver expressions;
   private final Report report;
@@ -28,7 +28,9 @@ final class MergeResolver {
     this.report = report;
   }
 
-  /** Nothing if the entity has no such clause, or the clause has an error. */
+  /**
+   * The entity's merge. Empty if the entity has no {@code MERGE BY}, or the clause has an error.
+   */
   Optional<Merge> resolve(
       Statement.Entity entity, List<Column> stored, List<Typer.Output> outputs) {
     List<Column> given = outputs.stream().map(Typer.Output::column).toList();
@@ -105,7 +107,7 @@ final class MergeResolver {
             sequence,
             deletion,
             syntax.history() ? new Merge.History(on, tracked) : null,
-            sequence.stream().anyMatch(column -> isCommit(column, outputs)));
+            sequence.stream().anyMatch(column -> isCommitColumn(column, outputs)));
     merge.historyColumns().stream()
         .filter(column -> Column.find(all, column.name()).isPresent())
         .findFirst()
@@ -119,8 +121,11 @@ final class MergeResolver {
     return report.errorCount() == errors ? Optional.of(merge) : Optional.empty();
   }
 
-  /** Whether it is a change feed's version or timestamp, under that name or an alias. */
-  private static boolean isCommit(Column column, List<Typer.Output> outputs) {
+  /**
+   * Whether the column is a change feed's {@code _commit_version} or {@code _commit_timestamp},
+   * under that name or under an alias.
+   */
+  private static boolean isCommitColumn(Column column, List<Typer.Output> outputs) {
     return outputs.stream()
         .filter(output -> output.column().key().equals(column.key()))
         .flatMap(
@@ -133,9 +138,9 @@ final class MergeResolver {
         .anyMatch(name -> name.matches("_commit_(version|timestamp)"));
   }
 
-  private void refuse(List<Name> names, List<Column> unfit, String why, String hint) {
+  private void refuse(List<Name> names, List<Column> forbidden, String why, String hint) {
     names.stream()
-        .filter(name -> Column.find(unfit, name.text()).isPresent())
+        .filter(name -> Column.find(forbidden, name.text()).isPresent())
         .forEach(
             name -> report.add(Code.KEY.at(name.span(), "`" + name.text() + "` " + why, hint)));
   }

@@ -44,11 +44,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Resolves each entity after those that it reads, and finds the cycles. One thread walks the graph,
- * and others parse ahead of it and type behind it.
+ * Resolves each entity after the entities that it reads, and reports cycles. One thread walks the
+ * dependency graph. Worker threads parse the queries that the walk will reach soon, and type the
+ * queries that it has passed.
  */
 public final class ModelBuilder {
-  /** How many queries may wait on each side of the walk. A parsed one takes much memory. */
+  /**
+   * How many queries may be parsed ahead of the walk, and how many may wait to be typed behind it.
+   * The limit exists because a parsed query takes much memory.
+   */
   private static final int WINDOW = 64;
 
   private final Declarations declared;
@@ -124,12 +128,13 @@ public final class ModelBuilder {
         resolveWithInputs(names.get(at));
       }
     } finally {
-      // Of two limits that are passed, the one that the walk came to first is thrown.
+      // Wait in the order of the walk. If several entities exceed a limit, the exception of the
+      // first is thrown, however the threads were scheduled.
       unfinished.forEach(DeepStack::await);
     }
   }
 
-  /** It is parsed here, unless another thread has begun to. */
+  /** The parsed entity. The current thread parses it, unless a worker has already started to. */
   private Waiting parsed(EntityName name) {
     FutureTask<Waiting> task = parsing.remove(name);
     if (task == null) {
@@ -145,7 +150,7 @@ public final class ModelBuilder {
         .flatMap(found -> resolver.resolve(syntax, found));
   }
 
-  /** An entity whose query is parsed, and waits for what it reads. */
+  /** An entity whose query has been parsed, and which waits for its inputs to be resolved. */
   private record Waiting(
       EntityName name,
       Statement.Entity syntax,
@@ -154,7 +159,10 @@ public final class ModelBuilder {
       List<TableRead> sources,
       Iterator<TableRead> inputs) {}
 
-  /** Depth first, with a stack of its own: a chain of entities may be very long. */
+  /**
+   * Schedules an entity after all its inputs, depth first. The stack is explicit, because a long
+   * chain of entities would overflow the call stack.
+   */
   private void resolveWithInputs(EntityName start) {
     if (resolving.containsKey(start)) {
       return;
@@ -166,7 +174,7 @@ public final class ModelBuilder {
       if (!top.inputs().hasNext()) {
         path.removeLast();
         onPath.remove(top.name());
-        finish(top);
+        schedule(top);
         continue;
       }
       TableRead read = top.inputs().next();
@@ -208,7 +216,8 @@ public final class ModelBuilder {
   }
 
   /**
-   * A foreign key is no read: its target need not be loaded first, and may be the entity itself.
+   * Resolves a key. A foreign key does not count as a read: its target need not be loaded first,
+   * and may be the entity itself.
    */
   private Key key(KeySyntax key, EntityName entity) {
     String columns = key.columns().stream().map(Name::key).collect(joining("_"));
@@ -229,8 +238,11 @@ public final class ModelBuilder {
             : reads.resolve(key.target(), entity.layer()).map(TableRead::relation).orElse(null));
   }
 
-  /** An input that closes a cycle is not resolving yet, and will not be until this is done. */
-  private void finish(Waiting waiting) {
+  /**
+   * Schedules an entity to be resolved once its inputs are. An input that closes a cycle has not
+   * been scheduled yet, so the entity does not wait for that input.
+   */
+  private void schedule(Waiting waiting) {
     List<EntityName> inputs =
         waiting.sources().stream().flatMap(read -> read.entity().stream()).toList();
     CompletableFuture<Void> task =

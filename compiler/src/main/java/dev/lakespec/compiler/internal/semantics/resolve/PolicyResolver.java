@@ -29,13 +29,13 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Types masks and the row filter, and fits them to each of an entity's tables. */
+/** Types an entity's masks and row filter, and adapts them to each of the entity's tables. */
 final class PolicyResolver {
   private final ExpressionResolver expressions;
   private final Entity entity;
   private final Report report;
 
-  /** The author's expression. {@code masked} is null for the row filter. */
+  /** A mask or row filter as the author wrote it. {@code masked} is null for the row filter. */
   private record Written(@Nullable Column masked, ExpressionResolver.Typed typed, Span span) {}
 
   PolicyResolver(ExpressionResolver expressions, Entity entity, Report report) {
@@ -73,7 +73,7 @@ final class PolicyResolver {
                   each ->
                       each.masked() == null
                           || Column.find(columns, each.masked().name()).isPresent())
-              .map(each -> fitted(each, columns))
+              .map(each -> adapted(each, columns))
               .toList());
     }
     return Collections.unmodifiableMap(policies);
@@ -98,19 +98,24 @@ final class PolicyResolver {
     return Optional.ofNullable(typed).map(found -> new Written(column, found, found.sql().span()));
   }
 
-  /** An error table has its values as they came, and like the events lacks what Delta fills in. */
-  private Policy fitted(Written policy, List<Column> columns) {
+  /**
+   * Adapts a mask or row filter to a table with the given columns. A companion table can differ
+   * from the entity's own table: an error table holds values as they were before conversion, and
+   * both the error table and the events table lack the columns that Delta fills in.
+   */
+  private Policy adapted(Written policy, List<Column> columns) {
     Column masked =
         policy.masked() == null
             ? null
             : Column.find(columns, policy.masked().name()).orElseThrow().bare();
-    Map<String, Tokens> values = valuesOf(policy.typed().expression().columns(), columns);
+    Map<String, Tokens> values = replacementsFor(policy.typed().expression().columns(), columns);
     if (masked != null && values.containsKey(masked.key())) {
-      // Whoever may see the value needs to see one that did not convert.
+      // A user who may see the column should also see a value that failed to convert. So first try
+      // the mask on the unconverted value.
       Map<String, Tokens> others = new HashMap<>(values);
       others.remove(masked.key());
       Tokens asGiven = Macros.substitute(policy.typed().sql(), others);
-      if (ExpressionResolver.tentatively(asGiven, columns)
+      if (ExpressionResolver.tryToType(asGiven, columns)
           .filter(typed -> typed.type().equals(masked.type()) && !typed.casts(masked.name()))
           .isPresent()) {
         return policy(masked, asGiven.text(), columns, policy.span());
@@ -122,7 +127,7 @@ final class PolicyResolver {
           Widening.isLossless(policy.typed().expression().type(), masked.type())
               || masked.type().isText();
       sql = (safe ? "CAST(" : "try_cast(") + sql + " AS " + masked.type().sql() + ")";
-      if (ExpressionResolver.tentatively(SqlScanner.tokens(sql), columns).isEmpty()) {
+      if (ExpressionResolver.tryToType(SqlScanner.tokens(sql), columns).isEmpty()) {
         sql = "CAST(NULL AS " + masked.type().sql() + ")";
       }
     }
@@ -130,9 +135,10 @@ final class PolicyResolver {
   }
 
   /**
-   * The SQL for each of the entity's columns among {@code keys} that {@code columns} lack as it is.
+   * Replacement SQL for each of the entity's columns in {@code keys} that is missing from
+   * {@code columns}, or has another type there.
    */
-  private Map<String, Tokens> valuesOf(Set<String> keys, List<Column> columns) {
+  private Map<String, Tokens> replacementsFor(Set<String> keys, List<Column> columns) {
     Map<String, Tokens> values = new HashMap<>();
     for (Column column : entity.columns()) {
       Column there =
@@ -147,7 +153,7 @@ final class PolicyResolver {
                     .isPresent());
         values.put(
             column.key(),
-            Macros.substitute(SqlScanner.tokens(computed.expression()), valuesOf(used, columns)));
+            Macros.substitute(SqlScanner.tokens(computed.expression()), replacementsFor(used, columns)));
       } else if (there == null) {
         values.put(
             column.key(),
@@ -173,7 +179,7 @@ final class PolicyResolver {
   private static Policy policy(
       @Nullable Column masked, String sql, List<Column> columns, Span span) {
     Set<String> used =
-        ExpressionResolver.tentatively(SqlScanner.tokens(sql), columns)
+        ExpressionResolver.tryToType(SqlScanner.tokens(sql), columns)
             .map(TypedExpression::columns)
             .orElseGet(() -> NormalSql.namesIn(sql));
     return new Policy(

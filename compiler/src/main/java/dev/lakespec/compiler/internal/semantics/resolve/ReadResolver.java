@@ -54,15 +54,17 @@ final class ReadResolver {
   }
 
   /**
-   * A query that has no columns yet.
+   * A query whose tables have been looked up, but which has not been typed yet.
    *
-   * @param relations what each of its names stands for
-   * @param sound whether every name was found and may be read in that way
+   * @param relations the relation that each table name in the query refers to
+   * @param valid whether every table was found, and may be read in the way that the query reads it
    */
   record Reads(
-      ParsedQuery parsed, Query query, Map<List<String>, Relation> relations, boolean sound) {}
+      ParsedQuery parsed, Query query, Map<List<String>, Relation> relations, boolean valid) {}
 
-  /** With no {@code layer}, a bare name means nothing. */
+  /**
+   * {@code layer} qualifies table names that have no layer. If it is null, such a name is unknown.
+   */
   Optional<Reads> resolve(Tokens query, @Nullable String layer) {
     return macros
         .expand(query)
@@ -76,7 +78,7 @@ final class ReadResolver {
         .map(sql -> resolve(UncheckedQuery.scan(sql, listed, layer, report), layer));
   }
 
-  /** A name that stands in a clause. */
+  /** Looks up a table that a clause names, such as {@code COPY FROM} or a foreign key. */
   Optional<TableRead> resolve(DottedName name, String layer) {
     return lookUp(name.texts(), layer, name.span())
         .map(relation -> TableRead.whole(relation, name.span(), 0, 0));
@@ -87,11 +89,11 @@ final class ReadResolver {
     Map<List<String>, Relation> relations = new HashMap<>();
     TableAliases naming = new TableAliases(parsed, relations);
     List<TableRead> reads = new ArrayList<>();
-    boolean sound = true;
+    boolean valid = true;
     for (Reference reference : parsed.references()) {
       Span span = sql.span(reference.first(), reference.last());
       Optional<Relation> relation = lookUp(reference.name(), layer, span);
-      sound &= relation.isPresent() && isReadable(reference, relation.get(), sql, span);
+      valid &= relation.isPresent() && isReadable(reference, relation.get(), sql, span);
       if (relation.isPresent()) {
         relations.put(reference.name(), relation.get());
         reads.add(read(reference, relation.get(), sql, span, naming.isNeeded(reference)));
@@ -114,7 +116,7 @@ final class ReadResolver {
             usesMetadata,
             Set.of(),
             false);
-    return new Reads(parsed, query, relations, sound);
+    return new Reads(parsed, query, relations, valid);
   }
 
   private static TableRead read(

@@ -22,8 +22,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers how an entity is stored. A file set takes what it does not say from the one that it
- * copies.
+ * Collects the clauses that say how an entity is stored. A file set with {@code COPY FROM} inherits
+ * the format, options and partitions of its original, unless it declares its own.
  */
 final class StorageResolver {
   private final Declarations declared;
@@ -36,7 +36,7 @@ final class StorageResolver {
     this.report = report;
   }
 
-  /** The file set behind a {@code COPY FROM}, unless an error hides it. */
+  /** The file set that a {@code COPY FROM} names, if that name resolved to a file set. */
   Optional<Entity> original(@Nullable TableRead copyFrom) {
     return Optional.ofNullable(copyFrom)
         .flatMap(TableRead::entity)
@@ -68,7 +68,8 @@ final class StorageResolver {
     if (original != null) {
       if (format == null) {
         format = original.format();
-        // Copies always lie in subfolders.
+        // Copies are always stored in subfolders, so the original's recursiveFileLookup is not
+        // inherited.
         options =
             original.options().stream()
                 .filter(option -> !option.key().value().equalsIgnoreCase("recursiveFileLookup"))

@@ -21,9 +21,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Decides what a table is called when something else stands in place of its name, as a view does
- * for a file set. SQL has no alias with a layer, so {@code landing.users.id} becomes {@code
- * users.id}, which must not come to mean a column of {@code raw.users}.
+ * Chooses an alias for a table whose name is replaced in the generated SQL, as a file set's name is
+ * replaced by a view. An alias cannot include a layer, so {@code landing.users.id} becomes
+ * {@code users.id}. If the query also reads {@code raw.users}, that would be ambiguous, and the
+ * table needs a different alias.
  */
 final class TableAliases {
   private final ParsedQuery parsed;
@@ -36,14 +37,19 @@ final class TableAliases {
     this.relations = relations;
   }
 
-  /** Whether the table has no alias, and a column may be named with the table's name. */
+  /**
+   * Whether the table needs an alias: it has none, and its name may be used to qualify a column.
+   */
   boolean isNeeded(Reference table) {
     return table.alias() == null
-        && (places(table).anyMatch(at -> sql.is(sql.next(at), "."))
+        && (occurrencesOf(table).anyMatch(at -> sql.is(sql.next(at), "."))
             || (isUnderSharedStar(table) && namesHiddenColumn()));
   }
 
-  /** The hidden columns that a query uses are kept out of such a star by the table's name. */
+  /**
+   * Whether a {@code *} covers this table together with other tables. The generated SQL excludes
+   * hidden columns from such a star, and must qualify them with the table's name to do so.
+   */
   private boolean isUnderSharedStar(Reference table) {
     return parsed.wildcards().stream()
         .anyMatch(star -> !star.alone() && star.covers().contains(table));
@@ -57,7 +63,10 @@ final class TableAliases {
                     && Set.of(FileSource.METADATA, FileSource.RESCUED_DATA).contains(token.key()));
   }
 
-  /** As {@link Query#aliases}. Reports a file set that no alias can stand for. */
+  /**
+   * Chooses the aliases for {@link Query#aliases}. Reports an error for a file set if no alias
+   * would be unambiguous.
+   */
   Map<Relation, String> choose(Predicate<Relation> isFileSet, Report report) {
     Map<Relation, String> aliases = new HashMap<>();
     Set<Relation> keepOwnName = new HashSet<>();
@@ -67,12 +76,12 @@ final class TableAliases {
         continue;
       }
       IntPredicate inScope = scopeOf(table);
-      boolean shared = places(table).filter(inScope).anyMatch(at -> isNamesake(at, relation));
-      if (places(table).filter(inScope).anyMatch(this::isBareQualifier)) {
+      boolean shared = occurrencesOf(table).filter(inScope).anyMatch(at -> namesSomethingElse(at, relation));
+      if (occurrencesOf(table).filter(inScope).anyMatch(this::isBareQualifier)) {
         keepOwnName.add(relation);
         if (shared
             && isFileSet.test(relation)
-            && places(table).filter(inScope).anyMatch(at -> isFullQualifier(at, relation))) {
+            && occurrencesOf(table).filter(inScope).anyMatch(at -> isFullQualifier(at, relation))) {
           report.add(
               Code.DUPLICATE.at(
                   sql.span(table.first(), table.last()),
@@ -92,21 +101,24 @@ final class TableAliases {
     return Map.copyOf(aliases);
   }
 
-  /** The tokens that spell the last part of the table's name. */
-  private IntStream places(Reference table) {
+  /** The indexes of the tokens that match the last part of the table's name. */
+  private IntStream occurrencesOf(Reference table) {
     String name = sql.get(table.last()).key();
     return IntStream.range(0, sql.size())
         .filter(at -> sql.isName(at) && sql.get(at).key().equals(name));
   }
 
-  /** The {@code users} of {@code users.id}. */
+  /** Whether the token is a qualifier without a layer, like {@code users} in {@code users.id}. */
   private boolean isBareQualifier(int at) {
     return sql.is(sql.next(at), ".")
         && !sql.is(sql.previous(at), ".")
         && parsed.references().stream().noneMatch(table -> table.first() == at);
   }
 
-  /** The {@code users} of {@code landing.users.id}. */
+  /**
+   * Whether the token is a qualifier after its layer, like {@code users} in
+   * {@code landing.users.id}.
+   */
   private boolean isFullQualifier(int at, Relation relation) {
     int layer = sql.previous(sql.previous(at));
     return sql.is(sql.next(at), ".")
@@ -115,8 +127,8 @@ final class TableAliases {
         && sql.get(layer).key().equals(ReadResolver.fullName(relation).get(0));
   }
 
-  /** Whether the token may give the name to something else: a table, a CTE or a subquery. */
-  private boolean isNamesake(int at, Relation relation) {
+  /** Whether the token may introduce the same name for another table, a CTE or a subquery. */
+  private boolean namesSomethingElse(int at, Relation relation) {
     return parsed.references().stream()
         .filter(table -> table.last() == at)
         .findFirst()

@@ -49,7 +49,7 @@ final class VariableResolver {
       values.put("partitioning", "custom");
     }
     complete &=
-        (reads == null ? syntax.query() == null : reads.sound())
+        (reads == null ? syntax.query() == null : reads.valid())
             && (copyFrom != null || !clauses.has(Clause.COPY_FROM));
     clauses
         .get(Clause.SOURCE)
@@ -71,7 +71,10 @@ final class VariableResolver {
         Collections.unmodifiableMap(values), complete && report.errorCount() == errors);
   }
 
-  /** Takes the one value that the inputs agree on; those that have none do not count. */
+  /**
+   * Inherits each variable whose value is the same in all inputs that have the variable. If the
+   * query reads any streams, only the streamed inputs count.
+   */
   private void inherit(List<TableRead> reads) {
     boolean streams = reads.stream().anyMatch(TableRead::stream);
     List<PathVariables> inputs = new ArrayList<>();

@@ -1,4 +1,4 @@
-/** Builds the model from the statements, each entity after those that it reads. */
+/** Builds the model from the statements, resolving each entity after the entities that it reads. */
 @NullMarked
 package dev.lakespec.compiler.internal.semantics.resolve;
 

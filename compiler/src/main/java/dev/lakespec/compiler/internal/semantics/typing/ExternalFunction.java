@@ -13,9 +13,13 @@ import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
 import scala.Option;
 
-/** A function that the engine has and this Spark lacks. */
+/** A function that exists where the lake runs, but not in the Spark that checks the spec. */
 public record ExternalFunction(String name, List<SqlType> parameters, SqlType result) {
-  /** An expression that has the type of a call, and uses its arguments as the call would. */
+  /**
+   * A placeholder for a call during analysis. The placeholder has the function's result type and
+   * casts each argument to its parameter's type, so Spark checks the arguments and lineage sees
+   * them.
+   */
   Expression standIn(List<Expression> arguments) {
     if (arguments.size() != parameters.size()) {
       throw new IllegalArgumentException(

@@ -19,7 +19,10 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
-/** A file set, as Catalyst needs it to keep the hidden columns out of {@code *}. */
+/**
+ * Presents a file set to Catalyst as a table with metadata columns, so that {@code *} does not
+ * select the hidden columns.
+ */
 record FileSetTable(String name, StructType schema) implements SupportsMetadataColumns {
   private static final StructType METADATA =
       new StructType()

@@ -4,7 +4,7 @@ import dev.lakespec.program.types.Column;
 import java.util.List;
 
 /**
- * Something that a query reads.
+ * A table, view or file set that a query reads.
  *
  * @param name the name that its columns may be qualified with
  * @param files whether it is a file set, which has hidden columns

@@ -46,7 +46,8 @@ import scala.jdk.javaapi.OptionConverters;
 import scala.runtime.AbstractPartialFunction;
 
 /**
- * Spark's analyzer over the spec's entities in place of a catalog. One thread uses it at a time.
+ * Spark's analyzer, with tables looked up among the spec's entities instead of in a catalog. This
+ * class is not thread-safe.
  */
 final class OfflineAnalyzer extends Analyzer {
   private Map<List<String>, Input> inputs = Map.of();
@@ -56,7 +57,7 @@ final class OfflineAnalyzer extends Analyzer {
       new FunctionResolution(catalogManager(), getRelationResolution());
   private final scala.PartialFunction<Expression, Expression> coercion =
       QueryRules.COERCION.transform();
-  private boolean collates;
+  private boolean usesCollation;
   private boolean callsExternal;
   private final Map<Boolean, Seq<RuleExecutor<LogicalPlan>.Batch>> batches = new HashMap<>();
 
@@ -72,8 +73,8 @@ final class OfflineAnalyzer extends Analyzer {
   }
 
   /**
-   * Readies it for one query. {@code tables} has an input for each name, spelled as the query
-   * spells it.
+   * Prepares the analyzer for one query. {@code tables} has an input for each table name, spelled
+   * as in the query.
    */
   OfflineAnalyzer on(
       Tokens sql, Map<List<String>, Input> tables, Map<String, ExternalFunction> declared) {
@@ -84,19 +85,19 @@ final class OfflineAnalyzer extends Analyzer {
         text.contains("`")
             || declared.keySet().stream()
                 .anyMatch(name -> text.contains(name.substring(name.lastIndexOf('.') + 1)));
-    collates = mayCollate(text);
+    usesCollation = mayCollate(text);
     return this;
   }
 
   Optional<LogicalPlan> inOnePass(LogicalPlan parsed) {
-    return collates ? Optional.empty() : Catalyst.run(() -> PlainQuery.resolve(parsed, this));
+    return usesCollation ? Optional.empty() : Catalyst.run(() -> PlainQuery.resolve(parsed, this));
   }
 
   LogicalPlan withAllRules(LogicalPlan parsed) {
     return Catalyst.run(() -> executeAndCheck(parsed, new QueryPlanningTracker(Option.empty())));
   }
 
-  /** What a call stands for, unless it is one of an external function. */
+  /** Resolves a call of a built-in function. Empty if the call is of an external function. */
   Optional<Expression> builtIn(UnresolvedFunction call) {
     return functions.containsKey(nameOf(call))
         ? Optional.empty()
@@ -109,7 +110,10 @@ final class OfflineAnalyzer extends Analyzer {
     return coercion.applyOrElse(expression, same -> same);
   }
 
-  /** The columns that a name in a query stands for. */
+  /**
+   * The relation that a table name in the query refers to, with the columns of a change feed if the
+   * query reads one.
+   */
   Optional<LogicalPlan> input(UnresolvedRelation table) {
     boolean changes =
         "true".equalsIgnoreCase(table.options().get(TableRead.Mode.CHANGE_FEED.option()));
@@ -126,8 +130,9 @@ final class OfflineAnalyzer extends Analyzer {
   }
 
   /**
-   * Only {@code COLLATE} makes a collation, in this query or before it. A string may spell it in
-   * pieces, for {@code from_json}.
+   * Whether the query may involve a collation. A collation comes from {@code COLLATE} in the query,
+   * or from the type of an input or of an external function. The schema string of a function such
+   * as {@code from_json} can spell the keyword in pieces, so any {@code from_} counts too.
    */
   private boolean mayCollate(String text) {
     Predicate<SqlType> collated =
@@ -146,7 +151,7 @@ final class OfflineAnalyzer extends Analyzer {
   @Override
   public Seq<RuleExecutor<LogicalPlan>.Batch> batches() {
     return batches.computeIfAbsent(
-        collates,
+        usesCollation,
         any ->
             Catalyst.seq(
                 Catalyst.list(super.batches()).stream()
@@ -158,12 +163,15 @@ final class OfflineAnalyzer extends Analyzer {
                                 batch.strategy(),
                                 Catalyst.seq(
                                     List.of(
-                                        new QueryRules(Catalyst.list(batch.rules()), collates)))))
+                                        new QueryRules(Catalyst.list(batch.rules()), usesCollation)))))
                     .map(batch -> (RuleExecutor<LogicalPlan>.Batch) batch)
                     .toList()));
   }
 
-  /** These run after CTEs have taken their names, and before Spark asks any catalog. */
+  /**
+   * Resolves tables and external functions. Spark runs these rules after it has resolved the names
+   * of CTEs, and before it asks any catalog.
+   */
   @Override
   public Seq<Rule<LogicalPlan>> hintResolutionRules() {
     return Catalyst.seq(List.of(new ResolveInputs(), new ResolveExternalCalls()));

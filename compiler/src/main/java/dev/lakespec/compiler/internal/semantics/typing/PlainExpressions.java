@@ -48,8 +48,8 @@ import scala.collection.immutable.Seq;
  * Spark's own functions and coercions.
  */
 final class PlainExpressions {
-  /** How often coercions may change one expression. */
-  private static final int ROUNDS = 10;
+  /** The most rounds of type coercion on one expression before the single pass gives up. */
+  private static final int MAX_COERCION_ROUNDS = 10;
 
   private final LogicalPlan operator;
   private final OfflineAnalyzer analyzer;
@@ -58,7 +58,7 @@ final class PlainExpressions {
   private final Set<Expression> finished = Collections.newSetFromMap(new IdentityHashMap<>());
   private boolean sawWindow;
 
-  /** The operator's inputs are resolved. */
+  /** The children of {@code operator} must already be resolved. */
   PlainExpressions(LogicalPlan operator, OfflineAnalyzer analyzer) {
     this.operator = operator;
     this.analyzer = analyzer;
@@ -73,7 +73,7 @@ final class PlainExpressions {
     return sawWindow;
   }
 
-  /** What follows {@code SELECT}. */
+  /** Resolves the items of a {@code SELECT} list. */
   Seq<NamedExpression> items(Seq<NamedExpression> parsed) {
     List<NamedExpression> items = new ArrayList<>();
     for (NamedExpression item : Catalyst.list(parsed)) {
@@ -120,7 +120,8 @@ final class PlainExpressions {
             || parsed instanceof UnaryMinus
             || parsed instanceof SortOrder);
     Expression node = parsed.mapChildren(this::of);
-    // With dates and intervals, the result depends on the order of the analyzer's rules.
+    // For arithmetic on dates and intervals, the result type depends on the order of the analyzer's
+    // rules. So only arithmetic on numbers is handled here.
     require(
         !(node instanceof BinaryArithmetic sum)
             || (sum.left().dataType() instanceof NumericType
@@ -142,15 +143,16 @@ final class PlainExpressions {
   }
 
   /**
-   * A function may stand for a tree, and a coercion adds casts: all that is new is coerced in turn.
+   * Applies type coercion until the expression stops changing. A function may resolve to a tree of
+   * new nodes, and a coercion adds casts, so those new nodes are coerced as well.
    */
-  @SuppressWarnings("ReferenceEquality") // Rules return the very node that they do not change.
+  @SuppressWarnings("ReferenceEquality") // A rule returns the same object if it changes nothing.
   private Expression coerced(Expression expression) {
     if (finished.contains(expression)) {
       return expression;
     }
     Expression node = expression;
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < MAX_COERCION_ROUNDS; round++) {
       Expression before = node.mapChildren(this::coerced);
       if (before instanceof TimeZoneAwareExpression zoned && zoned.timeZoneId().isEmpty()) {
         before = (Expression) zoned.withTimeZone("UTC");
@@ -180,8 +182,8 @@ final class PlainExpressions {
     if (match != null && matches == 1) {
       return at(name, match, last);
     }
-    // Spark looks for a longer name, or a struct's field. It may find a hidden column, which the
-    // analyzer would have to add.
+    // Let Spark resolve a name with more parts, or a struct's field. Spark may find a hidden
+    // column, which only the full analyzer can add to the plan, so give up in that case.
     NamedExpression found =
         CurrentOrigin.withOrigin(
             name.origin(),
@@ -194,7 +196,9 @@ final class PlainExpressions {
     return column.qualifier().nonEmpty() && column.qualifier().last().equalsIgnoreCase(table);
   }
 
-  /** A column as it is spelled, with the place where it is written. */
+  /**
+   * A reference to a column, with the spelling and the source position that it has in the query.
+   */
   private static AttributeReference at(Expression place, Attribute column, String name) {
     return CurrentOrigin.withOrigin(
         place.origin(),

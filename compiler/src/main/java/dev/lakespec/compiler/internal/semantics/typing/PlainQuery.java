@@ -23,17 +23,20 @@ import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 
 /**
- * Resolves a query in one pass, if it has only {@code WITH}, {@code SELECT}, {@code JOIN ON},
- * {@code WHERE} and {@code GROUP BY}. The analyzer takes several passes of some fifty rules over
- * the same. This never refuses a query: at anything else, and at any mistake, it gives up and
- * leaves the query to the analyzer.
+ * A fast path that resolves a query in a single pass, if the query has only {@code WITH},
+ * {@code SELECT}, {@code JOIN ON}, {@code WHERE} and {@code GROUP BY}. Spark's analyzer needs
+ * several passes of about fifty rules for the same query.
+ *
+ *
+ * <p>The fast path never reports an error. On any other construct, and on any mistake, it gives up
+ * and leaves the query to the analyzer.
  */
 final class PlainQuery {
   private final OfflineAnalyzer analyzer;
 
   /**
-   * Each stands in place of its one use, after which it is empty. A second use would need columns
-   * of its own.
+   * The plan of each CTE, by name. A CTE is inlined where it is used, and its entry then becomes
+   * empty. A second use would need new column IDs, so the fast path gives up on it.
    */
   private final Map<String, Optional<LogicalPlan>> ctes = new HashMap<>();
 
@@ -41,7 +44,10 @@ final class PlainQuery {
     this.analyzer = analyzer;
   }
 
-  /** The analyzer's own check has the last word here too. */
+  /**
+   * The resolved plan, or nothing if the fast path gave up. The plan must still pass the analyzer's
+   * {@code checkAnalysis}.
+   */
   static Optional<LogicalPlan> resolve(LogicalPlan parsed, OfflineAnalyzer analyzer) {
     try {
       LogicalPlan plan = new PlainQuery(analyzer).query(parsed);
@@ -52,7 +58,7 @@ final class PlainQuery {
     }
   }
 
-  /** Gives up, unless {@code plain}. */
+  /** Abandons the fast path unless {@code plain} is true. */
   static void require(boolean plain) {
     if (!plain) {
       throw new UnsupportedOperationException();

@@ -14,13 +14,14 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
 import scala.collection.immutable.Seq;
 
 /**
- * One batch of the analyzer's rules as a single rule, without those that cannot apply. Spark times,
- * logs and compares the plan after each rule, which takes longer than most of them do.
+ * Runs one batch of the analyzer's rules as a single rule, and skips the rules that cannot apply.
+ * After each rule Spark records timings, logs and compares the plan, which takes longer than most
+ * rules do.
  */
 final class QueryRules extends Rule<LogicalPlan> {
   /**
-   * They act only on commands and on Scala's encoders, and a spec holds neither. A rule that a new
-   * Spark adds is kept.
+   * These rules act only on commands and on Scala's encoders, and a spec contains neither. The list
+   * names what to skip, so a rule that a later version of Spark adds will still run.
    */
   private static final Set<String> NOT_FOR_QUERIES =
       Set.of(
@@ -49,22 +50,23 @@ final class QueryRules extends Rule<LogicalPlan> {
           "HandleNullInputsForUDF",
           "ApplyDefaultCollationToStringType");
 
-  /** Spark's coercions of an expression, but for those of collations. */
+  /** Spark's type coercions for expressions, without the coercions for collations. */
   static final AnsiTypeCoercion.AnsiCombinedTypeCoercionRule COERCION = coercion();
 
   private final List<UnaryOperator<LogicalPlan>> rules = new ArrayList<>();
 
   /**
-   * The rules about collations look at every expression, so they are left out unless the query
-   * {@code collates}.
+   * The rules about collations visit every expression, so they are left out unless
+   * {@code usesCollation} is set.
    */
-  QueryRules(List<Rule<LogicalPlan>> batch, boolean collates) {
+  QueryRules(List<Rule<LogicalPlan>> batch, boolean usesCollation) {
     for (Rule<LogicalPlan> rule : batch) {
       String name = rule.ruleName().replaceFirst(".*[.$]", "");
-      if (!collates && rule instanceof AnsiTypeCoercion.AnsiCombinedTypeCoercionRule) {
+      if (!usesCollation && rule instanceof AnsiTypeCoercion.AnsiCombinedTypeCoercionRule) {
         rules.add(COERCION::apply);
-      } else if (!collates && name.equals("ResolveAliases")) {
-        // It starts by running the collation rules.
+      } else if (!usesCollation && name.equals("ResolveAliases")) {
+        // ResolveAliases starts by running the collation rules, so skip it when there is no alias
+        // to resolve.
         rules.add(
             plan -> plan.containsPattern(TreePattern.UNRESOLVED_ALIAS()) ? rule.apply(plan) : plan);
       } else if (!NOT_FOR_QUERIES.contains(name)) {
@@ -82,7 +84,7 @@ final class QueryRules extends Rule<LogicalPlan> {
     return result;
   }
 
-  /** Spark has no accessor for the rules that it combines. */
+  /** Builds {@link #COERCION} by reflection, since Spark has no accessor for the combined rules. */
   private static AnsiTypeCoercion.AnsiCombinedTypeCoercionRule coercion() {
     Rule<LogicalPlan> combined =
         Catalyst.list(AnsiTypeCoercion.typeCoercionRules()).stream()

@@ -30,7 +30,8 @@ public final class SparkTypes {
   private static final Map<String, DataType> SIMPLE = new ConcurrentHashMap<>();
 
   /**
-   * Spelled as Spark spells them. Knowing them spares a table with no query the wait for Catalyst.
+   * Type names in Spark's canonical spelling. They are recognized without Spark's parser, so that a
+   * table with no query need not wait for Catalyst to start.
    */
   private static final Set<String> PLAIN =
       Set.of(
@@ -48,7 +49,7 @@ public final class SparkTypes {
 
   private SparkTypes() {}
 
-  /** Reads any spelling of a type that has no types inside. */
+  /** Parses a type that is not an array, a map or a struct, in any spelling that Spark accepts. */
   public static Optional<SqlType> parse(String text, Span span, Report report) {
     if (PLAIN.contains(text)) {
       return Optional.of(Types.scalar(text));
@@ -106,7 +107,8 @@ public final class SparkTypes {
   }
 
   private static DataType simple(String text) {
-    // Not computeIfAbsent, which would hold a lock that Catalyst's first query may need.
+    // computeIfAbsent could deadlock: it would hold a lock while waiting for Catalyst's warm-up
+    // query, which may need the same lock.
     DataType type = SIMPLE.get(text);
     if (type == null) {
       type = Catalyst.run(() -> CatalystSqlParser$.MODULE$.parseDataType(text));
@@ -140,7 +142,7 @@ public final class SparkTypes {
     return new Column(field.name(), fromSpark(field.dataType()), field.nullable(), comment, null);
   }
 
-  /** The schema that a query sees of these columns. */
+  /** The Spark schema that a query sees for these columns. Every column is nullable in it. */
   static StructType toSpark(List<Column> columns) {
     return new StructType(
         columns.stream()

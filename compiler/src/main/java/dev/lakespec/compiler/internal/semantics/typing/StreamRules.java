@@ -31,9 +31,9 @@ import scala.Option;
 import scala.runtime.AbstractPartialFunction;
 
 /**
- * Finds why Spark would refuse a streaming query. Spark checks some of its rules when a stream
- * starts, and others only when it plans a batch. The planner needs a session, so those others are
- * applied here, to the same optimized plan that the planner would get.
+ * Finds why Spark would refuse a streaming query. Spark checks some rules when a stream starts, and
+ * other rules only when it plans a batch. Spark's planner needs a session, so this class applies
+ * the planner's rules itself, to the same optimized plan that the planner would get.
  */
 final class StreamRules {
   /** The reason completes "Spark cannot run this query on a stream:". A remedy may be empty. */
@@ -57,7 +57,7 @@ final class StreamRules {
     } catch (Exception refused) {
       String reason = SqlErrors.messageOf(refused);
       if (SqlErrors.condition(refused).startsWith("STREAMING_OUTPUT_MODE")) {
-        return Optional.of(neverComplete());
+        return Optional.of(notGroupedByEventTime());
       }
       if (!reason.contains("watermark")) {
         return Optional.of(new Refusal(reason, ""));
@@ -86,8 +86,8 @@ final class StreamRules {
     try {
       optimized = new Optimizer(catalogs) {}.execute(withRows(plan));
     } catch (RuntimeException constantFails) {
-      // A constant such as 1 / 0 has failed. That is no matter of streaming, and the run reports
-      // it.
+      // Evaluating a constant such as 1 / 0 failed. That error has nothing to do with streaming,
+      // and the run will report it.
       return Optional.empty();
     }
     return nodes(optimized)
@@ -153,7 +153,7 @@ final class StreamRules {
     if (oneWatermark && times > 1) {
       return refuse("the rows are grouped by several watermarked times", "group by one of them");
     }
-    if (keys.stream().allMatch(key -> isMarked(key, SessionWindow.marker()))) {
+    if (keys.stream().allMatch(key -> hasMetadata(key, SessionWindow.marker()))) {
       return refuse(
           "the rows are grouped by a session window alone", "group by another column as well");
     }
@@ -168,7 +168,7 @@ final class StreamRules {
             "compare plain text, such as `lower(column)`");
   }
 
-  private Refusal neverComplete() {
+  private Refusal notGroupedByEventTime() {
     return new Refusal(
         "GROUP BY, DISTINCT and UNION write a row only once a watermark has passed its time, and"
             + " these rows are not grouped by a watermarked time",
@@ -190,13 +190,13 @@ final class StreamRules {
 
   private static long eventTimes(List<?> columns) {
     return columns.stream()
-        .filter(column -> isMarked(column, EventTimeWatermark.delayKey()))
+        .filter(column -> hasMetadata(column, EventTimeWatermark.delayKey()))
         .map(column -> ((NamedExpression) column).exprId())
         .distinct()
         .count();
   }
 
-  private static boolean isMarked(Object column, String key) {
+  private static boolean hasMetadata(Object column, String key) {
     return column instanceof NamedExpression named && named.metadata().contains(key);
   }
 
@@ -206,7 +206,10 @@ final class StreamRules {
         .map(LogicalPlan.class::cast);
   }
 
-  /** Gives each table two rows. The optimizer would remove what reads an empty or one-row table. */
+  /**
+   * Gives each table two placeholder rows. Otherwise the optimizer would remove operators that do
+   * nothing on an empty or one-row table.
+   */
   private static LogicalPlan withRows(LogicalPlan plan) {
     return plan.transformUpWithSubqueries(
         new AbstractPartialFunction<>() {

@@ -54,14 +54,14 @@ public final class TypedExpression {
     return expression.deterministic();
   }
 
-  /** The columns that it uses, in lower case. */
+  /** The names of the columns that the expression uses, in lower case. */
   public Set<String> columns() {
     return Catalyst.list(expression.references().toSeq()).stream()
         .map(column -> Name.key(column.name()))
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  /** Whether it casts a column, in so many words or not. */
+  /** Whether the expression casts the column to another type, explicitly or implicitly. */
   public boolean casts(String column) {
     return Catalyst.everythingIn(expression).stream()
         .anyMatch(
@@ -72,7 +72,7 @@ public final class TypedExpression {
                     && !cast.dataType().equals(value.dataType()));
   }
 
-  /** The first function in it that Delta refuses in a generated column. */
+  /** The first function in the expression that Delta does not allow in a generated column. */
   public Optional<String> notGeneratable() {
     return Catalyst.everythingIn(expression).stream()
         .filter(
@@ -84,12 +84,15 @@ public final class TypedExpression {
         .findFirst();
   }
 
-  /** Whether it is nothing but {@code now()}. */
+  /** Whether the whole expression is {@code now()}. */
   public boolean isNow() {
     return expression instanceof Now;
   }
 
-  /** The first function in it whose value only the optimizer of a session fills in. */
+  /**
+   * The first function in the expression that needs a session, such as {@code current_user}. Only a
+   * session's optimizer fills in the value of such a function.
+   */
   public Optional<String> sessionFunction() {
     return Catalyst.everythingIn(expression).stream()
         .filter(
@@ -102,19 +105,20 @@ public final class TypedExpression {
   }
 
   /**
-   * Whether it holds a function, such as {@code nullif} or {@code BETWEEN}, that Spark rewrites to
-   * use one value twice.
+   * Whether the expression contains a function that Spark rewrites to use one value twice, such as
+   * {@code nullif} or {@code BETWEEN}.
    */
   public boolean sharesSubexpression() {
-    return holdsWith(replaced());
+    return hasSharedSubexpression(replaced());
   }
 
   /**
-   * Whether Delta could evaluate it as a CHECK only in a branch of a conditional. Delta unfolds
-   * shared subexpressions in one pass, which leaves nested ones, except in such a branch.
+   * Whether the expression must be wrapped in {@code IF} for Delta to evaluate it as a CHECK. Delta
+   * rewrites shared subexpressions in a single pass. That pass misses nested shared subexpressions,
+   * unless they are inside a branch of a conditional.
    */
   public boolean needsBranchInCheck() {
-    return holdsWith(Catalyst.run(() -> RewriteWithExpression.apply(replaced())));
+    return hasSharedSubexpression(Catalyst.run(() -> RewriteWithExpression.apply(replaced())));
   }
 
   private LogicalPlan replaced() {
@@ -122,7 +126,7 @@ public final class TypedExpression {
         () -> ReplaceExpressions.apply(new Filter(expression, new OneRowRelation())));
   }
 
-  private static boolean holdsWith(LogicalPlan plan) {
+  private static boolean hasSharedSubexpression(LogicalPlan plan) {
     return plan.containsPattern(TreePattern.WITH_EXPRESSION());
   }
 
@@ -143,7 +147,7 @@ public final class TypedExpression {
     }
   }
 
-  /** Whether Spark takes this as the default of a column of the given type. */
+  /** Whether Spark accepts the expression as the default of a column of the given type. */
   public boolean fitsAsDefault(SqlType type) {
     DataType target = SparkTypes.toSpark(type);
     try {

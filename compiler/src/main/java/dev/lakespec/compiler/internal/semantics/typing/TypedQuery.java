@@ -11,12 +11,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the analyzer found of a query. It counts in tokens, so it holds wherever the text stands.
+ * The result of analyzing a query, in the form that is cached. Positions are token indexes, so the
+ * result stays valid when the query moves within the spec.
  *
- * @param rescued the dotted names of the file sets whose {@code _rescued_data} it uses
+ * @param rescued the dotted names of the file sets whose {@code _rescued_data} the query uses
  */
 record TypedQuery(List<Item> items, boolean keepsState, Set<String> rescued) {
-  /** {@code place} is null for a column that no part of the text stands for. */
+  /** One column of the result. {@code place} is null if no tokens correspond to the column. */
   record Item(
       Column column, SqlErrors.@Nullable Range place, Typer.Naming naming, List<Origin> origins) {}
 

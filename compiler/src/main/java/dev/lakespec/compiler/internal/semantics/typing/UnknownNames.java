@@ -23,7 +23,10 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
-/** Reports the unknown column or function that stopped the analyzer, so that it can go on. */
+/**
+ * Reports the unknown column or function that stopped the analyzer, and replaces it with NULL. The
+ * analyzer can then run again and find further unknown names.
+ */
 final class UnknownNames {
   private final Collection<String> macros;
 
@@ -36,7 +39,10 @@ final class UnknownNames {
     this.report = report;
   }
 
-  /** The SQL with NULL in place of a call that Spark does not know, or nothing if it knows all. */
+  /**
+   * Reports the first call of an unknown function, and returns the SQL with NULL in place of that
+   * call. Returns nothing if all functions are known.
+   */
   Optional<Tokens> reportCall(LogicalPlan plan, Tokens sql, Collection<String> external) {
     return ReferenceFinder.unknownCalls(plan, sql, external).stream()
         .findFirst()
@@ -50,7 +56,10 @@ final class UnknownNames {
             });
   }
 
-  /** The SQL with NULL in place of the unknown name, or nothing if the error is another. */
+  /**
+   * If the error is about an unknown column or field, reports it and returns the SQL with NULL in
+   * place of the name. Returns nothing for any other error.
+   */
   Optional<Tokens> report(Throwable error, Tokens sql) {
     String condition = SqlErrors.condition(error);
     int near = SqlErrors.rangeOf(error, sql).first();
@@ -153,7 +162,7 @@ final class UnknownNames {
         hint);
   }
 
-  /** The names in a list that Spark's messages give in backquotes. */
+  /** Extracts the names from a list of backquoted names in one of Spark's messages. */
   private static List<String> parts(String quoted) {
     return SqlScanner.tokens(quoted).all().stream()
         .filter(Token::isName)

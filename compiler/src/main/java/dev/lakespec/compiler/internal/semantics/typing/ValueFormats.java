@@ -9,7 +9,7 @@ import org.apache.spark.sql.catalyst.analysis.TypeCheckResult;
 import org.apache.spark.sql.catalyst.util.TimestampFormatter$;
 import org.apache.spark.sql.catalyst.util.ToNumberParser;
 
-/** Spark's patterns for dates and numbers, which it would otherwise check only on the first row. */
+/** Validates patterns for dates and numbers, which Spark would check only on the first row. */
 public final class ValueFormats {
   private ValueFormats() {}
 

@@ -19,9 +19,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
-/** Holds the clauses that arrange a table's files to what Delta can do. */
-final class ArrangementCheck implements Check {
-  private static final int CLUSTERING_COLUMNS = 4;
+/**
+ * Checks that Delta supports each table's layout: its partitions, clustering, Z-order and Bloom
+ * filters.
+ */
+final class LayoutCheck implements Check {
+  private static final int MAX_CLUSTERING_COLUMNS = 4;
 
   @Override
   public List<Diagnostic> run(Model model) {
@@ -29,7 +32,7 @@ final class ArrangementCheck implements Check {
     for (Entity entity : model.entities().values()) {
       if (!entity.fields().isEmpty()) {
         checkPartitions(entity, found);
-        checkOrdering(entity, entity.storage().clusterBy(), CLUSTERING_COLUMNS, found);
+        checkOrdering(entity, entity.storage().clusterBy(), MAX_CLUSTERING_COLUMNS, found);
         checkOrdering(entity, entity.storage().zorderBy(), Limits.COLUMNS, found);
         entity.storage().bloomFilter().forEach(name -> listOf(entity, found).next(name));
       }
@@ -71,7 +74,7 @@ final class ArrangementCheck implements Check {
   }
 
   private static void checkOrdering(
-      Entity entity, List<DottedName> names, int most, List<Diagnostic> found) {
+      Entity entity, List<DottedName> names, int maxColumns, List<Diagnostic> found) {
     if (names.isEmpty()) {
       return;
     }
@@ -94,11 +97,11 @@ final class ArrangementCheck implements Check {
                 name.span(),
                 "Delta cannot Z-order by the partition column `" + name + "`",
                 "remove it from one of the two clauses"));
-      } else if (seen.size() == most + 1) {
+      } else if (seen.size() == maxColumns + 1) {
         found.add(
             Code.ARRANGEMENT.at(
                 name.span(),
-                "Delta clusters by at most " + CLUSTERING_COLUMNS + " columns",
+                "Delta clusters by at most " + MAX_CLUSTERING_COLUMNS + " columns",
                 "keep those that queries filter by most"));
       } else if (type == null || !DeltaColumns.hasStatistics(type)) {
         found.add(
