@@ -28,10 +28,10 @@ public enum Code {
       "A file may hold 16 MiB, a project 100,000 entities, an entity 10,000 columns, and an expanded macro 1 MiB. Nesting goes 200 deep, and a chain of operators 1,000 long. Past a limit the compiler stops at once."),
   DUPLICATE(
       201,
-      "Two things have one name. Names ignore letter case, and an entity also takes the names of the tables that it has beside its own: `<entity>_error`, `<entity>_input` and `<entity>_events`."),
+      "Two declarations have the same name. Names ignore letter case, and an entity also reserves the names of its companion tables: `<entity>_error`, `<entity>_input` and `<entity>_events`."),
   INVALID_NAME(
       202,
-      "Names of lakes, environments, layers, sources and entities are ASCII letters, digits and `_`, and start with no digit. Entities are named `layer.name`. A column name may be any text but `${`."),
+      "Names of lakes, environments, layers, sources and entities are ASCII letters, digits and `_`, and start with no digit. Entities are named `layer.name`. A column name may be any text that does not contain `${`."),
   UNKNOWN_NAME(
       203,
       "Nothing of this name is declared: no such library, layer or source, or no such column in the entity."),
@@ -42,7 +42,7 @@ public enum Code {
       "An environment has a key that does not exist, lacks one that it needs, or has a Spark setting that holds a secret or would change what queries mean."),
   MISSING_LAKE(
       206,
-      "A project with any environment but `local` needs `LAKE name;`. Its tables are marked with that name, so that two projects never take each other's tables for their own."),
+      "A project with any environment but `local` needs `LAKE name;`. That name is stored as a mark on each of its tables, so that a project never mistakes another project's tables for its own."),
   MACRO(
       207,
       "A macro takes exactly its parameters, may not call itself, and may not have the name of a built-in function."),
@@ -90,23 +90,23 @@ public enum Code {
 
   HINT(
       507,
-      "RENAMED FROM names what no longer exists in the spec, and only one thing may claim that name. BACKFILL FROM names the type that the column had before."),
+      "RENAMED FROM gives an old name that the spec no longer uses, and no two entities or columns of a table may give the same old name. BACKFILL FROM names the type that the column had before."),
 
   KEY(
       508,
-      "The columns of a key, of MERGE BY or of SEQUENCE BY must exist, once each, and have types that can be compared. The query must give those of a merge, and the table must store its key."),
+      "The columns of a key, of MERGE BY or of SEQUENCE BY must exist, once each, and have types that can be compared. The query must return the columns that a merge names, and the table must store the merge's key."),
   MERGE_SOURCE(
       509,
-      "A merge sees events, not states. From a source that is delivered whole it cannot see what was deleted; from the change feed of a recomputed entity it sees every row deleted and inserted again. If that is what you want, put `-- lakespec: allow LS0509` above the statement."),
+      "A merge deletes a row only when it gets a delete event. A source that is delivered whole just omits deleted rows, so the merge keeps them. The change feed of a recomputed entity has the opposite problem: each run reports every row as deleted and inserted again. If that is what you want, put `-- lakespec: allow LS0509` above the statement."),
   SMALL_PARTITIONS(
       510,
-      "A partition is a folder, and pays off from about 256 MB. A timestamp or a key makes one for nearly every row. Partition by a date, or use CLUSTER BY. If the column has few values after all, put `-- lakespec: allow LS0510` above the statement."),
+      "Each partition is a folder, and is worthwhile only from about 256 MB of data. Partitioning by a timestamp or a key makes a folder for nearly every row. Partition by a date, or use CLUSTER BY. If the column has few values after all, put `-- lakespec: allow LS0510` above the statement."),
   PATH_VARIABLE(
       601,
       "A path template uses a variable that has no value here. Variables come from the entity's clauses, from what it reads, and from the `var.` keys of the environment."),
   PATH_CLASH(
       602,
-      "Two objects lie at the same location, or one inside the other. Delta would take the files of one for litter of the other, and VACUUM would delete them."),
+      "Two objects have the same location, or one lies inside the other. Delta would treat the files of one object as unused files of the other, and VACUUM would delete them."),
   INVALID_PATH(
       603,
       "A PATH starts at the environment's root and stays below it. A LOCATION is a URI or starts at the project folder. Neither is a pattern."),
@@ -116,16 +116,16 @@ public enum Code {
       "Every environment ignores this clause. Remove it, or put `-- lakespec: allow LS0605` above the statement."),
   DEPRECATED(
       606,
-      "The target applies this clause, but its maker advises against it. Follow the hint, or put `-- lakespec: allow LS0606` above the statement."),
+      "The target applies this clause, but the platform's vendor advises against it. Follow the hint, or put `-- lakespec: allow LS0606` above the statement."),
   LEAK(
       701,
-      "SENSITIVE follows a column's values through every query, except through `count`. They may not reach an entity or view that is general: by its CONFIDENTIALITY, or by default in a layer whose path has `{confidentiality}`. Leave the column out, give the entity `CONFIDENTIALITY sensitive`, or mark the column DECLASSIFIED where its values are no longer personal."),
+      "The label SENSITIVE follows a column's values through every query, except through `count`. Sensitive values may not reach a general entity or view. An entity or view is general if its CONFIDENTIALITY says so, or by default in a layer whose path has `{confidentiality}`. Leave the column out, give the entity `CONFIDENTIALITY sensitive`, or label the column DECLASSIFIED where its values are no longer personal."),
   READS_PROTECTED(
       702,
-      "A load stores what its runner sees. If a mask or a row filter hides something from the runner, the table gets masked values or lacks rows; if not, the table shows them to all its readers. Give it protection of its own as needed, and put `-- lakespec: allow LS0702` above the statement."),
+      "A load stores what the user who runs it can see. If a mask or a row filter hides data from that user, the loaded table gets masked values or lacks rows. If the user is exempt, the loaded table shows the protected data to all its readers. Give the loaded entity its own masks or row filter as needed, and put `-- lakespec: allow LS0702` above the statement."),
   SUBJECT(
       703,
-      "SUBJECT marks the column that identifies a person, and `lakespec erase` compares it with the values that it is given. So it is text, a whole number, a decimal or a date.");
+      "SUBJECT labels the column that identifies a person. `lakespec erase` compares that column with the values that you give, so the column must be text, a whole number, a decimal or a date.");
 
   private final int number;
   private final String explanation;

@@ -80,7 +80,7 @@ public final class GitRevision {
           .start();
     } catch (IOException noGit) {
       throw new LakeFailure(
-          "`" + revision + "` is no folder, and git cannot be started to read it as a revision",
+          "`" + revision + "` is not a folder, and git cannot be started to read it as a revision",
           "install git, or give a folder to --from");
     }
   }

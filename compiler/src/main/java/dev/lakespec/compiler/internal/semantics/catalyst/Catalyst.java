@@ -118,7 +118,9 @@ public final class Catalyst {
       if (sql.is(at, "identifier") && sql.is(sql.next(at), "(")) {
         report.add(
             Code.SQL_SYNTAX.at(
-                sql.get(at).span(), "`IDENTIFIER()` hides what is read", "write the name itself"));
+                sql.get(at).span(),
+                "`IDENTIFIER()` is not allowed, because it hides which tables and columns are read",
+                "write the name itself"));
         return Optional.empty();
       }
     }

@@ -58,7 +58,7 @@ final class SqlHints {
         .map(Map.Entry::getValue)
         .findFirst()
         .orElse(
-            "change the marked SQL, which is read as Spark 4.1 reads it in ANSI mode"
+            "change the underlined SQL, which is read as Spark 4.1 reads it in ANSI mode"
                 + (condition.isEmpty() || condition.startsWith("_LEGACY")
                     ? ""
                     : "; Spark's documentation lists this error as " + condition));

@@ -92,7 +92,9 @@ final class FileSetCheck implements Check {
       if (fault.isPresent()) {
         return Optional.of(
             Code.PROPERTY.at(
-                option.value().span(), "this is no pattern for a date or time", fault.get()));
+                option.value().span(),
+                "this is not a valid pattern for a date or time",
+                fault.get()));
       }
     }
     if (Stream.of(

@@ -80,7 +80,7 @@ final class KeysCheck implements Check {
                   + Display.count(syntax.columns().size(), "column")
                   + ", and refers to "
                   + syntax.targetColumns().size(),
-              "list as many on both sides"));
+              "list the same number of columns on both sides"));
     } else if (!target.fields().isEmpty()) {
       List<Column> theirs =
           ListedColumns.find(
@@ -103,7 +103,7 @@ final class KeysCheck implements Check {
                       + here.sql()
                       + ", and refers to a column of type "
                       + there.sql(),
-                  "give both one type"));
+                  "give both columns the same type"));
         }
       }
     }

@@ -34,7 +34,7 @@ final class MergeSourcesCheck implements Check {
                   merge.span(),
                   "`"
                       + source.name()
-                      + "` is delivered whole, so this merge cannot see what it deleted",
+                      + "` is delivered whole, so this merge cannot see which rows were deleted",
                   "recompute `"
                       + entity.name()
                       + "` from the latest delivery, or put `-- lakespec: allow "
@@ -49,7 +49,7 @@ final class MergeSourcesCheck implements Check {
                   merge.span(),
                   "each run of `"
                       + source.name()
-                      + "` deletes and inserts every row, and at one sequence a delete wins",
+                      + "` deletes and inserts every row, and a delete wins over an insert with the same sequence value",
                   "write `SEQUENCE BY (_commit_version)`"));
         }
       }

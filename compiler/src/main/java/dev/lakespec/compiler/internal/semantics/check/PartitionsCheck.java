@@ -39,7 +39,7 @@ final class PartitionsCheck implements Check {
                   name.span(),
                   "`"
                       + name.text()
-                      + "` identifies a person, so each gets a folder, whose name stays in the table's log",
+                      + "` identifies a person, so each person gets a folder, whose name stays in the table's log",
                   "partition by a coarser column, or not at all"));
         } else if (completesKey(entity, name)) {
           found.add(
@@ -47,7 +47,7 @@ final class PartitionsCheck implements Check {
                   name.span(),
                   "with `"
                       + name.text()
-                      + "` the partitions are a key, so each row gets a folder of its own",
+                      + "` the partition columns include a whole key, so each row gets a folder of its own",
                   "use " + cluster));
         }
       }

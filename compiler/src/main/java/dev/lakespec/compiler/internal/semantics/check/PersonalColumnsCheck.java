@@ -41,8 +41,8 @@ final class PersonalColumnsCheck implements Check {
                       + source
                       + "` has a mask or a row filter, and `"
                       + entity.name()
-                      + "` stores what its runner sees of it",
-                  "see that the runner is exempt and that `"
+                      + "` stores what the user who runs the load sees of it",
+                  "make sure that this user is exempt and that `"
                       + entity.name()
                       + "` is protected as needed; then put `-- lakespec: allow "
                       + Code.READS_PROTECTED.id()
@@ -59,7 +59,7 @@ final class PersonalColumnsCheck implements Check {
                             other.span(),
                             "`"
                                 + other.name()
-                                + "` is the view of the masks and row filter of `"
+                                + "` is the name of the view that applies the masks and row filter of `"
                                 + entity.name()
                                 + "`",
                             "choose another name")));
@@ -89,7 +89,7 @@ final class PersonalColumnsCheck implements Check {
                             + " of `"
                             + column.name()
                             + "`",
-                        "mark text, a whole number, a decimal or a date; the mark on a copy of a struct's field spreads to that field"));
+                        "put SUBJECT on text, a whole number, a decimal or a date; to label a struct's field, label a column that copies the field"));
               }
             });
   }

@@ -32,7 +32,7 @@ final class ReadKindsCheck implements Check {
         found.add(
             Code.CLAUSES.at(
                 copyFrom.span(),
-                "COPY FROM copies files, and `" + copyFrom.relation() + "` is no file set",
+                "COPY FROM copies files, and `" + copyFrom.relation() + "` is not a file set",
                 "name an entity of a FILES layer"));
       }
       for (TableRead read : reader.reads()) {

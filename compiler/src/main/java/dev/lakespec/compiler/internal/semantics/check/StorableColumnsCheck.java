@@ -71,7 +71,9 @@ final class StorableColumnsCheck implements Check {
     if (hasFeed && Column.find(DeltaColumns.CHANGE_FEED, column.name()).isPresent()) {
       return Optional.of(
           Code.COLUMN.at(
-              span, "the change feed takes the name `" + column.name() + "`", "rename the column"));
+              span,
+              "the change feed reserves the column name `" + column.name() + "`",
+              "rename the column"));
     }
     if (DeltaColumns.hasStatistics(column.type()) && Quote.isPlain(column.name())) {
       return Optional.empty();

@@ -83,7 +83,7 @@ public final class EnvironmentReader {
       report.add(
           Code.ENVIRONMENT.at(
               redacted(setting.value().span()),
-              "`" + setting.key().value() + "` holds a secret, which may not stand in a spec",
+              "`" + setting.key().value() + "` holds a secret, which must not be written in a spec",
               "let the platform's own credentials provide it, such as environment variables or an instance role"));
     } else if (key.startsWith("conf.")) {
       readSparkSetting(setting.key().value().substring("conf.".length()), setting);
@@ -219,7 +219,7 @@ public final class EnvironmentReader {
       report.add(
           Code.ENVIRONMENT.at(
               redacted(connection.span()),
-              "`connection` names an environment variable, and a URL may not stand in a spec",
+              "`connection` names an environment variable, and the URL itself must not be written in a spec",
               "write `connection = 'LAKE_URL'`, and set LAKE_URL where Lakespec runs"));
     }
     if (master == null) {
@@ -235,7 +235,7 @@ public final class EnvironmentReader {
       report.add(
           Code.INVALID_VALUE.at(
               master.span(),
-              "`" + master.value() + "` is no Spark master",
+              "`" + master.value() + "` is not a Spark master URL",
               "write `spark://host:7077`, `yarn` or `k8s://https://host:443`"));
     }
   }

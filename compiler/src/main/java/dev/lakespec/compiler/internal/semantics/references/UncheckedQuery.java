@@ -72,7 +72,7 @@ public final class UncheckedQuery {
                     Code.UNKNOWN_TABLE.at(
                         name.span(),
                         "the query does not name `" + name + "`",
-                        "write it there with its layer, or remove it here")));
+                        "write the name with its layer in the query, or remove it from UNCHECKED READS")));
     return new ParsedQuery(sql, OneRowRelation::new, references, List.of());
   }
 

@@ -181,13 +181,14 @@ final class ClauseRules {
     Clauses clauses = entity.clauses();
     List<Clause<?>> loadClauses = List.of(Clause.CONFORM, Clause.MERGE_BY);
     if (kind == EntityKind.WRITTEN_BY_OTHERS) {
-      refuse(clauses, loadClauses, kind.phrase(), "give it a query after AS, or remove this", report);
+      refuse(
+          clauses, loadClauses, kind.phrase(), "give it a query after AS, or remove this", report);
     } else if (clauses.get(Clause.QUARANTINE_TO).orElse(null) == QuarantineMode.FLAG) {
       refuse(
           clauses,
           loadClauses,
           "an entity with QUARANTINE TO FLAG",
-          "use QUARANTINE TO TABLE or SPLIT; one table cannot hold the rows both before and after this",
+          "use QUARANTINE TO TABLE or SPLIT; with FLAG, one table would have to hold both the incoming rows and the converted or merged rows",
           report);
     } else if (kind == EntityKind.RECOMPUTED) {
       refuse(

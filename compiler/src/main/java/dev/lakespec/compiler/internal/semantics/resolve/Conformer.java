@@ -72,7 +72,7 @@ final class Conformer {
     }
     if (column.type().kind().isDateOrTimestamp()) {
       return ValueFormats.faultOfDatetime(pattern)
-          .map(fault -> refuse(format, "this is no pattern for a date or time", fault))
+          .map(fault -> refuse(format, "this is not a valid pattern for a date or time", fault))
           .orElseGet(
               () -> Optional.of(StrictCast.byDatetimePattern(value, pattern, column.type())));
     }
@@ -88,7 +88,7 @@ final class Conformer {
             () ->
                 refuse(
                     format,
-                    "this is no pattern for a number",
+                    "this is not a valid pattern for a number",
                     "write one as for to_number, such as 'S999,999.99'; for a decimal comma, use translate() in the query"));
   }
 

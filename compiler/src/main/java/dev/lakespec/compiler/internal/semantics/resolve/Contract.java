@@ -173,7 +173,7 @@ final class Contract {
                   + given.sql()
                   + (converted == null
                       ? " does not widen to that"
-                      : " is nothing that CONFORM converts to that"),
+                      : " cannot be converted to that by CONFORM"),
               (conformable ? "add CONFORM, " : "")
                   + "CAST it in the query, or declare it as "
                   + given.sql()));

@@ -358,7 +358,9 @@ final class EntityResolver {
     if (stream.isPresent()) {
       problem =
           Code.STREAM.at(
-              stream.get().span(), "an assertion is about whole tables", "remove STREAM");
+              stream.get().span(),
+              "an assertion checks whole tables, so it cannot read a stream",
+              "remove STREAM");
     } else if (query.columns().isEmpty()) {
       return Optional.empty();
     } else if (query.reads().isEmpty()) {
@@ -415,7 +417,7 @@ final class EntityResolver {
               "`"
                   + name
                   + "` is still in use, so a lake could not tell whether this rename has happened",
-              "apply the rename first, then remove the hint and use the name again"));
+              "apply the rename first, then remove RENAMED FROM and use the name again"));
     }
     return Optional.of(name);
   }

@@ -202,7 +202,7 @@ final class ExpressionResolver {
         report.add(
             Code.EXPRESSION.at(
                 sql.get(at).span(),
-                what + " may not depend on who is asking",
+                what + " may not depend on the user's groups",
                 "test groups in a MASK, a ROW FILTER or a view"));
         return Optional.empty();
       }

@@ -73,7 +73,7 @@ final class HintResolver {
                   report.add(
                       Code.HINT.at(
                           old.span(),
-                          "a column or field is renamed where it stands",
+                          "RENAMED FROM cannot move a column or field into or out of a struct",
                           "give only its earlier name, `" + old.last().text() + "`"));
                 } else if (!old.last().key().equals(column.name().key())
                     && !taken.add(old.last().key())) {
@@ -83,7 +83,7 @@ final class HintResolver {
                           "`"
                               + old
                               + "` is still in use, so a lake could not tell whether this rename has happened",
-                          "apply the rename first, then remove the hint and use the name again"));
+                          "apply the rename first, then remove RENAMED FROM and use the name again"));
                 }
                 renames.put(path, old.last().key());
               });

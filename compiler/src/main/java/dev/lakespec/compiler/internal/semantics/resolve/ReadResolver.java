@@ -188,7 +188,7 @@ final class ReadResolver {
               case INPUT ->
                   "`" + owner + "` has an input table only under QUARANTINE TO FLAG or SPLIT";
               case EVENTS ->
-                  "what a merge remembers is not for queries; read `STREAM "
+                  "a query cannot read the events table of a merge; read `STREAM "
                       + owner
                       + " WITH (readChangeFeed = true)`";
             };

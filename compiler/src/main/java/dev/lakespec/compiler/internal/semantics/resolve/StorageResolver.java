@@ -113,7 +113,7 @@ final class StorageResolver {
             report.add(
                 Code.INVALID_VALUE.at(
                     text.span(),
-                    "this is no pattern for folders: " + why,
+                    "this is not a valid pattern for folders: " + why,
                     "write it as in '{year}/{month}' or 'day-{day}/*'")));
     return fault.isEmpty();
   }
