@@ -34,9 +34,9 @@ public final class Compilation {
    * A mistake in a spec.
    *
    * @param error false for a warning
-   * @param code such as {@code LS0301}; it keeps its meaning for good
+   * @param code such as {@code LS0301}; a code never changes its meaning
    * @param message what is wrong
-   * @param file from the project folder, with forward slashes
+   * @param file the path from the project folder, with forward slashes
    * @param line counted from 1
    * @param column counted from 1, in code points
    * @param hint what to do, or null
@@ -78,8 +78,8 @@ public final class Compilation {
   }
 
   /**
-   * {@return the text of each generated file, by its path below {@code generated/}} There are none
-   * after an error.
+   * {@return the text of each generated file, by its path below {@code generated/}} The map is
+   * empty if the specs have errors.
    */
   public SortedMap<String, String> files() {
     SortedMap<String, String> files = new TreeMap<>();
@@ -156,7 +156,7 @@ public final class Compilation {
         .map(placement -> new Deployment(placement, workers));
   }
 
-  /** Where an environment's lake is. This is known even while an entity has errors. */
+  /** Where an environment's lake is. The address is known even while an entity has errors. */
   @Unstable
   public Optional<LakeAddress> address(String environment) {
     return placementOf(environment).map(Deployment::addressOf);
@@ -169,8 +169,8 @@ public final class Compilation {
   }
 
   /**
-   * Compares the generated files with a folder. With {@code whole}, the files of environments that
-   * no longer exist count as left over.
+   * Compares the generated files with a folder. If {@code whole} is true, the files of environments
+   * that no longer exist count as left over.
    */
   @Unstable
   public GeneratedFolder generatedIn(Path folder, boolean whole) throws IOException {

@@ -100,7 +100,9 @@ public final class Deployment implements Program {
     return placement.environment().isInPipeline(entity);
   }
 
-  /** Null if the catalog or a pipeline manages the storage. */
+  /**
+   * The folder of a table or file set, or null if the catalog or a pipeline manages its storage.
+   */
   public @Nullable String locationOf(EntityName name) {
     return placement.locationOf(name);
   }
@@ -174,8 +176,9 @@ public final class Deployment implements Program {
   }
 
   /**
-   * The job that the generated files hold. Where only the runner can load a stream, it also has
-   * each full refresh and the records.
+   * The job that the generated files hold. In an environment where Lakespec has no Spark session of
+   * its own, the job also includes each full refresh and the {@link Records}, since only the runner
+   * can load a stream there.
    */
   public Job generatedJob() {
     if (placement.environment().hasOwnSession()) {
@@ -200,7 +203,10 @@ public final class Deployment implements Program {
         .write(generatedJob(), targetName(), workers);
   }
 
-  /** What a pipeline owns is not read from a live lake, so it is left out of the plan. */
+  /**
+   * Plans from a live lake. The objects that a pipeline owns are not read from the lake, so the
+   * plan leaves them out.
+   */
   @Override
   public Plan planFrom(Catalog existing, Plan.Facts facts) {
     Catalog wanted = catalog();
@@ -208,7 +214,7 @@ public final class Deployment implements Program {
     return PlanBuilder.between(existing, wanted, placement, facts).plan();
   }
 
-  /** Plans offline, from an earlier spec or, with none, from an empty lake. */
+  /** Plans offline, from an earlier spec or, if {@code earlier} is null, from an empty lake. */
   public Review reviewFrom(@Nullable Deployment earlier) {
     PlanBuilder.Result planned =
         PlanBuilder.between(

@@ -37,7 +37,9 @@ public final class GeneratedFolder {
   private final List<Wanted> wanted;
   private final SortedSet<String> gone;
 
-  /** {@code content} is null if the folder has it already. */
+  /**
+   * A generated file. {@code content} is null if the folder already has the file with that content.
+   */
   @SuppressWarnings("ArrayRecordComponent") // These are never compared.
   private record Wanted(String name, long checksum, byte @Nullable [] content) {}
 
@@ -49,7 +51,9 @@ public final class GeneratedFolder {
     this.workers = workers;
   }
 
-  /** With {@code whole}, the files of environments that no longer exist are left over too. */
+  /**
+   * If {@code whole} is true, the files of environments that no longer exist count as left over.
+   */
   static GeneratedFolder compare(
       Path folder,
       Map<String, String> files,
@@ -65,7 +69,7 @@ public final class GeneratedFolder {
               return new Wanted(
                   file.getKey(),
                   Checksum.of(content),
-                  has(folder.resolve(file.getKey()), found -> Arrays.equals(found, content))
+                  hasContent(folder.resolve(file.getKey()), found -> Arrays.equals(found, content))
                       ? null
                       : content);
             });
@@ -73,7 +77,7 @@ public final class GeneratedFolder {
         folder, wanted, leftOver(folder, files.keySet(), environments, whole), workers);
   }
 
-  /** Nothing unless the folder has exactly the files with these checksums. */
+  /** Returns empty unless the folder has exactly these generated files, with these checksums. */
   static Optional<GeneratedFolder> ifUpToDate(
       Path folder,
       Map<String, Long> checksums,
@@ -90,7 +94,7 @@ public final class GeneratedFolder {
                 .map(
                     wanted,
                     file ->
-                        has(
+                        hasContent(
                             folder.resolve(file.name()),
                             found -> Checksum.of(found) == file.checksum()))
                 .contains(false)
@@ -100,8 +104,11 @@ public final class GeneratedFolder {
         : Optional.empty();
   }
 
-  /** Git may have changed the line endings at checkout. */
-  private static boolean has(Path file, Predicate<byte[]> isRight) {
+  /**
+   * Whether the file exists and its content passes the test. The test is also tried with Unix line
+   * endings, since git may have changed them at checkout.
+   */
+  private static boolean hasContent(Path file, Predicate<byte[]> isRight) {
     try (InputStream stream =
         file.toFile().isFile() ? new java.io.FileInputStream(file.toFile()) : null) {
       byte[] found = stream == null ? null : stream.readAllBytes();
@@ -127,7 +134,7 @@ public final class GeneratedFolder {
         namesIn(path).forEach(inner -> open.add(name + "/" + inner));
       } else if (path != null
           && name.matches(".*/.*\\.(sql|json|yml)")
-          && has(
+          && hasContent(
               path,
               found ->
                   GeneratedFile.isGenerated(name.substring(name.indexOf('/') + 1), text(found)))) {
@@ -159,7 +166,10 @@ public final class GeneratedFolder {
         .toList();
   }
 
-  /** Returns a line that says what was done. */
+  /**
+   * Writes the changed files and deletes the left-over files. Returns a line that says what was
+   * done.
+   */
   public String write() throws IOException {
     List<Wanted> changed = changed();
     for (Path directory :

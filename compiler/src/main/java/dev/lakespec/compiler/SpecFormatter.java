@@ -10,13 +10,14 @@ import dev.lakespec.compiler.threads.DeepStack;
 import dev.lakespec.program.Unstable;
 import java.util.Optional;
 
-/** Gives a spec its one format, and keeps its comments and meaning. */
+/** Rewrites a spec in the standard format, and keeps its comments and meaning. */
 @Unstable
 public final class SpecFormatter {
   private SpecFormatter() {}
 
   /**
-   * A byte order mark and Windows' line endings stay: an editor or git would only put them back.
+   * Returns the formatted spec, or empty after reporting why the spec cannot be formatted. A byte
+   * order mark and Windows line endings are kept, since an editor or git would only put them back.
    */
   public static Optional<byte[]> format(String path, byte[] bytes, Report report) {
     String original = new String(bytes, UTF_8);

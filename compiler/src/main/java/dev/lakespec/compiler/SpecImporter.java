@@ -29,7 +29,7 @@ public final class SpecImporter {
   private final DdlScript scripts;
   private final List<TableDraft> tables = new ArrayList<>();
 
-  /** {@code notes} takes a line about each thing that the specs leave out. */
+  /** {@code notes} receives one line for each thing that the new specs leave out. */
   public SpecImporter(Consumer<String> notes) {
     this.notes = notes;
     this.scripts = new DdlScript(report, notes);
@@ -38,8 +38,8 @@ public final class SpecImporter {
   /**
    * The new specs.
    *
-   * @param files the text of each, by its path from the folder that they go to
-   * @param errors those that the new specs would cause in the project's own files
+   * @param files the text of each new file, by its path relative to the output folder
+   * @param errors the errors that the new specs would cause in the project's own files
    * @param refusedAny whether a whole table is left out because no spec of it passes the check
    */
   public record Result(
@@ -70,10 +70,10 @@ public final class SpecImporter {
   }
 
   /**
-   * Fails if there is no table.
+   * Writes the specs of the tables that were added. Fails if there are no tables.
    *
    * @param project the content of the project's specs, by their paths
-   * @param folder the path from the project to where the files go: empty, or ending in a slash
+   * @param folder the path from the project to the output folder: empty, or ending in a slash
    */
   public Result specs(Map<String, byte[]> project, String folder) {
     List<TableDraft> all = Lists.concat(tables, scripts.finish());

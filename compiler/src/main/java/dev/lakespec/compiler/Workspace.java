@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The specs of one project, from a folder or from memory, and all that earlier compiles have learnt
  * about them. A compile parses only the files that changed, and asks Spark's analyzer only about
- * the queries that an edit reaches.
+ * the queries that an edit affects.
  *
  * <p>Any thread may call any method. Compiles run one at a time.
  */
@@ -120,14 +120,18 @@ public final class Workspace {
     return compile(UnaryOperator.identity());
   }
 
-  /** Checks the specs for the environments that {@code choice} picks from the names of all. */
+  /**
+   * Checks the specs for the environments that {@code choice} picks from the list of all
+   * environment names.
+   */
   @Unstable
   public Compilation compile(UnaryOperator<List<String>> choice) throws IOException {
     return compile(specs(), choice);
   }
 
   /**
-   * Stops the compiles that have begun, or that wait for their turn. Later ones are not affected.
+   * Stops the compiles that have begun, or that wait for their turn. Later compiles are not
+   * affected.
    */
   public void cancel() {
     cancellations.incrementAndGet();
@@ -141,42 +145,45 @@ public final class Workspace {
     return specs;
   }
 
-  /** Whether there is any spec. It reads none. */
+  /** Whether the workspace has any spec. No spec is read to find out. */
   @Unstable
   public boolean hasSpecs() throws IOException {
     return !inMemory.isEmpty() || (folder != null && !ProjectFiles.find(folder).isEmpty());
   }
 
   /**
-   * Checks one environment or, with null, all. If the specs are as they last were, the cache
-   * answers.
+   * Checks one environment, or all environments if {@code environment} is null. If no spec has
+   * changed since the last check, the result comes from the cache.
    */
   @Unstable
   public CheckResult check(@Nullable String environment) throws IOException {
     SortedMap<String, byte[]> specs = specs();
     String key = ProjectCache.keyOf(specs, environment);
-    Summary summary = remembered(key).orElse(null);
+    Summary summary = cachedSummary(key).orElse(null);
     if (summary == null) {
       summary = new Summary(compile(specs, only(environment)).result(), null);
-      remember(key, summary);
+      cacheSummary(key, summary);
     }
     return summary.result();
   }
 
   /**
-   * A check, and how a folder differs from the generated files.
+   * The result of a check, and how a folder differs from the generated files.
    *
    * @param folder null if the specs have errors
    */
   @Unstable
   public record Generation(CheckResult result, @Nullable GeneratedFolder folder) {}
 
-  /** As {@link #check}, and compares the generated files with a folder. It writes none of them. */
+  /**
+   * Checks as {@link #check} does, and compares the generated files with a folder without writing
+   * them.
+   */
   @Unstable
   public Generation generate(Path target, @Nullable String environment) throws IOException {
     SortedMap<String, byte[]> specs = specs();
     String key = ProjectCache.keyOf(specs, environment);
-    Summary earlier = remembered(key).orElse(null);
+    Summary earlier = cachedSummary(key).orElse(null);
     if (earlier != null && earlier.files() != null) {
       Optional<GeneratedFolder> unchanged =
           GeneratedFolder.ifUpToDate(
@@ -194,11 +201,14 @@ public final class Workspace {
       return new Generation(compilation.result(), null);
     }
     GeneratedFolder generated = compilation.generatedIn(target, environment == null);
-    remember(key, new Summary(compilation.result(), generated.checksums()));
+    cacheSummary(key, new Summary(compilation.result(), generated.checksums()));
     return new Generation(compilation.result(), generated);
   }
 
-  /** The choice of one environment or, with null, of all. */
+  /**
+   * A {@code choice} for {@link #compile(UnaryOperator)} that picks one environment, or all
+   * environments if {@code environment} is null.
+   */
   @Unstable
   public static UnaryOperator<List<String>> only(@Nullable String environment) {
     return names -> environment == null ? names : List.of(Name.key(environment));
@@ -227,11 +237,11 @@ public final class Workspace {
     return new Workers(pool, () -> false);
   }
 
-  private Optional<Summary> remembered(String key) {
+  private Optional<Summary> cachedSummary(String key) {
     return cache == null ? Optional.empty() : cache.summary(key);
   }
 
-  private void remember(String key, Summary summary) {
+  private void cacheSummary(String key, Summary summary) {
     if (cache != null) {
       cache.keep(key, summary);
     }

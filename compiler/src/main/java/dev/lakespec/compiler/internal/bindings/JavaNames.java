@@ -13,14 +13,16 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The names of one scope in Java. With JavaPoet's {@code $S}, the one place where a user's text
- * becomes Java.
+ * Allocates the identifiers of one Java scope. This class and JavaPoet's {@code $S} are the only
+ * places where a user's text becomes Java source.
  */
 final class JavaNames {
   private final NameAllocator allocator = new NameAllocator();
 
   /**
-   * Classes are files, and some file systems ignore letter case. Null where case tells names apart.
+   * The names taken so far, in lower case. Type names must differ in more than letter case, since
+   * classes are files and some file systems ignore case. Null in a scope where names may differ in
+   * case alone.
    */
   private final @Nullable Set<String> lowerCase;
 
@@ -34,7 +36,8 @@ final class JavaNames {
   }
 
   /**
-   * Without what a record may not call a component, and what would hide a package or a constant.
+   * A scope for the components of a record. It reserves the names that Java forbids for a
+   * component, and those that would hide a package that the generated code refers to.
    */
   static JavaNames forComponents() {
     return new JavaNames(
@@ -58,7 +61,7 @@ final class JavaNames {
     return new JavaNames(null, List.of());
   }
 
-  /** The name, with underscores after it if it is a keyword or taken. */
+  /** Reserves and returns a name, with underscores appended if it is a keyword or already taken. */
   String take(String wanted) {
     String name = allocator.newName(wanted);
     return lowerCase == null || lowerCase.add(Name.key(name)) ? name : take(name + "_");
@@ -78,7 +81,10 @@ final class JavaNames {
     return String.join("_", words(text)).toUpperCase(Locale.ROOT);
   }
 
-  /** In lower case. A name with no letter or digit is {@code column}. */
+  /**
+   * Splits a name into lower-case words. A name with no letter or digit gives the word {@code
+   * column}.
+   */
   private static List<String> words(String text) {
     List<String> words =
         Pattern.compile("[^\\p{L}\\p{Nd}\\p{M}]+|(?<=\\p{Ll})(?=\\p{Lu})")
@@ -89,7 +95,10 @@ final class JavaNames {
     return words.isEmpty() ? List.of("column") : words;
   }
 
-  /** Text that can neither end a Javadoc comment nor be a tag, HTML or a Unicode escape in it. */
+  /**
+   * Escapes text for a Javadoc comment, so that it cannot end the comment or be read as a tag, HTML
+   * or a Unicode escape.
+   */
   static String javadoc(String text) {
     return Pattern.compile("[&<>@\\\\]|(?<=\\*)/")
         .matcher(text.replaceAll("[\\s\\p{Cc}]+", " "))

@@ -32,12 +32,15 @@ final class RecordWriter {
       ClassName.get("org.apache.spark.sql.catalyst.expressions", "GenericRowWithSchema");
   private static final ClassName DATA_TYPES = STRUCT_TYPE.peerClass("DataTypes");
 
-  /** A constructor takes 254 slots, and a {@code long} or a {@code double} fills two. */
+  /**
+   * The JVM allows a constructor 254 parameter slots, and a {@code long} or a {@code double} takes
+   * two.
+   */
   private static final int SLOTS = 254;
 
   private static final int COLUMNS_OF_A_PART = 125;
 
-  /** For each type with no parts: its Java class, and its constant in Spark's {@code DataTypes}. */
+  /** For each scalar SQL type: its Java class, and its constant in Spark's {@code DataTypes}. */
   private static final Map<String, Map.Entry<TypeName, String>> SIMPLE =
       Map.ofEntries(
           simple("BOOLEAN", ClassName.get(Boolean.class), "BooleanType"),
@@ -63,7 +66,10 @@ final class RecordWriter {
   private final JavaNames typeNames;
   private final List<TypeSpec> nested = new ArrayList<>();
 
-  /** A type in Java and in Spark, and the code that takes a value from Spark's form and to it. */
+  /**
+   * A type in Java and in Spark, with the code that converts a value from Spark to Java ({@code
+   * read}) and back ({@code write}).
+   */
   private record Binding(
       TypeName java,
       CodeBlock spark,
@@ -188,7 +194,10 @@ final class RecordWriter {
     return components;
   }
 
-  /** No record can have so many components, so it has a few records of them. */
+  /**
+   * Splits the columns among several nested records, for a table with more columns than one record
+   * can have.
+   */
   private List<Component> parts(CodeBlock.Builder schema) {
     List<Component> components = new ArrayList<>();
     for (int first = 0; first < columns.size(); first += COLUMNS_OF_A_PART) {
@@ -221,7 +230,7 @@ final class RecordWriter {
     return inner;
   }
 
-  /** {@code depth} keeps the parameters of nested lambdas apart. */
+  /** {@code depth} numbers the parameters of nested lambdas, so that their names differ. */
   private Binding bind(SqlType type, String column, int depth) {
     CodeBlock each = CodeBlock.of("v$L", depth);
     if (type instanceof SqlType.ArrayOf array) {
@@ -286,7 +295,7 @@ final class RecordWriter {
                     decimal.precision(),
                     decimal.scale())
                 : CodeBlock.of("$T.fromDDL($S)", STRUCT_TYPE.peerClass("DataType"), sql);
-    // A session gives dates and timestamps in either of two forms.
+    // A Spark session returns dates and timestamps as either java.sql or java.time values.
     return new Binding(
         java,
         spark,

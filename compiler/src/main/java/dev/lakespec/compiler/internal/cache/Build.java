@@ -11,9 +11,15 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Tells this build from every other, also from one with the same version. */
+/**
+ * Identifies this build of Lakespec, so that it differs even from another build with the same
+ * version number.
+ */
 final class Build {
-  /** The jar of {@code program} also names the version of Spark. */
+  /**
+   * One resource of each module, used to find the module's jar. The jar of {@code program} also
+   * names the version of Spark, so the identity covers that too.
+   */
   private static final List<String> ONE_OF_EACH_MODULE =
       List.of(
           "dev/lakespec/grammar/LakeLexer.class",

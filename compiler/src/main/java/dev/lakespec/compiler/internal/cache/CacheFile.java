@@ -8,14 +8,16 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * One file of the cache. It counts only if it is whole, and if this very build of Lakespec wrote
- * it. It is replaced in one step, so that two commands at once each see one or the other.
+ * One file of the cache. The file is used only if its checksum is right and this exact build of
+ * Lakespec wrote it. It is replaced atomically, so a concurrent command reads either the old
+ * content or the new.
  */
 final class CacheFile {
   private final Path file;
 
   CacheFile(Path project, String name) {
-    // No environment has a name that starts with a dot.
+    // `.cache` cannot clash with an environment's folder, since no environment's name starts with a
+    // dot.
     this.file = project.resolve(".lakespec/.cache").resolve(name);
   }
 
@@ -33,7 +35,7 @@ final class CacheFile {
     }
   }
 
-  /** A project that cannot be written to is only compiled more slowly. */
+  /** Ignores a failure to write: without the cache, a project only compiles more slowly. */
   void write(Consumer<Encoder> content) {
     Encoder encoder = new Encoder().text(Build.IDENTITY);
     content.accept(encoder);

@@ -4,13 +4,13 @@ import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
 /**
- * Tells content from what an accident or an edit made of it. Processors compute these two many
- * times faster than a digest.
+ * Detects content that was edited or damaged by accident. It combines CRC32 and CRC32C, which
+ * processors compute many times faster than a cryptographic digest.
  */
 public final class Checksum {
   private Checksum() {}
 
-  /** Never negative. */
+  /** The checksum of the first {@code length} bytes. It is never negative. */
   public static long of(byte[] content, int length) {
     CRC32 one = new CRC32();
     CRC32C other = new CRC32C();

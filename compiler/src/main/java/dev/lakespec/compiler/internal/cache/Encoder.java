@@ -18,7 +18,7 @@ public final class Encoder {
   private int size;
   private final Map<String, Integer> texts = new HashMap<>();
 
-  /** It may not be negative. */
+  /** Writes a number, which must not be negative, in a variable-length encoding. */
   public Encoder number(long number) {
     reserve(10);
     long rest = number;
@@ -47,8 +47,8 @@ public final class Encoder {
   }
 
   /**
-   * A text that was written before takes only its number. Half a surrogate pair survives, as it
-   * would not in UTF-8.
+   * Writes a string, or only its index if the same string was written before. It is written as
+   * UTF-16 code units, since UTF-8 would lose an unpaired surrogate.
    */
   public Encoder text(String text) {
     Integer known = texts.putIfAbsent(text, texts.size() + 1);
@@ -62,7 +62,10 @@ public final class Encoder {
     return this;
   }
 
-  /** Answers count in tokens, and a macro may cut the same text into other ones. */
+  /**
+   * Writes SQL text with the length of each token. Cached answers refer to tokens by index, and a
+   * macro may split the same text into different tokens.
+   */
   public Encoder tokens(Tokens sql) {
     text(sql.text());
     return list(sql.all(), token -> number(token.text().length()));
@@ -97,7 +100,7 @@ public final class Encoder {
         : number(0).text(type.sql());
   }
 
-  /** Only their names and types. */
+  /** Writes only the names and types of the columns. */
   public Encoder columns(List<Column> columns) {
     return list(columns, column -> text(column.name()).type(column.type()));
   }

@@ -12,8 +12,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * Catalyst's answers, each under a digest of everything that it was asked. So an edit reaches the
- * queries downstream only as far as it changes their inputs' columns. Failures are never kept.
+ * A cache of Catalyst's answers, each keyed by a digest of the whole question. After an edit, a
+ * downstream query is therefore analyzed again only if the columns of its inputs have changed.
+ * Failures are never cached.
  */
 public final class Memo {
   private final Map<String, byte[]> earlier;
@@ -39,8 +40,9 @@ public final class Memo {
   }
 
   /**
-   * The memo for the next compile, with the answers that this one has used. Errors hide queries, so
-   * after errors it is worth keeping {@code all}.
+   * The memo for the next compile, with the answers that this compile has used. If {@code all} is
+   * true, the unused answers are kept too. That helps after a compile with errors, which may have
+   * skipped queries.
    */
   public Memo next(boolean all) {
     Map<String, byte[]> kept = new HashMap<>(all ? earlier : Map.of());
@@ -48,7 +50,10 @@ public final class Memo {
     return new Memo(kept);
   }
 
-  /** The earlier answer to a question, or else the answer of {@code work}. */
+  /**
+   * Returns the cached answer to a question, or else computes the answer with {@code work} and
+   * caches it.
+   */
   public <T> Optional<T> recall(
       Consumer<Encoder> question,
       Supplier<Optional<T>> work,

@@ -6,9 +6,9 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a project folder keeps under {@code .lakespec/} from one process to the next: the last
- * result for exactly the same specs, which needs no class of Spark's, and Catalyst's answers for
- * other specs.
+ * The cache under {@code .lakespec/} in a project folder, which lasts from one process to the next.
+ * It holds the last result, which serves unchanged specs without loading any class of Spark, and
+ * Catalyst's answers, which speed up the compile of edited specs.
  */
 public final class ProjectCache {
   private final CacheFile outcome;
@@ -19,7 +19,10 @@ public final class ProjectCache {
     this.answers = new CacheFile(project, "answers");
   }
 
-  /** {@code environment} is the one that was asked for, if any. */
+  /**
+   * The cache key of these specs. {@code environment} is the environment that was asked for, or
+   * null for all.
+   */
   public static String keyOf(SortedMap<String, byte[]> specs, @Nullable String environment) {
     Encoder all = new Encoder().textOrNull(environment);
     return all.list(specs.entrySet(), spec -> all.text(spec.getKey()).bytes(spec.getValue()))
@@ -30,7 +33,10 @@ public final class ProjectCache {
     return outcome.read().filter(stored -> stored.text().equals(key)).map(Summary::read);
   }
 
-  /** A summary with errors is not kept: its files may hold a secret that no message shows. */
+  /**
+   * A summary with errors is not cached. It includes the text of each file with a diagnostic, which
+   * may hold a secret that the messages leave out.
+   */
   public void keep(String key, Summary summary) {
     if (!summary.result().hasErrors()) {
       outcome.write(stored -> summary.write(stored.text(key)));

@@ -13,13 +13,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code check} and {@code compile} need of a project, if its specs are as they were.
+ * The cached result from which {@code check} and {@code compile} answer while no spec has changed.
  *
- * @param files the checksum of each generated file; null if they were not made
+ * @param files the checksum of each generated file; null if no files were generated
  */
 public record Summary(CheckResult result, @Nullable Map<String, Long> files) {
 
-  /** A diagnostic takes its file's text along, which may be a library's. */
+  /**
+   * Each diagnostic is stored with the text of its file, since that file may belong to a library
+   * instead of the project.
+   */
   void write(Encoder out) {
     out.list(
         result.diagnostics(),
@@ -47,7 +50,8 @@ public record Summary(CheckResult result, @Nullable Map<String, Long> files) {
             () ->
                 new Diagnostic(
                     Code.valueOf(in.text()),
-                    // The constructor would take off a second byte order mark.
+                    // SourceFile strips one leading byte order mark. Give it one to strip, so that
+                    // the stored text stays as it is.
                     new Span(
                         sources.computeIfAbsent(
                             List.of(in.text(), in.text()),

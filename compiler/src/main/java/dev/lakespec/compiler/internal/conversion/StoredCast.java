@@ -18,8 +18,8 @@ public final class StoredCast {
   private StoredCast() {}
 
   /**
-   * Conditions, any of which is TRUE where the cast would refuse, round or cut the value. Neither
-   * type is an array, a map or a struct that is converted part by part.
+   * Returns conditions of which at least one is TRUE if the cast would reject, round or truncate
+   * the value. The caller handles the arrays, maps and structs that are converted part by part.
    */
   public static List<String> misfits(String value, SqlType from, SqlType to) {
     if (to.isText()) {
@@ -30,7 +30,7 @@ public final class StoredCast {
     }
     String tried = StrictCast.tryCast(value, to);
     if (from.kind() == TypeKind.VARIANT) {
-      // A variant has no equality, but it reads the same as text if nothing was lost.
+      // Variants cannot be compared, so compare their text, which is equal if nothing was lost.
       return List.of(
           "NOT ("
               + asText(to.parts().isEmpty() ? tried : "to_variant_object(" + tried + ")")
@@ -61,7 +61,10 @@ public final class StoredCast {
     return misfits;
   }
 
-  /** Text has many spellings for one number, so it is compared in types that have more room. */
+  /**
+   * Conditions that are TRUE if converting the text loses digits. One number can be written in many
+   * ways, so the text and the converted value are compared as wider numeric types.
+   */
   private static List<String> roundings(String text, String converted, SqlType to) {
     if (to.kind().isFloatingPoint()) {
       return Lists.plus(

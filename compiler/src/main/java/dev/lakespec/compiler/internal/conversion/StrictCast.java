@@ -16,15 +16,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The SQL by which {@code CONFORM} converts a value, and by which {@link StoredCast} judges stored
- * text. It gives NULL wherever Spark's own cast would round, cut or guess.
+ * The SQL with which {@code CONFORM} converts a value, and with which {@link StoredCast} checks
+ * stored text. It gives NULL wherever Spark's own cast would round, truncate or guess.
  */
 public final class StrictCast {
   private static final String ISO_DATE = "^\\s*\\d{4}-\\d\\d?-\\d\\d?";
 
   private StrictCast() {}
 
-  /** Whether every value of one type is a value of the other, so that a plain cast will do. */
+  /**
+   * Whether every value of {@code from} is a value of {@code to}, so that a plain cast is enough.
+   */
   public static boolean isNeedless(SqlType from, SqlType to) {
     return Widening.isLossless(from, to)
         && (from.equals(Types.VOID)
@@ -32,7 +34,10 @@ public final class StrictCast {
                 .noneMatch(part -> part.isText() && !part.equals(Types.STRING)));
   }
 
-  /** Nothing if {@code CONFORM} does not convert between these types. */
+  /**
+   * The SQL for the converted value, or empty if {@code CONFORM} does not convert between these
+   * types.
+   */
   public static Optional<String> of(String value, SqlType from, SqlType to) {
     return of(value, from, to, 1);
   }
@@ -164,7 +169,10 @@ public final class StrictCast {
     return converted + " IS NOT NULL OR " + orNull(given, from, to) + " IS NULL";
   }
 
-  /** Blank text is no number, date or boolean, and no fault either. */
+  /**
+   * The given value, but NULL for blank text that is converted to another type. Blank text counts
+   * as a missing value, not as a failed conversion.
+   */
   public static String orNull(String given, SqlType from, SqlType to) {
     return from.isText() && !to.isText() ? "nullif(trim(" + given + "), '')" : given;
   }

@@ -10,10 +10,14 @@ import dev.lakespec.program.types.SqlType;
 import java.util.regex.Pattern;
 
 /**
- * Brings a table into the form that a spec takes, where that needs more than leaving a part out.
+ * Adjusts an imported table so that a spec can declare it, in the cases where removing a clause is
+ * not enough.
  */
 final class Adjustments {
-  /** Delta writes these for itself. They follow from what a table uses, and no spec has them. */
+  /**
+   * The properties that Delta maintains itself. They follow from the features that a table uses, so
+   * no spec declares them.
+   */
   private static final Pattern BOOKKEEPING =
       Pattern.compile(
           "(?i)delta\\.(columnMapping\\.maxColumnId|rowTracking\\.materialized.*|inCommitTimestampEnablement.*"
@@ -39,7 +43,7 @@ final class Adjustments {
     adjustments.mapColumns();
   }
 
-  /** Databricks makes the columns of a primary key {@code NOT NULL} without being told. */
+  /** Databricks implicitly makes the columns of a primary key {@code NOT NULL}. */
   private Column column(Column column) {
     boolean inPrimaryKey =
         table.keys.stream()

@@ -24,13 +24,13 @@ final class EntityNames {
   /** The tables by their entities' names. */
   static Map<EntityName, TableDraft> assign(List<TableDraft> tables, Model project) {
     Map<EntityName, TableDraft> named = new LinkedHashMap<>();
-    // A table whose name is fine as it is has the first claim to that name.
+    // Tables whose names are already valid entity names go first, so that they keep those names.
     tables.stream()
-        .sorted(Comparator.comparing(table -> !isKept(table.name, plain(table.name))))
-        .forEach(table -> named.put(free(table.name, named), table));
+        .sorted(Comparator.comparing(table -> !hasSameName(table.name, plain(table.name))))
+        .forEach(table -> named.put(freeName(table.name, named), table));
     named.forEach(
         (name, table) -> {
-          if (!isKept(table.name, name) && !(isFolder(table) && name.equals(plain(table.name)))) {
+          if (!hasSameName(table.name, name) && !(isFolder(table) && name.equals(plain(table.name)))) {
             table.notice("the entity has another name than its table, `" + table.name + "`");
           }
           List<TableKey> keys =
@@ -43,16 +43,19 @@ final class EntityNames {
     return named;
   }
 
-  /** A folder has no name in a catalog that its entity could differ from. */
+  /**
+   * Whether the table was imported from a folder. It then has no catalog name that the entity's
+   * name could differ from.
+   */
   private static boolean isFolder(TableDraft table) {
     return table.stored && table.name.schema().equals(TableName.NO_SCHEMA);
   }
 
-  private static boolean isKept(TableName table, EntityName name) {
+  private static boolean hasSameName(TableName table, EntityName name) {
     return name.layer().equals(table.schema()) && name.name().equals(table.table());
   }
 
-  private static EntityName free(TableName table, Map<EntityName, TableDraft> taken) {
+  private static EntityName freeName(TableName table, Map<EntityName, TableDraft> taken) {
     EntityName wanted = plain(table);
     TableDraft rival = taken.get(wanted);
     if (rival != null && table.catalog() != null && !table.catalog().equals(rival.name.catalog())) {

@@ -22,20 +22,20 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * The specs that bring tables into a project. They are checked together with the project before
- * they are handed out, and whatever the check refuses is left out and named.
+ * The specs that bring existing tables into a project. They are checked together with the project,
+ * and whatever fails the check is left out and reported in a note.
  *
- * @param files the text of each new file, by its path from the folder that they go to
- * @param errors those that the new specs would cause in the project's own files
+ * @param files the text of each new file, by its path relative to the output folder
+ * @param errors the errors that the new specs would cause in the project's own files
  * @param refusedAny whether a whole table is left out because no spec of it passes the check
  */
 public record SpecImport(
     SortedMap<String, String> files, List<Diagnostic> errors, boolean refusedAny) {
   /**
-   * Writes the specs of these tables, and tells {@code notes} what they lack.
+   * Writes the specs of these tables, and tells {@code notes} what the specs leave out.
    *
    * @param project the content of the project's specs, by their paths
-   * @param folder the path from the project to where the files go: empty, or ending in a slash
+   * @param folder the path from the project to the output folder: empty, or ending in a slash
    */
   public static SpecImport of(
       List<TableDraft> drafts, Map<String, byte[]> project, String folder, Consumer<String> notes) {
@@ -71,15 +71,15 @@ public record SpecImport(
               .toList();
       Map<String, List<Diagnostic>> byFile =
           errors.stream().collect(Collectors.groupingBy(error -> error.span().file().path()));
-      boolean mended = false;
+      boolean removedAny = false;
       for (Map.Entry<EntityName, SpecWriter.Spec> spec : specs.entrySet()) {
         List<Diagnostic> own = byFile.get(folder + pathOf(spec.getKey()));
         if (own != null) {
-          mended = true;
-          mend(spec.getKey(), spec.getValue(), own, tables, notes);
+          removedAny = true;
+          removeFaultyParts(spec.getKey(), spec.getValue(), own, tables, notes);
         }
       }
-      if (!mended) {
+      if (!removedAny) {
         tables.forEach(
             (name, table) -> table.notices().forEach(each -> notes.accept(name + ": " + each)));
         return new SpecImport(
@@ -95,8 +95,11 @@ public record SpecImport(
                 external -> external.name().keys().equals(List.of(name.layer(), name.name())));
   }
 
-  /** Takes out each part that has an error, or the whole table if it cannot do without one. */
-  private static void mend(
+  /**
+   * Removes each part that has an error. Removes the whole table if an error is outside the
+   * optional parts, or if no column is left.
+   */
+  private static void removeFaultyParts(
       EntityName name,
       SpecWriter.Spec spec,
       List<Diagnostic> errors,
@@ -118,7 +121,10 @@ public record SpecImport(
     }
   }
 
-  /** No spec is looked for in the folder {@code generated}. */
+  /**
+   * The folder for a layer's specs. It gets a suffix if the compiler would skip a folder of the
+   * layer's name, such as {@code generated}.
+   */
   private static String folderOf(EntityName name) {
     return name.layer() + (ProjectFiles.isSpec(name.layer() + "/any.lake") ? "/" : "-layer/");
   }

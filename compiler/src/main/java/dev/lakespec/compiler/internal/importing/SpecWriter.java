@@ -27,10 +27,10 @@ final class SpecWriter {
   private final List<Part> parts = new ArrayList<>();
 
   /**
-   * A piece of the text that the entity can do without.
+   * An optional range of the entity's text, which is removed if the check finds an error in it.
    *
-   * @param what completes "left out ..."
-   * @param remove takes it out of the table's draft
+   * @param what describes the part in a note that starts with "left out"
+   * @param remove removes the part from the table's draft
    */
   record Part(int start, int end, String what, Runnable remove) {}
 
@@ -111,7 +111,8 @@ final class SpecWriter {
     if (table.location != null) {
       String location = "LOCATION " + Quote.path(Location.written(table.location));
       if (table.stored) {
-        // Without its location, the entity would be a new and empty table.
+        // The location is not an optional part: without it, the entity would be a new and empty
+        // table.
         text.append("\n  ").append(location);
       } else {
         clause(location, () -> table.location = null);

@@ -28,7 +28,8 @@ final class LoadWriter {
   private final TableWrites writes;
 
   /**
-   * With {@code fromStart}, the load replaces the rows of a table that it would otherwise add to.
+   * If {@code fromStart} is true, the load replaces the table's rows even where it would otherwise
+   * add to them, as a full refresh does.
    */
   LoadWriter(Entity entity, Placement placement, boolean fromStart) {
     this.entity = entity;
@@ -45,8 +46,9 @@ final class LoadWriter {
     }
     RoutedRows rows = new RoutedRows(entity, LoadScript.BATCH);
     List<BatchOperation> operations = new ArrayList<>(pipeline.beforeWrites(rows));
-    // The good rows are written first. Delta may refuse them, and then no other table may hold a
-    // part of the batch: the next try, under a mended spec, may route its rows differently.
+    // Write the good rows first. If Delta rejects them, no companion table may hold a part of the
+    // batch, because the next attempt may run under a corrected spec that routes the rows
+    // differently.
     operations.addAll(holdsForCompanions(rows));
     operations.addAll(WriteStrategy.of(writes).operations(rows));
     operations.addAll(writesToCompanions(rows));
@@ -58,11 +60,15 @@ final class LoadWriter {
         List.copyOf(operations));
   }
 
-  /** One statement inserts the query's rows, and they are counted in the table. */
+  /**
+   * The load of a recomputed entity with no row checks: one statement inserts the query's rows,
+   * which are then counted in the table.
+   */
   private LoadScript directInsert() {
     BoundQuery query = source.query();
     List<BatchOperation> warnings = PartitionWarnings.of(entity);
-    // A warning must see the same rows as the write, so the query is then evaluated as a batch.
+    // A warning must see the same rows as the write. So if there are warnings, the query is
+    // evaluated once, as a batch that both read.
     String batch = warnings.isEmpty() ? null : query.sql();
     return new LoadScript(
         query.files(),

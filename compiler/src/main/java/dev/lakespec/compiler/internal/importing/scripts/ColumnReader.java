@@ -28,12 +28,15 @@ final class ColumnReader {
     return column.sees("_ _") && !column.sees("_ comment", "_ mask", "_ not null");
   }
 
-  /** The tokens for Spark. {@code type} is given for a column that is listed without one. */
+  /**
+   * Reads a column's definition, and returns the tokens that are left for Spark's parser. {@code
+   * type} is the type of a column that is listed without a type, and otherwise null.
+   */
   List<Token> read(Cursor sql, @Nullable SqlType type) {
     int first = sql.position();
     String name = sql.value("a column");
     Token written = sql.since(first).get(0);
-    // Databricks takes letters in a name that Spark takes only in backquotes.
+    // Databricks accepts letters in an unquoted name that Spark accepts only in backquotes.
     List<Token> kept = new ArrayList<>(List.of(written.withText(Quote.backquoted(name) + " ")));
     if (type != null) {
       kept.add(sql.inserted(type.sql()));
@@ -56,7 +59,7 @@ final class ColumnReader {
     return kept;
   }
 
-  /** Spark's parser takes a collation on {@code STRING}, but none on {@code VARCHAR(n)}. */
+  /** Spark's parser accepts a collation on {@code STRING}, but not on {@code VARCHAR(n)}. */
   private List<Token> withoutSizedCollations(Tokens sql, String column) {
     List<Token> kept = new ArrayList<>();
     boolean isType = sql.is(sql.next(0), "<");

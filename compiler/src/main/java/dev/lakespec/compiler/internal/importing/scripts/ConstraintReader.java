@@ -18,7 +18,10 @@ final class ConstraintReader {
     "primary key", "foreign key references", "references", "unique", "check ("
   };
 
-  /** These say what holds for every key of a spec: that nothing enforces it. */
+  /**
+   * The options that only say that a key is not enforced. That is true of every key in a spec, so
+   * they are dropped without a note.
+   */
   private static final String[] USUAL_OPTIONS = {
     "not enforced",
     "norely",
@@ -42,7 +45,7 @@ final class ConstraintReader {
     this.known = known;
   }
 
-  /** Whether an item of a column list is a constraint, and no column. */
+  /** Whether an item of a column list is a constraint rather than a column. */
   static boolean isOfTable(Cursor sql) {
     return sees(sql, OF_TABLE);
   }
@@ -63,7 +66,10 @@ final class ConstraintReader {
     }
   }
 
-  /** {@code column} is the column in whose definition the constraint stands, if it is in one. */
+  /**
+   * Reads one constraint. {@code column} is the column whose definition contains it, or null for a
+   * table constraint.
+   */
   void read(Cursor sql, @Nullable String column) {
     int start = sql.position();
     String name = sql.take("constraint") ? Name.key(sql.value("a name")) : null;

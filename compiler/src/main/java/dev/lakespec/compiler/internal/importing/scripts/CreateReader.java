@@ -19,7 +19,9 @@ import scala.jdk.javaapi.CollectionConverters;
 final class CreateReader {
   private static final String[] OF_A_REFRESH = {"schedule", "trigger on", "refresh policy"};
 
-  /** What may follow a clause whose own words are not known one by one. */
+  /**
+   * The words that start a clause. A clause that is not parsed is skipped up to the next of these.
+   */
   private static final String[] CLAUSES = {
     "as",
     "cluster by",
@@ -52,7 +54,7 @@ final class CreateReader {
     this.table = table;
   }
 
-  /** {@code sql} stands at the table's name. */
+  /** {@code sql} must be positioned at the table's name. */
   static TableDraft read(Cursor sql, KnownTables known) {
     List<String> name = sql.dottedName();
     TableDraft table = new TableDraft(known.nameOf(name), false);

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A place in a run of tokens. It steps over spaces and comments. */
+/** A position in a list of tokens. It skips spaces and comments. */
 final class Cursor {
   private static final Set<String> NESTED_TYPES = Set.of("array", "map", "struct");
 
@@ -55,7 +55,10 @@ final class Cursor {
     return false;
   }
 
-  /** In a phrase, {@code _} stands for any name. */
+  /**
+   * The position after the phrase, or -1 if the phrase does not come next. In a phrase, {@code _}
+   * stands for any name.
+   */
   private int after(String phrase) {
     int next = at;
     for (String word : phrase.split(" ", -1)) {
@@ -93,7 +96,10 @@ final class Cursor {
     }
   }
 
-  /** What a name, a number or a string literal spells. */
+  /**
+   * Steps over a name, a number or a string literal, and returns its value without quotes. {@code
+   * what} describes the expected token in an error message.
+   */
   String value(String what) {
     if (atEnd() || sql.get(at).kind() == Token.Kind.SYMBOL) {
       throw expected(what);
@@ -189,7 +195,7 @@ final class Cursor {
     return sql.slice(position, at);
   }
 
-  /** The same as text on one line, without comments. */
+  /** The tokens of {@link #since} as text on one line, without comments. */
   String textSince(int position) {
     return since(position).all().stream()
         .map(token -> token.isCode() ? token.text() : " ")
@@ -205,7 +211,10 @@ final class Cursor {
     return since(start);
   }
 
-  /** Words that the script does not have, for Spark's parser. A message about them points here. */
+  /**
+   * A token with words that are added to the statement for Spark's parser. An error in them is
+   * reported at the current position.
+   */
   Token inserted(String text) {
     return new Token(Token.Kind.WORD, " " + text + " ", here(), null);
   }

@@ -18,7 +18,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The Delta tables of scripts and notebooks. Whatever statement it leaves out, it names. */
+/**
+ * Collects the Delta tables that scripts and notebooks define, and writes a note for each statement
+ * that it leaves out.
+ */
 public final class DdlScript {
   private static final Pattern CREATE = Pattern.compile(Statements.CREATE_TABLE);
   private static final Pattern HOLDS_CREATE =
@@ -28,7 +31,7 @@ public final class DdlScript {
   private final Report report;
   private final Consumer<String> notes;
 
-  /** Where each table is dropped that no later statement creates again. */
+  /** The position of the {@code DROP} of each table that no later statement creates again. */
   private final Map<TableDraft, Span> dropped = new LinkedHashMap<>();
 
   public DdlScript(Report report, Consumer<String> notes) {
@@ -36,7 +39,7 @@ public final class DdlScript {
     this.notes = notes;
   }
 
-  /** The tables of all that was read, as the last statement about each has left it. */
+  /** The tables of all scripts read so far, each as the last statement about it has left it. */
   public List<TableDraft> finish() {
     dropped.forEach((table, span) -> table.leaveOut("the DROP at " + span));
     dropped.clear();
@@ -87,7 +90,7 @@ public final class DdlScript {
     }
     Cursor sql = new Cursor(statement);
     sql.take(String.join(" ", head));
-    boolean yields = sql.take("if not exists");
+    boolean ifNotExists = sql.take("if not exists");
     TableDraft table = CreateReader.read(sql, known);
     statement.all().stream()
         .takeWhile(token -> !token.isCode())
@@ -99,14 +102,14 @@ public final class DdlScript {
               + (head.contains("streaming") ? "streaming table" : "materialized view")
               + " is imported as a plain table; give the entity its query to have it loaded");
     }
-    if (yields && known.find(table.name).filter(old -> !dropped.containsKey(old)).isPresent()) {
+    if (ifNotExists && known.find(table.name).filter(old -> !dropped.containsKey(old)).isPresent()) {
       throw new LeftOut("an earlier statement has created that table");
     }
     replace(table, statement);
     known.all().add(table);
   }
 
-  /** Forgets another table that has the name of this one. */
+  /** Forgets any other table with the same name as {@code table}, and says so in a note. */
   private void replace(TableDraft table, Tokens statement) {
     known.all().stream()
         .filter(old -> !old.equals(table) && old.name.matches(table.name))
@@ -190,7 +193,10 @@ public final class DdlScript {
         .orElseThrow(() -> new LeftOut("no earlier statement has defined that table"));
   }
 
-  /** The note quotes the statement up to its first string or list, since those may hold secrets. */
+  /**
+   * Writes a note that a statement is left out. The note quotes the statement only up to its first
+   * string or list, since those may hold secrets.
+   */
   private void leaveOut(Tokens statement, String reason) {
     Cursor sql = new Cursor(statement);
     int start = sql.position();

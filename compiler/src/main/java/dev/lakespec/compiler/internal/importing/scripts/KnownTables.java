@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The tables that scripts have defined so far, and the schema in which a bare name lies. */
+/**
+ * The tables that scripts have defined so far, and the current catalog and schema for unqualified
+ * names.
+ */
 final class KnownTables {
   private final List<TableDraft> tables = new ArrayList<>();
   private @Nullable String catalog;
@@ -52,7 +55,10 @@ final class KnownTables {
         Name.key(Lists.last(parts)));
   }
 
-  /** What a foreign key leaves unsaid of its target is as in the name of the key's own table. */
+  /**
+   * The table that a foreign key refers to. Unless the name already matches a known table, a
+   * missing catalog or schema is taken from {@code owner}, the table that has the key.
+   */
   TableName referredBy(TableName owner, List<String> parts) {
     TableName target = nameOf(parts);
     return parts.size() > 2 || find(target).isPresent()

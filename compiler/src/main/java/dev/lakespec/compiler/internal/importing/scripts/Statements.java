@@ -26,7 +26,10 @@ final class Statements {
 
   private static final Pattern START = Pattern.compile(CREATE_TABLE);
 
-  /** These words may also stand inside a statement, so they start one only at a line's start. */
+  /**
+   * These words may also occur inside a statement, so they start a statement only at the start of a
+   * line.
+   */
   private static final Pattern START_OF_LINE =
       Pattern.compile(
           "(alter|drop) (table|streaming table|materialized view) |comment on |(un)?set tag on "
@@ -39,12 +42,15 @@ final class Statements {
           "grant");
 
   /** After one of these, {@code CREATE TABLE} is a privilege or a part of another statement. */
-  private static final Set<String> GO_ON =
+  private static final Set<String> CONTINUING_WORDS =
       Set.of("show", "explain", "grant", "revoke", "deny", "or", ",", ".");
 
   private Statements() {}
 
-  /** Each has the comments above it. An unclosed quote or comment may hide tables: an error. */
+  /**
+   * The statements of a cell, each with the comments above it. An unclosed quote or comment is
+   * reported as an error, since it may hide table definitions.
+   */
   static List<Tokens> of(Span cell, Report report) {
     Tokens tokens = SqlScanner.tokens(cell);
     Optional<Token> unclosed = tokens.all().stream().filter(Statements::isUnclosed).findFirst();
@@ -81,7 +87,7 @@ final class Statements {
 
   private static boolean startsStatement(Tokens sql, int at) {
     int previous = sql.previous(at);
-    if (!FIRST_WORDS.contains(sql.get(at).key()) || GO_ON.contains(sql.get(previous).key())) {
+    if (!FIRST_WORDS.contains(sql.get(at).key()) || CONTINUING_WORDS.contains(sql.get(previous).key())) {
       return false;
     }
     String head = head(sql, at);

@@ -18,7 +18,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of a table on its way into a spec. Statements and the import both edit it. */
+/**
+ * The mutable definition of a table that is being imported. Both a script's statements and the
+ * import edit it.
+ */
 public final class TableDraft {
   public TableName name;
   public final List<Column> columns = new ArrayList<>();
@@ -31,13 +34,16 @@ public final class TableDraft {
   public final List<TableKey> keys = new ArrayList<>();
   public final Map<String, String> tags = new LinkedHashMap<>();
 
-  /** By the column's name, in lower case. */
+  /** The tags of each column, by the column's name in lower case. */
   public final Map<String, Map<String, String>> columnTags = new HashMap<>();
 
-  /** The comment lines above its statement. */
+  /** The comment lines above the table's {@code CREATE} statement. */
   public final List<String> remarks = new ArrayList<>();
 
-  /** Whether it was read from a folder or a lake, so that its rows lie at its location. */
+  /**
+   * Whether the table was read from a folder or a lake instead of a script, so that its location is
+   * known to hold its rows.
+   */
   public final boolean stored;
 
   /** The clause of each mask, by the column's name in lower case. */
@@ -52,7 +58,10 @@ public final class TableDraft {
     this.stored = stored;
   }
 
-  /** The remarks of a stored table say what its reader has left out. */
+  /**
+   * The draft of a stored table. The table's remarks, which say what was left out when it was read,
+   * become notices.
+   */
   public static TableDraft of(TableName name, Table table) {
     TableDraft draft = new TableDraft(name, true);
     draft.copyDefinition(table);
@@ -70,7 +79,10 @@ public final class TableDraft {
     checks.putAll(table.checks());
   }
 
-  /** A {@link Table} has no keys, so its remarks name them after the {@link #notices}. */
+  /**
+   * The draft as a {@link Table}. A {@code Table} cannot hold keys, so its remarks list the keys
+   * after the {@link #notices}.
+   */
   public Table table() {
     List<String> keysLeftOut = keys.stream().map(key -> "left out the key " + key.sql()).toList();
     return new Table(
@@ -122,7 +134,7 @@ public final class TableDraft {
     leaveOut("the collation " + collation + " of " + owner + ": a spec compares text byte by byte");
   }
 
-  /** The place of a column among the columns, or -1. */
+  /** The index of the column with this name, or -1. */
   public int indexOf(String column) {
     return Column.find(columns, column).map(columns::indexOf).orElse(-1);
   }

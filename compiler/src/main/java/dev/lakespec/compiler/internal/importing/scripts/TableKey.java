@@ -17,7 +17,7 @@ public record TableKey(
     @Nullable TableName target,
     List<String> targetColumns) {
 
-  /** As a spec writes it among the columns. */
+  /** The key as a spec writes it in a column list. */
   public String sql() {
     return (name == null ? "" : "CONSTRAINT " + Quote.name(name) + " ")
         + (kind == KeyKind.UNIQUE ? "UNIQUE" : kind + " KEY")

@@ -8,10 +8,13 @@ import org.jspecify.annotations.Nullable;
  * @param catalog null if the script does not say
  */
 public record TableName(@Nullable String catalog, String schema, String table) {
-  /** The schema of a folder, and of a table whose script names none. */
+  /**
+   * The schema that is assumed for a table in a folder, and for a table whose script names no
+   * schema.
+   */
   public static final String NO_SCHEMA = "imported";
 
-  /** Whether both can mean one table. */
+  /** Whether the two names can refer to the same table. A missing catalog matches any catalog. */
   public boolean matches(TableName other) {
     return schema.equals(other.schema)
         && table.equals(other.table)

@@ -39,8 +39,8 @@ public final class AuditWriter {
   private AuditWriter() {}
 
   /**
-   * What {@code CONFORM} or a merge asks of a row is not asked again: no stored row could violate
-   * it.
+   * The audit of an entity, or null if there is nothing to audit. The expectations that {@code
+   * CONFORM} or a merge implies are left out, since no stored row can violate them.
    */
   public static @Nullable Audit audit(Entity entity, ObjectName table) {
     List<Constraint> declared =
@@ -140,7 +140,7 @@ public final class AuditWriter {
             + "\nLIMIT 5");
   }
 
-  /** {@code query} is the assertion's, as its environment runs it. */
+  /** {@code query} is the assertion's query, bound to the tables of an environment. */
   public static AssertionQuery assertion(Assertion assertion, BoundQuery query, Model model) {
     List<TableRead> reads = assertion.query().reads();
     return new AssertionQuery(

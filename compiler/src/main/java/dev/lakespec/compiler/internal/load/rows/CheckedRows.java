@@ -26,8 +26,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The SQL that converts an entity's rows and evaluates its expectations once a row, into the struct
- * {@code _checks}. Every target uses it, so that they all judge alike.
+ * The SQL that converts an entity's rows and evaluates its expectations, once for each row, into
+ * the struct {@code _checks}. Every target uses this SQL, so a row gets the same results on all
+ * targets.
  */
 public final class CheckedRows {
   static final String GOOD = "good";
@@ -44,17 +45,17 @@ public final class CheckedRows {
   }
 
   /**
-   * The query's rows, as the table's types, with {@code _checks}, {@code _fate} and {@code
-   * _violations} as far as they are needed.
+   * The query's rows, converted to the table's types. The columns {@code _checks}, {@code _fate}
+   * and {@code _violations} are added where they are needed.
    */
   public String query(String authored) {
-    String last = step("incoming");
+    String last = cteName("incoming");
     Map<String, String> steps = new LinkedHashMap<>(Map.of(last, authored));
     if (changesValues(entity)) {
       List<String> items =
           Lists.plus(converted(entity.converted()), "struct(*) AS " + Loading.GIVEN);
-      steps.put(step("converted"), SqlFormat.filled("SELECT", items) + "\nFROM " + last);
-      last = step("converted");
+      steps.put(cteName("converted"), SqlFormat.filled("SELECT", items) + "\nFROM " + last);
+      last = cteName("converted");
     }
     Set<String> used = new HashSet<>(deletion == null ? Set.of() : deletion.columns());
     entity.expectations().forEach(each -> used.addAll(each.columns()));
@@ -64,12 +65,12 @@ public final class CheckedRows {
     }
     if (!filledIn.isEmpty()) {
       steps.put(
-          step("completed"),
+          cteName("completed"),
           SqlFormat.clause("SELECT", Lists.concat(List.of("*"), filledIn)) + "\nFROM " + last);
-      last = step("completed");
+      last = cteName("completed");
     }
     List<String> outcomes =
-        entity.expectations().stream().map(each -> outcome(each, spares(each))).toList();
+        entity.expectations().stream().map(each -> outcome(each, exemptsDeletes(each))).toList();
     String checked =
         SqlFormat.clause(
                 "SELECT",
@@ -78,7 +79,7 @@ public final class CheckedRows {
                     : List.of("*", "struct" + SqlFormat.block(outcomes) + " AS _checks"))
             + "\nFROM "
             + last;
-    if (!setsAside(entity)) {
+    if (!mayRejectRows(entity)) {
       return SqlFormat.with(steps) + checked;
     }
     steps.put("checked", checked);
@@ -89,8 +90,11 @@ public final class CheckedRows {
     return SqlFormat.with(steps) + SqlFormat.clause("SELECT", items) + "\nFROM checked";
   }
 
-  /** In a CTE named like a struct column, {@code name.field} would mean a column of the CTE. */
-  private String step(String name) {
+  /**
+   * A name for a CTE that no struct, array or map column has. In a CTE named like a struct column,
+   * {@code name.field} would mean a column of the CTE.
+   */
+  private String cteName(String name) {
     return FreshName.of(
         name,
         Stream.concat(entity.given().stream(), entity.columns().stream())
@@ -100,7 +104,7 @@ public final class CheckedRows {
   }
 
   /** Whether rows may be quarantined or dropped, and so have a {@code _fate}. */
-  static boolean setsAside(Entity entity) {
+  static boolean mayRejectRows(Entity entity) {
     return entity.has(Companion.ERROR)
         || entity.expectations().stream().anyMatch(each -> each.action() == Action.DROP);
   }
@@ -164,7 +168,10 @@ public final class CheckedRows {
     return result(expectation) + " IS NOT TRUE";
   }
 
-  /** Whether the checked rows differ from the query's, which are then kept beside them. */
+  /**
+   * Whether the load converts any value. The row as the query gave it is then kept beside the
+   * converted row, in {@code _given}.
+   */
   static boolean changesValues(Entity entity) {
     return !entity.loading().conversions().isEmpty()
         || !entity.given().stream()
@@ -178,10 +185,10 @@ public final class CheckedRows {
     List<Column> written = entity.written().stream().map(Column::bare).toList();
     return written.equals(entity.given())
         ? authored
-        : SqlFormat.with(Map.of(step("incoming"), authored))
+        : SqlFormat.with(Map.of(cteName("incoming"), authored))
             + SqlFormat.clause("SELECT", converted(written))
             + "\nFROM "
-            + step("incoming");
+            + cteName("incoming");
   }
 
   private List<String> converted(List<Column> wanted) {
@@ -199,7 +206,10 @@ public final class CheckedRows {
     return items;
   }
 
-  /** The values that Delta will fill in, as far as they are {@code used}: defaults come first. */
+  /**
+   * Select items for the default and generated values that Delta will fill in, or none if no such
+   * column is in {@code used}. Defaults come first, since a generated column may read them.
+   */
   List<String> filledIn(Set<String> used) {
     List<Column> lacking = Column.except(entity.columns(), entity.given());
     List<String> defaults = new ArrayList<>();
@@ -223,19 +233,22 @@ public final class CheckedRows {
         : Lists.concat(defaults, computed);
   }
 
-  /** A delete needs only its key and its sequence. */
-  private boolean spares(Constraint expectation) {
+  /**
+   * Whether delete events are exempt from an expectation. A delete needs only its key and its
+   * sequence, so only the implied expectations on those columns apply to it.
+   */
+  private boolean exemptsDeletes(Constraint expectation) {
     return deletion != null
         && !(expectation.implied()
             && expectation.columns().stream().allMatch(entity.loading().mode()::identifiesBy));
   }
 
-  public static String outcome(Constraint expectation, boolean sparesDeletes) {
-    // OR binds least, so the condition needs no parentheses of its own.
+  public static String outcome(Constraint expectation, boolean exemptDeletes) {
+    // OR has the lowest precedence, so the condition needs no parentheses of its own.
     return SqlFormat.noted(
         expectation.notes(),
         "("
-            + (sparesDeletes ? Merge.DELETES.name() + " OR " : "")
+            + (exemptDeletes ? Merge.DELETES.name() + " OR " : "")
             + expectation.condition()
             + ") AS "
             + Quote.name(expectation.name()));

@@ -49,7 +49,7 @@ public final class PartitionWarnings {
   /** The rows that are to be stored and have one of the {@code lost} values in the column. */
   private static String rowsWith(Column column, Entity entity, String lost) {
     List<String> stored = new ArrayList<>();
-    if (CheckedRows.setsAside(entity)) {
+    if (CheckedRows.mayRejectRows(entity)) {
       stored.add(
           entity.isFlagged()
               ? "NOT " + CheckedRows.is(CheckedRows.DROPPED)
@@ -78,7 +78,10 @@ public final class PartitionWarnings {
         + isLost;
   }
 
-  /** An identity has no value before the row is written. */
+  /**
+   * Whether the column is generated from an identity column. An identity has no value before the
+   * row is written, so such a column cannot be checked.
+   */
   private static boolean needsIdentity(Column column, Entity entity) {
     return column.generation() instanceof Generation.Computed computed
         && Column.except(entity.columns(), entity.given()).stream()

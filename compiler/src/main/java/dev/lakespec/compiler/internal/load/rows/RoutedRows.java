@@ -21,22 +21,22 @@ public final class RoutedRows {
   private final Entity entity;
   private final String from;
 
-  /** {@code from} is where the checked rows are read. */
+  /** {@code from} is the SQL for the table or view that has the checked rows. */
   public RoutedRows(Entity entity, String from) {
     this.entity = entity;
     this.from = "FROM " + from;
   }
 
-  /** The table's columns that the query gives. */
+  /** The good rows, with those of the table's columns that the query gives. */
   public String good() {
     return good(Column.quotedNames(entity.written()));
   }
 
   public String good(List<String> items) {
-    return CheckedRows.setsAside(entity) ? select(items, "WHERE " + GOOD) : select(items);
+    return CheckedRows.mayRejectRows(entity) ? select(items, "WHERE " + GOOD) : select(items);
   }
 
-  /** The columns of the error table. */
+  /** The quarantined rows, with the columns of the error table. */
   public String quarantined() {
     return select(
         Lists.concat(asGiven(), List.of("_violations", "current_timestamp() AS _rejected_at")),
@@ -71,13 +71,13 @@ public final class RoutedRows {
     return select(asGiven(), "WHERE " + CheckedRows.violated(expectation), "LIMIT 5");
   }
 
-  /** As {@link BatchOperation.Count} says. */
+  /** The query for a {@link BatchOperation.Count}. */
   public String counts() {
     List<String> items =
         new ArrayList<>(
             List.of(
                 "count(*) AS total_rows",
-                (CheckedRows.setsAside(entity) ? "count_if(" + GOOD + ")" : "count(*)")
+                (CheckedRows.mayRejectRows(entity) ? "count_if(" + GOOD + ")" : "count(*)")
                     + " AS good_rows",
                 (entity.has(Companion.ERROR) ? "count_if(" + QUARANTINED + ")" : "0")
                     + " AS quarantined_rows"));
@@ -86,8 +86,8 @@ public final class RoutedRows {
   }
 
   /**
-   * The passed, failed and NULL rows; or only the failed ones of an implied expectation, which is
-   * never NULL.
+   * The select items that count the rows on which an expectation passed, failed or was NULL. An
+   * implied expectation is never NULL, and only its failures are counted.
    */
   public static List<String> counts(Constraint expectation, String result) {
     String name = expectation.name();
@@ -115,7 +115,12 @@ public final class RoutedRows {
         : List.of(Loading.GIVEN + ".*");
   }
 
-  /** Only the converted value was declassified. What it was made from may be anything. */
+  /**
+   * The select item for one column as the query gave it. {@code DECLASSIFIED} covers only the
+   * converted value, and the original may hold anything. So the original of such a column is
+   * withheld if it did not convert, and text that a {@code FORMAT} parsed is replaced by the parsed
+   * value.
+   */
   private String asGiven(Column given) {
     String name = Quote.name(given.name());
     String before = Loading.GIVEN + "." + name;

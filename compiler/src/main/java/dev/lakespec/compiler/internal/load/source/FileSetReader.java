@@ -8,7 +8,9 @@ public interface FileSetReader {
   /** The SQL that stands in place of the file set's name. */
   String sqlOf(Entity files, TableRead read);
 
-  /** Whether that SQL is a subquery that includes the read's {@code STREAM}. */
+  /**
+   * Whether {@link #sqlOf} gives a subquery, which then includes the read's {@code STREAM} keyword.
+   */
   boolean isSubquery(Entity files);
 
   /** Whether a {@code *} would include this hidden column, so that it needs an {@code EXCEPT}. */

@@ -111,7 +111,10 @@ public final class FileViews implements FileSetReader {
     return true;
   }
 
-  /** A CTE or an alias of the same name would take the view's place, and so would another view. */
+  /**
+   * A name for the view that no CTE, alias or other view of this query has, since any of those
+   * would shadow the view.
+   */
   private String nameOf(Read read) {
     boolean alsoStreamed =
         !read.stream()

@@ -91,7 +91,12 @@ public final class QueryBinder {
     return Membership.inlined(query.edited(edits), placement.environment());
   }
 
-  /** A stored view cannot be streamed, and to a merge the old half of an update is no event. */
+  /**
+   * A subquery that streams only some rows of a table, if the read needs that. The views of a
+   * {@code QUARANTINE TO FLAG} entity cannot be streamed, so their table is streamed with a filter
+   * on the flag. A merge that reads a change feed must skip the {@code update_preimage} rows, which
+   * are not events.
+   */
   private Optional<String> filteredStream(TableRead read) {
     List<String> columns = List.of("*");
     List<String> conditions = new ArrayList<>();
@@ -128,8 +133,9 @@ public final class QueryBinder {
   }
 
   /**
-   * In {@code SELECT *, _rescued_data FROM files}, the reader's own {@code *} already ends with
-   * that column. Dropping the second mention spares an {@code EXCEPT} that only puts it back.
+   * Shortens {@code SELECT *, _rescued_data FROM files} to {@code SELECT * FROM files} if the
+   * reader's {@code *} already ends with that column. Otherwise the query would exclude the column
+   * with {@code EXCEPT}, only to select it again.
    */
   private Optional<Query.Edit> shortenedStar(FileSetReader reader) {
     if (query.stars().size() != 1 || query.reads().size() != 1 || query.stars().get(0).hasList()) {

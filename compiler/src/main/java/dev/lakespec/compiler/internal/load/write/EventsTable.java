@@ -15,8 +15,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The companion table in which a merge remembers events. The rows of each key in a batch are worked
- * out from its new and its remembered events, so their order of arrival cannot matter.
+ * The companion table in which a merge stores its events. The rows of each key in a batch are
+ * computed from both the new and the stored events of that key, so the order in which events arrive
+ * does not matter.
  */
 record EventsTable(Merge merge, TableWrites writes) {
   /** The view of the events that decide the rows of the keys in the batch. */
@@ -25,16 +26,16 @@ record EventsTable(Merge merge, TableWrites writes) {
   private static final String DELETES = Merge.DELETES.name();
 
   /**
-   * The write to the entity's table, with the statements that prepare {@link #VIEW} and remember
-   * its events.
+   * Surrounds the write to the entity's table with the statements that create {@link #VIEW}, store
+   * its new events and warn of ties.
    */
   List<BatchOperation> around(BatchOperation write, RoutedRows rows) {
-    // The table is written before its events table, so that an event which Delta refuses is not
-    // remembered.
+    // Write the entity's table before its events table, so that an event which Delta rejects is not
+    // stored.
     return List.of(
         new BatchOperation.Hold(events(rows), VIEW),
         write,
-        remember(),
+        storeEvents(),
         new BatchOperation.Warn(
             SqlFormat.query(
                 "SELECT " + MergeSql.listed(merge.keysAndSequence()),
@@ -46,7 +47,8 @@ record EventsTable(Merge merge, TableWrites writes) {
   }
 
   /**
-   * For each key of the batch, its latest event or, with history, its one event at each sequence.
+   * The query for {@link #VIEW}. For each key in the batch it gives the latest event or, with
+   * {@code HISTORY}, one event for each sequence value.
    */
   private String events(RoutedRows rows) {
     String keys = MergeSql.listed(merge.keys());
@@ -80,7 +82,8 @@ record EventsTable(Merge merge, TableWrites writes) {
 
     String identity = MergeSql.listed(merge.keysAndSequence());
     List<String> content = MergeSql.comparable("", Column.except(values, merge.keysAndSequence()));
-    // In a change feed, a row that one commit deletes and inserts was replaced, which is no tie.
+    // In a change feed, a delete and an insert of one key in the same commit mean that the row was
+    // replaced. The insert wins, and the two do not count as a tie.
     boolean replaced = merge.followsCommits();
     List<String> winnerFirst =
         new ArrayList<>(
@@ -108,7 +111,7 @@ record EventsTable(Merge merge, TableWrites writes) {
     return SqlFormat.with(steps) + "SELECT * EXCEPT (_rank) FROM ranked WHERE _rank = 1";
   }
 
-  private BatchOperation remember() {
+  private BatchOperation storeEvents() {
     EntityName table = Companion.EVENTS.of(writes.entity().name());
     String events = "SELECT * EXCEPT (_new, _tied) FROM " + VIEW;
     return writes.replaces()

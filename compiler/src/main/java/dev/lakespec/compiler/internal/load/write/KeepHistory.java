@@ -29,8 +29,8 @@ public record KeepHistory(Merge merge, Merge.History history, TableWrites writes
   }
 
   /**
-   * The statements that work out the versions of every key again. They are the load's own merge,
-   * over all stored events.
+   * The statements that rebuild the versions of every key. They run the load's usual merge over all
+   * stored events.
    */
   public List<String> rebuild() {
     return List.of(
@@ -43,8 +43,9 @@ public record KeepHistory(Merge merge, Merge.History history, TableWrites writes
   }
 
   /**
-   * A version runs from an event that changes something to the next such one, and has the values of
-   * its last event.
+   * Writes the versions of the keys in the events view. A version starts at an event that changes a
+   * tracked column or brings the key into existence, and ends at the next change or delete. It has
+   * the values of its last event.
    */
   private BatchOperation versions() {
     String keys = MergeSql.listed(merge.keys());

@@ -29,7 +29,10 @@ final class MergeSql {
                 + parenthesized("VALUES ", names.stream().map(name -> "source." + name).toList()));
   }
 
-  /** The values whose change is looked for: each column, or one struct if there are very many. */
+  /**
+   * The values to compare in order to detect a change: one for each column, or a single struct if
+   * there are very many columns.
+   */
   static List<String> compared(String qualifier, List<Column> columns) {
     List<String> values = comparable(qualifier, columns);
     return values.size() > SqlFormat.LONGEST_CHAIN
