@@ -40,7 +40,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The schemas, tables and views that a model asks of an environment. */
+/** Builds the schemas, tables and views that a model needs in one environment. */
 public final class CatalogBuilder {
   private final Placement placement;
   private final @Nullable String lake;
@@ -50,7 +50,7 @@ public final class CatalogBuilder {
     this.lake = placement.model().lake();
   }
 
-  /** Without what a DLT pipeline owns. */
+  /** The wanted catalog, without the tables and views that a DLT pipeline owns. */
   public Catalog catalog() {
     List<Entity> own =
         placement.model().entities().values().stream()
@@ -92,7 +92,7 @@ public final class CatalogBuilder {
   }
 
   private Table table(Entity entity) {
-    Map<String, String> properties = withFeed(appliedProperties(entity), entity.mainTable());
+    Map<String, String> properties = withChangeFeed(appliedProperties(entity), entity.mainTable());
     if (entity.columns().stream()
         .anyMatch(column -> column.generation() instanceof Generation.Default)) {
       properties.put(DeltaProperty.FEATURE_PREFIX + "allowColumnDefaults", "supported");
@@ -141,7 +141,7 @@ public final class CatalogBuilder {
             .toList(),
         placement.locationOf(entity.mainTable()),
         entity.comment(),
-        marked(properties, entity, ownMarks(entity, zorder)),
+        withMarks(properties, entity, ownMarks(entity, zorder)),
         checks,
         new Remarks(entity.notes(), columnNotes, checkNotes, sensitiveIn(entity)),
         new Hints(
@@ -167,12 +167,15 @@ public final class CatalogBuilder {
     return Set.copyOf(placement.model().sensitivity().of(entity.lineage()));
   }
 
-  /** What Delta enforces holds for the good rows alone. */
+  /**
+   * Exempts the quarantined rows of a {@code QUARANTINE TO FLAG} table from a constraint that Delta
+   * enforces.
+   */
   private static String unlessFlagged(String condition) {
     return Entity.FLAG.name() + " = 1 OR (" + condition + ")";
   }
 
-  private Map<String, String> withFeed(Map<String, String> properties, EntityName table) {
+  private Map<String, String> withChangeFeed(Map<String, String> properties, EntityName table) {
     if (placement.feedsChanges(table)) {
       properties.put(DeltaProperty.CHANGE_FEED, "true");
     }
@@ -190,7 +193,10 @@ public final class CatalogBuilder {
     return spelled;
   }
 
-  /** It has the layer's properties, and of the entity's only what its columns need. */
+  /**
+   * A companion table. It has the layer's properties, and of the entity's own properties only the
+   * column mapping, which its column names may need.
+   */
   private Table table(Entity entity, Companion companion) {
     Map<String, String> own = appliedProperties(entity);
     Map<String, String> properties = new TreeMap<>();
@@ -212,7 +218,7 @@ public final class CatalogBuilder {
         List.of(),
         placement.locationOf(name),
         comment(entity, companion),
-        marked(withFeed(properties, name), entity, Map.of()),
+        withMarks(withChangeFeed(properties, name), entity, Map.of()),
         Map.of(),
         new Remarks(List.of(), Map.of(), Map.of(), sensitiveIn(entity)),
         new Hints(
@@ -232,7 +238,7 @@ public final class CatalogBuilder {
         + entity.name();
   }
 
-  /** The marks that an entity's table has, and its companions have not. */
+  /** The marks that only an entity's main table has, and its companion tables do not. */
   private Map<String, String> ownMarks(Entity entity, List<List<String>> zorder) {
     Map<String, String> marks = new HashMap<>();
     if (!zorder.isEmpty()) {
@@ -245,7 +251,7 @@ public final class CatalogBuilder {
     return marks;
   }
 
-  private Map<String, String> marked(
+  private Map<String, String> withMarks(
       Map<String, String> properties, Entity entity, Map<String, String> more) {
     if (placement.environment().isInPipeline(entity)) {
       return properties;
@@ -264,14 +270,17 @@ public final class CatalogBuilder {
     return all;
   }
 
-  /** Each after those that it reads. */
+  /** The views of an entity, each after the views that it reads. */
   public List<View> views(Entity entity) {
     return entity.isProtected() && !placement.environment().can(Capability.GOVERNANCE)
         ? Lists.plus(ownViews(entity), ProtectionBuilder.securedView(entity, placement))
         : ownViews(entity);
   }
 
-  /** A view, or the two through which a flagged entity's rows are read. */
+  /**
+   * The entity itself if it is a view. For a {@code QUARANTINE TO FLAG} entity, the two views of
+   * its good and its quarantined rows.
+   */
   private List<View> ownViews(Entity entity) {
     if (entity.isFlagged()) {
       return List.of(

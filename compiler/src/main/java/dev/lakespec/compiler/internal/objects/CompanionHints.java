@@ -12,14 +12,18 @@ import dev.lakespec.program.types.Generation;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Carries an entity's hints over to the tables and columns that its author cannot give any. */
+/**
+ * Derives migration hints for companion tables and history columns, on which an author cannot write
+ * any, from the hints of the entity.
+ */
 final class CompanionHints {
   private CompanionHints() {}
 
   static ColumnHints of(Entity entity, Companion companion) {
     Map<String, Backfill> backfills = new HashMap<>(entity.hints().backfills());
     if (companion == Companion.EVENTS) {
-      // Events must get what the rows get, since a late one has rows written from them again.
+      // Stored events need the same backfills as the table's rows, since a late event causes rows
+      // to be written again from the stored events.
       backfills.replaceAll(
           (key, backfill) ->
               new Backfill(backfill.from(), withFilledIn(backfill.expression(), entity)));
@@ -29,8 +33,8 @@ final class CompanionHints {
         }
       }
     } else {
-      // Rows that are kept as they arrived follow only a conversion from a column's own earlier
-      // value.
+      // Error and input tables hold rows as they arrived. Only a BACKFILL FROM applies to them, and
+      // only on a column that the load does not convert.
       backfills
           .entrySet()
           .removeIf(
@@ -41,7 +45,10 @@ final class CompanionHints {
     return new ColumnHints(entity.hints().renames(), backfills);
   }
 
-  /** The bounds of a version are values of the sequence, and convert as that does. */
+  /**
+   * The entity's migration hints, plus hints for {@code __START_AT} and {@code __END_AT}. Those
+   * columns hold values of the sequence column, so they are converted in the same way.
+   */
   static ColumnHints withHistory(Entity entity) {
     if (!(entity.loading().mode() instanceof Merge merge) || merge.sequence().size() != 1) {
       return entity.hints();
@@ -68,7 +75,10 @@ final class CompanionHints {
     return new ColumnHints(entity.hints().renames(), backfills);
   }
 
-  /** An event lacks the columns that Delta fills in. */
+  /**
+   * Rewrites an expression to compute the generated and default columns that it uses, since stored
+   * events lack the columns that Delta fills in.
+   */
   private static String withFilledIn(String expression, Entity entity) {
     String whole = expression;
     for (Column column : Column.except(entity.columns(), entity.given())) {
@@ -85,7 +95,7 @@ final class CompanionHints {
     return whole;
   }
 
-  /** An expression in which a column's name stands for another value. */
+  /** Wraps an expression in a lambda, so that the column's name stands for {@code value} in it. */
   private static String binding(Column column, String value, String expression) {
     return "transform(array("
         + value

@@ -31,8 +31,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The masks, row filters, keys, indexes, tags and grants that a model asks of Unity Catalog.
- * Open-source Spark gets none.
+ * Builds the masks, row filters, keys, indexes, tags and grants that a model needs in Unity
+ * Catalog. Open-source Spark gets none of them.
  */
 public final class GovernanceBuilder {
   private final Placement placement;
@@ -45,33 +45,33 @@ public final class GovernanceBuilder {
   }
 
   static Map<ObjectName, Governance> of(Placement placement, List<Layer> layers) {
-    GovernanceBuilder layout = new GovernanceBuilder(placement);
-    if (layout.environment.can(Capability.GOVERNANCE)) {
+    GovernanceBuilder builder = new GovernanceBuilder(placement);
+    if (builder.environment.can(Capability.GOVERNANCE)) {
       layers.forEach(
           layer ->
-              layout.put(
+              builder.put(
                   placement.schemaOf(layer.name()),
                   Securable.SCHEMA,
-                  layout.grants(layer.grants()).stream()
+                  builder.grants(layer.grants()).stream()
                       .map(
                           grant ->
                               new Rule(Kind.GRANT, Lists.plus(grant.parts(), placement.lake())))
                       .toList()));
-      placement.model().entities().values().forEach(layout::add);
+      placement.model().entities().values().forEach(builder::add);
     }
-    return layout.objects;
+    return builder.objects;
   }
 
   private void add(Entity entity) {
-    boolean piped = environment.isInPipeline(entity);
+    boolean inPipeline = environment.isInPipeline(entity);
     Securable table =
-        !piped
+        !inPipeline
             ? Securable.TABLE
             : entity.kind() == EntityKind.STREAMED
                 ? Securable.STREAMING_TABLE
                 : Securable.MATERIALIZED_VIEW;
     ObjectName main = placement.nameOf(entity.mainTable());
-    if (!piped) {
+    if (!inPipeline) {
       put(main, table, keys(entity, placement));
       put(
           main,
@@ -81,11 +81,12 @@ public final class GovernanceBuilder {
               .toList());
     }
     put(main, table, tags("", entity.access().tags()));
-    // A column's values are in the entity's other tables too.
+    // A column's values are also in the entity's companion tables, so those get its masks and tags
+    // too.
     for (EntityName name : entity.tables()) {
       Companion companion =
           name.equals(entity.mainTable()) ? null : Companion.bySuffix(name.name()).orElseThrow();
-      if (!piped || companion != Companion.EVENTS) {
+      if (!inPipeline || companion != Companion.EVENTS) {
         put(
             placement.nameOf(name),
             table,
@@ -105,11 +106,11 @@ public final class GovernanceBuilder {
         placement.nameOf(entity.name()),
         entity.tables().contains(entity.name())
             ? table
-            : piped ? Securable.PIPELINE_VIEW : Securable.VIEW,
+            : inPipeline ? Securable.PIPELINE_VIEW : Securable.VIEW,
         grants(entity.access().grants()));
   }
 
-  /** Those that are declared, and not only audited. */
+  /** The entity's keys that are declared in Unity Catalog. Its other keys are only audited. */
   public static List<Rule> keys(Entity entity, Placement placement) {
     List<Rule> rules = new ArrayList<>();
     for (Key key : entity.keys()) {
@@ -129,8 +130,10 @@ public final class GovernanceBuilder {
   }
 
   /**
-   * A key of a table with history or flagged rows holds for only some of its rows, and no plan can
-   * order a key across the edge of a pipeline.
+   * Whether a key is declared in Unity Catalog, which takes no {@code UNIQUE} key. A key of a table
+   * with history or flagged rows is not declared, since it holds for only some rows. Nor is a
+   * foreign key between a table inside a pipeline and a table outside, since a plan cannot control
+   * the order in which the two are created.
    */
   public static boolean isDeclared(Key key, Entity entity, Model model, Environment environment) {
     Entity target =

@@ -15,7 +15,7 @@ import java.util.List;
 
 /** Unity Catalog's statements for the {@link Governance} of one object. */
 public record GovernanceSql(ObjectName name, Securable securable) {
-  /** Those that put these rules on. They are of one kind. */
+  /** The statements that add these rules, which are all of one kind. */
   public List<String> putOn(List<Rule> rules) {
     return rules.stream()
         .map(
@@ -39,7 +39,10 @@ public record GovernanceSql(ObjectName name, Securable securable) {
         .toList();
   }
 
-  /** As {@link #putOn}, where a step that was cut short before its mark may have left a key. */
+  /**
+   * As {@link #putOn}, but drops each key first. An interrupted step may have added the key without
+   * recording it in a mark.
+   */
   public List<String> putOnAgain(List<Rule> rules) {
     return Lists.concat(
         takeOff(
@@ -70,7 +73,10 @@ public record GovernanceSql(ObjectName name, Securable securable) {
         .toList();
   }
 
-  /** Notes on the object that these are now its rules of one kind. */
+  /**
+   * The statement that records in a mark that these are the object's rules of one kind. An object
+   * in a pipeline gets no marks.
+   */
   public List<String> mark(Kind kind, List<Rule> rules) {
     return securable.isInPipeline()
         ? List.of()
@@ -85,7 +91,10 @@ public record GovernanceSql(ObjectName name, Securable securable) {
                 + ")");
   }
 
-  /** A mask as it stands after its column, or a row filter after {@code SET} or {@code WITH}. */
+  /**
+   * The SQL for a mask, as written after its column, or for a row filter, as written after {@code
+   * SET} or {@code WITH}.
+   */
   public static String protection(Rule rule) {
     String function = ObjectName.parse(rule.parts().get(0)).sql();
     List<String> columns = rule.columns();
@@ -108,12 +117,15 @@ public record GovernanceSql(ObjectName name, Securable securable) {
         + function.body();
   }
 
-  /** The row filter that passes only whoever made its function. */
+  /** The row filter that seals a table: it shows rows only to the user who created its function. */
   public static Rule seal(String function) {
     return new Rule(Kind.ROW_FILTER, List.of(function));
   }
 
-  /** A stored function can read no variable, so the user's name is written into it. */
+  /**
+   * The statements that create the function of a {@link #seal}. A stored function cannot read a
+   * variable, so the current user's name is written into its body.
+   */
   public static List<String> createSeal(String function) {
     return List.of(
         "DECLARE OR REPLACE VARIABLE lakespec_seal STRING",
@@ -126,7 +138,7 @@ public record GovernanceSql(ObjectName name, Securable securable) {
         "EXECUTE IMMEDIATE lakespec_seal");
   }
 
-  /** A key, as it stands in a list of columns. */
+  /** The SQL for a key, as written in a column list. */
   public static String constraint(Rule key) {
     List<String> parts = key.parts();
     return "CONSTRAINT "
@@ -145,7 +157,7 @@ public record GovernanceSql(ObjectName name, Securable securable) {
                 + ")");
   }
 
-  /** A rule in a plan's summary. */
+  /** Describes a rule for the summary of a step. */
   public static String describe(Rule rule) {
     List<String> parts = rule.parts();
     return switch (rule.kind()) {

@@ -24,12 +24,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Masks and row filters as an environment has them: functions on Databricks, and a view on Spark.
+ * Builds the objects for masks and row filters: functions on Databricks, and a view on open-source
+ * Spark.
  */
 public final class ProtectionBuilder {
   private ProtectionBuilder() {}
 
-  /** Those of one of an entity's tables, for Unity Catalog. */
+  /** The masks and the row filter of one of an entity's tables, as rules for Unity Catalog. */
   public static List<Rule> rules(Entity entity, EntityName table, Placement placement) {
     return entity.access().policiesOf(table).stream()
         .map(
@@ -49,7 +50,9 @@ public final class ProtectionBuilder {
   }
 
   /**
-   * Its name holds a digest of its meaning, so a new one is swapped in with no moment unprotected.
+   * The function of a mask or row filter. Its name includes a digest of its definition, so an
+   * edited function is created beside the old one and swapped in, and the table is never
+   * unprotected.
    */
   private static SqlFunction function(Policy policy, Entity entity, Placement placement) {
     Column masked = policy.masked();
@@ -69,7 +72,8 @@ public final class ProtectionBuilder {
   }
 
   /**
-   * Open-source Spark has no access control, so this protects nothing. It is for trying them out.
+   * The view that shows an entity through its masks and row filter, so that an author can try them
+   * out. It protects nothing, since open-source Spark has no access control.
    */
   static View securedView(Entity entity, Placement placement) {
     Map<String, String> masks = new HashMap<>();

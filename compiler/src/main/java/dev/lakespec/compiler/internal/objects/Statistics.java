@@ -15,8 +15,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps personal columns out of Delta's statistics, which put their least and greatest values in
- * the log.
+ * Keeps personal columns out of Delta's statistics, which would write their minimum and maximum
+ * values to the transaction log.
  */
 final class Statistics {
   private static final int INDEXED_BY_DEFAULT = 32;
@@ -24,7 +24,8 @@ final class Statistics {
   private Statistics() {}
 
   /**
-   * Adds the property that does so, if the table has such a column.
+   * Adds the table property that limits the statistics, if the table has a personal column and the
+   * spec does not list the statistics columns itself.
    *
    * @param storage the table's partitions and ordering; null for a table that has neither
    */

@@ -17,8 +17,8 @@ import dev.lakespec.program.types.Column;
 import java.util.List;
 
 /**
- * Describes an entity's stream, so that a later plan can tell whether the stream can go on from its
- * checkpoint.
+ * Describes an entity's stream, so that a later plan can tell whether the stream can resume from
+ * its checkpoint.
  */
 public final class StreamStates {
   private StreamStates() {}
@@ -35,7 +35,10 @@ public final class StreamStates {
         entity.loading().mode() instanceof Merge merge ? shapeOf(merge) : null);
   }
 
-  /** A checkpoint knows a file set by its folder, so that is what must stay the same. */
+  /**
+   * The name of a stream's source. A checkpoint identifies a file set by its folder, so the folder
+   * is the name of a file set.
+   */
   private static String source(TableRead read, Placement placement) {
     if (read.relation() instanceof Relation.Own own) {
       return placement.fileSet(read).isPresent()
@@ -46,8 +49,8 @@ public final class StreamStates {
   }
 
   private static StreamState.MergeShape shapeOf(Merge merge) {
-    // In another type, two keys may become equal, and sequences may sort differently. A wider
-    // integer does neither.
+    // After a change of type, two keys may become equal, and sequences may sort differently.
+    // Widening an integer does neither, so all integer types count as INT.
     String types =
         merge.keysAndSequence().stream()
             .map(column -> column.type().kind().isInteger() ? "INT" : column.type().sql())

@@ -1,4 +1,4 @@
-/** Builds the schemas, tables, views and governance rules that a model asks of an environment. */
+/** Builds the schemas, tables, views and governance rules that a model needs in an environment. */
 @NullMarked
 package dev.lakespec.compiler.internal.objects;
 

@@ -26,7 +26,7 @@ final class Manifest {
 
   private Manifest() {}
 
-  /** Without its {@code job}. */
+  /** The manifest without its {@code job} member, which {@link GeneratedFiles} adds. */
   static ObjectNode of(Placement placement, String target) {
     ObjectNode document =
         Json.object()
@@ -83,7 +83,7 @@ final class Manifest {
     return node;
   }
 
-  /** On one line, so that a review sees a changed column as one changed line. */
+  /** A column's JSON on one line, so that a diff shows a changed column as one changed line. */
   private static String column(Column column, Lineage lineage, boolean sensitive, Model model) {
     StringBuilder line =
         new StringBuilder("{\"name\":")

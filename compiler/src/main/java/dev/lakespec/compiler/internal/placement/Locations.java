@@ -28,7 +28,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds where each table and file set of an environment lies, and that no two overlap. */
+/**
+ * Finds the folder of each table and file set in an environment, and checks that no two folders
+ * overlap.
+ */
 final class Locations {
   private static final Map<String, String> GIVEN_BY =
       Map.of("source", "SOURCE name", "source_type", "SOURCE name", "group", "GROUP name");
@@ -68,7 +71,7 @@ final class Locations {
     return locations.get(name);
   }
 
-  /** Where checkpoints lie. */
+  /** The folder of the lake's own state, such as checkpoints. */
   String stateFolder() {
     return Location.join(root, "_lakespec");
   }
@@ -131,7 +134,10 @@ final class Locations {
         new Place(location, "`" + table + "`", isLocation ? template.span() : entity.span()));
   }
 
-  /** The default root lies in the project folder, which only embedded Spark is sure to see. */
+  /**
+   * Whether the environment has a usable root; if not, reports that once. The default root is in
+   * the project folder, which only embedded Spark is sure to have access to.
+   */
   private boolean hasRoot(String purpose) {
     if (environment.root() == null && !environment.isEmbedded() && !reportedRoot) {
       reportedRoot = true;

@@ -13,8 +13,8 @@ import dev.lakespec.program.sql.Tokens;
 import java.util.List;
 
 /**
- * Answers Databricks' tests of a group on open-source Spark, from the environment's {@code group.}
- * keys.
+ * Replaces calls such as {@code is_member}, which open-source Spark lacks, with tests against the
+ * users in the environment's {@code group.} keys.
  */
 public final class Membership {
   private Membership() {}

@@ -33,7 +33,7 @@ public final class Placement implements EntityIndex {
   private final Locations locations;
   private final Set<EntityName> changeFeeds;
 
-  /** Reports what the environment lacks. */
+  /** Reports what the model needs and the environment lacks, such as the value of a variable. */
   public Placement(Model model, Environment environment, Report report) {
     this.model = model;
     this.environment = environment;
@@ -46,7 +46,7 @@ public final class Placement implements EntityIndex {
     return model;
   }
 
-  /** The name that the project's objects are marked with. */
+  /** The lake's name, which is stored in a mark on each object that the project owns. */
   public String lake() {
     return requireNonNullElse(model.lake(), Marks.UNNAMED);
   }
@@ -78,7 +78,9 @@ public final class Placement implements EntityIndex {
     return model.ownerOf(naming().entityNameOf(table));
   }
 
-  /** Null if the catalog or a pipeline manages the storage. */
+  /**
+   * The folder of a table or file set, or null if the catalog or a pipeline manages its storage.
+   */
   public @Nullable String locationOf(EntityName name) {
     return locations.of(name);
   }
@@ -91,7 +93,7 @@ public final class Placement implements EntityIndex {
     return stateFolder() + "/checkpoints/" + name.layer() + "/" + name.name();
   }
 
-  /** Where the list of the files that {@code COPY FROM} has copied lies. */
+  /** The path of the file that lists what {@code COPY FROM} has already copied. */
   public String copyListOf(EntityName name) {
     return stateFolder() + "/copied/" + name.layer() + "/" + name.name() + ".json";
   }
@@ -101,12 +103,12 @@ public final class Placement implements EntityIndex {
     return changeFeeds.contains(table);
   }
 
-  /** Everything that a file set is read with, but for its path. */
+  /** The reader options of a file set, including the defaults. */
   public Map<String, String> optionsOf(Entity files) {
     String format = requireNonNull(files.storage().format());
     Map<String, String> options = FileOptions.defaults(format);
     if (files.storage().partitionedBy().isEmpty()) {
-      // Spark would pass over the files in subfolders in silence.
+      // Without this option, Spark would silently skip the files in subfolders.
       options.put("recursiveFileLookup", "true");
     }
     for (Setting option : files.storage().options()) {

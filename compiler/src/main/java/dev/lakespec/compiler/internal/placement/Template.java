@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** Fills in the {@code {name}} variables of a path, an option or a name. */
 public final class Template {
-  /** {@code ${x}} is text, as it is everywhere in a spec. */
+  /** Matches {@code {x}} but not {@code ${x}}, which is plain text everywhere in a spec. */
   private static final Pattern VARIABLE = Pattern.compile("(?<!\\$)\\{(\\w+)}");
 
   private Template() {}

@@ -33,8 +33,8 @@ import java.util.stream.Collectors;
  * A checked project.
  *
  * @param diagnostics sorted by position
- * @param environments the names of all that are declared without an error
- * @param placements of the environments that were asked for
+ * @param environments the names of all environments that are declared without an error
+ * @param placements one for each environment that was asked for
  */
 public record Project(
     List<Diagnostic> diagnostics,
@@ -45,9 +45,9 @@ public record Project(
   private static final Set<Code> NEED_EVERY_DECLARATION =
       EnumSet.of(Code.UNKNOWN_NAME, Code.UNKNOWN_TABLE, Code.UNKNOWN_FUNCTION, Code.MISSING_LAKE);
 
-  /** What one check may use of earlier ones, and the threads that it runs on. */
+  /** The cached results of earlier checks, and the threads that a check runs on. */
   public record Context(ParsedFiles files, Memo memo, Workers workers) {
-    /** Nothing from an earlier check. */
+    /** A context with empty caches. */
     public static Context fresh() {
       return new Context(
           new ParsedFiles(), Memo.empty(), new Workers(Workers.newPool(), () -> false));
@@ -56,7 +56,7 @@ public record Project(
 
   /**
    * Checks the specs, given by their paths, for the environments that {@code choice} picks from the
-   * names of all.
+   * list of all environment names.
    */
   public static Project check(
       Map<String, byte[]> specs, UnaryOperator<List<String>> choice, Context context) {
@@ -99,7 +99,7 @@ public record Project(
       Report own = new Report();
       placements.add(new Placement(model, environment, own));
       own.addAll(Targets.of(environment).check(model, environment));
-      // A mistake that several environments share is reported for the first.
+      // A mistake that several environments share is reported only for the first of them.
       List<Diagnostic> fresh =
           own.sorted().stream()
               .filter(each -> !seen.contains(List.of(each.code(), each.span())))

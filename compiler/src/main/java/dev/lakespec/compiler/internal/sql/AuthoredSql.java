@@ -8,7 +8,7 @@ import dev.lakespec.program.sql.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Readies an author's SQL for a generated file, and changes as little of it as it can. */
+/** Prepares an author's SQL for a generated file, and changes as little of it as possible. */
 public final class AuthoredSql {
   private AuthoredSql() {}
 
@@ -47,7 +47,8 @@ public final class AuthoredSql {
   }
 
   /**
-   * Every literal in single quotes with backslashes, the one form that Delta's CHECK stores intact.
+   * Rewrites every string literal with single quotes and backslash escapes, the only form that
+   * Delta stores intact in a {@code CHECK}.
    */
   public static Tokens withPlainStrings(Tokens sql) {
     return sql.map(

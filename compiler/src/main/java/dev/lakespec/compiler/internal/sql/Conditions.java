@@ -16,7 +16,8 @@ public final class Conditions {
   private Conditions() {}
 
   /**
-   * The condition that a row has every value which a column requires; nothing if it requires none.
+   * The condition that a column and its fields are not NULL wherever a value is required, or empty
+   * if no value is required.
    *
    * @param own the SQL for the column's own value, if that is required
    * @param withFields whether the {@code NOT NULL} fields inside the column count too

@@ -7,7 +7,10 @@ import java.util.Set;
 public final class FreshName {
   private FreshName() {}
 
-  /** The name itself if it is free, or else the name with a number. {@code taken} is lower case. */
+  /**
+   * Returns {@code wanted} if it is free, or else {@code wanted} with a number appended. The names
+   * in {@code taken} must be in lower case.
+   */
   public static String of(String wanted, Set<String> taken) {
     String name = wanted;
     for (int number = 2; taken.contains(Name.key(name)); number++) {

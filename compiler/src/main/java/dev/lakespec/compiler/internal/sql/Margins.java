@@ -3,11 +3,11 @@ package dev.lakespec.compiler.internal.sql;
 import dev.lakespec.program.sql.Token;
 import dev.lakespec.program.sql.Tokens;
 
-/** Moves SQL sideways, and leaves its literals and comments as they are. */
+/** Changes the indentation of SQL, and leaves its literals and comments as they are. */
 public final class Margins {
   private Margins() {}
 
-  /** Moved left as far as its first token and all its lines allow. */
+  /** Removes the indentation that the first token and all later lines have in common. */
   public static Tokens dedented(Tokens sql) {
     if (sql.size() == 0) {
       return sql;
@@ -26,7 +26,7 @@ public final class Margins {
                 : token);
   }
 
-  /** With a margin before every line but the first. */
+  /** Adds a margin before every line but the first. */
   public static Tokens indented(Tokens sql, String margin) {
     return sql.map(
         token ->

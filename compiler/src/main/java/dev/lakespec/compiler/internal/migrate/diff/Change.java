@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Change {
   <R> R accept(Visitor<R> visitor);
 
-  /** Has no default methods, so that a forgotten kind does not compile. */
+  /** Has no default methods, so that a visitor which omits a kind of change does not compile. */
   interface Visitor<R> {
     R createSchema(CreateSchema change);
 
@@ -69,7 +69,10 @@ public sealed interface Change {
     }
   }
 
-  /** It is {@code managed} if its folder is the one where the catalog keeps a table of its name. */
+  /**
+   * Takes over an existing table. {@code managed} is true if the table is not registered yet, and
+   * its folder is where the catalog would keep a managed table of that name.
+   */
   record AdoptTable(Table table, Map<String, String> marks, boolean managed) implements Change {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -84,7 +87,7 @@ public sealed interface Change {
     }
   }
 
-  /** With no {@code location}, into the catalog's care. */
+  /** Moves a table to another folder. If {@code location} is null, it becomes a managed table. */
   record Relocate(Table table, ObjectName name, @Nullable String location, boolean withHistory)
       implements Change {
     @Override
@@ -93,7 +96,10 @@ public sealed interface Change {
     }
   }
 
-  /** A relocation closed the table to writers, and is no longer wanted. */
+  /**
+   * Opens a table to writers again, after an interrupted relocation that the spec no longer asks
+   * for.
+   */
   record Reopen(Table table) implements Change {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -101,7 +107,7 @@ public sealed interface Change {
     }
   }
 
-  /** The marks that say how the table is filled differ. */
+  /** Changes the marks that say how the table is loaded. */
   record ChangeLoad(Table table, Map<String, String> set, List<String> removed) implements Change {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -109,7 +115,10 @@ public sealed interface Change {
     }
   }
 
-  /** {@code source} is what a query reads the table by before the plan. */
+  /**
+   * Changes a table's definition. {@code source} is the SQL by which a query reads the table before
+   * the plan is applied.
+   */
   record Reshape(Table from, Table to, List<TableChange> changes, String source) implements Change {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -124,7 +133,10 @@ public sealed interface Change {
     }
   }
 
-  /** A SQL client stopped in a rewrite, with the rows in its working table. */
+  /**
+   * Finishes a rewrite that a SQL client left half done, by inserting the rows of the working table
+   * {@code copy}.
+   */
   record Refill(Table table, Table copy) implements Change {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -133,8 +145,8 @@ public sealed interface Change {
   }
 
   /**
-   * A step stopped after it had begun to add a column. {@code value} is null if there is nothing
-   * left to fill.
+   * Finishes an interrupted step that was adding a column. {@code value} is the expression for the
+   * existing rows, or null if there is nothing left to fill.
    */
   record Fill(ObjectName table, @Nullable Column column, @Nullable String value) implements Change {
     @Override
@@ -144,8 +156,10 @@ public sealed interface Change {
   }
 
   /**
-   * {@code harmless} says why no row is lost, if none is; {@code lookalike} is a new table with its
-   * columns.
+   * Drops a table.
+   *
+   * @param harmless the reason why no row is lost, or null if rows are lost
+   * @param lookalike a new table with the same column names, which may be this table renamed
    */
   record DropTable(Table table, @Nullable String harmless, @Nullable ObjectName lookalike)
       implements Change {

@@ -19,19 +19,25 @@ import java.util.stream.Collectors;
 final class ColumnDiffer {
   private final ColumnHints hints;
 
-  /** Renames, types, nullability and additions, each parent before what is inside it. */
+  /**
+   * The changes to apply first: renames, types, nullability and additions. A parent's come before
+   * those of its fields.
+   */
   final List<TableChange> early = new ArrayList<>();
 
-  /** What must wait until nothing refers to the old columns, or all new ones are there. */
+  /**
+   * The changes that must wait until nothing refers to the old columns, or until all new columns
+   * exist.
+   */
   final List<TableChange> late = new ArrayList<>();
 
   /**
    * The earlier names, in lower case, of the columns in which something is renamed, retyped or
    * dropped.
    */
-  final Set<String> disturbed = new HashSet<>();
+  final Set<String> changedColumns = new HashSet<>();
 
-  /** The name that each column has now, by its earlier one in lower case. */
+  /** The new name of each column, by its earlier name in lower case. */
   final Map<String, String> newNames = new HashMap<>();
 
   ColumnDiffer(Table from, Table to) {
@@ -78,7 +84,7 @@ final class ColumnDiffer {
     }
     moves(parent, order, Column.names(after));
     if (parent.isEmpty()) {
-      disturbed.addAll(changed);
+      changedColumns.addAll(changed);
       newNames.putAll(names);
     }
     return !changed.isEmpty();

@@ -30,7 +30,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the changes from one catalog to another, in an order that works. */
+/** Finds the changes from one catalog to another, in an order in which they can be applied. */
 public final class Differ {
   private static final List<String> LOAD_MARKS =
       List.of(Marks.LOAD, Marks.QUERY, Marks.STREAMS, Marks.MERGE);
@@ -41,10 +41,13 @@ public final class Differ {
   private final List<Change> changes = new ArrayList<>();
   private final List<Refusal> refusals = new ArrayList<>();
 
-  /** The table that each wanted one is now, under whichever name. */
+  /**
+   * For each wanted table that exists, the table as it is before the plan, possibly under another
+   * name.
+   */
   private final Map<ObjectName, Table> earlier = new LinkedHashMap<>();
 
-  /** The name that each renamed table has now, by its earlier one. */
+  /** The new name of each renamed table, by its earlier name. */
   private final Map<String, String> renames = new HashMap<>();
 
   private final Set<ObjectName> leavingHistory;
@@ -73,7 +76,10 @@ public final class Differ {
     }
   }
 
-  /** As {@link Diff#earlier}. */
+  /**
+   * Matches the wanted tables to the existing tables, as {@link Diff#earlier} does, without
+   * comparing them.
+   */
   public static Map<ObjectName, Table> earlier(Catalog from, Catalog to) {
     Differ differ = new Differ(from, Marks.UNNAMED, Set.of());
     to.tables().forEach(differ::match);
@@ -83,7 +89,7 @@ public final class Differ {
   /**
    * Compares two catalogs.
    *
-   * @param lake the name that {@code to} marks its objects with
+   * @param lake the lake's name, which the objects of {@code to} have in their marks
    * @param leavingHistory the tables whose older files must stay behind if they move
    */
   public static Diff diff(Catalog from, Catalog to, String lake, Set<ObjectName> leavingHistory) {
@@ -94,7 +100,8 @@ public final class Differ {
     Map<ObjectName, Schema> schemas = index(from.schemas(), Schema::name);
     to.schemas().forEach(schema -> differ.schema(schemas.get(schema.name()), schema));
     to.tables().forEach(differ::table);
-    // A table goes last, when no view reads it any more, unless a view needs its name.
+    // Tables are dropped last, when no view reads them any more. Only a table whose name a new view
+    // needs is dropped before the views are created.
     Set<ObjectName> wantedViews = index(to.views(), View::name).keySet();
     differ.tables.values().stream()
         .filter(
@@ -120,7 +127,10 @@ public final class Differ {
     return index;
   }
 
-  /** Clears away the working tables of a step that was cut short, once their rows are safe. */
+  /**
+   * Drops the working tables that an interrupted step left behind, once their rows are safe in the
+   * original table.
+   */
   private void finishInterrupted() {
     for (Table copy : List.copyOf(tables.values())) {
       String of = copy.mark(Marks.COPY_OF);
@@ -159,7 +169,8 @@ public final class Differ {
   private void match(Table wanted) {
     Table named = tables.remove(wanted.name());
     ObjectName oldName = wanted.hints().renamedFrom();
-    // A folder at the new place may be the copy that an interrupted relocation began.
+    // Prefer the table under the old name to an unregistered folder at the new location, which may
+    // be the partial copy of an interrupted relocation.
     Table found =
         (named == null || !named.registered()) && oldName != null && tables.containsKey(oldName)
             ? tables.remove(oldName)
@@ -186,7 +197,10 @@ public final class Differ {
     }
   }
 
-  /** A schema may be shared, so of one that others made only a comment in the spec is set. */
+  /**
+   * A schema may be shared. If this lake does not own the schema, only a comment that the spec
+   * gives is set on it.
+   */
   private void schema(@Nullable Schema from, Schema to) {
     if (from == null) {
       changes.add(new Change.CreateSchema(to));
@@ -211,25 +225,26 @@ public final class Differ {
     Table found = earlier.get(to.name());
     if (found == null) {
       changes.add(new Change.CreateTable(to));
-    } else if (mayChange(found.name(), found.properties()) && isWhole(found)) {
+    } else if (mayChange(found.name(), found.properties()) && isUsable(found)) {
       Table table = rename(adopt(found, to), to);
       if (leavingHistory.contains(to.name()) && isElsewhere(table, to)) {
-        // The sensitive values go at the old place, so that no file with them reaches the new one.
+        // Reshape the table at its old location and move it afterwards, so that no file with
+        // sensitive values reaches the new location.
         Table here = to.at(table.name(), table.location());
         Table open = table;
         if (table.mark(Marks.CLOSED) != null) {
           changes.add(new Change.Reopen(table));
           open = table.with(Map.of(), List.of(Marks.CLOSED));
         }
-        table = load(fill(open, here), here);
+        table = changeLoad(finishAddingColumn(open, here), here);
         reshape(table, here, found);
         Map<String, String> kept = new HashMap<>(table.declarableProperties());
         kept.keySet()
             .removeAll(Lists.plus(Marks.split(table.mark(Marks.PROPERTIES)), Marks.PROPERTIES));
         kept.putAll(here.properties());
-        place(here.withProperties(kept), to);
+        relocate(here.withProperties(kept), to);
       } else {
-        table = load(fill(place(table, to), to), to);
+        table = changeLoad(finishAddingColumn(relocate(table, to), to), to);
         reshape(table, to, found);
       }
       if (!Objects.equals(table.mark(Marks.ZORDER), to.mark(Marks.ZORDER))) {
@@ -245,7 +260,7 @@ public final class Differ {
     }
   }
 
-  private boolean isWhole(Table table) {
+  private boolean isUsable(Table table) {
     if (table.mark(Marks.PENDING) != null) {
       refusals.add(
           new Refusal(
@@ -293,7 +308,8 @@ public final class Differ {
     if (!table.registered()
         && checkpoint != null
         && !checkpoint.equals(table.mark(Marks.CHECKPOINT))) {
-      // The folder may be a copy, and then the checkpoint that it names is the original's.
+      // The folder may be a copy of another table. Its checkpoint mark would then name the
+      // checkpoint of the original.
       marks.put(Marks.CHECKPOINT, checkpoint);
       marks.put(Marks.REFRESH, "it was adopted without its checkpoint");
     }
@@ -303,7 +319,8 @@ public final class Differ {
   }
 
   private Table rename(Table table, Table to) {
-    // The catalog cannot take a managed table's folder to another schema.
+    // The catalog cannot move a managed table's folder to another schema, so that rename is left to
+    // a relocation.
     if (!table.name().equals(to.name())
         && (table.location() != null || table.name().parent().equals(to.name().parent()))) {
       changes.add(new Change.RenameTable(table, to.name()));
@@ -316,7 +333,7 @@ public final class Differ {
     return !table.name().equals(to.name()) || !Objects.equals(table.location(), to.location());
   }
 
-  private Table place(Table moved, Table to) {
+  private Table relocate(Table moved, Table to) {
     String before = moved.location();
     String after = to.location();
     if (!isElsewhere(moved, to)) {
@@ -342,8 +359,11 @@ public final class Differ {
     return moved.at(to.name(), after).with(Map.of(), List.of(Marks.CLOSED));
   }
 
-  /** Finishes a column that was being added in place, and returns the table as it is then. */
-  private Table fill(Table table, Table to) {
+  /**
+   * Finishes adding a column if that step was interrupted, and returns the table as it will be
+   * afterwards.
+   */
+  private Table finishAddingColumn(Table table, Table to) {
     String name = table.mark(Marks.FILLING);
     if (name == null) {
       return table;
@@ -373,8 +393,11 @@ public final class Differ {
                 .toList());
   }
 
-  /** Compares how the table is filled, and returns it with the wanted marks for that. */
-  private Table load(Table table, Table to) {
+  /**
+   * Compares the marks that say how the table is loaded, and returns the table with the wanted
+   * marks.
+   */
+  private Table changeLoad(Table table, Table to) {
     Map<String, String> set = new TreeMap<>();
     List<String> removed = new ArrayList<>();
     for (String key :
@@ -396,8 +419,8 @@ public final class Differ {
     if (!set.isEmpty() || !removed.isEmpty()) {
       changes.add(new Change.ChangeLoad(table, set, List.copyOf(removed)));
     }
-    // Its rows are only the query's once it has been recomputed, so until then they count as
-    // stored.
+    // A table that becomes recomputed keeps its old rows until the next run. Return it without the
+    // load mark, so that the rest of the plan does not treat those rows as reproducible.
     return table
         .with(set, removed)
         .with(
@@ -431,7 +454,7 @@ public final class Differ {
         : null;
   }
 
-  /** Gives the name that a column has after the table's renames. */
+  /** Maps a column's earlier name to its name after the table's renames. */
   private static UnaryOperator<String> newNamesIn(Table to) {
     Map<String, String> newNames = new HashMap<>();
     to.hints()
@@ -447,7 +470,7 @@ public final class Differ {
   }
 
   private void drop(Table table, Catalog to) {
-    // A rename or a relocation that was cut short leaves the old name beside the new.
+    // An interrupted rename or relocation leaves the table under both its old and its new name.
     boolean leftover =
         isFolderOfAnother(table)
             || (table.mark(Marks.CLOSED) != null && renames.containsKey(table.name().toString()));
@@ -480,7 +503,10 @@ public final class Differ {
     return lake.equals(properties.get(Marks.LAKE));
   }
 
-  /** Only what a lake has marked is ever dropped. */
+  /**
+   * Whether an object may be dropped to free its name; if not, adds a refusal. An object that no
+   * lake has marked is never dropped.
+   */
   private boolean mayReplace(ObjectName name, Map<String, String> properties) {
     if (properties.get(Marks.LAKE) == null) {
       refusals.add(

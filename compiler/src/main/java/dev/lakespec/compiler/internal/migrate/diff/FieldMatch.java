@@ -12,13 +12,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says which earlier column or field each wanted one is. The differ and a rewrite both go by it.
+ * Matches each wanted column or struct field to the existing one whose values it keeps. The differ
+ * and rewrites both use this match.
  */
 public final class FieldMatch {
   private final Map<String, Column> earlier = new HashMap<>();
   private final List<Column> dropped;
 
-  /** {@code parent} is the path of the struct that holds them, by its wanted names. */
+  /**
+   * {@code parent} is the path of the struct that holds the fields, spelled with the wanted names.
+   * It is empty for a table's columns.
+   */
   public FieldMatch(
       List<String> parent, List<Column> before, List<Column> after, ColumnHints hints) {
     Map<String, Column> unmatched = Column.index(before);
@@ -36,7 +40,7 @@ public final class FieldMatch {
     this.dropped = List.copyOf(unmatched.values());
   }
 
-  /** Null if it is new. */
+  /** The existing column that becomes {@code wanted}, or null if {@code wanted} is new. */
   public @Nullable Column earlier(Column wanted) {
     return earlier.get(wanted.key());
   }
@@ -46,8 +50,8 @@ public final class FieldMatch {
   }
 
   /**
-   * The expression that takes the place of a cast, if the spec has one for the type that the column
-   * has.
+   * The {@code BACKFILL FROM} expression to use in place of a cast, if the spec has one for the
+   * column's current type.
    */
   public static Optional<String> conversion(Column before, Column after, ColumnHints hints) {
     return Optional.ofNullable(hints.backfills().get(after.key()))
@@ -62,7 +66,10 @@ public final class FieldMatch {
         .map(ColumnHints.Backfill::expression);
   }
 
-  /** The expression that gives the existing rows a value for a new column, if it has one. */
+  /**
+   * The expression that gives the existing rows a value for a new column: its {@code BACKFILL}, or
+   * else the default of a {@code NOT NULL} column.
+   */
   public static Optional<String> filling(Column added, ColumnHints hints) {
     ColumnHints.Backfill backfill = hints.backfills().get(added.key());
     if (backfill != null && backfill.from() == null) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface TableChange {
   <R> R accept(Visitor<R> visitor);
 
-  /** Has no default methods, so that a forgotten kind does not compile. */
+  /** Has no default methods, so that a visitor which omits a kind of change does not compile. */
   interface Visitor<R> {
     R setProperties(SetProperties change);
 
@@ -68,7 +68,7 @@ public sealed interface TableChange {
     }
   }
 
-  /** {@code lookalike} is a new column of its type. */
+  /** {@code lookalike} is a new column of the same type, which may be this column renamed. */
   record DropColumn(List<String> path, @Nullable String lookalike) implements TableChange {
     @Override
     public <R> R accept(Visitor<R> visitor) {

@@ -28,20 +28,21 @@ final class TableDiffer {
     this.columns = new ColumnDiffer(from, to);
   }
 
-  /** In an order in which Delta takes them as {@code ALTER}s. */
+  /** The changes, in an order in which Delta accepts them as {@code ALTER} statements. */
   static List<TableChange> changes(Table from, Table to) {
     return new TableDiffer(from, to).compare();
   }
 
   private List<TableChange> compare() {
-    // Properties come first, since column mapping and type widening let the others in.
+    // Properties come first, since other changes need column mapping or type widening to be
+    // enabled.
     properties(key -> !key.equals(DeltaProperty.STATISTICS_COLUMNS));
     if (!Objects.equals(from.comment(), to.comment())) {
       changes.add(new TableChange.CommentTable(from.comment(), to.comment()));
     }
     from.checks().keySet().stream()
         .sorted()
-        .filter(this::checkGoes)
+        .filter(this::checkChanges)
         .forEach(
             name -> changes.add(new TableChange.DropCheck(name, to.checks().containsKey(name))));
     List<String> partitions =
@@ -51,39 +52,42 @@ final class TableDiffer {
     if (!partitions.equals(to.partitionedBy())) {
       changes.add(new TableChange.Partition(from.partitionedBy(), to.partitionedBy()));
     }
-    boolean clusteringGoes =
+    boolean dropsClustering =
         from.clusterBy().stream()
-            .anyMatch(path -> columns.disturbed.contains(Name.key(path.get(0))));
-    if (clusteringGoes) {
+            .anyMatch(path -> columns.changedColumns.contains(Name.key(path.get(0))));
+    if (dropsClustering) {
       changes.add(new TableChange.Cluster(from.clusterBy(), List.of()));
     }
     changes.addAll(columns.early);
     properties(DeltaProperty.STATISTICS_COLUMNS::equals);
     changes.addAll(columns.late);
-    List<List<String>> clustering = clusteringGoes ? List.of() : from.clusterBy();
+    List<List<String>> clustering = dropsClustering ? List.of() : from.clusterBy();
     if (!Ddl.paths(clustering).equalsIgnoreCase(Ddl.paths(to.clusterBy()))) {
       changes.add(new TableChange.Cluster(clustering, to.clusterBy()));
     }
     to.checks()
         .forEach(
             (name, condition) -> {
-              if (checkGoes(name)) {
+              if (checkChanges(name)) {
                 changes.add(new TableChange.AddCheck(name, condition));
               }
             });
     return List.copyOf(changes);
   }
 
-  /** Delta changes no column that a {@code CHECK} uses, so that is taken off and put back. */
-  private boolean checkGoes(String name) {
+  /**
+   * Whether a check must be dropped, added or both. Delta refuses to change a column that a {@code
+   * CHECK} uses, so such a check is dropped and added again even if its condition is the same.
+   */
+  private boolean checkChanges(String name) {
     String existing = from.checks().getOrDefault(name, "");
     return !NormalSql.of(existing).equals(NormalSql.of(to.checks().getOrDefault(name, "")))
-        || !Collections.disjoint(NormalSql.namesIn(existing), columns.disturbed);
+        || !Collections.disjoint(NormalSql.namesIn(existing), columns.changedColumns);
   }
 
-  private void properties(Predicate<String> turn) {
+  private void properties(Predicate<String> inThisPass) {
     Predicate<String> compared =
-        turn.and(key -> !Marks.isMark(key) || key.equals(Marks.PROPERTIES));
+        inThisPass.and(key -> !Marks.isMark(key) || key.equals(Marks.PROPERTIES));
     Map<String, String> set = new LinkedHashMap<>();
     to.properties()
         .forEach(
@@ -99,8 +103,9 @@ final class TableDiffer {
                     from.properties().containsKey(key)
                         && !to.properties().containsKey(key)
                         && !DeltaProperty.isProtocol(key))
-            // Whatever is removed goes while the mark still says that the spec set it.
-            .filter(key -> turn.test(Marks.PROPERTIES))
+            // Remove properties in the same pass that updates the mark which lists the spec's
+            // properties. Once that mark has changed, nothing says that the spec had set them.
+            .filter(key -> inThisPass.test(Marks.PROPERTIES))
             .sorted()
             .toList();
     if (!set.isEmpty() || !removed.isEmpty()) {

@@ -28,9 +28,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Puts the steps for keys, indexes, tags and grants around the others. What stands in the way of a
- * step comes off first; and whatever the order of the spec, tables come before primary keys, and
- * those before foreign keys.
+ * Adds the steps for keys, indexes, tags and grants before and after a plan's other steps. Rules
+ * that would block a step are removed first. Whatever the order in the spec, tables are created
+ * before primary keys, and primary keys before foreign keys.
  */
 public final class GovernancePlanner {
   private final Catalog from;
@@ -41,8 +41,10 @@ public final class GovernancePlanner {
   /** The name that each existing table will have. */
   private final Map<ObjectName, ObjectName> newNames = new HashMap<>();
 
-  /** The objects that are made anew, and so may lose all their rules. */
-  private final Set<ObjectName> remade = new HashSet<>();
+  /**
+   * The objects that the plan creates or recreates, and that may therefore lose all their rules.
+   */
+  private final Set<ObjectName> recreated = new HashSet<>();
 
   private final Set<ObjectName> dropped = new HashSet<>();
   private final Map<ObjectName, Set<String>> changedColumns = new HashMap<>();
@@ -60,16 +62,16 @@ public final class GovernancePlanner {
                 step.action() == Step.Kind.REWRITE
                     || step.action() == Step.Kind.RELOCATE
                     || step.action() == Step.Kind.CREATE)
-        .forEach(step -> remade.add(step.object()));
+        .forEach(step -> recreated.add(step.object()));
     steps.stream()
         .filter(step -> step.action() == Step.Kind.DROP)
         .forEach(step -> dropped.add(step.object()));
     for (Change change : diff.changes()) {
       if (change instanceof Change.ReplaceView view) {
-        remade.add(view.to().name());
+        recreated.add(view.to().name());
       } else if (change instanceof Change.RenameTable rename
           && !rename.to().parent().equals(rename.table().name().parent())) {
-        remade.add(rename.to());
+        recreated.add(rename.to());
       } else if (change instanceof Change.Reshape reshape) {
         changedColumns.put(
             reshape.to().name(),
@@ -102,53 +104,53 @@ public final class GovernancePlanner {
           .forEach(
               (old, had) -> {
                 ObjectName name = newNames.getOrDefault(old, old);
-                List<Rule> going = had.of(kind).stream().filter(rule -> goes(rule, old)).toList();
+                List<Rule> removed = had.of(kind).stream().filter(rule -> mustBeRemoved(rule, old)).toList();
                 List<Rule> staying =
-                    had.of(kind).stream().filter(rule -> !going.contains(rule)).toList();
-                kept.put(name, remade.contains(name) ? List.of() : staying);
-                if (!going.isEmpty()) {
+                    had.of(kind).stream().filter(rule -> !removed.contains(rule)).toList();
+                kept.put(name, recreated.contains(name) ? List.of() : staying);
+                if (!removed.isEmpty()) {
                   GovernanceSql sql = new GovernanceSql(old, had.securable());
                   removals.add(
                       step(
                           old,
                           kind == Kind.GRANT ? "revoke " : "take off ",
-                          going,
+                          removed,
                           Risk.BREAKS_READERS.when(kind == Kind.GRANT),
-                          Lists.concat(sql.takeOff(going), sql.mark(kind, staying))));
+                          Lists.concat(sql.takeOff(removed), sql.mark(kind, staying))));
                 }
               });
       before.addAll(0, removals);
       to.governance()
           .forEach(
               (name, wanted) -> {
-                List<Rule> coming =
+                List<Rule> added =
                     wanted.of(kind).stream()
                         .filter(rule -> !kept.getOrDefault(name, List.of()).contains(rule))
                         .toList();
-                if (!coming.isEmpty()) {
-                  after.add(putOn(name, wanted, coming, kept.getOrDefault(name, List.of())));
+                if (!added.isEmpty()) {
+                  after.add(putOn(name, wanted, added, kept.getOrDefault(name, List.of())));
                 }
               });
     }
     return Stream.of(before, steps, after).flatMap(List::stream).toList();
   }
 
-  private Step putOn(ObjectName name, Governance wanted, List<Rule> coming, List<Rule> kept) {
-    Kind kind = coming.get(0).kind();
+  private Step putOn(ObjectName name, Governance wanted, List<Rule> added, List<Rule> kept) {
+    Kind kind = added.get(0).kind();
     String verb = kind == Kind.GRANT ? "grant " : "put on ";
     if (wanted.securable().isInPipeline()) {
       return step(
-          name, "once the pipeline has run, the job will " + verb, coming, List.of(), List.of());
+          name, "once the pipeline has run, the job will " + verb, added, List.of(), List.of());
     }
     GovernanceSql sql = new GovernanceSql(name, wanted.securable());
 
     return step(
         name,
         verb,
-        coming,
+        added,
         List.of(),
         Stream.of(
-                remade.contains(name) ? sql.putOn(coming) : sql.putOnAgain(coming),
+                recreated.contains(name) ? sql.putOn(added) : sql.putOnAgain(added),
                 sql.mark(
                     kind,
                     Lists.concat(
@@ -158,7 +160,7 @@ public final class GovernancePlanner {
             .toList());
   }
 
-  private boolean goes(Rule rule, ObjectName old) {
+  private boolean mustBeRemoved(Rule rule, ObjectName old) {
     ObjectName name = newNames.getOrDefault(old, old);
     boolean onColumns = !rule.columns().isEmpty();
     if (dropped.contains(old)) {
@@ -170,13 +172,16 @@ public final class GovernancePlanner {
     Governance wanted = to.governance().get(name);
     return wanted == null
         || !wanted.rules().contains(rule)
-        || (onColumns && remade.contains(name))
+        || (onColumns && recreated.contains(name))
         || !Collections.disjoint(rule.columns(), changedColumns.getOrDefault(name, Set.of()))
         || (rule.kind() == Kind.FOREIGN_KEY
-            && primaryKeyGoes(ObjectName.parse(rule.parts().get(1))));
+            && losesPrimaryKey(ObjectName.parse(rule.parts().get(1))));
   }
 
-  /** Another lake may have objects in the same schemas, and grants on them. */
+  /**
+   * Whether this lake manages the rule. Another lake may have objects in the same schemas, and
+   * grants on those schemas.
+   */
   private boolean isOurs(Rule rule, ObjectName name) {
     Governance.Securable securable = requireNonNull(from.governance().get(name)).securable();
     return securable == Governance.Securable.SCHEMA
@@ -186,9 +191,9 @@ public final class GovernancePlanner {
             || to.views().stream().map(View::name).anyMatch(name::equals);
   }
 
-  private boolean primaryKeyGoes(ObjectName table) {
+  private boolean losesPrimaryKey(ObjectName table) {
     Governance had = from.governance().get(table);
-    return had != null && had.of(Kind.PRIMARY_KEY).stream().anyMatch(key -> goes(key, table));
+    return had != null && had.of(Kind.PRIMARY_KEY).stream().anyMatch(key -> mustBeRemoved(key, table));
   }
 
   private static Step step(

@@ -36,10 +36,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans masks and row filters. A new one replaces the old in one statement. But they must come off
- * while rows are copied or filled, which would else store masked values and lose filtered rows, and
- * while a column that they use changes. For that time the table is <i>sealed</i>: its row filter
- * passes only the user who migrates it.
+ * Plans masks and row filters. A new mask or filter normally replaces the old one in a single
+ * statement.
+ *
+ * <p>They must be removed while a column that they use changes. They must also be removed while
+ * rows are copied or backfilled, which would otherwise store masked values and lose filtered rows.
+ * During that time the table is <i>sealed</i>: it has a row filter that shows rows only to the user
+ * who migrates it.
  */
 public final class ProtectionPlanner {
   private static final Governance NONE =
@@ -49,7 +52,9 @@ public final class ProtectionPlanner {
   private final Catalog to;
   private final Differ.Diff diff;
 
-  /** The function that seals each of these tables, by the name that the table has now. */
+  /**
+   * The row filter function of each table that must be sealed, by the table's name before the plan.
+   */
   private final Map<ObjectName, String> seals = new LinkedHashMap<>();
 
   /** {@code steps} are those that the plan would have if nothing were protected. */
@@ -73,7 +78,7 @@ public final class ProtectionPlanner {
                 seals.put(table.name(), interrupted);
               } else if (!rules.isEmpty()
                   && table.registered()
-                  && (copied.contains(name) || disturbs(name, rules))) {
+                  && (copied.contains(name) || conflictsWithReshape(name, rules))) {
                 seals.put(table.name(), table.name() + "__seal");
               }
             });
@@ -83,7 +88,7 @@ public final class ProtectionPlanner {
     return catalog.governance().getOrDefault(table, NONE);
   }
 
-  private boolean disturbs(ObjectName table, List<Rule> rules) {
+  private boolean conflictsWithReshape(ObjectName table, List<Rule> rules) {
     Set<String> used =
         rules.stream().flatMap(rule -> rule.columns().stream()).map(Name::key).collect(toSet());
     return diff.changes().stream()
@@ -106,8 +111,9 @@ public final class ProtectionPlanner {
   }
 
   /**
-   * The catalog once the first steps have run, if they seal any table. A rewrite then keeps the
-   * mark, and seals its copy.
+   * The existing catalog with the mark of a seal on each table that will be sealed, or empty if no
+   * table will be. A rewrite that is planned from this catalog keeps the mark, and seals its
+   * working table too.
    */
   public Optional<Catalog> sealed() {
     return seals.isEmpty()
@@ -156,10 +162,13 @@ public final class ProtectionPlanner {
     return Stream.of(before, steps, after, dropFunctions(ours)).flatMap(List::stream).toList();
   }
 
-  /** It also takes the seal over from a user whose migration was cut short. */
+  /**
+   * The step that seals a table. It also takes over the seal of another user whose migration was
+   * interrupted.
+   */
   private Step seal(Table table, String function, Governance wanted) {
     GovernanceSql sql = new GovernanceSql(table.name(), Governance.Securable.TABLE);
-    // A step that was cut short may have set a wanted mask, and not yet its mark.
+    // An interrupted step may have set a wanted mask without recording it in the table's marks.
     List<Rule> masks =
         Lists.concat(
                 of(from, table.name()).of(Kind.MASK),
@@ -181,13 +190,16 @@ public final class ProtectionPlanner {
             .toList());
   }
 
-  /** Masks go on first, and the row filter, which ends a seal, after them. */
+  /**
+   * The step that sets a table's wanted masks and row filter. The masks are set first, since
+   * setting the row filter ends a seal.
+   */
   private Optional<Step> protect(
       ObjectName name, Governance had, Governance wanted, @Nullable String seal) {
-    List<Rule> standing = seal == null ? had.protections() : List.of();
-    List<Rule> coming =
-        wanted.protections().stream().filter(rule -> !standing.contains(rule)).toList();
-    List<Rule> going =
+    List<Rule> inForce = seal == null ? had.protections() : List.of();
+    List<Rule> added =
+        wanted.protections().stream().filter(rule -> !inForce.contains(rule)).toList();
+    List<Rule> removed =
         had.protections().stream()
             .filter(
                 rule ->
@@ -197,26 +209,26 @@ public final class ProtectionPlanner {
                                 GovernanceSql.describe(other)
                                     .equalsIgnoreCase(GovernanceSql.describe(rule))))
             .toList();
-    if (coming.isEmpty() && going.isEmpty() && seal == null) {
+    if (added.isEmpty() && removed.isEmpty() && seal == null) {
       return Optional.empty();
     }
     List<String> sql = new ArrayList<>();
     wanted.functions().stream()
-        .filter(function -> functionsOf(coming).contains(function.name().toString()))
+        .filter(function -> functionsOf(added).contains(function.name().toString()))
         .map(GovernanceSql::create)
         .forEach(sql::add);
-    boolean piped = had.securable().isInPipeline() || wanted.securable().isInPipeline();
-    if (!piped) {
+    boolean inPipeline = had.securable().isInPipeline() || wanted.securable().isInPipeline();
+    if (!inPipeline) {
       GovernanceSql table = new GovernanceSql(name, Governance.Securable.TABLE);
-      sql.addAll(table.putOn(coming));
+      sql.addAll(table.putOn(added));
       sql.addAll(
           table.takeOff(
               seal == null
-                  ? going
+                  ? removed
                   : wanted.of(Kind.ROW_FILTER).isEmpty()
                       ? List.of(GovernanceSql.seal(seal))
                       : List.of()));
-      Stream.concat(coming.stream(), going.stream())
+      Stream.concat(added.stream(), removed.stream())
           .map(Rule::kind)
           .distinct()
           .forEach(kind -> sql.addAll(table.mark(kind, wanted.of(kind))));
@@ -227,8 +239,8 @@ public final class ProtectionPlanner {
     }
     List<String> summary = new ArrayList<>();
 
-    if (!coming.isEmpty()) {
-      summary.add("set " + described(coming));
+    if (!added.isEmpty()) {
+      summary.add("set " + described(added));
     }
     List<Column> columns =
         to.tables().stream()
@@ -236,10 +248,10 @@ public final class ProtectionPlanner {
             .flatMap(table -> table.columns().stream())
             .toList();
     List<Rule> exposing =
-        going.stream()
+        removed.stream()
             .filter(
                 rule ->
-                    piped
+                    inPipeline
                         || rule.kind() == Kind.ROW_FILTER
                         || Column.find(columns, rule.columns().get(0)).isPresent())
             .toList();
@@ -253,12 +265,15 @@ public final class ProtectionPlanner {
         Step.of(
             name,
             Step.Kind.ALTER,
-            (piped ? "the pipeline will " : "") + String.join("; ", summary),
+            (inPipeline ? "the pipeline will " : "") + String.join("; ", summary),
             List.of(),
             sql));
   }
 
-  /** Those of a pipeline stay: it calls them until its next update. */
+  /**
+   * Drops the functions that these tables used and that nothing needs any more. A pipeline's
+   * functions are kept, since the pipeline calls them until its next update.
+   */
   private List<Step> dropFunctions(Set<ObjectName> tables) {
     Set<String> needed =
         functionsOf(

@@ -28,9 +28,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Works out the versions of a table with history again when its columns change. A load does that
- * only for the keys of its batch, so without this step the other keys would keep versions that the
- * new columns no longer tell apart.
+ * Rebuilds the versions of a table with {@code HISTORY} when its columns change. A load rebuilds
+ * only the keys in its batch, so without this step the other keys would keep versions that no
+ * longer differ in any tracked column.
  */
 final class HistoryPlanner {
   private final List<Step> first = new ArrayList<>();
@@ -52,7 +52,7 @@ final class HistoryPlanner {
           && (begun
               || changesVersions(diff, name)
               || changesVersions(diff, events)
-              || !emptied(diff, name, events).isEmpty())) {
+              || !columnsMissingFromEvents(diff, name, events).isEmpty())) {
         if (!begun && earlier.registered()) {
           first.add(
               Step.of(
@@ -62,7 +62,7 @@ final class HistoryPlanner {
                   List.of(),
                   Ddl.changeProperties(earlier.name(), Map.of(Marks.REBUILD, "true"), List.of())));
         }
-        last.add(rebuild(name, history, events, emptied(diff, name, events)));
+        last.add(rebuild(name, history, events, columnsMissingFromEvents(diff, name, events)));
       } else if (begun) {
         last.add(Step.of(name, Step.Kind.ALTER, "update the marks", List.of(), unmark(name)));
       }
@@ -90,8 +90,11 @@ final class HistoryPlanner {
                                         .isPresent())));
   }
 
-  /** The stored columns that the query now gives, and of which the old events know nothing. */
-  private static List<String> emptied(Differ.Diff diff, ObjectName table, ObjectName events) {
+  /**
+   * The existing columns that the query starts to give, and for which the stored events have no
+   * value. A rebuild sets them to NULL in old versions.
+   */
+  private static List<String> columnsMissingFromEvents(Differ.Diff diff, ObjectName table, ObjectName events) {
     return diff.reshapeOf(events).stream()
         .flatMap(
             reshape ->

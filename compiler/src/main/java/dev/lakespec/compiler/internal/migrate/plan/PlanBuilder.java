@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 public final class PlanBuilder {
   private PlanBuilder() {}
 
-  /** A plan, and what it does to the streams that read each of the tables which it changes. */
+  /** A plan, and for each table that it changes, how the change affects streams. */
   public record Result(Plan plan, Map<ObjectName, Disruption> disruptions) {}
 
   public static Result between(Catalog from, Catalog spec, Placement placement, Plan.Facts facts) {

@@ -152,7 +152,8 @@ final class Planner implements Change.Visitor<List<Step>> {
   @Override
   public List<Step> renameTable(Change.RenameTable change) {
     ObjectName old = change.table().name();
-    // Open-source Spark renames within a schema only. Dropping a table at a path leaves its files.
+    // Open-source Spark renames only within a schema. Across schemas, register the folder under the
+    // new name and drop the old name, which leaves the files in place.
     List<String> sql =
         old.parent().equals(change.to().parent())
                 || environment.can(Capability.RENAME_ACROSS_SCHEMAS)

@@ -33,7 +33,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the streams whose checkpoints cannot go on after a plan. */
+/**
+ * Finds the streams that cannot resume from their checkpoints after a plan, and so need a full
+ * refresh.
+ */
 final class Refreshes {
 
   private final Map<ObjectName, String> reasons = new LinkedHashMap<>();
@@ -42,7 +45,7 @@ final class Refreshes {
 
   private final List<Refusal> refusals = new ArrayList<>();
 
-  /** The tables that this plan sends to a refresh, and that did not wait for one before it. */
+  /** The tables that need a full refresh because of this plan, and did not need one before. */
   private final Set<ObjectName> caused = new HashSet<>();
 
   Refreshes(
@@ -51,7 +54,7 @@ final class Refreshes {
       Placement placement,
       Map<ObjectName, Disruption> disruptions,
       Plan.Facts facts) {
-    Map<ObjectName, String> noted = notedBy(diff.changes());
+    Map<ObjectName, String> noted = reasonsMarkedBy(diff.changes());
     for (Table wanted : to.tables()) {
       Table reader = diff.earlier().get(wanted.name());
       List<String> sources = StreamState.sourcesOf(wanted);
@@ -65,12 +68,12 @@ final class Refreshes {
             own == Disruption.REPLACES
                 ? "SQL alone cannot rewrite it and keep its checkpoint"
                 : "SQL alone cannot move its checkpoint";
-        last.add(note(wanted.name(), reason));
+        last.add(markForRefresh(wanted.name(), reason));
       }
       for (Map.Entry<ObjectName, Disruption> source : disruptions.entrySet()) {
         if (reason == null && sources.contains(source.getKey().toString())) {
           reason =
-              whyCutOff(
+              whySourceChangeNeedsRefresh(
                   wanted,
                   source.getKey(),
                   source.getValue(),
@@ -78,21 +81,22 @@ final class Refreshes {
                       facts.hasUnreadRows(
                           reader, requireNonNull(diff.earlier().get(source.getKey()))));
           if (reason != null) {
-            (reader.registered() ? first : last).add(note(reader.name(), reason));
+            (reader.registered() ? first : last).add(markForRefresh(reader.name(), reason));
           }
         }
       }
       if (reason == null) {
-        reason = whyNotTheFeed(wanted, diff, placement, facts);
+        reason = whyChangeFeedIsIncomplete(wanted, diff, placement, facts);
         if (reason != null) {
-          (reader.registered() ? first : last).add(note(reader.name(), reason));
+          (reader.registered() ? first : last).add(markForRefresh(reader.name(), reason));
         }
       }
       if (reader.mark(Marks.REFRESH) == null
           && (reason != null || refreshedAmong(sources, caused).isPresent())) {
         caused.add(wanted.name());
       }
-      // The mark of one that only follows another is set when that refresh happens.
+      // A stream that needs a refresh only because its source does is not marked here. The refresh
+      // of the source sets that mark.
       Optional.ofNullable(reason)
           .or(() -> refreshedAmong(sources, reasons.keySet()))
           .ifPresent(why -> reasons.put(wanted.name(), why));
@@ -110,8 +114,11 @@ final class Refreshes {
     }
   }
 
-  /** A stream that turns to a change feed cannot read the commits from before that feed. */
-  private static @Nullable String whyNotTheFeed(
+  /**
+   * The reason for a refresh if an edited stream reads a change feed, and has unread commits from
+   * before the feed was enabled; otherwise null.
+   */
+  private static @Nullable String whyChangeFeedIsIncomplete(
       Table wanted, Differ.Diff diff, Placement placement, Plan.Facts facts) {
     Table reader = requireNonNull(diff.earlier().get(wanted.name()));
     if (Objects.equals(reader.mark(Marks.QUERY), wanted.mark(Marks.QUERY))) {
@@ -133,7 +140,7 @@ final class Refreshes {
     return refusals;
   }
 
-  private static Map<ObjectName, String> notedBy(List<Change> changes) {
+  private static Map<ObjectName, String> reasonsMarkedBy(List<Change> changes) {
     Map<ObjectName, String> noted = new HashMap<>();
     for (Change change : changes) {
       if (change instanceof Change.ChangeLoad load && load.set().containsKey(Marks.REFRESH)) {
@@ -146,7 +153,7 @@ final class Refreshes {
     return noted;
   }
 
-  private static @Nullable String whyCutOff(
+  private static @Nullable String whySourceChangeNeedsRefresh(
       Table reader,
       ObjectName source,
       Disruption disruption,
@@ -174,7 +181,7 @@ final class Refreshes {
         .map(table -> "it streams from " + table + ", once that has been refreshed");
   }
 
-  private static Step note(ObjectName table, String reason) {
+  private static Step markForRefresh(ObjectName table, String reason) {
     return Step.of(
         table,
         Step.Kind.ALTER,
@@ -188,8 +195,9 @@ final class Refreshes {
   }
 
   /**
-   * A note goes before the change that is its cause, since after a crash no plan would see that
-   * change.
+   * Adds the steps that mark tables as needing a refresh. A mark is set before the change that
+   * causes it, where possible: after a crash between the two, the next plan would no longer see
+   * that change.
    */
   List<Step> around(List<Step> steps) {
     return Stream.of(first, steps, last).flatMap(List::stream).toList();

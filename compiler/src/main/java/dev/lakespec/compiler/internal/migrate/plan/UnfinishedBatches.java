@@ -19,8 +19,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Refuses to change tables under a batch that a run has half written. The rest of that batch waits
- * in the checkpoint in the old shape, and only a run of the old spec can write it.
+ * Refuses to change tables while a run has written a batch to only some of them. The rest of the
+ * batch is saved in the checkpoint with the old columns, so only a run of the old spec can write
+ * it.
  */
 final class UnfinishedBatches {
   private UnfinishedBatches() {}

@@ -28,43 +28,52 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Keeps stored sensitive values out of general tables, and has each table remember its personal
- * columns before a step changes them.
+ * Keeps stored sensitive values out of general tables. Before a step changes a table, it also
+ * records in a mark which of the table's columns hold personal data.
  */
 public final class PersonalDataPlanner {
   private final Placement placement;
   private final StoredValues values;
   private final boolean live;
 
-  /** The plan is {@code live} if {@code from} has the marks that the tables really have. */
+  /**
+   * {@code live} is true if {@code from} was read from the lake, and so has the marks that the
+   * tables really have.
+   */
   public PersonalDataPlanner(Catalog from, Catalog to, Placement placement, boolean live) {
     this.placement = placement;
     this.values = new StoredValues(from, to, placement, Set.of());
     this.live = live;
   }
 
-  /** With what each table will remember, which a CREATE or a rewrite stores in its own commit. */
+  /**
+   * The wanted catalog with the personal-data mark on each table, so that a {@code CREATE} or a
+   * rewrite stores the mark in the same commit.
+   */
   public Catalog wanted(Catalog to) {
     return to.withTables(
         table -> {
-          StoredValues.Fate fate = requireNonNull(values.fates().get(table.name()));
-          return fate.after().isEmpty()
+          StoredValues.Outcome outcome = requireNonNull(values.outcomes().get(table.name()));
+          return outcome.after().isEmpty()
               ? table
-              : fate.wanted().with(fate.after().mark(), List.of());
+              : outcome.wanted().with(outcome.after().mark(), List.of());
         });
   }
 
-  /** The general tables whose older files may hold sensitive values, and so must not move along. */
+  /**
+   * The general tables whose older files may hold sensitive values. A relocation must leave those
+   * files behind.
+   */
   public Set<ObjectName> withSensitiveHistory() {
-    return values.fates().values().stream()
-        .filter(fate -> !inOlderFiles(fate).isEmpty())
-        .map(fate -> fate.wanted().name())
+    return values.outcomes().values().stream()
+        .filter(outcome -> !inOlderFiles(outcome).isEmpty())
+        .map(outcome -> outcome.wanted().name())
         .collect(toSet());
   }
 
-  private static List<String> inOlderFiles(StoredValues.Fate fate) {
-    return fate.entity().isGeneral()
-        ? StoredValues.sensitive(fate.after().olderFiles(), fate.entity())
+  private static List<String> inOlderFiles(StoredValues.Outcome outcome) {
+    return outcome.entity().isGeneral()
+        ? StoredValues.sensitive(outcome.after().olderFiles(), outcome.entity())
         : List.of();
   }
 
@@ -84,18 +93,19 @@ public final class PersonalDataPlanner {
   }
 
   /**
-   * A stream also reads its source's older files, for the commits that it has not read yet. An edit
-   * may not send their sensitive values into a general table.
+   * Refuses an edited stream that would copy sensitive values into a general table from commits
+   * that it has not read yet. A stream reads those commits from its source's older files, which may
+   * hold values that the current rows no longer have.
    */
   public List<Refusal> refusalsOfUnreadRows(Plan.Facts facts) {
     List<Refusal> refusals = new ArrayList<>();
-    for (StoredValues.Fate reader : values.fates().values()) {
+    for (StoredValues.Outcome reader : values.outcomes().values()) {
       if (!reader.entity().isGeneral()
           || !StoredValues.changesQuery(reader.earlier(), reader.wanted())) {
         continue;
       }
       for (String name : StreamState.sourcesOf(reader.wanted())) {
-        StoredValues.Fate source = values.fates().get(ObjectName.parse(name));
+        StoredValues.Outcome source = values.outcomes().get(ObjectName.parse(name));
         List<String> columns =
             source == null || source.earlier() == null
                 ? List.of()
@@ -120,7 +130,7 @@ public final class PersonalDataPlanner {
     return refusals;
   }
 
-  private List<String> madeFromOlderFiles(Entity reader, StoredValues.Fate source) {
+  private List<String> madeFromOlderFiles(Entity reader, StoredValues.Outcome source) {
     List<String> sensitive = StoredValues.sensitive(source.after().olderFiles(), source.entity());
     Predicate<Origin> leaks =
         origin -> {
@@ -157,18 +167,21 @@ public final class PersonalDataPlanner {
         true);
   }
 
-  /** Says where older files with sensitive values stay in a general table, when that is new. */
+  /**
+   * A note for each general table whose older files will still hold sensitive values, unless that
+   * was already so before the plan.
+   */
   public List<String> notes(List<Step> steps) {
     Set<ObjectName> relocated = relocated(steps);
     List<String> notes = new ArrayList<>();
     values
-        .fates()
+        .outcomes()
         .forEach(
-            (name, fate) -> {
-              List<String> columns = inOlderFiles(fate);
+            (name, outcome) -> {
+              List<String> columns = inOlderFiles(outcome);
               boolean known =
-                  fate.before().general()
-                      && StoredValues.sensitive(fate.before().olderFiles(), fate.entity())
+                  outcome.before().general()
+                      && StoredValues.sensitive(outcome.before().olderFiles(), outcome.entity())
                           .containsAll(columns);
               if (!columns.isEmpty() && !known && !relocated.contains(name)) {
                 notes.add(
@@ -183,20 +196,20 @@ public final class PersonalDataPlanner {
     return notes;
   }
 
-  /** What each table with personal data remembers once these steps have run. */
+  /** The {@link PersonalMemory} of each table with personal data, once these steps have run. */
   public Map<ObjectName, PersonalMemory> remembered(List<Step> steps) {
     Set<ObjectName> relocated = relocated(steps);
     Map<ObjectName, PersonalMemory> remembered = new HashMap<>();
     values
-        .fates()
+        .outcomes()
         .forEach(
-            (name, fate) -> {
-              if (!fate.after().isEmpty()) {
+            (name, outcome) -> {
+              if (!outcome.after().isEmpty()) {
                 remembered.put(
                     name,
-                    relocated.contains(name) && !inOlderFiles(fate).isEmpty()
-                        ? fate.after().withoutOlderFiles()
-                        : fate.after());
+                    relocated.contains(name) && !inOlderFiles(outcome).isEmpty()
+                        ? outcome.after().withoutOlderFiles()
+                        : outcome.after());
               }
             });
     return remembered;
@@ -210,8 +223,9 @@ public final class PersonalDataPlanner {
   }
 
   /**
-   * A table first remembers its columns under their old and their new names, so that the mark is
-   * right wherever a crash stops the plan.
+   * Adds the steps that update the personal-data marks. Before a table changes, its mark lists the
+   * personal columns under both their old and their new names, so that the mark is right wherever a
+   * crash stops the plan.
    */
   public List<Step> around(List<Step> steps) {
     Set<ObjectName> touched = steps.stream().map(Step::object).collect(toSet());
@@ -219,29 +233,30 @@ public final class PersonalDataPlanner {
     List<Step> first = new ArrayList<>();
     List<Step> last = new ArrayList<>();
     values
-        .fates()
+        .outcomes()
         .forEach(
-            (name, fate) -> {
-              Table earlier = fate.earlier();
-              PersonalMemory atLast = remembered.get(name);
+            (name, outcome) -> {
+              Table earlier = outcome.earlier();
+              PersonalMemory afterPlan = remembered.get(name);
               if (earlier == null
-                  || atLast == null
+                  || afterPlan == null
                   || !(touched.contains(name) || touched.contains(earlier.name()))) {
                 return;
               }
-              PersonalMemory both = fate.before().plus(fate.after());
+              PersonalMemory both = outcome.before().plus(outcome.after());
               boolean isNew = !both.equals(PersonalMemory.read(earlier.properties()));
-              // Offline, the table may not have stored yet what the earlier spec said.
-              if (earlier.registered() && (isNew || (!live && !both.equals(fate.incoming())))) {
+              // An offline plan cannot know whether the table already has the mark that the earlier
+              // spec implies.
+              if (earlier.registered() && (isNew || (!live && !both.equals(outcome.incoming())))) {
                 first.add(
                     remember(
                         earlier.name(), both, "remember which columns have held personal data"));
               } else if (!earlier.registered() && isNew) {
                 last.add(
-                    remember(name, fate.after(), "remember which columns have held personal data"));
+                    remember(name, outcome.after(), "remember which columns have held personal data"));
               }
-              if (!atLast.equals(fate.after())) {
-                last.add(remember(name, atLast, "note that its older files stayed behind"));
+              if (!afterPlan.equals(outcome.after())) {
+                last.add(remember(name, afterPlan, "note that its older files stayed behind"));
               }
             });
     return Stream.of(first, steps, last).flatMap(List::stream).toList();

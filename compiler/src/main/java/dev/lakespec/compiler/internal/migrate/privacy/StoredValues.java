@@ -41,26 +41,29 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows the personal values that a lake has stored: through a plan's renames and backfills, and
- * into the entities that will read them. The spec alone knows only the values that new rows get.
+ * Tracks the personal values that a lake has already stored: through a plan's renames and
+ * backfills, and into the entities that will read them. The labels in the spec describe only the
+ * values of new rows.
  */
 public final class StoredValues {
   private final Placement placement;
   private final PersonalColumns spec;
-  private final Map<ObjectName, Fate> fates = new LinkedHashMap<>();
+  private final Map<ObjectName, Outcome> outcomes = new LinkedHashMap<>();
 
-  /** What each entity's rows may hold, though the spec does not say so. */
+  /**
+   * By entity name: the personal values that its rows may hold, although the spec does not say so.
+   */
   private final Map<String, List<Held>> unknownToSpec = new HashMap<>();
 
   /**
    * What a plan does to the personal values of one table.
    *
-   * @param earlier the table as it is, if it exists
-   * @param wanted with the hints that overwrite sensitive values
-   * @param incoming what the rows of its next load may hold
-   * @param after what it remembers once the plan has run
+   * @param earlier the table before the plan, or null if it is new
+   * @param wanted the wanted table, including the migration hints that overwrite sensitive values
+   * @param incoming the personal values that the rows of the next load may hold
+   * @param after what the table's personal-data mark says once the plan has run
    */
-  record Fate(
+  record Outcome(
       Entity entity,
       @Nullable Table earlier,
       Table wanted,
@@ -71,7 +74,10 @@ public final class StoredValues {
     }
   }
 
-  /** {@code replaced} are the entities whose stored rows go before anything reads them. */
+  /**
+   * {@code replaced} are the entities whose stored rows will be replaced before anything reads
+   * them.
+   */
   public StoredValues(Catalog from, Catalog to, Placement placement, Set<EntityName> replaced) {
     this.placement = placement;
     this.spec = new PersonalColumns(placement.model());
@@ -86,18 +92,18 @@ public final class StoredValues {
       for (EntityName name : entity.tables()) {
         Table table = wanted.get(placement.nameOf(name));
         if (table != null) {
-          PersonalMemory said = spec.of(entity, name);
-          Fate fate =
-              follow(
+          PersonalMemory declared = spec.of(entity, name);
+          Outcome outcome =
+              outcomeOf(
                   entity,
                   changesQuery,
                   earlier.get(table.name()),
                   table,
-                  said.plus(within(table, read, entity)));
-          fates.put(table.name(), fate);
+                  declared.plus(within(table, read, entity)));
+          outcomes.put(table.name(), outcome);
           if (!replaced.contains(entity.name())) {
-            fate.after().rows().stream()
-                .filter(held -> !said.rows().contains(held))
+            outcome.after().rows().stream()
+                .filter(held -> !declared.rows().contains(held))
                 .forEach(unknown::add);
           }
         }
@@ -107,8 +113,8 @@ public final class StoredValues {
   }
 
   /**
-   * A catalog as it is once its spec has been applied and loaded: each table remembers its personal
-   * columns.
+   * A catalog as it is once its spec has been applied and loaded: each table with personal columns
+   * lists them in a mark.
    */
   public static Catalog asLoaded(Catalog catalog, Placement placement) {
     Map<ObjectName, PersonalMemory> personal =
@@ -122,21 +128,27 @@ public final class StoredValues {
 
   /** For each table with personal columns: what the rows of its next load may hold. */
   public Map<ObjectName, PersonalMemory> incoming() {
-    return fates.values().stream()
-        .filter(fate -> !fate.incoming().isEmpty())
-        .collect(toMap(fate -> fate.wanted().name(), Fate::incoming));
+    return outcomes.values().stream()
+        .filter(outcome -> !outcome.incoming().isEmpty())
+        .collect(toMap(outcome -> outcome.wanted().name(), Outcome::incoming));
   }
 
-  Map<ObjectName, Fate> fates() {
-    return fates;
+  Map<ObjectName, Outcome> outcomes() {
+    return outcomes;
   }
 
-  /** The columns in which an entity has sensitive values of which the spec no longer knows. */
+  /**
+   * The columns of an entity that hold or will receive sensitive values which the spec no longer
+   * labels.
+   */
   List<String> leakingInto(Entity entity) {
     return sensitive(unknownToSpec.getOrDefault(entity.lineage().name(), List.of()), entity);
   }
 
-  /** The column of another entity from which one of these columns gets such values, if one does. */
+  /**
+   * The column of another entity from which {@code column} gets sensitive values that the spec no
+   * longer labels, if there is one.
+   */
   Optional<Origin> sourceOf(Entity entity, String column) {
     return entity.lineage().of(column).stream()
         .filter(origin -> !origin.table().equals(entity.lineage().name()))
@@ -144,7 +156,10 @@ public final class StoredValues {
         .findFirst();
   }
 
-  /** The names of the sensitive columns among these, but for those that are DECLASSIFIED. */
+  /**
+   * The names of the sensitive columns in {@code held}, except those that the entity labels {@code
+   * DECLASSIFIED}.
+   */
   static List<String> sensitive(Collection<Held> held, Entity entity) {
     return held.stream()
         .filter(each -> each.kind() == Kind.SENSITIVE)
@@ -202,7 +217,7 @@ public final class StoredValues {
         entity.isGeneral());
   }
 
-  private static Fate follow(
+  private static Outcome outcomeOf(
       Entity entity,
       boolean changesQuery,
       @Nullable Table earlier,
@@ -210,7 +225,7 @@ public final class StoredValues {
       PersonalMemory incoming) {
     PersonalMemory before = earlier == null ? PersonalMemory.NONE : PersonalMemory.read(earlier);
     if (earlier == null || (before.isEmpty() && incoming.isEmpty())) {
-      return new Fate(entity, earlier, table, incoming, incoming);
+      return new Outcome(entity, earlier, table, incoming, incoming);
     }
     FieldMatch match =
         new FieldMatch(List.of(), earlier.columns(), table.columns(), table.hints().columns());
@@ -260,7 +275,7 @@ public final class StoredValues {
             new TreeSet<>(rows),
             before.keeping(held -> staying.contains(held.column())).olderFiles(),
             false);
-    return new Fate(entity, earlier, wanted, incoming, after.plus(incoming));
+    return new Outcome(entity, earlier, wanted, incoming, after.plus(incoming));
   }
 
   private static boolean identifies(PersonalMemory memory, String column) {
@@ -269,8 +284,8 @@ public final class StoredValues {
   }
 
   /**
-   * An entry of this kind for each subject that the column identifies in new rows, if older rows
-   * have personal values.
+   * One entry of the given kind for each subject that the column identifies in new rows. There are
+   * no entries if the existing rows have no personal values.
    */
   private static List<Held> subjectsOf(
       Column column, PersonalMemory incoming, PersonalMemory before, Kind kind) {
@@ -293,8 +308,9 @@ public final class StoredValues {
   }
 
   /**
-   * A BACKFILL usually leaves a column that exists alone. Where that column would keep sensitive
-   * values in a general table, the hint is taken to replace them.
+   * Returns the table with migration hints that overwrite sensitive values. A {@code BACKFILL}
+   * normally has no effect on an existing column. But if the column would keep sensitive values in
+   * a general table, the {@code BACKFILL} replaces them.
    */
   private static Table withOverwrites(
       Entity entity, Table table, FieldMatch match, PersonalMemory before) {
@@ -309,7 +325,8 @@ public final class StoredValues {
           || FieldMatch.conversion(old, column, hints).isPresent()) {
         continue;
       }
-      // Error and input tables have rows as they arrived, which the expression may not fit.
+      // Error and input tables hold rows as they arrived, on which the expression may fail. They
+      // get NULL instead.
       Backfill own = hints.backfills().get(column.key());
       boolean asArrived =
           !table.name().last().equals(entity.mainTable().name())
@@ -328,7 +345,7 @@ public final class StoredValues {
     return table.withHints(new ColumnHints(hints.renames(), backfills));
   }
 
-  /** Whether a stream into a table that exists gets another query. */
+  /** Whether the table exists, and the query of the stream that loads it changes. */
   static boolean changesQuery(@Nullable Table earlier, @Nullable Table wanted) {
     return earlier != null
         && wanted != null

@@ -4,8 +4,8 @@ import dev.lakespec.program.text.Display;
 import java.util.regex.Pattern;
 
 /**
- * The one place that puts text into GitHub's Markdown. As code, it can neither format, link nor
- * mention anyone.
+ * The only place that puts a user's text into GitHub's Markdown. The text is always written as
+ * code, so that it cannot add formatting, links or mentions.
  */
 public final class Markdown {
   private static final Pattern TICKS = Pattern.compile("`+");

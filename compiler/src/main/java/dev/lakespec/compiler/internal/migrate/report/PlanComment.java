@@ -26,14 +26,20 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A plan as the comment of a pull request. Where it must be cut, what is harmless goes first. */
+/**
+ * Writes a plan as a comment for a pull request. If the comment would be too long, the harmless
+ * steps are left out first.
+ */
 public final class PlanComment {
-  /** In bytes of UTF-8, which are never fewer than the 65,536 characters that GitHub takes. */
-  private static final int MOST = 65_000;
+  /**
+   * The size limit, in bytes of UTF-8. GitHub accepts 65,536 characters, and a character takes at
+   * least one byte.
+   */
+  private static final int MAX_BYTES = 65_000;
 
-  private static final int MOST_FOR_STEPS = 24_000;
-  private static final int MOST_FOR_RULES = 10_000;
-  private static final int MOST_FOR_A_LIST = 3_000;
+  private static final int MAX_BYTES_FOR_STEPS = 24_000;
+  private static final int MAX_BYTES_FOR_RULES = 10_000;
+  private static final int MAX_BYTES_FOR_A_LIST = 3_000;
   private static final int LONGEST_SUMMARY = 300;
 
   private final Plan plan;
@@ -119,20 +125,20 @@ public final class PlanComment {
                           + Markdown.code(Display.shortened(each.getValue(), LONGEST_SUMMARY))
                           + "\n")
               .toList();
-      List<String> shown = within(MOST_FOR_A_LIST, lines, line -> line);
+      List<String> shown = within(MAX_BYTES_FOR_A_LIST, lines, line -> line);
       text.append(String.join("", shown))
           .append(
               shown.size() < lines.size()
                   ? "> - and " + more(lines.size() - shown.size()) + "\n"
                   : "");
     }
-    within(MOST_FOR_A_LIST, plan.notes(), note -> note)
+    within(MAX_BYTES_FOR_A_LIST, plan.notes(), note -> note)
         .forEach(note -> text.append("\n> [!WARNING]\n> " + Markdown.code(note) + "\n"));
     new Consent(List.of(), placement)
         .lacking(plan.needs())
         .map(
             flag ->
-                bytes(flag) <= MOST_FOR_A_LIST
+                bytes(flag) <= MAX_BYTES_FOR_A_LIST
                     ? flag
                     : plan.needs().stream()
                         .map(Consent.Need::kind)
@@ -145,7 +151,7 @@ public final class PlanComment {
     if (plan.steps().isEmpty()) {
       return;
     }
-    List<Step> shown = inOrder(within(MOST_FOR_STEPS, byUrgency, PlanComment::row));
+    List<Step> shown = inOrder(within(MAX_BYTES_FOR_STEPS, byUrgency, PlanComment::row));
     text.append("\n| Action | Object | Change | Risks |\n| --- | --- | --- | --- |\n");
     shown.forEach(step -> text.append(row(step)));
     if (shown.size() < plan.steps().size()) {
@@ -198,7 +204,7 @@ public final class PlanComment {
       return;
     }
     List<String> rows =
-        within(MOST_FOR_RULES, changes.stream().map(PlanComment::row).toList(), row -> row);
+        within(MAX_BYTES_FOR_RULES, changes.stream().map(PlanComment::row).toList(), row -> row);
     text.append(
             "\nThese edits change what the next run loads:\n\n| Object | Rule | From | To |\n| --- | --- | --- | --- |\n")
         .append(String.join("", rows));
@@ -244,11 +250,12 @@ public final class PlanComment {
     if (all.isEmpty()) {
       return;
     }
-    // Each is weighed with a fence of its own, which covers the one around all.
+    // Each step is measured in a code fence of its own, which leaves room for the single fence
+    // around all steps.
     List<Step> shown =
         inOrder(
             within(
-                MOST - bytes(text.toString()) - 300,
+                MAX_BYTES - bytes(text.toString()) - 300,
                 all,
                 step -> Markdown.block("sql", PlanScript.section(step))));
     text.append(
@@ -280,12 +287,12 @@ public final class PlanComment {
 
   private static String names(List<String> names) {
     List<String> shown =
-        within(MOST_FOR_A_LIST, names.stream().map(Markdown::code).toList(), name -> name + ", ");
+        within(MAX_BYTES_FOR_A_LIST, names.stream().map(Markdown::code).toList(), name -> name + ", ");
     return String.join(", ", shown)
         + (shown.size() < names.size() ? " and " + more(names.size() - shown.size()) : "");
   }
 
-  /** Those that fit, the first ones first. */
+  /** The items that fit into {@code room} bytes when printed. Earlier items take priority. */
   private static <T> List<T> within(int room, List<T> items, Function<T, String> printed) {
     List<T> fitting = new ArrayList<>();
     int left = room;

@@ -20,8 +20,8 @@ public final class Rejections {
   private Rejections() {}
 
   /**
-   * The query reads the lake as it is before the plan. There is none for another kind of rule, or
-   * for an expectation on a column that is not stored.
+   * The query reads the lake as it is before the plan. Returns empty if the changed rule is not an
+   * expectation, uses a column that is not stored, or belongs to a new table.
    */
   public static Optional<String> query(RuleChange change, Plan plan, Placement placement) {
     Entity entity =

@@ -49,7 +49,7 @@ public final class SpecRules {
             .flatMap(entity -> entity.inputs().stream())
             .collect(toSet());
     for (Entity entity : placement.model().entities().values()) {
-      // A view loads nothing, so it counts only if something else takes its rows.
+      // A view loads nothing, so its rules matter only if another entity reads it.
       if (entity.kind() == EntityKind.VIEW && !read.contains(entity.name())) {
         continue;
       }
@@ -107,7 +107,8 @@ public final class SpecRules {
     Map<String, String> rules = new TreeMap<>();
     Query query = entity.query();
     if (query != null) {
-      // A table is named with its layer, however the query spells it.
+      // Qualify every table with its layer, so that the rule does not depend on how the query
+      // spells the name.
       String text =
           query.edited(
               query.reads().stream()
@@ -171,7 +172,10 @@ public final class SpecRules {
     };
   }
 
-  /** Entities of which the earlier rules know nothing are new, and have no changes. */
+  /**
+   * The rules that differ from {@code earlier}. An entity that {@code earlier} lacks is new, and no
+   * changes are listed for it.
+   */
   public static List<RuleChange> changesFrom(LoadRules earlier, Placement placement) {
     Map<String, String> oldNames = new HashMap<>();
     for (Entity entity : placement.model().entities().values()) {
@@ -213,8 +217,8 @@ public final class SpecRules {
   }
 
   /**
-   * The names whose letter case reaches a value: the fields of a {@code struct(...)}, and the parts
-   * of a {@code :} path.
+   * The names whose letter case affects a query's result: the fields of a {@code struct(...)}, and
+   * the parts of a {@code :} path.
    */
   private static List<String> namesInValues(String sql) {
     Tokens code = new Tokens(SqlScanner.tokens(sql).code());

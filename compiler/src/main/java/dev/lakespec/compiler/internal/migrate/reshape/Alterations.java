@@ -30,8 +30,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For each change to a table: what it is, what it risks, and the {@code ALTER}s that make it, if
- * any can.
+ * Gives each change to a table a summary, its risks, and the {@code ALTER} statements that make the
+ * change, if it can be made in place.
  */
 public final class Alterations implements TableChange.Visitor<Alterations.Way> {
   private static final List<String> REWRITE = List.of();
@@ -41,18 +41,22 @@ public final class Alterations implements TableChange.Visitor<Alterations.Way> {
   private final String alter;
   private final boolean mapsColumns;
   private final boolean widensTypes;
-  private final boolean tightens;
-  private final boolean fills;
+  private final boolean canSetNotNull;
+  private final boolean canFillInPlace;
 
-  /** With no {@code sql}, only a rewrite can make the change. */
+  /** How one change is made. If {@code sql} is empty, only a rewrite can make the change. */
   public record Way(String summary, List<Risk> risks, List<String> sql) {}
 
-  /** {@code tightens} says whether the engine can set {@code NOT NULL} on a column with rows. */
-  public Alterations(Table from, Table to, List<TableChange> changes, boolean tightens) {
-    this.tightens = tightens;
-    // A backfill sees the row as it was, which an UPDATE after these would not.
-    this.fills =
-        tightens
+  /**
+   * {@code canSetNotNull} says whether the engine can set {@code NOT NULL} on a column of a table
+   * that has rows.
+   */
+  public Alterations(Table from, Table to, List<TableChange> changes, boolean canSetNotNull) {
+    this.canSetNotNull = canSetNotNull;
+    // A BACKFILL must see the row as it was before the plan. An UPDATE cannot, once a column has
+    // been dropped, renamed or retyped.
+    this.canFillInPlace =
+        canSetNotNull
             && Stream.of(from, to)
                 .noneMatch(
                     table -> DeltaProperty.isOn(table.properties(), DeltaProperty.APPEND_ONLY))
@@ -85,7 +89,7 @@ public final class Alterations implements TableChange.Visitor<Alterations.Way> {
     boolean breaks =
         change.set().entrySet().stream()
             .anyMatch(each -> DeltaProperty.needsNewerReader(each.getKey(), each.getValue()));
-    // In place, Delta only goes from no mapping to mapping by name.
+    // The only change of column mapping that Delta makes in place is from none to mapping by name.
     String mode =
         from.with(change.set(), change.removed())
             .properties()
@@ -131,12 +135,12 @@ public final class Alterations implements TableChange.Visitor<Alterations.Way> {
                 .type()
                 .withoutComments()
                 .equals(column.type().withFields(field -> Column.of(field.name(), field.type())));
-    if ((filling.isPresent() && !fills)
+    if ((filling.isPresent() && !canFillInPlace)
         || !allNullable
         || (column.generation() != null && !(column.generation() instanceof Generation.Default))) {
       return new Way(summary, risks, REWRITE);
     }
-    List<String> sql = enabling(column.type());
+    List<String> sql = enableFeaturesFor(column.type());
     String added =
         alter
             + "ADD COLUMNS ("
@@ -161,7 +165,9 @@ public final class Alterations implements TableChange.Visitor<Alterations.Way> {
         summary + (column.generation() == null ? "" : ", NULL in existing rows"), risks, sql);
   }
 
-  /** Harmless if the column is filled already. */
+  /**
+   * The statements that give the existing rows a value in a new column. They are safe to run again.
+   */
   public static List<String> fill(ObjectName table, Column column, String value) {
     String name = Quote.name(column.name());
     return Lists.concat(
@@ -186,7 +192,7 @@ public final class Alterations implements TableChange.Visitor<Alterations.Way> {
     return types;
   }
 
-  private List<String> enabling(SqlType type) {
+  private List<String> enableFeaturesFor(SqlType type) {
     return new ArrayList<>(
         newTypes(type).contains("TIMESTAMP_NTZ")
             ? Ddl.changeProperties(
@@ -261,7 +267,7 @@ public final class Alterations implements TableChange.Visitor<Alterations.Way> {
             && DeltaColumns.widensInPlace(change.from(), change.to())
             && !generated
             && !feedsGeneration(change.path());
-    List<String> sql = enabling(change.to());
+    List<String> sql = enableFeaturesFor(change.to());
     sql.add(alter + "ALTER COLUMN " + name + " TYPE " + change.to().sql());
     return new Way(
         "column "
@@ -292,7 +298,7 @@ public final class Alterations implements TableChange.Visitor<Alterations.Way> {
         : new Way(
             "column " + name + ": set NOT NULL",
             List.of(),
-            tightens && change.path().size() == 1
+            canSetNotNull && change.path().size() == 1
                 ? List.of(alter + "ALTER COLUMN " + name + " SET NOT NULL")
                 : REWRITE);
   }

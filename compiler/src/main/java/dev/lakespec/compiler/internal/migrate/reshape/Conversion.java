@@ -20,12 +20,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * The SQL that takes a value from one type to another.
  *
- * @param misfit a condition that is TRUE where the value would be refused, rounded or cut; null if
- *     none can be
+ * @param misfit a condition that is TRUE where the value would be rejected, rounded or truncated;
+ *     null if every value fits
  */
 public record Conversion(String value, @Nullable String misfit) {
 
-  /** {@code path} is the value's place in the wanted table, for the renames inside it. */
+  /**
+   * {@code path} is the value's column path in the wanted table. It is used to look up the renames
+   * of nested fields.
+   */
   static Conversion of(
       String value, SqlType from, SqlType to, List<String> path, ColumnHints hints) {
     if (from.withoutComments().equals(to.withoutComments())) {
@@ -98,7 +101,7 @@ public record Conversion(String value, @Nullable String misfit) {
         misfit == null ? null : value + " IS NOT NULL AND (" + misfit + ")");
   }
 
-  /** As {@link #of}, and a NULL does not fit a column that has become {@code NOT NULL}. */
+  /** As {@link #of}, but NULL is also a misfit if the column has become {@code NOT NULL}. */
   static Conversion ofColumn(
       String value, Column from, Column to, List<String> path, ColumnHints hints) {
     Conversion typed = of(value, from.type(), to.type(), path, hints);
@@ -107,7 +110,10 @@ public record Conversion(String value, @Nullable String misfit) {
         : typed;
   }
 
-  /** Fields match by name, so one that the wanted type lacks would be lost. */
+  /**
+   * Whether the conversion would lose a struct field. Fields are matched by name, so a field that
+   * {@code to} lacks is lost.
+   */
   static boolean dropsFields(SqlType from, SqlType to) {
     if (from instanceof SqlType.StructOf old && to instanceof SqlType.StructOf wanted) {
       return old.fields().stream()
@@ -122,7 +128,9 @@ public record Conversion(String value, @Nullable String misfit) {
             .anyMatch(at -> dropsFields(from.parts().get(at), to.parts().get(at)));
   }
 
-  /** For a column or field that has no earlier values. */
+  /**
+   * The value of a new column or field: NULL, which is a misfit if the column is {@code NOT NULL}.
+   */
   static Conversion missing(Column wanted) {
     return new Conversion(cast("NULL", wanted.type()), wanted.nullable() ? null : "true");
   }

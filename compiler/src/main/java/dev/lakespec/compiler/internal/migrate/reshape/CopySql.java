@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class CopySql {
   private CopySql() {}
 
-  /** For an engine that can carry out a rewrite as one commit. */
+  /** The rewrite for an engine that can carry it out as one commit. */
   static List<Operation> rewrite(Table table, String rows) {
     ObjectName copy = table.name().workingTable();
     return List.of(
@@ -46,8 +46,8 @@ public final class CopySql {
   }
 
   /**
-   * With {@code verified}, the rewrite stops if the working table has another number of rows than
-   * the table.
+   * The rewrite as separate statements. If {@code verified} is true, it stops unless the working
+   * table has as many rows as the table.
    */
   static List<String> rewriteInSteps(Table table, String rows, boolean verified) {
     ObjectName copy = table.name().workingTable();
@@ -72,8 +72,8 @@ public final class CopySql {
   }
 
   /**
-   * A query gives a table nothing but names and plain types, and Delta refuses it under column
-   * mapping.
+   * Whether {@code CREATE OR REPLACE TABLE ... AS SELECT} can do the rewrite. That statement gives
+   * the columns only names and plain types, and Delta refuses it under column mapping.
    */
   static boolean canReplaceBySelect(Table from, Table to) {
     return !DeltaProperty.mapsColumns(from.properties())
@@ -81,7 +81,10 @@ public final class CopySql {
         && to.columns().stream().allMatch(column -> column.withComment(null).equals(column.bare()));
   }
 
-  /** If it is cut short, the next plan has the comments and checks that are missing. */
+  /**
+   * Replaces the table with a query's rows, and then adds its checks and column comments. If that
+   * is interrupted, the next plan adds what is missing.
+   */
   static List<String> replaceBySelect(Table table, String rows) {
     List<String> sql =
         new ArrayList<>(
@@ -107,7 +110,10 @@ public final class CopySql {
     return sql;
   }
 
-  /** No {@code INSERT} may give the values of an identity that is always generated. */
+  /**
+   * A refusal if the table has a {@code GENERATED ALWAYS} identity column, whose values no {@code
+   * INSERT} can copy.
+   */
   public static Optional<Refusal> refusalOfCopy(Table table) {
     return table.columns().stream()
         .filter(
@@ -145,7 +151,10 @@ public final class CopySql {
         + "))";
   }
 
-  /** Harmless if the rows are back already. */
+  /**
+   * The statements that insert the rows of the working table into the emptied table. They are safe
+   * to run again.
+   */
   public static List<String> refill(Table table, ObjectName copy) {
     ObjectName name = table.name();
     return Stream.of(
@@ -177,11 +186,12 @@ public final class CopySql {
                 copy,
                 location));
 
-    // The folder may hold the rows of an attempt that was cut short.
+    // Overwrite, since the folder may hold the rows of an interrupted attempt.
     sql.add(Inserts.overwrite(copy, !table.clusterBy().isEmpty(), "SELECT * FROM " + old));
     sql.addAll(syncIdentities(table, copy));
     sql.add(sameCount(table.name(), copy));
-    // Unity Catalog gives a table no other location.
+    // Unity Catalog cannot change a table's location, so there the copy is renamed to replace the
+    // table.
     if (table.location() != null && location != null && environment.can(Capability.SET_LOCATION)) {
       sql.addAll(
           List.of(

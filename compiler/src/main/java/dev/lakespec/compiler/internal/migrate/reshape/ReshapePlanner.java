@@ -23,8 +23,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Takes the cheapest way to a table's new shape: {@code ALTER}s if they do it all, else one
- * rewrite.
+ * Chooses the cheapest way to change a table: {@code ALTER} statements if they can make every
+ * change, and otherwise one rewrite.
  */
 public final class ReshapePlanner {
   private final Table from;
@@ -110,7 +110,10 @@ public final class ReshapePlanner {
     return steps;
   }
 
-  /** What is recomputed loses nothing that its query does not give again. */
+  /**
+   * The risks of a change. A recomputed table has no risk of data loss, since its query gives its
+   * rows again.
+   */
   private List<Risk> risks(Alterations.Way way) {
     return way.risks().stream().filter(risk -> !recomputed || risk != Risk.DATA_LOSS).toList();
   }
@@ -178,7 +181,10 @@ public final class ReshapePlanner {
             && set.removed().stream().allMatch(Marks::isMark));
   }
 
-  /** The wanted table, with the properties that others set and the marks as they stand. */
+  /**
+   * The wanted table, plus the existing table's marks and the properties that were set outside the
+   * spec.
+   */
   private Table target() {
     Map<String, String> properties =
         new TreeMap<>(from.declarableProperties(environment.can(Capability.DATABRICKS_DELTA)));

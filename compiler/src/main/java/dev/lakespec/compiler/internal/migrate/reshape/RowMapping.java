@@ -41,7 +41,7 @@ public final class RowMapping {
   private final List<Refusal> refusals;
   private final ColumnHints hints;
 
-  /** Without the columns that Delta fills in itself. */
+  /** The conversion for each wanted column, except for the columns that Delta fills in itself. */
   private final Map<Column, Conversion> conversions = new LinkedHashMap<>();
 
   /** {@code source} names the table as it is before the plan, for the probes. */
@@ -136,21 +136,28 @@ public final class RowMapping {
     return type;
   }
 
-  /** A recomputed table gets its values from its query again, so it goes without for now. */
+  /**
+   * Adds a refusal, unless the table is recomputed: its next run computes the missing values from
+   * its query.
+   */
   private void refuse(String message, String hint) {
     if (!recomputed) {
       refusals.add(new Refusal(to.name(), message, hint));
     }
   }
 
-  /** The rows for a rewrite. Of a recomputed table, those that fit and meet {@code checks}. */
+  /**
+   * The query for the rows of a rewrite. For a recomputed table, it selects only the rows that fit
+   * the new columns and pass {@code checks}.
+   */
   String select(List<TableChange.AddCheck> checks) {
     List<String> fits = new ArrayList<>();
     conversions.forEach(
         (column, conversion) -> {
           if (conversion.misfit() != null) {
             String fit = "(" + conversion.misfit() + ") IS NOT TRUE";
-            // A row may have been written since the probe.
+            // Check again during the rewrite, since a row may have been written after the probe
+            // ran.
             fits.add(
                 recomputed
                     ? fit
@@ -191,7 +198,7 @@ public final class RowMapping {
     return SqlFormat.clause("SELECT", items) + "\nFROM " + table;
   }
 
-  /** With the values that Delta would fill in. */
+  /** Adds to a query the generated and identity columns that Delta would fill in. */
   private String completed(String rows) {
     List<String> items = new ArrayList<>(List.of("*"));
     for (Column column : to.columns()) {
@@ -228,7 +235,10 @@ public final class RowMapping {
                     + "` as they are"));
   }
 
-  /** What a query reads to get the rows, as they are before the plan, with the wanted columns. */
+  /**
+   * A table name or subquery that gives the rows from before the plan, converted to the wanted
+   * columns.
+   */
   public String inNewShape() {
     boolean sameColumns =
         from.columns().stream()
@@ -246,7 +256,11 @@ public final class RowMapping {
         "stored rows violate the check `" + check.name() + "`, as NULL does too");
   }
 
-  /** A column that is going may have been sensitive, if any is. */
+  /**
+   * The query for a few rows that meet the condition, with sensitive values hidden. If the table
+   * has any personal column, the columns that the plan removes are hidden too, since they may have
+   * been sensitive.
+   */
   private String offenders(String rows, List<Column> columns, String condition) {
     Set<String> sensitive = new HashSet<>(to.remarks().sensitive());
     Stream.of(from, to)
