@@ -62,7 +62,7 @@ class ErasureReachTest {
     assertThat(marked(erasure)).containsExactly("r.people.id");
     assertThat(erasure.leftovers()).extracting(Leftover::place).containsExactly("r.parties");
     assertThat(erasure.leftovers().get(0).remedy())
-        .contains("from r.firms.id", "would erase others");
+        .contains("from r.firms.id", "would erase other people");
   }
 
   @Test

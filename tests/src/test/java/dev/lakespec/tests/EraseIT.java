@@ -133,7 +133,7 @@ class EraseIT {
                 .failed(1, "may still be in 3 places")
                 .out())
         .contains(
-            "r.mailing: it has personal values in email, and no column with the mark",
+            "r.mailing: it has personal values in email, and no column is labelled SUBJECT for this subject",
             "the Delta log of r.people: the statistics of id hold the value",
             "elsewhere/old: a relocation or a drop left this folder");
 

@@ -12,7 +12,8 @@ import java.util.SortedMap;
  * Who may see what of an entity, and its tags.
  *
  * @param columnTags by the column's name in lower case
- * @param policies for each of its tables, if it has any: the masks, and then the row filter
+ * @param policies for each of the entity's tables that is protected: the masks, and then the row
+ *     filter
  */
 public record Access(
     List<Grant> grants,
@@ -23,7 +24,7 @@ public record Access(
     return policies.getOrDefault(table, List.of());
   }
 
-  /** Those of the entity, and then those of its columns. */
+  /** The tags of the entity, and then the tags of its columns. */
   public List<Setting> allTags() {
     return Lists.concat(tags, columnTags.values().stream().flatMap(List::stream).toList());
   }

@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  * A {@code CHECK}, which has no action, or an expectation.
  *
  * @param condition SQL with its macros inlined
- * @param columns those that the condition uses, in lower case
- * @param implied whether {@code CONFORM} or {@code MERGE BY} made it, and not the author
+ * @param columns the names of the columns that the condition uses, in lower case
+ * @param implied whether the constraint follows from {@code CONFORM} or {@code MERGE BY}, instead
+ *     of being written by the author
  */
 public record Constraint(
     String name,

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file set, a table or a view.
  *
- * @param fields empty if an error hides them
+ * @param fields empty if an error in the spec leaves the columns unknown
  */
 public record Entity(
     EntityName name,
@@ -51,7 +51,7 @@ public record Entity(
   /** Under {@code QUARANTINE TO FLAG}: 0 for a good row, and 1 for a quarantined one. */
   public static final Column FLAG = Column.of("delete_flg", Types.INT);
 
-  /** A column, with its place and the author's comments on it. */
+  /** A column, with its position in the spec and the author's comments on it. */
   public record Field(Column column, Span span, List<String> notes) {}
 
   public List<Column> columns() {
@@ -62,7 +62,7 @@ public record Entity(
     return query == null ? List.of() : query.reads();
   }
 
-  /** What its query reads, or the file set that it is copied from. */
+  /** The tables that the entity's query reads, or the file set that the entity is copied from. */
   public List<TableRead> sources() {
     return storage.copyFrom() == null ? reads() : List.of(storage.copyFrom());
   }
@@ -94,9 +94,9 @@ public record Entity(
   }
 
   /**
-   * Whether a pipeline needs a table of checked rows for it. DLT's own expectations have no
-   * quarantine, see only the columns that are written, and would hold a CHECK against rows that are
-   * dropped.
+   * Whether DLT's own expectations are not enough for this entity, so that a pipeline needs a table
+   * of checked rows. DLT's expectations cannot quarantine, see only the columns that are written,
+   * and would apply a {@code CHECK} to rows that are dropped.
    */
   public boolean exceedsDltExpectations() {
     Set<String> written = Column.index(written()).keySet();
@@ -129,12 +129,12 @@ public record Entity(
         lineage);
   }
 
-  /** Whether it has a mask or a row filter. */
+  /** Whether the entity has a mask or a row filter. */
   public boolean isProtected() {
     return !access.policies().isEmpty();
   }
 
-  /** Whether no sensitive value may reach it. */
+  /** Whether the entity is general, which means that it may hold no sensitive values. */
   public boolean isGeneral() {
     String own = storage.variables().values().get("confidentiality");
     return own != null
@@ -142,7 +142,10 @@ public record Entity(
         : layer.path() != null && Name.key(layer.path().value()).contains("{confidentiality}");
   }
 
-  /** The view that shows it through its masks and row filter, where nothing enforces them. */
+  /**
+   * The name of the view that shows the entity through its masks and row filter, on a target that
+   * cannot enforce them.
+   */
   public EntityName securedView() {
     return new EntityName(name.layer(), name.name() + Policy.SECURED);
   }
@@ -158,12 +161,15 @@ public record Entity(
     return loading.companions().contains(companion);
   }
 
-  /** Whether its rows lie in the input table, and it is itself a view of that. */
+  /**
+   * Whether the entity uses {@code QUARANTINE TO FLAG}. Its rows are then stored in its input
+   * table, and the entity itself is a view of that table.
+   */
   public boolean isFlagged() {
     return has(Companion.INPUT) && loading.quarantine() == QuarantineMode.FLAG;
   }
 
-  /** The table that holds its rows, and the marks of its load. */
+  /** The table that holds the entity's rows, and the marks that describe its load. */
   public EntityName mainTable() {
     return isFlagged() ? Companion.INPUT.of(name) : name;
   }
@@ -184,7 +190,10 @@ public record Entity(
     return query == null ? List.of() : query.columns();
   }
 
-  /** The query's columns, with the names and types that are stored, as far as they are. */
+  /**
+   * The query's columns, each with the name and type that it has in the table. A column that is not
+   * stored stays as the query gives it.
+   */
   public List<Column> converted() {
     Map<String, Column> stored = Column.index(columns());
     return given().stream()
@@ -197,7 +206,7 @@ public record Entity(
     return Column.except(columns(), Column.except(columns(), given()));
   }
 
-  /** Empty if an error hides them. */
+  /** The columns of a companion table. Empty if an error in the spec leaves them unknown. */
   public List<Column> columnsOf(Companion companion) {
     if (given().isEmpty() || fields.isEmpty()) {
       return List.of();
@@ -209,7 +218,10 @@ public record Entity(
     };
   }
 
-  /** A flagged row may lack any value, and nothing is generated from it. */
+  /**
+   * A column as a {@code QUARANTINE TO FLAG} table stores it. A quarantined row may lack any value,
+   * so the column is nullable, and a generated value is computed only for good rows.
+   */
   private static Column forFlagged(Column column) {
     Column lenient = column.asNullable().withType(column.type().withFields(Column::asNullable));
     return column.generation() instanceof Generation.Computed computed
@@ -229,7 +241,7 @@ public record Entity(
         .toList();
   }
 
-  /** What an event holds: what it would write, and its sequence. */
+  /** The columns of an event: those that it writes to the table, and its sequence. */
   public List<Column> eventValues() {
     List<Column> written = written().stream().map(Column::bare).toList();
     return Lists.concat(written, Column.except(loading.mode().sequence(), written));

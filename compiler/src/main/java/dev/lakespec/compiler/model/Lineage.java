@@ -5,11 +5,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The columns of an entity or an EXTERNAL table, and where their values come from. An entity's
- * tables share one: a column is the same in all of them, also if only its query has it.
+ * The columns of an entity or an EXTERNAL table, and where their values come from. An entity and
+ * its companion tables share one lineage, which also covers the columns that the query gives and
+ * the entity does not store.
  *
- * @param name dotted, in lower case
- * @param origins by the column's name in lower case
+ * @param name the dotted name of the entity or table, in lower case
+ * @param origins the origins of each column, by the column's name in lower case
  */
 public record Lineage(
     String name, Map<String, Column> columns, Map<String, List<Origin>> origins, Marking marking) {

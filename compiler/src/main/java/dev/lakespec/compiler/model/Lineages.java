@@ -10,8 +10,8 @@ import java.util.Map;
 /**
  * The lineage of every column of a project.
  *
- * @param all each after those that it reads
- * @param byTable by every name that a query may read it by
+ * @param all every lineage, each after the lineages of the tables that it reads
+ * @param byTable the lineages by table name, including the names of companion tables
  */
 public record Lineages(List<Lineage> all, Map<String, Lineage> byTable) {
   public static Lineages of(List<Lineage> externals, Collection<Entity> entities) {
@@ -29,7 +29,9 @@ public record Lineages(List<Lineage> all, Map<String, Lineage> byTable) {
         Lists.concat(externals, entities.stream().map(Entity::lineage).toList()), byTable);
   }
 
-  /** A column of a {@link Lineage}, by both names in lower case. */
+  /**
+   * Identifies a column by the name of its {@link Lineage} and its own name, both in lower case.
+   */
   public record Id(String owner, String column) {}
 
   public Id idOf(Origin origin) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param conform what becomes of a row that does not conform, if the entity says {@code CONFORM}
  * @param formats by a column's name in lower case: the pattern of its {@code FORMAT}
  * @param conversions by a column's name in lower case: the SQL for its value, which is NULL where
- *     the query's does not convert
+ *     the query's value does not convert
  */
 public record Loading(
     @Nullable Action conform,
@@ -22,6 +22,6 @@ public record Loading(
     QuarantineMode quarantine,
     WriteMode mode,
     List<Companion> companions) {
-  /** The name, beside a converted row, of the row as the query gave it. */
+  /** The name of the struct column in which a converted row keeps the row as the query gave it. */
   public static final String GIVEN = "_given";
 }

@@ -10,8 +10,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How events become rows. Columns are spelled and typed as they are stored or, if they are not, as
- * the query gives them.
+ * How events become rows. Each column has the name and type that it has in the table or, if it is
+ * not stored, in the query.
  *
  * @param sequence empty if the first row of each key is kept
  * @param followsCommits whether events are in the order of the commits of a change feed
@@ -36,12 +36,12 @@ public record Merge(
   /**
    * {@code HISTORY}.
    *
-   * @param on the columns that it lists, if any
+   * @param on the columns listed after {@code ON}, if any
    * @param tracked the columns whose change starts a new version
    */
   public record History(List<Column> on, List<Column> tracked) {}
 
-  /** The columns that it needs of a row, in lower case. */
+  /** The columns that the merge reads from each event, in lower case. */
   public Set<String> uses() {
     Set<String> used = new HashSet<>(Column.index(keysAndSequence()).keySet());
     used.addAll(deletion == null ? Set.of() : deletion.columns());

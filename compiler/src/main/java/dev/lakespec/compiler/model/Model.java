@@ -15,10 +15,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A checked project. While there are errors, it lacks the parts that they spoil.
+ * A checked project. If the specs have errors, the model lacks the parts that those errors affect.
  *
- * @param lake the name that marks what the project owns, if it has one
- * @param entities each after those that it reads
+ * @param lake the lake's name, which is stored in a mark on each object that the project owns; null
+ *     if the spec gives none
+ * @param entities every entity, each after the entities that it reads
  */
 public record Model(
     @Nullable String lake,
@@ -31,7 +32,7 @@ public record Model(
     Subjects subjects) {
   public static final Model EMPTY = of(null, List.of(), Map.of(), List.of(), List.of(), List.of());
 
-  /** {@code externalColumns} are those of the {@code externals}. */
+  /** {@code externalColumns} has the lineage of each table in {@code externals}. */
   public static Model of(
       @Nullable String lake,
       List<Layer> layers,

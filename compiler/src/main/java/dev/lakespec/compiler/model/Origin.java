@@ -10,17 +10,20 @@ import java.util.Optional;
  * One place that a column's values come from.
  *
  * @param table the dotted name that is read, in lower case
- * @param column as that table spells it
- * @param field the struct field of that column that is taken, or nothing for all of it
- * @param into the struct field that the value is put in, or nothing for the whole column
+ * @param column the column's name, as that table spells it
+ * @param field the path of the struct field that is read, or empty for the whole column
+ * @param into the path of the struct field that the value is put in, or empty for the whole column
  */
 public record Origin(String table, String column, List<String> field, List<String> into, Way way) {
-  /** How much of the value arrives. Each step on the way can only lessen it. */
+  /**
+   * How much of the original value is kept, from most to least. Each expression that the value
+   * passes through can only reduce that.
+   */
   public enum Way {
-    /** It is copied, or cast to a type that still tells values apart. */
+    /** The value is copied, or cast to a type in which different values stay different. */
     COPY,
     DERIVED,
-    /** It only decides a {@code count}. */
+    /** The value only affects a {@code count}. */
     COUNTED;
 
     public String id() {
@@ -32,17 +35,23 @@ public record Origin(String table, String column, List<String> field, List<Strin
     return new Origin(table, column, List.of(), List.of(), way);
   }
 
-  /** After an expression whose result may hold it anywhere. */
+  /**
+   * This origin after the value has passed through an expression, which may put it in any field of
+   * its result.
+   */
   public Origin through(Way step) {
     return new Origin(table, column, field, List.of(), step.compareTo(way) > 0 ? step : way);
   }
 
-  /** Once it has become the field {@code name} of a struct. */
+  /** This origin after the value has become the field {@code name} of a struct. */
   public Origin inField(String name) {
     return new Origin(table, column, field, Lists.concat(List.of(Name.key(name)), into), way);
   }
 
-  /** What is left of it in one field of its struct. */
+  /**
+   * The origin of the field {@code name} of a struct that has this origin, or empty if the value
+   * went into another field.
+   */
   public Optional<Origin> ofField(String name) {
     if (into.isEmpty()) {
       return Optional.of(

@@ -6,10 +6,12 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What an entity's clauses, and the entities it reads, give for the variables of a path.
+ * The values of the path variables that an entity sets in its clauses, or inherits from the
+ * entities that it reads.
  *
- * @param values without the defaults, so that a default is never inherited as if it were said
- * @param complete false if an error elsewhere may hide a value
+ * @param values the values without the defaults, so that a default is never inherited as if the
+ *     author had written it
+ * @param complete false if a value may be missing because of an error elsewhere
  */
 public record PathVariables(Map<String, String> values, boolean complete) {
   public static final List<String> NAMES =

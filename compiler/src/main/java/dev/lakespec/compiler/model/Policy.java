@@ -8,20 +8,26 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A mask or a row filter, as one table takes it.
+ * A mask or a row filter, as it applies to one table.
  *
  * @param masked the column whose values it replaces; null for a row filter
  * @param expression SQL with its macros inlined, of exactly the masked column's type
  * @param others the further columns that it uses, in the table's order
  */
 public record Policy(@Nullable Column masked, String expression, List<Column> others, Span span) {
-  /** Databricks' tests of a group. On the target {@code spark}, the environment answers them. */
+  /**
+   * The Databricks functions that test for membership of a group. On the target {@code spark}, the
+   * environment's {@code group.} keys decide their results.
+   */
   public static final Set<String> MEMBERSHIP = Set.of("is_member", "is_account_group_member");
 
-  /** What the name of the view ends in that shows an entity through its policies on Spark. */
+  /**
+   * The suffix of the view that shows an entity through its masks and row filter on open-source
+   * Spark.
+   */
   public static final String SECURED = "_secured";
 
-  /** The masked column comes first. */
+  /** The columns that the expression takes as arguments. The masked column comes first. */
   public List<Column> inputs() {
     return masked == null ? others : Lists.concat(List.of(masked), others);
   }

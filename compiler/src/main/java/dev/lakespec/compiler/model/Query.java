@@ -17,12 +17,12 @@ import java.util.stream.Stream;
 /**
  * The author's query with its macros inlined, and the places in it that an environment fills in.
  *
- * @param columns empty if an error hides them
+ * @param columns empty if an error in the spec leaves the columns unknown
  * @param qualifiers where a column is named with its table's layer, as in {@code raw.orders.id}
- * @param aliases what to call a table whose name is replaced, where the query has another use for
- *     the table's own name
- * @param usesMetadata whether it names {@code _metadata} of a file set
- * @param rescued the file sets whose {@code _rescued_data} it uses
+ * @param aliases the alias for a table whose name is replaced, if the query already uses the
+ *     table's own name for something else
+ * @param usesMetadata whether the query uses {@code _metadata} of a file set
+ * @param rescued the file sets whose {@code _rescued_data} the query uses
  */
 public record Query(
     String text,
@@ -39,12 +39,15 @@ public record Query(
   /**
    * A {@code *} that stands for the columns of file sets.
    *
-   * @param offset where its {@code EXCEPT} would go or, if it {@code hasList}, the first item of
-   *     that
+   * @param offset where to insert an {@code EXCEPT} list or, if {@code hasList} is true, where the
+   *     first item of the existing list starts
    */
   public record Star(int offset, boolean hasList, List<Covered> covers) {}
 
-  /** A file set under a {@code *}, and what its columns are written after there. */
+  /**
+   * A file set whose columns a {@code *} includes, and the qualifier that goes before their names
+   * in an {@code EXCEPT} list.
+   */
   public record Covered(EntityName files, String qualifier) {}
 
   /** New text for a range of the query. */
@@ -55,7 +58,7 @@ public record Query(
         text, span, found, reads, qualifiers, aliases, stars, usesMetadata, rescuing, stateful);
   }
 
-  /** The hidden columns of a file set that it needs. */
+  /** The hidden columns of a file set that the query uses. */
   public List<String> hiddenColumnsOf(EntityName files) {
     return Stream.of(FileSource.METADATA, FileSource.RESCUED_DATA)
         .filter(name -> name.equals(FileSource.METADATA) ? usesMetadata : rescued.contains(files))
@@ -63,8 +66,8 @@ public record Query(
   }
 
   /**
-   * What keeps hidden columns out of each {@code *}, for a reader to which the {@code visible} ones
-   * of a file set are plain columns.
+   * The edits that keep hidden columns out of each {@code *}. {@code visible} says which hidden
+   * columns of a file set the target's reader exposes as ordinary columns.
    */
   public List<Edit> exclusions(BiPredicate<EntityName, String> visible) {
     List<Edit> edits = new ArrayList<>();
@@ -98,7 +101,10 @@ public record Query(
     return edited.append(text, copied, text.length()).toString();
   }
 
-  /** The text with a {@code ?} for each streamed table, whose renaming changes nothing. */
+  /**
+   * The text with a {@code ?} in place of each streamed table's name, so that renaming such a table
+   * does not count as a change to the query.
+   */
   public String withoutStreamNames() {
     return edited(
         reads.stream()

@@ -9,15 +9,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Which columns {@code SENSITIVE} values reach, and by which way. */
+/** Finds the columns that {@code SENSITIVE} values reach, and the path by which they get there. */
 public final class Sensitivity {
   private final Lineages lineages;
   private final Set<Lineages.Id> reached = new HashSet<>();
 
-  /** The step before each column that is not marked itself. */
+  /** For each sensitive column that is not labelled itself, the origin that makes it sensitive. */
   private final Map<Lineages.Id, Origin> previous = new HashMap<>();
 
-  /** The columns that a marked one is made from. */
+  /** The upstream columns that a column labelled {@code SENSITIVE} is computed from. */
   private final Set<Lineages.Id> feeding = new HashSet<>();
 
   public Sensitivity(Lineages lineages) {
@@ -27,7 +27,8 @@ public final class Sensitivity {
           .marking()
           .sensitive()
           .forEach(key -> reached.add(new Lineages.Id(lineage.name(), key)));
-      // A generated or backfilled column may come from a later one of its own row.
+      // Repeat until nothing is added, since a generated or backfilled column may be computed from
+      // a later column of the same table.
       for (int known = 0; known < reached.size(); ) {
         known = reached.size();
         lineage.origins().keySet().forEach(key -> follow(lineage, key));
@@ -74,8 +75,8 @@ public final class Sensitivity {
   }
 
   /**
-   * Those, and the ones that a sensitive column further down is made from. They hold its values
-   * too.
+   * The sensitive columns, and the columns that a labelled column downstream is computed from,
+   * which hold its values too.
    */
   public List<String> withSources(Lineage lineage) {
     return lineage.columns().keySet().stream()
@@ -87,7 +88,8 @@ public final class Sensitivity {
   }
 
   /**
-   * The columns that lead to this one, from the one that is marked. Empty if it is marked itself.
+   * The path of columns from the column labelled {@code SENSITIVE} to the given column. Empty if
+   * the given column is labelled itself.
    */
   public List<Origin> pathTo(Lineage lineage, String columnKey) {
     Deque<Origin> path = new ArrayDeque<>();

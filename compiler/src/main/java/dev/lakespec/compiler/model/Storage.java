@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * How and where an entity is stored.
  *
  * @param properties the layer's, then the entity's own
- * @param format of a file set
+ * @param format the file format of a file set
  * @param pattern how the folders of a file set spell {@code partitionedBy}, if not as {@code
  *     c=value}
  * @param copyFrom the file set whose files are copied to this one

@@ -13,19 +13,21 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The columns that identify a person. A {@code SUBJECT} goes up to all that its column is a copy
- * of, and from there down to each column that holds nothing but such copies. One that also holds
- * other values, as after a union of customers and suppliers, is not marked: an erasure would hit
- * those too.
+ * Finds the columns that identify a person. A {@code SUBJECT} label spreads upstream to every
+ * column that the labelled column is a copy of, and from there downstream to every column that
+ * holds only such copies. It does not spread downstream to a column that also holds other values,
+ * as after a union of customers and suppliers, since an erasure would then delete the rows of other
+ * people.
  */
 public final class Subjects {
   private final Lineages lineages;
-  private final Map<Lineages.Id, Set<Mark>> marks = new HashMap<>();
+  private final Map<Lineages.Id, Set<Mark>> labels = new HashMap<>();
 
   /**
    * A column, or a struct field of it, that identifies a person.
    *
-   * @param type that of the column where the subject is declared, in which values are compared
+   * @param type the type of the column that has the {@code SUBJECT} label; values are compared in
+   *     this type
    */
   public record Mark(String subject, List<String> field, SqlType type) {
     private Mark at(List<String> other) {
@@ -51,7 +53,7 @@ public final class Subjects {
     for (int at = lineages.all().size() - 1; at >= 0; at--) {
       spreadUp(lineages.all().get(at));
     }
-    if (!marks.isEmpty()) {
+    if (!labels.isEmpty()) {
       lineages
           .all()
           .forEach(lineage -> lineage.origins().keySet().forEach(key -> spreadDown(lineage, key)));
@@ -60,20 +62,20 @@ public final class Subjects {
 
   private void spreadUp(Lineage lineage) {
     for (String key : lineage.origins().keySet()) {
-      for (Mark mark : of(lineage, key)) {
-        feeding(lineage, key, mark)
+      for (Mark label : of(lineage, key)) {
+        feeding(lineage, key, label)
             .filter(origin -> origin.way() == Origin.Way.COPY)
-            .forEach(origin -> add(lineages.idOf(origin), before(origin, mark)));
+            .forEach(origin -> add(lineages.idOf(origin), before(origin, label)));
       }
     }
   }
 
   private void spreadDown(Lineage lineage, String key) {
     for (Origin origin : lineage.of(key)) {
-      for (Mark mark : of(lineages.idOf(origin))) {
-        if (origin.way() == Origin.Way.COPY && Lists.startsWith(mark.field(), origin.field())) {
+      for (Mark label : of(lineages.idOf(origin))) {
+        if (origin.way() == Origin.Way.COPY && Lists.startsWith(label.field(), origin.field())) {
           Mark here =
-              mark.at(Lists.concat(origin.into(), Lists.from(mark.field(), origin.field().size())));
+              label.at(Lists.concat(origin.into(), Lists.from(label.field(), origin.field().size())));
           if (feeding(lineage, key, here)
               .allMatch(each -> each.way() == Origin.Way.COPY && has(each, before(each, here)))) {
             add(new Lineages.Id(lineage.name(), key), here);
@@ -83,31 +85,34 @@ public final class Subjects {
     }
   }
 
-  /** What the marked field is read from. A backfill only converts what is there already. */
-  private static Stream<Origin> feeding(Lineage lineage, String key, Mark mark) {
+  /**
+   * The origins in other tables from which the labelled column or field gets its values. Origins in
+   * the same table are left out, since a backfill only converts values that are already there.
+   */
+  private static Stream<Origin> feeding(Lineage lineage, String key, Mark label) {
     return lineage.of(key).stream()
         .filter(
             origin ->
                 !origin.table().equals(lineage.name())
-                    && Lists.startsWith(mark.field(), origin.into()));
+                    && Lists.startsWith(label.field(), origin.into()));
   }
 
-  private static Mark before(Origin origin, Mark mark) {
-    return mark.at(Lists.concat(origin.field(), Lists.from(mark.field(), origin.into().size())));
+  private static Mark before(Origin origin, Mark label) {
+    return label.at(Lists.concat(origin.field(), Lists.from(label.field(), origin.into().size())));
   }
 
   private boolean has(Origin origin, Mark wanted) {
     return of(lineages.idOf(origin)).stream()
         .anyMatch(
-            mark -> mark.subject().equals(wanted.subject()) && mark.field().equals(wanted.field()));
+            label -> label.subject().equals(wanted.subject()) && label.field().equals(wanted.field()));
   }
 
-  private void add(Lineages.Id id, Mark mark) {
-    marks.computeIfAbsent(id, any -> new LinkedHashSet<>()).add(mark);
+  private void add(Lineages.Id id, Mark label) {
+    labels.computeIfAbsent(id, any -> new LinkedHashSet<>()).add(label);
   }
 
   public List<Mark> of(Lineages.Id id) {
-    return List.copyOf(marks.getOrDefault(id, Set.of()));
+    return List.copyOf(labels.getOrDefault(id, Set.of()));
   }
 
   public List<Mark> of(Lineage lineage, String columnKey) {
@@ -121,15 +126,15 @@ public final class Subjects {
 
   /** The types in which a subject's values are compared. */
   public Set<SqlType> typesOf(String subject) {
-    return marks.values().stream()
+    return labels.values().stream()
         .flatMap(Set::stream)
-        .filter(mark -> mark.subject().equals(subject))
+        .filter(label -> label.subject().equals(subject))
         .map(Mark::type)
         .collect(toSet());
   }
 
   public List<String> names() {
-    return marks.values().stream()
+    return labels.values().stream()
         .flatMap(Set::stream)
         .map(Mark::subject)
         .distinct()

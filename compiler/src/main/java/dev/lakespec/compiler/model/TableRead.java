@@ -9,8 +9,8 @@ import java.util.Optional;
  * query's text.
  *
  * @param aliasAt where an alias must go if the name is replaced by another, or -1 if none is needed
- * @param from where the name starts with its {@code STREAM}
- * @param to where it ends with its {@code WITH (...)}
+ * @param from where the read starts, including any {@code STREAM} before the name
+ * @param to where the read ends, including any {@code WITH (...)} after the name
  */
 public record TableRead(
     Relation relation, Mode mode, Span span, int start, int end, int aliasAt, int from, int to) {
@@ -27,13 +27,13 @@ public record TableRead(
       this.option = option;
     }
 
-    /** The option of {@code STREAM} that asks for it. */
+    /** The option of {@code STREAM} that selects this mode, or an empty string. */
     public String option() {
       return option;
     }
   }
 
-  /** A name with nothing around it. */
+  /** A read of a whole table, with no {@code STREAM} or {@code WITH} and no need for an alias. */
   public static TableRead whole(Relation relation, Span span, int start, int end) {
     return new TableRead(relation, Mode.WHOLE, span, start, end, -1, start, end);
   }

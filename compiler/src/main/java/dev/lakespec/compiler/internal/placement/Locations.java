@@ -87,7 +87,7 @@ final class Locations {
       report.add(
           Code.INVALID_PATH.at(
               entity.span(),
-              "the file set `" + entity.name() + "` lies nowhere",
+              "the file set `" + entity.name() + "` has no location",
               "give it a LOCATION, or the layer `" + layer.name() + "` a PATH"));
     }
     for (Companion companion :

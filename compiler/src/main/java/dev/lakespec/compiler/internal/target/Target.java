@@ -18,8 +18,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A platform that a spec is compiled for. It owns its capabilities, its checks, its files and the
- * way to its engine.
+ * A platform that a spec is compiled for. A target defines its capabilities, its checks, its
+ * generated files and how to connect to its engine.
  */
 public interface Target {
   TargetProfile profile();

@@ -1,4 +1,7 @@
-/** What a target is. Its subpackages are the only code that knows one target from another. */
+/**
+ * The interface of a target. The subpackages are the only code that distinguishes one target from
+ * another.
+ */
 @NullMarked
 package dev.lakespec.compiler.internal.target;
 

@@ -50,7 +50,10 @@ public final class ErasureWriter {
 
   private final Map<ObjectName, FormerValues> former = new HashMap<>();
 
-  /** The tables of {@code lake} tell what they remember of personal data. */
+  /**
+   * {@code lake} is the live catalog. The marks of its tables say which personal data earlier specs
+   * have loaded.
+   */
   public ErasureWriter(Placement placement, String subject, Catalog lake) {
     this.placement = placement;
     this.model = placement.model();
@@ -77,8 +80,11 @@ public final class ErasureWriter {
     return requireNonNull(former.get(placement.nameOf(table)));
   }
 
-  /** A column or struct field with the mark, and the types in which its values are compared. */
-  private record Marked(List<String> path, SqlType type, List<SqlType> comparedAs) {}
+  /**
+   * A column or struct field that identifies the subject, and the types in which its values are
+   * compared.
+   */
+  private record SubjectColumn(List<String> path, SqlType type, List<SqlType> comparedAs) {}
 
   public Erasure erasure() {
     List<Erasure.Target> targets = new ArrayList<>();
@@ -87,18 +93,18 @@ public final class ErasureWriter {
     Set<EntityName> cleaned = new HashSet<>();
     for (Entity entity : model.entities().values()) {
       boolean changes = reach.changes(entity);
-      boolean remembers = entity.tables().stream().anyMatch(table -> !formerIn(table).isEmpty());
+      boolean hasFormerValues = entity.tables().stream().anyMatch(table -> !formerIn(table).isEmpty());
       boolean streamsCleaned =
           entity.reads().stream()
               .anyMatch(
                   read -> read.stream() && read.entity().filter(cleaned::contains).isPresent());
       if (entity.kind() == EntityKind.STREAMED
-          && (changes || remembers || streamsCleaned || reach.streamsChanges(entity))) {
+          && (changes || hasFormerValues || streamsCleaned || reach.streamsChanges(entity))) {
         streams.add(entity.name());
       }
       if (changes && entity.kind() == EntityKind.FILES) {
         files.add(search(entity));
-      } else if ((changes || remembers) && entity.kind().isTable()) {
+      } else if ((changes || hasFormerValues) && entity.kind().isTable()) {
         boolean recomputed = entity.kind() == EntityKind.RECOMPUTED;
         boolean hasFormerRows =
             entity.tables().stream().anyMatch(table -> !formerIn(table).inRows().isEmpty());
@@ -112,7 +118,7 @@ public final class ErasureWriter {
                         table ->
                             recomputed
                                 || !formerIn(table).isEmpty()
-                                || !marked(entity, entity.columnsOf(table)).isEmpty())
+                                || !subjectColumns(entity, entity.columnsOf(table)).isEmpty())
                     .map(table -> cleaning(entity, table))
                     .toList()));
       }
@@ -141,7 +147,10 @@ public final class ErasureWriter {
             .toList());
   }
 
-  /** Those that the spec tells of, and the tables whose older rows nothing identifies. */
+  /**
+   * The places that the erasure cannot clean: those that follow from the spec, and the tables with
+   * older rows in which no column identifies the person.
+   */
   private List<Leftover> leftovers() {
     List<Leftover> found = new ArrayList<>(reach.leftovers());
     Set<String> listed = found.stream().map(Leftover::place).collect(toSet());
@@ -157,7 +166,7 @@ public final class ErasureWriter {
         }
         List<String> columns = formerIn(table).columns(Kind.SENSITIVE, Kind.SOURCE, Kind.RELATED);
         if (!columns.isEmpty()
-            && marked(entity, entity.columnsOf(table)).isEmpty()
+            && subjectColumns(entity, entity.columnsOf(table)).isEmpty()
             && (entity.kind() != EntityKind.RECOMPUTED || readsUnclean)) {
           unclean.add(entity.name());
           if (!listed.contains(table.toString())) {
@@ -166,14 +175,14 @@ public final class ErasureWriter {
                     table.toString(),
                     "rows that an earlier spec loaded have personal values in "
                         + Quote.names(columns)
-                        + ", and no column has the mark",
+                        + ", and no column is labelled SUBJECT for this subject",
                     entity.kind() == EntityKind.RECOMPUTED
                         ? "clean the tables that it reads, and erase again"
                         : (entity.kind() == EntityKind.STREAMED
                                 ? "run `lakespec run "
                                     + entity.name()
                                     + "+ --full-refresh --allow data-loss`"
-                                : "mark the column that identifies the person")
+                                : "give a SUBJECT label to the column that identifies the person")
                             + ", or drop those columns; then erase again"));
           }
         }
@@ -183,12 +192,12 @@ public final class ErasureWriter {
   }
 
   /**
-   * A table whose older rows have personal values, and no column that is sure to say whose they
-   * are.
+   * A leftover if the table's older rows have personal values, and none of its subject columns
+   * reliably identified the person when those rows were loaded.
    */
   private Optional<Leftover> unreliable(Entity entity, EntityName table) {
     List<String> labelled =
-        marked(entity, entity.columnsOf(table)).stream()
+        subjectColumns(entity, entity.columnsOf(table)).stream()
             .map(each -> Name.key(each.path().get(0)))
             .distinct()
             .toList();
@@ -210,11 +219,11 @@ public final class ErasureWriter {
 
   private Erasure.Cleaning cleaning(Entity entity, EntityName table) {
     List<Column> columns = entity.columnsOf(table);
-    List<Marked> marked = marked(entity, columns);
+    List<SubjectColumn> subjectColumns = subjectColumns(entity, columns);
     ObjectName name = placement.nameOf(table);
     String target = name.sql() + " AS target\n";
     String join =
-        Erasure.VALUES + " AS erased\n" + SqlFormat.condition("ON", "OR", matches(marked));
+        Erasure.VALUES + " AS erased\n" + SqlFormat.condition("ON", "OR", matches(subjectColumns));
     List<String> delete =
         List.of("MERGE INTO " + target + "USING " + join + "\nWHEN MATCHED THEN DELETE");
     if (isAppendOnly(entity, table)) {
@@ -224,13 +233,13 @@ public final class ErasureWriter {
               .toList();
     }
     List<List<String>> paths =
-        marked.stream().map(each -> each.path().stream().map(Name::key).toList()).toList();
+        subjectColumns.stream().map(each -> each.path().stream().map(Name::key).toList()).toList();
     return new Erasure.Cleaning(
         name,
-        !marked.isEmpty() && isAppendOnly(entity, table),
-        marked.isEmpty() ? null : "SELECT count(*)\nFROM " + target + "LEFT SEMI JOIN " + join,
-        marked.isEmpty() ? List.of() : delete,
-        doubts(entity, table, marked),
+        !subjectColumns.isEmpty() && isAppendOnly(entity, table),
+        subjectColumns.isEmpty() ? null : "SELECT count(*)\nFROM " + target + "LEFT SEMI JOIN " + join,
+        subjectColumns.isEmpty() ? List.of() : delete,
+        doubts(entity, table, subjectColumns),
         List.of(
             "REORG TABLE " + name.sql() + " APPLY (PURGE)",
             "VACUUM " + name.sql() + " RETAIN 0 HOURS"),
@@ -242,29 +251,29 @@ public final class ErasureWriter {
         formerIn(table).columnsEver(Kind.SENSITIVE, Kind.SOURCE));
   }
 
-  private List<Erasure.Doubt> doubts(Entity entity, EntityName table, List<Marked> marked) {
+  private List<Erasure.Doubt> doubts(Entity entity, EntityName table, List<SubjectColumn> subjectColumns) {
     String target = placement.nameOf(table).sql() + " AS target\n";
-    List<String> once = formerIn(table).columns(Kind.SUBJECT);
+    List<String> formerSubjectColumns = formerIn(table).columns(Kind.SUBJECT);
     List<Erasure.Doubt> doubts = new ArrayList<>();
     for (Column column : entity.columnsOf(table)) {
-      if (once.contains(column.key())) {
-        doubts.add(doubt(target, column, marked, true));
-      } else if (!marked.isEmpty() && reach.isRelated(entity.lineage(), column)) {
-        doubts.add(doubt(target, column, marked, reach.isSource(entity.lineage(), column)));
+      if (formerSubjectColumns.contains(column.key())) {
+        doubts.add(doubt(target, column, subjectColumns, true));
+      } else if (!subjectColumns.isEmpty() && reach.isRelated(entity.lineage(), column)) {
+        doubts.add(doubt(target, column, subjectColumns, reach.isSource(entity.lineage(), column)));
       }
     }
     List<String> added = formerIn(table).columns(Kind.ADDED);
-    if (!marked.isEmpty()
-        && marked.stream().allMatch(each -> added.contains(Name.key(each.path().get(0))))) {
+    if (!subjectColumns.isEmpty()
+        && subjectColumns.stream().allMatch(each -> added.contains(Name.key(each.path().get(0))))) {
       doubts.add(
           new Erasure.Doubt(
-              marked.get(0).path().get(0),
+              subjectColumns.get(0).path().get(0),
               "SELECT count(*)\nFROM "
                   + target
                   + SqlFormat.condition(
                       "WHERE",
                       "AND",
-                      marked.stream()
+                      subjectColumns.stream()
                           .map(each -> "target." + Quote.dottedName(each.path()) + " IS NULL")
                           .toList()),
               true));
@@ -273,10 +282,13 @@ public final class ErasureWriter {
   }
 
   /**
-   * What is computed from the mark, such as rescued data, is in doubt only in a row with no mark.
+   * The query that counts the rows which the erasure does not delete, but which have an erased
+   * value as a word in {@code column}. Unless {@code inAnyRow} is true, only rows whose subject
+   * columns are NULL count. That suits a column that is computed from a subject column, such as
+   * rescued data.
    */
   private static Erasure.Doubt doubt(
-      String target, Column column, List<Marked> marked, boolean inAnyRow) {
+      String target, Column column, List<SubjectColumn> subjectColumns, boolean inAnyRow) {
     String asWord =
         "concat('(?i)(?<![a-z0-9])', regexp_replace(erased.value, '(\\\\W)', '\\\\\\\\$1'), '(?![a-z0-9])')";
     return new Erasure.Doubt(
@@ -286,7 +298,7 @@ public final class ErasureWriter {
             + "LEFT ANTI JOIN "
             + Erasure.VALUES
             + " AS erased\n"
-            + SqlFormat.condition("ON", "OR", marked.isEmpty() ? List.of("false") : matches(marked))
+            + SqlFormat.condition("ON", "OR", subjectColumns.isEmpty() ? List.of("false") : matches(subjectColumns))
             + "\nLEFT SEMI JOIN "
             + Erasure.VALUES
             + " AS erased\n"
@@ -294,7 +306,7 @@ public final class ErasureWriter {
                 "ON",
                 "AND",
                 Lists.plus(
-                    marked.stream()
+                    subjectColumns.stream()
                         .filter(any -> !inAnyRow)
                         .map(each -> "target." + Quote.dottedName(each.path()) + " IS NULL")
                         .toList(),
@@ -311,11 +323,14 @@ public final class ErasureWriter {
                         && DeltaProperty.isOn(each.properties(), DeltaProperty.APPEND_ONLY));
   }
 
-  /** A row whose mark did not fit its column has the value in its rescued data. */
+  /**
+   * The search for files that have rows of the person. It also looks in the rescued data, which
+   * holds the value of a subject column if that did not fit the column's type.
+   */
   private Erasure.FileSearch search(Entity files) {
-    List<Marked> marked = marked(files, files.columns());
-    List<String> matches = new ArrayList<>(matches(marked));
-    marked.forEach(
+    List<SubjectColumn> subjectColumns = subjectColumns(files, files.columns());
+    List<String> matches = new ArrayList<>(matches(subjectColumns));
+    subjectColumns.forEach(
         each ->
             matches.add(
                 "(target."
@@ -339,15 +354,15 @@ public final class ErasureWriter {
                 + "\nGROUP BY 1\nORDER BY 1\nLIMIT 5"));
   }
 
-  private List<Marked> marked(Entity entity, List<Column> columns) {
-    List<Marked> marked = new ArrayList<>();
+  private List<SubjectColumn> subjectColumns(Entity entity, List<Column> columns) {
+    List<SubjectColumn> subjectColumns = new ArrayList<>();
     for (Column column : columns) {
       Map<List<String>, List<SqlType>> fields = new LinkedHashMap<>();
       model.subjects().of(entity.lineage(), column.key()).stream()
-          .filter(mark -> mark.subject().equals(subject))
+          .filter(label -> label.subject().equals(subject))
           .forEach(
-              mark ->
-                  fields.computeIfAbsent(mark.field(), any -> new ArrayList<>()).add(mark.type()));
+              label ->
+                  fields.computeIfAbsent(label.field(), any -> new ArrayList<>()).add(label.type()));
       fields.forEach(
           (field, types) ->
               Optional.ofNullable(
@@ -355,22 +370,23 @@ public final class ErasureWriter {
                           .get(Lists.concat(List.of(column.key()), field)))
                   .ifPresent(
                       type ->
-                          marked.add(
-                              new Marked(
+                          subjectColumns.add(
+                              new SubjectColumn(
                                   Lists.concat(List.of(column.name()), field),
                                   type.bare(),
                                   types))));
     }
-    return marked;
+    return subjectColumns;
   }
 
   /**
-   * Text such as {@code 007} is the person 7 where the subject is a number, and another one where
-   * it is text.
+   * The conditions on which a row matches an erased value. If the subject is declared on a number
+   * column, text is also compared as a number, so {@code 007} matches the person 7. If the subject
+   * is declared on a text column, those are two people.
    */
-  private static List<String> matches(List<Marked> marked) {
+  private static List<String> matches(List<SubjectColumn> subjectColumns) {
     List<String> matches = new ArrayList<>();
-    for (Marked each : marked) {
+    for (SubjectColumn each : subjectColumns) {
       String column = "target." + Quote.dottedName(each.path());
       matches.add(column + " = " + as(each.type(), "erased.value"));
       each.comparedAs().stream()

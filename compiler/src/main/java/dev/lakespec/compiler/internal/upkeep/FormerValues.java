@@ -12,15 +12,16 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * What one table remembers of a subject, beyond what the spec says today.
+ * The personal values of one subject that a table's mark records, beyond those that the current
+ * spec declares.
  *
  * @param inRows the personal values that older rows may hold
- * @param inOlderFiles those that have left the rows
+ * @param inOlderFiles the values that are gone from the rows, but may remain in older files
  */
 record FormerValues(List<Held> inRows, List<Held> inOlderFiles) {
   /**
-   * A remembered subject that is not among the spec's {@code known} ones may have been renamed to
-   * this one.
+   * {@code known} are the subjects of the current spec. A stored subject that is not among them may
+   * have been renamed to {@code subject}, so its values are included.
    */
   static FormerValues of(
       PersonalMemory stored, PersonalMemory spec, String subject, List<String> known) {
@@ -42,7 +43,10 @@ record FormerValues(List<Held> inRows, List<Held> inOlderFiles) {
         stored.olderFiles().stream().filter(concerns).toList());
   }
 
-  /** The spec's own rules cover a column that is still personal in the same or a stronger way. */
+  /**
+   * Whether the spec still declares the column personal in the same or a stronger way, so that the
+   * usual erasure covers it.
+   */
   private static boolean isKnown(Held held, PersonalMemory spec) {
     return held.kind() != Kind.ADDED
         && held.kind() != Kind.UNRELIABLE

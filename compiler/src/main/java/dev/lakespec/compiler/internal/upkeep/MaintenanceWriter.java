@@ -38,7 +38,7 @@ public final class MaintenanceWriter {
     return new MaintenancePlan(tables, leftToPipeline);
   }
 
-  /** For each of an entity's tables. */
+  /** The maintenance of each of an entity's tables. */
   private static List<Maintenance> of(Entity entity, Placement placement) {
     Set<String> personal = placement.model().personalColumns(entity);
     return new CatalogBuilder(placement)
@@ -50,7 +50,8 @@ public final class MaintenanceWriter {
   private static Maintenance of(Table table, Set<String> personal, Environment environment) {
     String name = table.name().sql();
     String zorder = table.mark(Marks.ZORDER);
-    // The catalog would show the least and greatest value of a personal column.
+    // Personal columns are not analyzed, since the catalog would show their minimum and maximum
+    // values.
     List<String> analyzed =
         Column.quotedNames(
             table.columns().stream()

@@ -14,7 +14,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** What the spec says is personal in each table, in the terms in which a table remembers it. */
+/**
+ * The columns of each table that the spec declares personal, as a {@link PersonalMemory}, the form
+ * in which a table's mark stores them.
+ */
 public final class PersonalColumns {
   private final Model model;
   private final Map<String, Reach> reaches = new TreeMap<>();
@@ -24,7 +27,7 @@ public final class PersonalColumns {
     model.subjects().names().forEach(subject -> reaches.put(subject, new Reach(model, subject)));
   }
 
-  /** For one of an entity's tables. */
+  /** The personal columns of one of an entity's tables. */
   public PersonalMemory of(Entity entity, EntityName table) {
     Lineage lineage = entity.lineage();
     Set<String> sensitive = Set.copyOf(model.sensitivity().of(lineage));

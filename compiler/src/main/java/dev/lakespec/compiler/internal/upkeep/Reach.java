@@ -32,24 +32,26 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What the erasure of one subject changes, and what it cannot reach although the person may be
- * there.
+ * Finds what the erasure of one subject changes, and the places that may hold the person's data but
+ * that it cannot clean. A <i>subject column</i> here is a column that identifies this subject.
  */
 final class Reach {
   private final Model model;
   private final String subject;
 
   /**
-   * The entities and EXTERNAL tables with the mark, and what is recomputed from them or views them.
+   * The names of the entities and EXTERNAL tables that have a subject column, and of the recomputed
+   * entities and views downstream of them.
    */
   private final Set<String> changed = new HashSet<>();
 
   /**
-   * The columns without the mark that a marked one is computed from, or that are computed from one.
+   * The columns that are not subject columns, but are computed from a subject column or are inputs
+   * to one.
    */
   private final Set<Lineages.Id> related = new HashSet<>();
 
-  /** Of those, the ones that a marked column is computed from. */
+  /** The {@link #related} columns that a subject column is computed from. */
   private final Set<Lineages.Id> sources;
 
   Reach(Model model, String subject) {
@@ -57,7 +59,7 @@ final class Reach {
     this.subject = subject;
     for (Lineage lineage : model.lineages().all()) {
       for (String key : lineage.columns().keySet()) {
-        if (isMarked(lineage, key)) {
+        if (isSubjectColumn(lineage, key)) {
           changed.add(lineage.name());
           relateSources(lineage, key);
         }
@@ -74,12 +76,12 @@ final class Reach {
           .filter(
               key ->
                   !lineage.marking().declassified().contains(key)
-                      && flowing(lineage, key)
+                      && valueOrigins(lineage, key)
                           .anyMatch(
                               origin ->
-                                  holdsMark(origin)
+                                  holdsSubject(origin)
                                       || derived.contains(model.lineages().idOf(origin))))
-          .filter(key -> !isMarked(lineage, key))
+          .filter(key -> !isSubjectColumn(lineage, key))
           .forEach(key -> derived.add(new Lineages.Id(lineage.name(), key)));
     }
     related.addAll(derived);
@@ -88,49 +90,55 @@ final class Reach {
   private void relateSources(Lineage start, String key) {
     Deque<Origin> open =
         new ArrayDeque<>(
-            flowing(start, key)
+            valueOrigins(start, key)
                 .filter(
                     origin ->
-                        marks(new Lineages.Id(start.name(), key))
-                            .anyMatch(mark -> Lists.startsWith(mark.field(), origin.into())))
+                        labelsOn(new Lineages.Id(start.name(), key))
+                            .anyMatch(label -> Lists.startsWith(label.field(), origin.into())))
                 .toList());
     while (!open.isEmpty()) {
       Origin origin = open.pop();
       Lineages.Id id = model.lineages().idOf(origin);
       Lineage source = model.lineages().byTable().get(origin.table());
-      if (source != null && !holdsMark(origin) && related.add(id)) {
-        flowing(source, id.column()).forEach(open::add);
+      if (source != null && !holdsSubject(origin) && related.add(id)) {
+        valueOrigins(source, id.column()).forEach(open::add);
       }
     }
   }
 
-  private static Stream<Origin> flowing(Lineage lineage, String key) {
+  private static Stream<Origin> valueOrigins(Lineage lineage, String key) {
     return lineage.of(key).stream().filter(origin -> origin.way() != Origin.Way.COUNTED);
   }
 
-  private Stream<Subjects.Mark> marks(Lineages.Id id) {
-    return model.subjects().of(id).stream().filter(mark -> mark.subject().equals(subject));
+  private Stream<Subjects.Mark> labelsOn(Lineages.Id id) {
+    return model.subjects().of(id).stream().filter(label -> label.subject().equals(subject));
   }
 
-  private boolean isMarked(Lineage lineage, String key) {
-    return marks(new Lineages.Id(lineage.name(), key)).findAny().isPresent();
+  private boolean isSubjectColumn(Lineage lineage, String key) {
+    return labelsOn(new Lineages.Id(lineage.name(), key)).findAny().isPresent();
   }
 
-  private boolean holdsMark(Origin origin) {
-    return marks(model.lineages().idOf(origin))
-        .anyMatch(mark -> Lists.startsWith(mark.field(), origin.field()));
+  private boolean holdsSubject(Origin origin) {
+    return labelsOn(model.lineages().idOf(origin))
+        .anyMatch(label -> Lists.startsWith(label.field(), origin.field()));
   }
 
   private static boolean isComputed(Entity entity) {
     return entity.kind() == EntityKind.RECOMPUTED || entity.kind() == EntityKind.VIEW;
   }
 
-  /** Whether a column without the mark is computed from a marked one, or into one. */
+  /**
+   * Whether a column is not a subject column, but is computed from a subject column or is an input
+   * to one.
+   */
   boolean isRelated(Lineage lineage, Column column) {
     return related.contains(new Lineages.Id(lineage.name(), column.key()));
   }
 
-  /** Whether it is computed into one, and so may name another person than its row's mark does. */
+  /**
+   * Whether a subject column is computed from this column. The column may then name another person
+   * than the subject column of its row does.
+   */
   boolean isSource(Lineage lineage, Column column) {
     return sources.contains(new Lineages.Id(lineage.name(), column.key()));
   }
@@ -168,7 +176,8 @@ final class Reach {
                 "have its owners remove the person, and erase again"));
       }
     }
-    // The columns of what is computed that come from a table which is not cleaned.
+    // The columns of recomputed entities and views whose values come from a table that the erasure
+    // does not clean.
     Set<Lineages.Id> stale = new HashSet<>();
     for (Entity entity : model.entities().values()) {
       Lineage lineage = entity.lineage();
@@ -178,10 +187,10 @@ final class Reach {
               key ->
                   recomputed
                       && lineage.columns().keySet().stream()
-                          .noneMatch(other -> isMarked(lineage, other)))
+                          .noneMatch(other -> isSubjectColumn(lineage, other)))
           .filter(
               key ->
-                  flowing(lineage, key)
+                  valueOrigins(lineage, key)
                       .map(model.lineages()::idOf)
                       .anyMatch(id -> stale.contains(id) || !changed.contains(id.owner())))
           .forEach(key -> stale.add(new Lineages.Id(lineage.name(), key)));
@@ -193,41 +202,45 @@ final class Reach {
                 .filter(key -> !recomputed || stale.contains(new Lineages.Id(lineage.name(), key)))
                 .toList();
         if (!personal.isEmpty()
-            && columns.stream().noneMatch(column -> isMarked(lineage, column.key()))) {
+            && columns.stream().noneMatch(column -> isSubjectColumn(lineage, column.key()))) {
           found.add(
               new Leftover(
                   table.toString(),
                   "it has personal values in "
                       + Quote.names(personal)
-                      + ", and no column with the mark",
-                  howToMark(lineage, personal)));
+                      + ", and no column is labelled SUBJECT for this subject",
+                  howToLabel(lineage, personal)));
         }
       }
-      remembered(entity).ifPresent(found::add);
+      leftoverInLoadState(entity).ifPresent(found::add);
       if (found.stream().noneMatch(each -> each.place().equals(entity.name().toString()))) {
-        unmarkedCopy(entity).ifPresent(found::add);
+        unlabelledCopy(entity).ifPresent(found::add);
       }
     }
     return found;
   }
 
-  /** A mark on a column that is shared with others, as after a union, would spread to those. */
-  private String howToMark(Lineage lineage, List<String> personal) {
-    String mark = "`SUBJECT " + Quote.name(subject) + "`";
+  /**
+   * The hint for a table that has no subject column. It warns if a column also takes values from
+   * elsewhere, as after a union, since a {@code SUBJECT} label on it would spread to those other
+   * sources.
+   */
+  private String howToLabel(Lineage lineage, List<String> personal) {
+    String label = "`SUBJECT " + Quote.name(subject) + "`";
     for (String key : personal) {
       List<Origin> copied =
           lineage.of(key).stream().filter(origin -> origin.way() == Origin.Way.COPY).toList();
-      Optional<Origin> other = copied.stream().filter(origin -> !holdsMark(origin)).findFirst();
-      if (other.isPresent() && copied.stream().anyMatch(this::holdsMark)) {
+      Optional<Origin> other = copied.stream().filter(origin -> !holdsSubject(origin)).findFirst();
+      if (other.isPresent() && copied.stream().anyMatch(this::holdsSubject)) {
         return Quote.name(key)
             + " also takes values from "
             + other.get()
             + ". If that identifies the same people, give it "
-            + mark
-            + "; if not, a mark would erase others, so select the person's value into a column of its own too, and refresh";
+            + label
+            + "; if not, that label would erase other people, so select the person's value into a column of its own too, and refresh";
       }
     }
-    return "give it " + mark + " on the column that identifies the person, and erase again";
+    return "give it " + label + " on the column that identifies the person, and erase again";
   }
 
   private List<String> personal(Lineage lineage, List<Column> columns) {
@@ -244,14 +257,15 @@ final class Reach {
   }
 
   /**
-   * A sensitive column is taken to be about the {@code others} whose marks its table has, unless it
-   * comes from a table with this subject's mark and none of theirs.
+   * Whether a sensitive column is about this subject. It is assumed to be about the {@code others},
+   * the subjects that its own table identifies, unless its values come from a table that identifies
+   * this subject and none of the others.
    */
   private boolean comesFromSubject(Lineage lineage, Column column, Set<String> others) {
     return model.sensitivity().pathTo(lineage, column.key()).stream()
         .map(origin -> requireNonNull(model.lineages().byTable().get(origin.table())))
         .map(source -> subjectsOn(source, source.columns().values()))
-        .anyMatch(marked -> marked.contains(subject) && Collections.disjoint(marked, others));
+        .anyMatch(identified -> identified.contains(subject) && Collections.disjoint(identified, others));
   }
 
   private Set<String> subjectsOn(Lineage lineage, Collection<Column> columns) {
@@ -260,8 +274,11 @@ final class Reach {
         .collect(toSet());
   }
 
-  /** A copy has its original's files whole, also if it lists none of the personal columns. */
-  private Optional<Leftover> unmarkedCopy(Entity entity) {
+  /**
+   * A leftover for a {@code COPY FROM} file set that has no subject column. It holds whole copies
+   * of the original files, even if it lists none of their personal columns.
+   */
+  private Optional<Leftover> unlabelledCopy(Entity entity) {
     return entity.withOriginals(model.entities()).stream()
         .skip(1)
         .filter(
@@ -276,11 +293,11 @@ final class Reach {
                     entity.name().toString(),
                     "it has whole copies of the files of "
                         + original.name()
-                        + ", and no column with the mark",
+                        + ", and no column is labelled SUBJECT for this subject",
                     "list the column that identifies the person there too, and erase again"));
   }
 
-  private Optional<Leftover> remembered(Entity entity) {
+  private Optional<Leftover> leftoverInLoadState(Entity entity) {
     String refresh =
         "once its sources are clean, run `lakespec run "
             + entity.name()
@@ -294,7 +311,7 @@ final class Reach {
     }
     if (entity.kind() == EntityKind.FILES
         && entity.storage().partitionedBy().stream()
-            .anyMatch(key -> isMarked(entity.lineage(), key.key()))) {
+            .anyMatch(key -> isSubjectColumn(entity.lineage(), key.key()))) {
       return Optional.of(
           new Leftover(
               "the lists of the files that were taken from " + entity.name(),
@@ -304,13 +321,13 @@ final class Reach {
     return entity.loading().mode() instanceof Merge merge
             && merge.deletion() != null
             && changes(entity)
-            && merge.keys().stream().noneMatch(key -> isMarked(entity.lineage(), key.key()))
+            && merge.keys().stream().noneMatch(key -> isSubjectColumn(entity.lineage(), key.key()))
             && !Collections.disjoint(
                 Column.index(merge.keys()).keySet(), model.sensitivity().of(entity.lineage()))
         ? Optional.of(
             new Leftover(
                 Companion.EVENTS.of(entity.name()).toString(),
-                "of a delete it keeps only the key, which is sensitive and lacks the mark",
+                "it keeps only the key of a delete event, and that key is sensitive but not labelled SUBJECT",
                 refresh))
         : Optional.empty();
   }

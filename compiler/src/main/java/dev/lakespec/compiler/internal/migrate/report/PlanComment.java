@@ -96,7 +96,7 @@ public final class PlanComment {
       if (!objects.isEmpty()) {
         String meaning =
             switch (risk) {
-              case DATA_LOSS -> "stored values go in ";
+              case DATA_LOSS -> "stored values are lost in ";
               case DATA_DEPENDENT -> "existing rows may not fit in ";
               case DOWNTIME -> "for a while, rows are missing in ";
               case BREAKS_READERS -> "a name, type, path or protocol changes in ";

@@ -87,7 +87,7 @@ public final class RowMapping {
                 + wanted.name()
                 + "` gives "
                 + type.get().sql()
-                + ", with fields that the column has not",
+                + ", with fields that the column does not have",
             "name the fields as the column does, with named_struct");
       }
       conversion =

@@ -142,7 +142,7 @@ final class Bundle {
             variable("runner_jar", "Where lakespec-runner.jar lies, such as in a volume", null));
   }
 
-  /** It waits for the task before it. */
+  /** Adds a task that depends on the task added before it. */
   private ObjectNode task(String key) {
     ObjectNode task = Json.object().put("task_key", key);
     if (!tasks.isEmpty()) {
@@ -164,7 +164,8 @@ final class Bundle {
   }
 
   /**
-   * A user's text, in which the bundle must substitute nothing. YAML's own quoting is the writer's.
+   * Escapes a user's text, so that the bundle substitutes no variable in it. The YAML writer does
+   * the quoting.
    */
   private static String text(String value) {
     return value.replace("${", "$${");

@@ -46,9 +46,10 @@ public class DatabricksFiles implements TargetFiles {
   }
 
   /**
-   * What a later plan may have to take off first is put on once, after all tables, and marked. Tags
-   * and grants are also given again at each run, with no mark, which would hide from a plan what
-   * must be revoked.
+   * Writes the governance statements. Keys, indexes and tags are added once, after all tables, and
+   * recorded in marks, since a later plan may have to remove them. Tags and grants are also applied
+   * at each run. Those statements write no mark, because an updated mark would hide from a plan
+   * what must be revoked.
    */
   private void addGovernance(JobWriter writer) {
     List<Definition> once = new ArrayList<>();
@@ -89,7 +90,8 @@ public class DatabricksFiles implements TargetFiles {
   }
 
   /**
-   * The functions of an entity's masks and row filter and, outside a pipeline, what puts them on.
+   * The functions of an entity's masks and row filter and, outside a pipeline, the statements that
+   * attach them to its tables.
    */
   @Override
   public List<Definition> afterTables(Entity entity) {

@@ -42,8 +42,8 @@ public class DatabricksTarget implements Target {
   }
 
   /**
-   * The environment's {@code conf.} keys are for the job's cluster. A SQL warehouse takes none of
-   * them.
+   * The environment's {@code conf.} keys are not sent over the connection. They are for the job's
+   * cluster, and a SQL warehouse accepts none of them.
    */
   @Override
   public EngineSpec engineOf(Environment environment) {

@@ -29,7 +29,10 @@ final class UnityCatalogCheck {
   private final Environment environment;
   private final List<Diagnostic> found = new ArrayList<>();
 
-  /** The names of keys, which are unique in a schema. */
+  /**
+   * Where each key is declared, by its layer and name. Unity Catalog requires the name of a key to
+   * be unique in its schema.
+   */
   private final Map<String, Span> keyNames = new HashMap<>();
 
   private UnityCatalogCheck(Model model, Environment environment) {
@@ -66,7 +69,7 @@ final class UnityCatalogCheck {
     if (other != null) {
       refuse(
           syntax.keywords(),
-          "a schema has one key named `" + key.name() + "`",
+          "a schema can have only one key named `" + key.name() + "`",
           "rename it; the other is at " + other);
     }
     if (key.target() instanceof Relation.Own target) {
@@ -82,7 +85,7 @@ final class UnityCatalogCheck {
                           .equals(referred))) {
         refuse(
             requireNonNull(syntax.target()).span(),
-            "a foreign key refers to a primary key",
+            "a foreign key must refer to a primary key",
             "give `" + target + "` one on these columns, or use an ASSERTION");
       }
     } else if (syntax.kind() == KeyKind.PRIMARY) {
@@ -94,7 +97,7 @@ final class UnityCatalogCheck {
               name ->
                   refuse(
                       name.span(),
-                      "the columns of a primary key are NOT NULL",
+                      "the columns of a primary key must be NOT NULL",
                       "list `"
                           + name.text()
                           + "` with NOT NULL, or write UNIQUE, which is only audited"));
@@ -115,7 +118,7 @@ final class UnityCatalogCheck {
               column ->
                   refuse(
                       policy.span(),
-                      "no mask goes on a column that another is generated from",
+                      "a column cannot be masked if another column is generated from it",
                       "compute `" + column.name() + "` in the query"));
     }
   }

@@ -30,8 +30,8 @@ sealed interface Dataset {
   }
 
   /**
-   * An expectation of the pipeline's own. Its condition is never NULL, since Databricks does not
-   * say how it counts NULL.
+   * An expectation that the pipeline evaluates itself. Its condition is never NULL, since
+   * Databricks does not document how it counts NULL.
    */
   record Expect(String name, String condition, Action action, List<String> notes) {}
 
@@ -54,7 +54,10 @@ sealed interface Dataset {
     }
   }
 
-  /** A streaming table or a materialized view that only the pipeline sees. Its name is SQL. */
+  /**
+   * A streaming table or a materialized view that only the pipeline sees. {@code name} is already
+   * quoted for SQL.
+   */
   record PrivateTable(
       String name,
       String purpose,
@@ -84,7 +87,8 @@ sealed interface Dataset {
   }
 
   /**
-   * A flow that merges the events of a view into a table. Its columns are SQL.
+   * A flow that merges the events of a view into a table. Its column names are already quoted for
+   * SQL.
    *
    * @param deleteWhen null if no event is a delete
    * @param trackedInHistory empty if the table keeps no history

@@ -100,7 +100,10 @@ public final class DatasetWriter {
     return datasets;
   }
 
-  /** {@code AUTO CDC} reads from a named view, and remembers the events itself. */
+  /**
+   * The datasets of a merged entity. {@code AUTO CDC} reads from a named view and stores the events
+   * itself, so there is no events table.
+   */
   private List<Dataset> merged(Table table, Merge merge, RoutedRows rows) {
     String events = PrivateNames.of(entity.name(), "events");
     List<String> items =
@@ -133,8 +136,8 @@ public final class DatasetWriter {
   }
 
   /**
-   * The pipeline only counts these expectations, unless they fail the update. The queries that read
-   * the table route its rows.
+   * The private table of checked rows. Its expectations only count violations, except those that
+   * fail the update. The queries that read this table route its rows.
    */
   private Dataset checkedRows(String name, String query) {
     List<Dataset.Expect> expectations =

@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a pipeline owns, with marks that say how each table is loaded. These marks are only
- * compared, and never stored.
+ * The tables and views that a pipeline owns, with marks that say how each table is loaded. These
+ * marks are only compared, and never stored.
  */
 final class PipelineCatalog {
   private PipelineCatalog() {}
@@ -31,7 +31,7 @@ final class PipelineCatalog {
     for (Entity entity : placement.model().entities().values()) {
       if (placement.environment().isInPipeline(entity)) {
         views.addAll(objects.views(entity));
-        // AUTO CDC remembers the events of a merge itself.
+        // AUTO CDC stores the events of a merge itself, so a pipeline has no events table.
         ObjectName events =
             entity.has(Companion.EVENTS)
                 ? placement.nameOf(Companion.EVENTS.of(entity.name()))

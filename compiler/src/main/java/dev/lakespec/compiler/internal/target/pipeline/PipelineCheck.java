@@ -48,7 +48,10 @@ final class PipelineCheck {
     return check.found;
   }
 
-  /** Without the option, a footer would load as rows. */
+  /**
+   * Refuses the option that skips footer rows. {@code read_files} lacks it, and would load the
+   * footer as rows.
+   */
   private void checkFileOptions(Entity entity) {
     for (Setting option : entity.storage().options()) {
       if (option.key().value().equalsIgnoreCase(FileOptions.SKIP_FOOTER_ROWS)
@@ -97,13 +100,13 @@ final class PipelineCheck {
           .anyMatch(at -> sql.is(at, "pivot") && sql.is(sql.next(at), "("))) {
         refuse(
             query.span(),
-            "a query takes no PIVOT",
+            "a query cannot use PIVOT",
             "aggregate with FILTER (WHERE ...) for each column");
       }
     }
   }
 
-  /** Reports the entity with which a pipeline has more datasets than Databricks allows. */
+  /** Reports the first entity that takes the pipeline over Databricks' limit on datasets. */
   private Optional<Diagnostic> checkSize() {
     int datasets = 0;
     for (Entity entity : model.entities().values()) {

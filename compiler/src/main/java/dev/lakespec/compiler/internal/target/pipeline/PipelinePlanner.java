@@ -38,7 +38,10 @@ public final class PipelinePlanner {
 
   private PipelinePlanner() {}
 
-  /** A plan for the plain tables, with what changes from one {@link PipelineCatalog} to another. */
+  /**
+   * Extends the plan for the tables outside the pipeline with the changes from one {@link
+   * PipelineCatalog} to another.
+   */
   static Plan extend(
       PlanBuilder.Result planned, Catalog from, Catalog to, List<Refusal> leaks, String lake) {
     Plan plain = planned.plan();
@@ -186,7 +189,10 @@ public final class PipelinePlanner {
     }
   }
 
-  /** A materialized view is recomputed as it needs, and loses nothing. */
+  /**
+   * Notes that a streaming table needs a full refresh. A materialized view never does, since the
+   * pipeline recomputes it without loss.
+   */
   private void needsRefresh(Table table, String reason) {
     if (!table.isRecomputed()) {
       boolean refused = "false".equalsIgnoreCase(table.mark(FullRefresh.RESET_ALLOWED));

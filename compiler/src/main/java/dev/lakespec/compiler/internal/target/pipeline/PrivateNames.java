@@ -16,14 +16,15 @@ import java.util.Map;
 public final class PrivateNames {
   private PrivateNames() {}
 
-  /** As SQL. */
+  /** The name of one of an entity's private datasets or flows, quoted for SQL. */
   public static String of(EntityName entity, String suffix) {
     return Quote.name(entity.layer() + "__" + entity.name() + "__" + suffix);
   }
 
   /**
-   * Refuses two entities such as {@code a__b.c} and {@code a.b__c}. Numbering them would rename a
-   * stored table whenever such an entity is added or removed.
+   * Refuses two entities whose private names would be equal, such as {@code a__b.c} and {@code
+   * a.b__c}. Numbering the names instead would rename a stored table whenever such an entity is
+   * added or removed.
    */
   static List<Diagnostic> check(Model model, Environment environment) {
     Map<String, EntityName> owners = new HashMap<>();

@@ -24,7 +24,7 @@ import java.util.Map;
 /** Reads file sets as Databricks does, with {@code read_files}. */
 record ReadFiles(Query query, Placement placement) implements FileSetReader {
 
-  /** The query with a call in place of each file set. */
+  /** The query with a call of {@code read_files} in place of each file set. */
   static String bind(Query query, boolean merged, Placement placement) {
     return new QueryBinder(query, merged, placement).sql(new ReadFiles(query, placement));
   }
@@ -35,8 +35,8 @@ record ReadFiles(Query query, Placement placement) implements FileSetReader {
   }
 
   /**
-   * {@code read_files} knows no patterns of folders, so a subquery takes the values out of each
-   * file's path.
+   * {@code read_files} does not support folder patterns, so a subquery extracts the partition
+   * values from each file's path.
    */
   @Override
   public boolean isSubquery(Entity files) {
@@ -92,8 +92,11 @@ record ReadFiles(Query query, Placement placement) implements FileSetReader {
                 + ") IS NULL"));
   }
 
-  /** {@code elsewhere} are the partition columns that the call does not read. */
-  private String call(Entity files, List<Column> columns, List<Name> elsewhere) {
+  /**
+   * The call of {@code read_files}. {@code takenFromPath} are the partition columns that the caller
+   * extracts from the path, and that the call must not read.
+   */
+  private String call(Entity files, List<Column> columns, List<Name> takenFromPath) {
     List<String> arguments =
         new ArrayList<>(
             List.of(
@@ -110,14 +113,15 @@ record ReadFiles(Query query, Placement placement) implements FileSetReader {
     options.put(
         "partitionColumns",
         files.storage().partitionedBy().stream()
-            .filter(name -> !elsewhere.contains(name))
+            .filter(name -> !takenFromPath.contains(name))
             .map(Name::text)
             .collect(joining(",")));
     if (query.rescued().contains(files.name())) {
       options.remove("mode");
       options.put("rescuedDataColumn", FileSource.RESCUED_DATA);
     } else {
-      // Without it, `*` would include _rescued_data, and rows that do not fit would pass.
+      // Without this option, `*` would include _rescued_data, and rows that do not fit the schema
+      // would be accepted.
       options.put("schemaEvolutionMode", "none");
     }
     options.forEach(

@@ -10,7 +10,7 @@ import java.util.List;
 
 /** Every target. A new target is one more entry here. */
 public final class Targets {
-  /** The first is the default. */
+  /** The first target is the default. */
   private static final List<Target> ALL =
       List.of(new SparkTarget(), new DatabricksTarget(), new PipelineTarget());
 
