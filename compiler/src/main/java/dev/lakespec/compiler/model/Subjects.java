@@ -75,7 +75,8 @@ public final class Subjects {
       for (Mark label : of(lineages.idOf(origin))) {
         if (origin.way() == Origin.Way.COPY && Lists.startsWith(label.field(), origin.field())) {
           Mark here =
-              label.at(Lists.concat(origin.into(), Lists.from(label.field(), origin.field().size())));
+              label.at(
+                  Lists.concat(origin.into(), Lists.from(label.field(), origin.field().size())));
           if (feeding(lineage, key, here)
               .allMatch(each -> each.way() == Origin.Way.COPY && has(each, before(each, here)))) {
             add(new Lineages.Id(lineage.name(), key), here);
@@ -104,7 +105,8 @@ public final class Subjects {
   private boolean has(Origin origin, Mark wanted) {
     return of(lineages.idOf(origin)).stream()
         .anyMatch(
-            label -> label.subject().equals(wanted.subject()) && label.field().equals(wanted.field()));
+            label ->
+                label.subject().equals(wanted.subject()) && label.field().equals(wanted.field()));
   }
 
   private void add(Lineages.Id id, Mark label) {

@@ -30,7 +30,8 @@ final class EntityNames {
         .forEach(table -> named.put(freeName(table.name, named), table));
     named.forEach(
         (name, table) -> {
-          if (!hasSameName(table.name, name) && !(isFolder(table) && name.equals(plain(table.name)))) {
+          if (!hasSameName(table.name, name)
+              && !(isFolder(table) && name.equals(plain(table.name)))) {
             table.notice("the entity has another name than its table, `" + table.name + "`");
           }
           List<TableKey> keys =

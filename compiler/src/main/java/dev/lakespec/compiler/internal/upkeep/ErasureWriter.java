@@ -93,7 +93,8 @@ public final class ErasureWriter {
     Set<EntityName> cleaned = new HashSet<>();
     for (Entity entity : model.entities().values()) {
       boolean changes = reach.changes(entity);
-      boolean hasFormerValues = entity.tables().stream().anyMatch(table -> !formerIn(table).isEmpty());
+      boolean hasFormerValues =
+          entity.tables().stream().anyMatch(table -> !formerIn(table).isEmpty());
       boolean streamsCleaned =
           entity.reads().stream()
               .anyMatch(
@@ -237,7 +238,9 @@ public final class ErasureWriter {
     return new Erasure.Cleaning(
         name,
         !subjectColumns.isEmpty() && isAppendOnly(entity, table),
-        subjectColumns.isEmpty() ? null : "SELECT count(*)\nFROM " + target + "LEFT SEMI JOIN " + join,
+        subjectColumns.isEmpty()
+            ? null
+            : "SELECT count(*)\nFROM " + target + "LEFT SEMI JOIN " + join,
         subjectColumns.isEmpty() ? List.of() : delete,
         doubts(entity, table, subjectColumns),
         List.of(
@@ -251,7 +254,8 @@ public final class ErasureWriter {
         formerIn(table).columnsEver(Kind.SENSITIVE, Kind.SOURCE));
   }
 
-  private List<Erasure.Doubt> doubts(Entity entity, EntityName table, List<SubjectColumn> subjectColumns) {
+  private List<Erasure.Doubt> doubts(
+      Entity entity, EntityName table, List<SubjectColumn> subjectColumns) {
     String target = placement.nameOf(table).sql() + " AS target\n";
     List<String> formerSubjectColumns = formerIn(table).columns(Kind.SUBJECT);
     List<Erasure.Doubt> doubts = new ArrayList<>();
@@ -298,7 +302,8 @@ public final class ErasureWriter {
             + "LEFT ANTI JOIN "
             + Erasure.VALUES
             + " AS erased\n"
-            + SqlFormat.condition("ON", "OR", subjectColumns.isEmpty() ? List.of("false") : matches(subjectColumns))
+            + SqlFormat.condition(
+                "ON", "OR", subjectColumns.isEmpty() ? List.of("false") : matches(subjectColumns))
             + "\nLEFT SEMI JOIN "
             + Erasure.VALUES
             + " AS erased\n"
@@ -362,7 +367,9 @@ public final class ErasureWriter {
           .filter(label -> label.subject().equals(subject))
           .forEach(
               label ->
-                  fields.computeIfAbsent(label.field(), any -> new ArrayList<>()).add(label.type()));
+                  fields
+                      .computeIfAbsent(label.field(), any -> new ArrayList<>())
+                      .add(label.type()));
       fields.forEach(
           (field, types) ->
               Optional.ofNullable(

@@ -265,7 +265,8 @@ final class Reach {
     return model.sensitivity().pathTo(lineage, column.key()).stream()
         .map(origin -> requireNonNull(model.lineages().byTable().get(origin.table())))
         .map(source -> subjectsOn(source, source.columns().values()))
-        .anyMatch(identified -> identified.contains(subject) && Collections.disjoint(identified, others));
+        .anyMatch(
+            identified -> identified.contains(subject) && Collections.disjoint(identified, others));
   }
 
   private Set<String> subjectsOn(Lineage lineage, Collection<Column> columns) {

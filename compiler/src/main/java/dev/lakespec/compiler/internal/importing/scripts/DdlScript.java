@@ -102,7 +102,8 @@ public final class DdlScript {
               + (head.contains("streaming") ? "streaming table" : "materialized view")
               + " is imported as a plain table; give the entity its query to have it loaded");
     }
-    if (ifNotExists && known.find(table.name).filter(old -> !dropped.containsKey(old)).isPresent()) {
+    if (ifNotExists
+        && known.find(table.name).filter(old -> !dropped.containsKey(old)).isPresent()) {
       throw new LeftOut("an earlier statement has created that table");
     }
     replace(table, statement);

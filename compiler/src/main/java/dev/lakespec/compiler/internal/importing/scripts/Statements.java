@@ -87,7 +87,8 @@ final class Statements {
 
   private static boolean startsStatement(Tokens sql, int at) {
     int previous = sql.previous(at);
-    if (!FIRST_WORDS.contains(sql.get(at).key()) || CONTINUING_WORDS.contains(sql.get(previous).key())) {
+    if (!FIRST_WORDS.contains(sql.get(at).key())
+        || CONTINUING_WORDS.contains(sql.get(previous).key())) {
       return false;
     }
     String head = head(sql, at);

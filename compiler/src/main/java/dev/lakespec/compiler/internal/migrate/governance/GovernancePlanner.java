@@ -104,7 +104,8 @@ public final class GovernancePlanner {
           .forEach(
               (old, had) -> {
                 ObjectName name = newNames.getOrDefault(old, old);
-                List<Rule> removed = had.of(kind).stream().filter(rule -> mustBeRemoved(rule, old)).toList();
+                List<Rule> removed =
+                    had.of(kind).stream().filter(rule -> mustBeRemoved(rule, old)).toList();
                 List<Rule> staying =
                     had.of(kind).stream().filter(rule -> !removed.contains(rule)).toList();
                 kept.put(name, recreated.contains(name) ? List.of() : staying);
@@ -193,7 +194,8 @@ public final class GovernancePlanner {
 
   private boolean losesPrimaryKey(ObjectName table) {
     Governance had = from.governance().get(table);
-    return had != null && had.of(Kind.PRIMARY_KEY).stream().anyMatch(key -> mustBeRemoved(key, table));
+    return had != null
+        && had.of(Kind.PRIMARY_KEY).stream().anyMatch(key -> mustBeRemoved(key, table));
   }
 
   private static Step step(

@@ -94,7 +94,8 @@ final class HistoryPlanner {
    * The existing columns that the query starts to give, and for which the stored events have no
    * value. A rebuild sets them to NULL in old versions.
    */
-  private static List<String> columnsMissingFromEvents(Differ.Diff diff, ObjectName table, ObjectName events) {
+  private static List<String> columnsMissingFromEvents(
+      Differ.Diff diff, ObjectName table, ObjectName events) {
     return diff.reshapeOf(events).stream()
         .flatMap(
             reshape ->

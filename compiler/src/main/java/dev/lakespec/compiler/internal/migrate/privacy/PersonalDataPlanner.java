@@ -253,7 +253,8 @@ public final class PersonalDataPlanner {
                         earlier.name(), both, "remember which columns have held personal data"));
               } else if (!earlier.registered() && isNew) {
                 last.add(
-                    remember(name, outcome.after(), "remember which columns have held personal data"));
+                    remember(
+                        name, outcome.after(), "remember which columns have held personal data"));
               }
               if (!afterPlan.equals(outcome.after())) {
                 last.add(remember(name, afterPlan, "note that its older files stayed behind"));

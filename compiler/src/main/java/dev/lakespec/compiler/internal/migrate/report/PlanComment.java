@@ -287,7 +287,8 @@ public final class PlanComment {
 
   private static String names(List<String> names) {
     List<String> shown =
-        within(MAX_BYTES_FOR_A_LIST, names.stream().map(Markdown::code).toList(), name -> name + ", ");
+        within(
+            MAX_BYTES_FOR_A_LIST, names.stream().map(Markdown::code).toList(), name -> name + ", ");
     return String.join(", ", shown)
         + (shown.size() < names.size() ? " and " + more(names.size() - shown.size()) : "");
   }
