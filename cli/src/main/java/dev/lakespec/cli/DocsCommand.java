@@ -30,7 +30,7 @@ final class DocsCommand extends ProjectCommand {
         .out()
         .println(
             OwnedFiles.write(
-                    target, new OwnedText(DeepStack.call(() -> Site.of(deployment)), Site.MARK))
+                    target, new OwnedText(DeepStack.call(() -> Site.of(deployment)), Site.HEADER))
                 + " Open "
                 + target.resolve("index.html").normalize()
                 + " in a browser.");

@@ -45,7 +45,7 @@ final class ExplainCommand extends ProjectCommand {
                 + ":\n\n"
                 + example.wrong().indent(4)
                 + "\nThis one does not:\n\n"
-                + example.mended().indent(4));
+                + example.corrected().indent(4));
     return ExitStatus.DONE;
   }
 

@@ -122,7 +122,7 @@ class OfflineCommandsTest {
     for (Code code : Code.values()) {
       assertThat(project.run("explain", code.id()).ok().out())
           .startsWith(code.id() + ": ")
-          .contains(Example.of(code).mended().indent(4));
+          .contains(Example.of(code).corrected().indent(4));
     }
   }
 

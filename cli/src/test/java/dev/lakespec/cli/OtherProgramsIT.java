@@ -50,11 +50,12 @@ class OtherProgramsIT {
 
   @Test
   void theWorkflowOfInitPassesActionlint(@TempDir Path scratch) throws Exception {
-    project.run("init").ok();
+    TestProject fresh = TestProject.offline(scratch.resolve("new"));
+    fresh.run("init").ok();
     Tools.run(
             new ProcessBuilder(
                 Tools.onPath("actionlint").toString(),
-                project.folder.resolve(".github/workflows/lakespec.yml").toString()),
+                fresh.folder.resolve(".github/workflows/lakespec.yml").toString()),
             scratch)
         .ok();
   }

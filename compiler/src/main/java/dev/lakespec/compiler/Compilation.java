@@ -180,6 +180,6 @@ public final class Compilation {
   /** The source of a Java record for each entity, by its path. */
   @Unstable
   public OwnedText bindings(String javaPackage) {
-    return new OwnedText(Bindings.of(model(), javaPackage), Bindings.MARK);
+    return new OwnedText(Bindings.of(model(), javaPackage), Bindings.HEADER);
   }
 }

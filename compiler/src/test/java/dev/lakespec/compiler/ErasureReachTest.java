@@ -19,12 +19,13 @@ class ErasureReachTest {
     return Specs.deployed("LAYER r;" + spec).erasure("person", Catalog.EMPTY);
   }
 
-  private static List<String> marked(Erasure erasure) {
+  private static List<String> subjectColumns(Erasure erasure) {
     return erasure.targets().stream()
         .flatMap(target -> target.tables().stream())
         .flatMap(
             table ->
-                table.marked().stream().map(path -> table.table() + "." + String.join(".", path)))
+                table.subjectPaths().stream()
+                    .map(path -> table.table() + "." + String.join(".", path)))
         .toList();
   }
 
@@ -41,7 +42,7 @@ class ErasureReachTest {
         ENTITY r.packed AS SELECT struct(who) AS s, CAST(who AS BOOLEAN) AS known FROM v;
         ENTITY r.total AS SELECT count(*) AS n FROM plans;
         """);
-    assertThat(marked(erasure))
+    assertThat(subjectColumns(erasure))
         .containsExactly(
             "r.events.after.id", "r.people.id", "r.sibling.payload.id", "r.packed.s.who");
     assertThat(erasure.leftovers()).isEmpty();
@@ -59,7 +60,7 @@ class ErasureReachTest {
         ENTITY r.firms (id INT);
         ENTITY r.parties AS SELECT id FROM STREAM people UNION ALL SELECT id FROM STREAM firms;
         """);
-    assertThat(marked(erasure)).containsExactly("r.people.id");
+    assertThat(subjectColumns(erasure)).containsExactly("r.people.id");
     assertThat(erasure.leftovers()).extracting(Leftover::place).containsExactly("r.parties");
     assertThat(erasure.leftovers().get(0).remedy())
         .contains("from r.firms.id", "would erase other people");

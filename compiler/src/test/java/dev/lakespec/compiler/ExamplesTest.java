@@ -22,6 +22,6 @@ class ExamplesTest {
     assertThat(Specs.check(Map.of("a.lake", example.wrong().getBytes(saved))).diagnostics())
         .extracting(Diagnostic::code)
         .containsOnly(code);
-    Specs.valid(example.mended());
+    Specs.valid(example.corrected());
   }
 }

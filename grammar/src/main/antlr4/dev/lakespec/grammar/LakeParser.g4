@@ -48,7 +48,7 @@ entityClause
   | FORMAT name (OPTIONS properties)?                                                 #fileFormat
   | COPY FROM dottedName                                                              #copyFrom
   | CONFORM action?                                                                   #conform
-  | QUARANTINE TO layout=(TABLE | FLAG | SPLIT)                                       #quarantineTo
+  | QUARANTINE TO quarantineMode=(TABLE | FLAG | SPLIT)                               #quarantineTo
   | UNCHECKED READS dottedNames                                                       #uncheckedReads
   | MERGE BY names (SEQUENCE BY names (DELETE WHEN expression)? (HISTORY (ON names)?)?)?  #mergeBy
   | ROW FILTER expression                                                             #rowFilter

@@ -6,7 +6,7 @@ import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.stored.JobReader;
 import dev.lakespec.program.stored.StoredJob;
 import dev.lakespec.program.text.Json;
-import dev.lakespec.runtime.job.JobSteps;
+import dev.lakespec.runtime.job.JobTasks;
 import dev.lakespec.runtime.report.OutcomeJson;
 import dev.lakespec.runtime.report.Results;
 import java.io.IOException;
@@ -23,7 +23,7 @@ import org.apache.spark.sql.SparkSession;
  */
 public final class Main {
   private static final String USAGE =
-      "the arguments are STEP[,STEP...] generated/<env> [--full-refresh --allow=data-loss] [SELECTOR...], and a step is ddl, load or assertions";
+      "the arguments are TASK[,TASK...] generated/<env> [--full-refresh --allow=data-loss] [SELECTOR...], and a task is ddl, load or assertions";
 
   private Main() {}
 
@@ -54,8 +54,8 @@ public final class Main {
       Path folder = Path.of(arguments.get(1)).toAbsolutePath().normalize();
       StoredJob stored = JobReader.read(folder.toString(), path -> text(folder.resolve(path)));
       Selection selection = Selection.of(arguments.subList(2, arguments.size()), stored.job());
-      JobSteps job =
-          new JobSteps(stored, session.get(), folder.resolve("../..").normalize().toString());
+      JobTasks job =
+          new JobTasks(stored, session.get(), folder.resolve("../..").normalize().toString());
       for (String task : tasks) {
         switch (task) {
           case "ddl" -> job.define(out::println);

@@ -130,7 +130,7 @@ final class EntityPages {
         model.sensitivity().pathTo(lineage, column.key()).stream()
             .map(Origin::toString)
             .collect(joining(" → ")),
-        lineage.marking().declassified().contains(column.key()),
+        lineage.labels().declassified().contains(column.key()),
         model.subjects().namesOn(lineage, column.key()));
   }
 

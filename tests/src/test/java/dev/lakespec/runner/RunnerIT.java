@@ -33,11 +33,11 @@ class RunnerIT {
 
   private TestProject project;
 
-  private String run(String steps, String... more) {
+  private String run(String tasks, String... more) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     Main.run(
         Lists.concat(
-            List.of(steps, project.folder.resolve("generated/job").toString()), List.of(more)),
+            List.of(tasks, project.folder.resolve("generated/job").toString()), List.of(more)),
         () -> SharedSpark.session().newSession(),
         new PrintStream(out, true, UTF_8));
     return out.toString(UTF_8);
@@ -48,8 +48,8 @@ class RunnerIT {
     project = SharedSpark.project(folder).spec(SPEC).write("in/1.csv", "id\n1\n1\n");
     assertThatThrownBy(() -> run("load")).hasMessageContaining("manifest.json: no such file");
     project.run("compile").ok();
-    assertThatThrownBy(() -> run("lod")).hasMessageContaining("a step is ddl, load or assertions");
-    assertThatThrownBy(() -> run("load")).hasMessageContaining("run the step `ddl` first");
+    assertThatThrownBy(() -> run("lod")).hasMessageContaining("a task is ddl, load or assertions");
+    assertThatThrownBy(() -> run("load")).hasMessageContaining("run the task `ddl` first");
     assertThat(run("ddl,load")).contains("defined r.t", "the key `t_pk` is violated");
 
     for (List<String> edit :

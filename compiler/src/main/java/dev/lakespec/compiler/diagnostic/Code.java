@@ -83,7 +83,7 @@ public enum Code {
   CLAUSES(
       504,
       "The clause excludes another one, needs another one, or means nothing on this kind of entity."),
-  ARRANGEMENT(505, "Delta cannot partition or cluster the table by these columns."),
+  LAYOUT(505, "Delta cannot partition or cluster the table by these columns."),
   PROPERTY(
       506,
       "The table property or file option is unknown, reserved, or has a value that the engine would refuse."),

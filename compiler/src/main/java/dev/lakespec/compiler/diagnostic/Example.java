@@ -6,9 +6,9 @@ import java.util.regex.Pattern;
 
 /**
  * The example for a diagnostic code: a complete spec that causes the diagnostic ({@code wrong}),
- * and the same spec with the mistake fixed ({@code mended}).
+ * and the same spec with the mistake fixed ({@code corrected}).
  */
-public record Example(String title, String wrong, String mended) {
+public record Example(String title, String wrong, String corrected) {
   private static final String ALL = Resources.text(Example.class, "examples.txt").orElseThrow();
 
   public static Example of(Code code) {

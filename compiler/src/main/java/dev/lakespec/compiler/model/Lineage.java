@@ -13,7 +13,7 @@ import java.util.Map;
  * @param origins the origins of each column, by the column's name in lower case
  */
 public record Lineage(
-    String name, Map<String, Column> columns, Map<String, List<Origin>> origins, Marking marking) {
+    String name, Map<String, Column> columns, Map<String, List<Origin>> origins, Labels labels) {
   public List<Origin> of(String columnKey) {
     return origins.getOrDefault(columnKey, List.of());
   }

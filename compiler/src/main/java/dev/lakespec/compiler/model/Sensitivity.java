@@ -24,7 +24,7 @@ public final class Sensitivity {
     this.lineages = lineages;
     for (Lineage lineage : lineages.all()) {
       lineage
-          .marking()
+          .labels()
           .sensitive()
           .forEach(key -> reached.add(new Lineages.Id(lineage.name(), key)));
       // Repeat until nothing is added, since a generated or backfilled column may be computed from
@@ -39,7 +39,7 @@ public final class Sensitivity {
       lineage.origins().keySet().stream()
           .filter(
               key ->
-                  lineage.marking().sensitive().contains(key)
+                  lineage.labels().sensitive().contains(key)
                       || feeding.contains(new Lineages.Id(lineage.name(), key)))
           .flatMap(key -> lineage.of(key).stream())
           .filter(origin -> origin.way() != Origin.Way.COUNTED)
@@ -50,7 +50,7 @@ public final class Sensitivity {
 
   private void follow(Lineage lineage, String key) {
     Lineages.Id id = new Lineages.Id(lineage.name(), key);
-    if (!reached.contains(id) && !lineage.marking().declassified().contains(key)) {
+    if (!reached.contains(id) && !lineage.labels().declassified().contains(key)) {
       lineage.of(key).stream()
           .filter(this::carries)
           .findFirst()

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 public final class Subjects {
   private final Lineages lineages;
-  private final Map<Lineages.Id, Set<Mark>> labels = new HashMap<>();
+  private final Map<Lineages.Id, Set<Identifier>> labels = new HashMap<>();
 
   /**
    * A column, or a struct field of it, that identifies a person.
@@ -29,9 +29,9 @@ public final class Subjects {
    * @param type the type of the column that has the {@code SUBJECT} label; values are compared in
    *     this type
    */
-  public record Mark(String subject, List<String> field, SqlType type) {
-    private Mark at(List<String> other) {
-      return new Mark(subject, other, type);
+  public record Identifier(String subject, List<String> field, SqlType type) {
+    private Identifier at(List<String> other) {
+      return new Identifier(subject, other, type);
     }
   }
 
@@ -39,7 +39,7 @@ public final class Subjects {
     this.lineages = lineages;
     for (Lineage lineage : lineages.all()) {
       lineage
-          .marking()
+          .labels()
           .subjects()
           .forEach(
               (key, subject) ->
@@ -48,7 +48,7 @@ public final class Subjects {
                           column ->
                               add(
                                   new Lineages.Id(lineage.name(), key),
-                                  new Mark(subject.key(), List.of(), column.type().bare()))));
+                                  new Identifier(subject.key(), List.of(), column.type().bare()))));
     }
     for (int at = lineages.all().size() - 1; at >= 0; at--) {
       spreadUp(lineages.all().get(at));
@@ -62,7 +62,7 @@ public final class Subjects {
 
   private void spreadUp(Lineage lineage) {
     for (String key : lineage.origins().keySet()) {
-      for (Mark label : of(lineage, key)) {
+      for (Identifier label : of(lineage, key)) {
         feeding(lineage, key, label)
             .filter(origin -> origin.way() == Origin.Way.COPY)
             .forEach(origin -> add(lineages.idOf(origin), before(origin, label)));
@@ -72,9 +72,9 @@ public final class Subjects {
 
   private void spreadDown(Lineage lineage, String key) {
     for (Origin origin : lineage.of(key)) {
-      for (Mark label : of(lineages.idOf(origin))) {
+      for (Identifier label : of(lineages.idOf(origin))) {
         if (origin.way() == Origin.Way.COPY && Lists.startsWith(label.field(), origin.field())) {
-          Mark here =
+          Identifier here =
               label.at(
                   Lists.concat(origin.into(), Lists.from(label.field(), origin.field().size())));
           if (feeding(lineage, key, here)
@@ -90,7 +90,7 @@ public final class Subjects {
    * The origins in other tables from which the labelled column or field gets its values. Origins in
    * the same table are left out, since a backfill only converts values that are already there.
    */
-  private static Stream<Origin> feeding(Lineage lineage, String key, Mark label) {
+  private static Stream<Origin> feeding(Lineage lineage, String key, Identifier label) {
     return lineage.of(key).stream()
         .filter(
             origin ->
@@ -98,32 +98,32 @@ public final class Subjects {
                     && Lists.startsWith(label.field(), origin.into()));
   }
 
-  private static Mark before(Origin origin, Mark label) {
+  private static Identifier before(Origin origin, Identifier label) {
     return label.at(Lists.concat(origin.field(), Lists.from(label.field(), origin.into().size())));
   }
 
-  private boolean has(Origin origin, Mark wanted) {
+  private boolean has(Origin origin, Identifier wanted) {
     return of(lineages.idOf(origin)).stream()
         .anyMatch(
             label ->
                 label.subject().equals(wanted.subject()) && label.field().equals(wanted.field()));
   }
 
-  private void add(Lineages.Id id, Mark label) {
+  private void add(Lineages.Id id, Identifier label) {
     labels.computeIfAbsent(id, any -> new LinkedHashSet<>()).add(label);
   }
 
-  public List<Mark> of(Lineages.Id id) {
+  public List<Identifier> of(Lineages.Id id) {
     return List.copyOf(labels.getOrDefault(id, Set.of()));
   }
 
-  public List<Mark> of(Lineage lineage, String columnKey) {
+  public List<Identifier> of(Lineage lineage, String columnKey) {
     return of(new Lineages.Id(lineage.name(), columnKey));
   }
 
   /** The subjects that a column identifies. */
   public List<String> namesOn(Lineage lineage, String columnKey) {
-    return of(lineage, columnKey).stream().map(Mark::subject).distinct().sorted().toList();
+    return of(lineage, columnKey).stream().map(Identifier::subject).distinct().sorted().toList();
   }
 
   /** The types in which a subject's values are compared. */
@@ -131,14 +131,14 @@ public final class Subjects {
     return labels.values().stream()
         .flatMap(Set::stream)
         .filter(label -> label.subject().equals(subject))
-        .map(Mark::type)
+        .map(Identifier::type)
         .collect(toSet());
   }
 
   public List<String> names() {
     return labels.values().stream()
         .flatMap(Set::stream)
-        .map(Mark::subject)
+        .map(Identifier::subject)
         .distinct()
         .sorted()
         .toList();

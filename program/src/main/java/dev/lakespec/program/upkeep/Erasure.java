@@ -55,7 +55,7 @@ public record Erasure(
    *     column
    * @param doubts other rows that may be the person's
    * @param purge the statements that remove deleted rows from the table's files
-   * @param marked the paths of the current and former subject columns, in lower case
+   * @param subjectPaths the paths of the current and former subject columns, in lower case
    * @param sensitive the table's other personal columns, in lower case
    * @param formerlySensitive the columns that were sensitive under an earlier spec, in lower case
    */
@@ -66,7 +66,7 @@ public record Erasure(
       List<String> delete,
       List<Doubt> doubts,
       List<String> purge,
-      List<List<String>> marked,
+      List<List<String>> subjectPaths,
       List<String> sensitive,
       List<String> formerlySensitive) {}
 
@@ -74,11 +74,11 @@ public record Erasure(
    * Rows that the subject columns do not match, but that may still belong to the person.
    *
    * @param count the query for the number of rows in which {@code column} contains an erased value
-   *     or, with {@code olderThanMark}, is NULL
-   * @param olderThanMark whether these are the rows that were stored before the subject column was
+   *     or, with {@code olderThanLabel}, is NULL
+   * @param olderThanLabel whether these are the rows that were stored before the subject column was
    *     added
    */
-  public record Doubt(String column, String count, boolean olderThanMark) {}
+  public record Doubt(String column, String count, boolean olderThanLabel) {}
 
   /**
    * A type of a subject column to which this value cannot be cast exactly, if there is one. A

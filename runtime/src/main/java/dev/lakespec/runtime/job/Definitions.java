@@ -77,7 +77,7 @@ record Definitions(List<Definition> definitions, SparkSession session, Statement
     for (Definition definition :
         definitions.stream().filter(each -> !each.kind().isRepeatable()).toList()) {
       if (!exists(definition.object())) {
-        throw new LakeFailure(definition.object() + " does not exist", "run the step `ddl` first");
+        throw new LakeFailure(definition.object() + " does not exist", "run the task `ddl` first");
       }
       if (!definition.columns().isEmpty()
           && !shapeOf(session.table(definition.object().sql()).schema(), definition)

@@ -75,7 +75,7 @@ final class Reach {
       lineage.columns().keySet().stream()
           .filter(
               key ->
-                  !lineage.marking().declassified().contains(key)
+                  !lineage.labels().declassified().contains(key)
                       && valueOrigins(lineage, key)
                           .anyMatch(
                               origin ->
@@ -110,7 +110,7 @@ final class Reach {
     return lineage.of(key).stream().filter(origin -> origin.way() != Origin.Way.COUNTED);
   }
 
-  private Stream<Subjects.Mark> labelsOn(Lineages.Id id) {
+  private Stream<Subjects.Identifier> labelsOn(Lineages.Id id) {
     return model.subjects().of(id).stream().filter(label -> label.subject().equals(subject));
   }
 

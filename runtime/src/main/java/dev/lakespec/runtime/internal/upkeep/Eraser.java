@@ -210,7 +210,7 @@ public final class Eraser {
 
   private Optional<Leftover> inRows(ObjectName table, Erasure.Doubt doubt) {
     long rows = engine.execute(doubt.count()).values().get(0).get(0).asLong();
-    if (rows > 0 && doubt.olderThanMark()) {
+    if (rows > 0 && doubt.olderThanLabel()) {
       return Optional.of(
           new Leftover(
               table.toString(),

@@ -128,7 +128,8 @@ final class Expansion {
     int after = sql.next(last);
     boolean standsAlone =
         (before < 0 || BEFORE_AN_EXPRESSION.contains(Name.key(sql.get(before).text())))
-            && (after == sql.size() || AFTER_AN_EXPRESSION.contains(Name.key(sql.get(after).text())));
+            && (after == sql.size()
+                || AFTER_AN_EXPRESSION.contains(Name.key(sql.get(after).text())));
     boolean bare = standsAlone || isOperand(value);
     if (bare && needsSpace(sql, first - 1)) {
       out.add(space);

@@ -53,7 +53,8 @@ public final class Formatter {
       }
     }
     String text = printer.finish();
-    if (!significantTokens(tokens).equals(significantTokens(lexemes(new SourceFile(file.path(), text))))) {
+    if (!significantTokens(tokens)
+        .equals(significantTokens(lexemes(new SourceFile(file.path(), text))))) {
       throw new IllegalStateException(
           "formatting would change the words or comments of " + file.path());
     }

@@ -49,7 +49,8 @@ final class StatementFormatter {
   }
 
   /** {@code semicolon} is null if the file's last statement has none. */
-  void print(LakeParser.StatementContext statement, @Nullable Span semicolon, boolean afterEmptyLine) {
+  void print(
+      LakeParser.StatementContext statement, @Nullable Span semicolon, boolean afterEmptyLine) {
     next = Gap.line(0, afterEmptyLine ? Blank.ALWAYS : Blank.AS_WRITTEN);
     Span whole = Leaves.span(statement);
     LakeParser.SqlContext query = statement.getRuleContext(LakeParser.SqlContext.class, 0);

@@ -142,7 +142,7 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
   public Clauses.Builder visitQuarantineTo(LakeParser.QuarantineToContext tree) {
     return put(
         Clause.QUARANTINE_TO,
-        QuarantineMode.valueOf(tree.layout.getText().toUpperCase(Locale.ROOT)),
+        QuarantineMode.valueOf(tree.quarantineMode.getText().toUpperCase(Locale.ROOT)),
         tree);
   }
 

@@ -136,6 +136,6 @@ public final class RoutedRows {
 
   private boolean isDeclassifiedByConversion(Column given) {
     return entity.loading().conversions().containsKey(given.key())
-        && entity.lineage().marking().declassified().contains(given.key());
+        && entity.lineage().labels().declassified().contains(given.key());
   }
 }

@@ -142,7 +142,7 @@ public final class PersonalDataPlanner {
     return reader.lineage().origins().entrySet().stream()
         .filter(
             each ->
-                !reader.lineage().marking().declassified().contains(each.getKey())
+                !reader.lineage().labels().declassified().contains(each.getKey())
                     && each.getValue().stream().anyMatch(leaks))
         .map(Map.Entry::getKey)
         .toList();

@@ -164,7 +164,7 @@ public final class StoredValues {
     return held.stream()
         .filter(each -> each.kind() == Kind.SENSITIVE)
         .map(Held::column)
-        .filter(column -> !entity.lineage().marking().declassified().contains(column))
+        .filter(column -> !entity.lineage().labels().declassified().contains(column))
         .distinct()
         .toList();
   }
@@ -176,7 +176,7 @@ public final class StoredValues {
         .origins()
         .forEach(
             (column, origins) -> {
-              if (!entity.lineage().marking().declassified().contains(column)) {
+              if (!entity.lineage().labels().declassified().contains(column)) {
                 origins.forEach(
                     origin ->
                         carriedBy(origin)
@@ -204,7 +204,7 @@ public final class StoredValues {
             held ->
                 origin.way() != Origin.Way.COUNTED
                     && !requireNonNull(lineages.byTable().get(id.owner()))
-                        .marking()
+                        .labels()
                         .declassified()
                         .contains(id.column()));
   }
@@ -320,7 +320,7 @@ public final class StoredValues {
       Column old = match.earlier(column);
       if (old == null
           || !entity.hints().backfills().containsKey(column.key())
-          || entity.lineage().marking().declassified().contains(column.key())
+          || entity.lineage().labels().declassified().contains(column.key())
           || !before.rows().contains(new Held(old.key(), Kind.SENSITIVE, ""))
           || FieldMatch.conversion(old, column, hints).isPresent()) {
         continue;

@@ -49,7 +49,7 @@ final class LayoutCheck implements Check {
       }
       if (!column.type().parts().isEmpty() || column.type().kind() == TypeKind.VARIANT) {
         found.add(
-            Code.ARRANGEMENT.at(
+            Code.LAYOUT.at(
                 name.span(),
                 "a folder cannot be named after the "
                     + column.type().bare().sql()
@@ -59,13 +59,13 @@ final class LayoutCheck implements Check {
                 "partition by a column of a simple type"));
       } else if (column.generation() instanceof Generation.Identity) {
         found.add(
-            Code.ARRANGEMENT.at(
+            Code.LAYOUT.at(
                 name.span(),
                 "Delta cannot partition by the identity column `" + column.name() + "`",
                 "use CLUSTER BY"));
       } else if (seen.size() == entity.fields().size()) {
         found.add(
-            Code.ARRANGEMENT.at(
+            Code.LAYOUT.at(
                 name.span(),
                 "every column of `" + entity.name() + "` is a partition column",
                 "leave at least one for the files to hold"));
@@ -93,19 +93,19 @@ final class LayoutCheck implements Check {
           && entity.storage().partitionedBy().stream()
               .anyMatch(each -> name.keys().equals(List.of(each.key())))) {
         found.add(
-            Code.ARRANGEMENT.at(
+            Code.LAYOUT.at(
                 name.span(),
                 "Delta cannot Z-order by the partition column `" + name + "`",
                 "remove it from one of the two clauses"));
       } else if (seen.size() == maxColumns + 1) {
         found.add(
-            Code.ARRANGEMENT.at(
+            Code.LAYOUT.at(
                 name.span(),
                 "Delta clusters by at most " + MAX_CLUSTERING_COLUMNS + " columns",
                 "keep those that queries filter by most"));
       } else if (type == null || !DeltaColumns.hasStatistics(type)) {
         found.add(
-            Code.ARRANGEMENT.at(
+            Code.LAYOUT.at(
                 name.span(),
                 "Delta cannot cluster by `"
                     + name
@@ -114,7 +114,7 @@ final class LayoutCheck implements Check {
                 "cluster by a number, a date, a timestamp or text"));
       } else if (!hasStatistics(name.keys(), paths, entity.storage().propertyValues())) {
         found.add(
-            Code.ARRANGEMENT.at(
+            Code.LAYOUT.at(
                 name.span(),
                 "Delta keeps no statistics for `" + name + "`, and clustering needs them",
                 "move it among the first 32 columns, or name it in the property `"

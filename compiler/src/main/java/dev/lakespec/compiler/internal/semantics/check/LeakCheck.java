@@ -96,7 +96,9 @@ final class LeakCheck implements Check {
     if (steps.size() > MAX_STEPS_SHOWN) {
       steps =
           Lists.concat(
-              Lists.plus(steps.subList(0, MAX_STEPS_SHOWN / 2), "(" + (steps.size() - MAX_STEPS_SHOWN) + " more)"),
+              Lists.plus(
+                  steps.subList(0, MAX_STEPS_SHOWN / 2),
+                  "(" + (steps.size() - MAX_STEPS_SHOWN) + " more)"),
               Lists.from(steps, steps.size() - MAX_STEPS_SHOWN / 2));
     }
     return Code.LEAK.at(

@@ -71,7 +71,7 @@ final class PersonalColumnsCheck implements Check {
 
   private static void checkSubjects(Lineage lineage, List<Diagnostic> found) {
     lineage
-        .marking()
+        .labels()
         .subjects()
         .forEach(
             (key, subject) -> {

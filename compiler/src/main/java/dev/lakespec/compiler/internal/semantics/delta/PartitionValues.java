@@ -9,8 +9,8 @@ public final class PartitionValues {
   private PartitionValues() {}
 
   /**
-   * The values of the type that would be read back as NULL, as a SQL list in parentheses for
-   * {@code IN}. Empty if the type has no such values.
+   * The values of the type that would be read back as NULL, as a SQL list in parentheses for {@code
+   * IN}. Empty if the type has no such values.
    */
   public static Optional<String> lost(SqlType type) {
     if (type.isText()) {

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param master the URL of a Spark cluster
  * @param connection the name of the environment variable that holds a JDBC URL
  * @param settings the Spark settings, by their keys without the prefix {@code conf.}
- * @param variables the path variables, by their names in lower case, without the prefix
- *     {@code var.}
+ * @param variables the path variables, by their names in lower case, without the prefix {@code
+ *     var.}
  * @param groups the users of each group, by the group's name in lower case
  */
 public record Environment(

@@ -42,8 +42,8 @@ public record ParsedQuery(
    * A {@code *}, at token {@code at}.
    *
    * @param covers the tables whose columns the star selects directly, without a subquery in between
-   * @param alone whether the star selects from a single source: it is qualified, or its
-   *     {@code FROM} has only one item
+   * @param alone whether the star selects from a single source: it is qualified, or its {@code
+   *     FROM} has only one item
    */
   public record Wildcard(int at, List<Reference> covers, boolean alone) {}
 

@@ -199,10 +199,10 @@ public final class Declarations {
       sources.put(source.name().key(), source.type().key());
       checkOneOf(source.type(), "a type of source", SOURCE_TYPES);
     } else if (statement instanceof Statement.Macro macro
-        && claim("macro", macro.name().key(), macro.name().span())) {
+        && claimAmong("function", "macro", macro.name().key(), macro.name().span())) {
       macros.put(macro.name().key(), macro);
     } else if (statement instanceof Statement.ExternalFunction function
-        && claim("macro", Name.key(function.name().toString()), function.name().span())) {
+        && claim("function", Name.key(function.name().toString()), function.name().span())) {
       functions.put(Name.key(function.name().toString()), function);
     } else if (statement instanceof Statement.Assertion assertion
         && claimPlain("assertion", assertion.name())) {
@@ -345,7 +345,12 @@ public final class Declarations {
   }
 
   private boolean claim(String kind, String name, Span span) {
-    Span other = declaredAt.putIfAbsent(kind + " " + name, span);
+    return claimAmong(kind, kind, name, span);
+  }
+
+  /** Claims a name that different kinds share, as macros and external functions do. */
+  private boolean claimAmong(String namespace, String kind, String name, Span span) {
+    Span other = declaredAt.putIfAbsent(namespace + " " + name, span);
     if (other != null) {
       report.add(Diagnostic.duplicate("the " + kind + " `" + name + "`", other, span));
     }

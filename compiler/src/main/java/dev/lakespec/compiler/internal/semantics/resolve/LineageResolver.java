@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.internal.semantics.typing.Typer;
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Labels;
 import dev.lakespec.compiler.model.Lineage;
-import dev.lakespec.compiler.model.Marking;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Origin;
 import dev.lakespec.compiler.syntax.Clause;
@@ -47,7 +47,7 @@ final class LineageResolver {
   }
 
   static Lineage ofExternal(String name, List<ColumnSyntax> listed, List<Column> columns) {
-    return new Lineage(name, Column.index(columns), Map.of(), marking(listed));
+    return new Lineage(name, Column.index(columns), Map.of(), labels(listed));
   }
 
   /** {@code original} is the file set that the entity names in {@code COPY FROM}, if any. */
@@ -63,7 +63,9 @@ final class LineageResolver {
     List<Column> given =
         syntax.isView() ? columns : outputs.stream().map(Typer.Output::column).toList();
     for (int at = 0; at < Math.min(given.size(), outputs.size()); at++) {
-      add(given.get(at).key(), outputs.get(at).origins().stream().flatMap(this::withRevealedColumns));
+      add(
+          given.get(at).key(),
+          outputs.get(at).origins().stream().flatMap(this::withRevealedColumns));
     }
     if (original != null) {
       addCopied(syntax, columns, original);
@@ -89,7 +91,7 @@ final class LineageResolver {
         name.toString(),
         Column.index(Lists.concat(columns, given)),
         Collections.unmodifiableMap(origins),
-        marking(syntax.columns()));
+        labels(syntax.columns()));
   }
 
   /**
@@ -177,7 +179,7 @@ final class LineageResolver {
         .map(column -> Origin.of(table.toString(), column.name(), Origin.Way.DERIVED));
   }
 
-  private static Marking marking(List<ColumnSyntax> listed) {
+  private static Labels labels(List<ColumnSyntax> listed) {
     SortedMap<String, Name> subjects = new TreeMap<>();
     listed.forEach(
         column ->
@@ -185,7 +187,7 @@ final class LineageResolver {
                 .options()
                 .get(Clause.SUBJECT)
                 .ifPresent(subject -> subjects.put(column.name().key(), subject)));
-    return new Marking(
+    return new Labels(
         having(Clause.SENSITIVE, listed), having(Clause.DECLASSIFIED, listed), subjects);
   }
 

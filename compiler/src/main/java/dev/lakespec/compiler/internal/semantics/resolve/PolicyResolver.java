@@ -135,8 +135,8 @@ final class PolicyResolver {
   }
 
   /**
-   * Replacement SQL for each of the entity's columns in {@code keys} that is missing from
-   * {@code columns}, or has another type there.
+   * Replacement SQL for each of the entity's columns in {@code keys} that is missing from {@code
+   * columns}, or has another type there.
    */
   private Map<String, Tokens> replacementsFor(Set<String> keys, List<Column> columns) {
     Map<String, Tokens> values = new HashMap<>();
@@ -153,7 +153,8 @@ final class PolicyResolver {
                     .isPresent());
         values.put(
             column.key(),
-            Macros.substitute(SqlScanner.tokens(computed.expression()), replacementsFor(used, columns)));
+            Macros.substitute(
+                SqlScanner.tokens(computed.expression()), replacementsFor(used, columns)));
       } else if (there == null) {
         values.put(
             column.key(),

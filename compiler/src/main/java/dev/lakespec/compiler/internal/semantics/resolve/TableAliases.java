@@ -22,9 +22,9 @@ import java.util.stream.Stream;
 
 /**
  * Chooses an alias for a table whose name is replaced in the generated SQL, as a file set's name is
- * replaced by a view. An alias cannot include a layer, so {@code landing.users.id} becomes
- * {@code users.id}. If the query also reads {@code raw.users}, that would be ambiguous, and the
- * table needs a different alias.
+ * replaced by a view. An alias cannot include a layer, so {@code landing.users.id} becomes {@code
+ * users.id}. If the query also reads {@code raw.users}, that would be ambiguous, and the table
+ * needs a different alias.
  */
 final class TableAliases {
   private final ParsedQuery parsed;
@@ -76,7 +76,8 @@ final class TableAliases {
         continue;
       }
       IntPredicate inScope = scopeOf(table);
-      boolean shared = occurrencesOf(table).filter(inScope).anyMatch(at -> namesSomethingElse(at, relation));
+      boolean shared =
+          occurrencesOf(table).filter(inScope).anyMatch(at -> namesSomethingElse(at, relation));
       if (occurrencesOf(table).filter(inScope).anyMatch(this::isBareQualifier)) {
         keepOwnName.add(relation);
         if (shared
@@ -116,8 +117,8 @@ final class TableAliases {
   }
 
   /**
-   * Whether the token is a qualifier after its layer, like {@code users} in
-   * {@code landing.users.id}.
+   * Whether the token is a qualifier after its layer, like {@code users} in {@code
+   * landing.users.id}.
    */
   private boolean isFullQualifier(int at, Relation relation) {
     int layer = sql.previous(sql.previous(at));

@@ -163,7 +163,8 @@ final class OfflineAnalyzer extends Analyzer {
                                 batch.strategy(),
                                 Catalyst.seq(
                                     List.of(
-                                        new QueryRules(Catalyst.list(batch.rules()), usesCollation)))))
+                                        new QueryRules(
+                                            Catalyst.list(batch.rules()), usesCollation)))))
                     .map(batch -> (RuleExecutor<LogicalPlan>.Batch) batch)
                     .toList()));
   }

@@ -23,10 +23,9 @@ import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 
 /**
- * A fast path that resolves a query in a single pass, if the query has only {@code WITH},
- * {@code SELECT}, {@code JOIN ON}, {@code WHERE} and {@code GROUP BY}. Spark's analyzer needs
- * several passes of about fifty rules for the same query.
- *
+ * A fast path that resolves a query in a single pass, if the query has only {@code WITH}, {@code
+ * SELECT}, {@code JOIN ON}, {@code WHERE} and {@code GROUP BY}. Spark's analyzer needs several
+ * passes of about fifty rules for the same query.
  *
  * <p>The fast path never reports an error. On any other construct, and on any mistake, it gives up
  * and leaves the query to the analyzer.

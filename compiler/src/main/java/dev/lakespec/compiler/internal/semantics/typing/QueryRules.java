@@ -56,8 +56,8 @@ final class QueryRules extends Rule<LogicalPlan> {
   private final List<UnaryOperator<LogicalPlan>> rules = new ArrayList<>();
 
   /**
-   * The rules about collations visit every expression, so they are left out unless
-   * {@code usesCollation} is set.
+   * The rules about collations visit every expression, so they are left out unless {@code
+   * usesCollation} is set.
    */
   QueryRules(List<Rule<LogicalPlan>> batch, boolean usesCollation) {
     for (Rule<LogicalPlan> rule : batch) {

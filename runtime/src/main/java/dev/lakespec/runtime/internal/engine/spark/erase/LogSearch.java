@@ -133,12 +133,12 @@ final class LogSearch {
                       kind));
     } else if (!path.isEmpty() && !node.isNull()) {
       String column = "the " + kind + " of " + Quote.dottedName(path);
-      boolean marked = table.marked().contains(path);
+      boolean isSubject = table.subjectPaths().contains(path);
       if (values.stream()
           .anyMatch(
-              value -> (marked || number(value).isEmpty()) && isSame(Json.plain(node), value))) {
+              value -> (isSubject || number(value).isEmpty()) && isSame(Json.plain(node), value))) {
         traces.add(column + " hold the value");
-      } else if (!marked
+      } else if (!isSubject
           && (table.sensitive().contains(path.get(0))
               || (rewritesRows && table.formerlySensitive().contains(path.get(0))))) {
         traces.add(column + " hold sensitive values, which may be the person's");
@@ -172,7 +172,7 @@ final class LogSearch {
             value ->
                 hasWord(text, value)
                     && (number(value).isEmpty()
-                        || table.marked().stream()
+                        || table.subjectPaths().stream()
                             .anyMatch(path -> hasWord(Name.key(text), Lists.last(path)))));
   }
 

@@ -18,12 +18,12 @@ import org.apache.spark.sql.SparkSession;
  * The runner's tasks ({@code ddl}, {@code load} and {@code assertions}), on the Spark session of a
  * JAR task or of {@code spark-submit}.
  */
-public final class JobSteps {
+public final class JobTasks {
   private final Job job;
   private final SessionLoader loader;
   private final Definitions definitions;
 
-  public JobSteps(StoredJob stored, SparkSession session, String projectFolder) {
+  public JobTasks(StoredJob stored, SparkSession session, String projectFolder) {
     SessionLoader.SETTINGS.forEach(session.conf()::set);
     this.job = stored.job();
     this.loader = new SessionLoader(session, projectFolder);

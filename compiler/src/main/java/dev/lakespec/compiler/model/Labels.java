@@ -9,5 +9,5 @@ import java.util.SortedMap;
  *
  * @param subjects the kind of person that each of these columns identifies
  */
-public record Marking(
+public record Labels(
     Set<String> sensitive, Set<String> declassified, SortedMap<String, Name> subjects) {}
