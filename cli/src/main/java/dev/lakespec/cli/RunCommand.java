@@ -35,7 +35,7 @@ final class RunCommand extends OutcomeCommand {
     Results results;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
         Lake lake = lake(deployment, progress)) {
-      results = fullRefresh ? lake.refresh(selected(lake), grants) : lake.run(selected(lake));
+      results = fullRefresh ? lake.refresh(selected(lake), grants) : lake.load(selected(lake));
     }
     return report(results, format, NOTHING_TO_LOAD, terminal());
   }

@@ -126,7 +126,8 @@ public final class Workspace {
    */
   @Unstable
   public Compilation compile(UnaryOperator<List<String>> choice) throws IOException {
-    return compile(specs(), choice);
+    long before = cancellations.get();
+    return compile(specs(), choice, before);
   }
 
   /**
@@ -161,7 +162,7 @@ public final class Workspace {
     String key = ProjectCache.keyOf(specs, environment);
     Summary summary = cachedSummary(key).orElse(null);
     if (summary == null) {
-      summary = new Summary(compile(specs, only(environment)).result(), null);
+      summary = new Summary(compile(specs, only(environment), cancellations.get()).result(), null);
       cacheSummary(key, summary);
     }
     return summary.result();
@@ -196,7 +197,7 @@ public final class Workspace {
         return new Generation(earlier.result(), unchanged.get());
       }
     }
-    Compilation compilation = compile(specs, only(environment));
+    Compilation compilation = compile(specs, only(environment), cancellations.get());
     if (compilation.hasErrors()) {
       return new Generation(compilation.result(), null);
     }
@@ -214,8 +215,9 @@ public final class Workspace {
     return names -> environment == null ? names : List.of(Name.key(environment));
   }
 
-  private Compilation compile(SortedMap<String, byte[]> specs, UnaryOperator<List<String>> choice) {
-    long before = cancellations.get();
+  /** {@code before} is the number of cancellations when this compile began. */
+  private Compilation compile(
+      SortedMap<String, byte[]> specs, UnaryOperator<List<String>> choice, long before) {
     Workers workers = new Workers(pool, () -> cancellations.get() != before);
     // Catalyst starts on another thread while the cache is read.
     Typer.prepare();

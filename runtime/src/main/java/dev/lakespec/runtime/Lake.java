@@ -204,7 +204,7 @@ public final class Lake implements AutoCloseable {
    *     loaded
    */
   public Map<String, Long> run() throws Failure {
-    Results results = run(select());
+    Results results = load(select());
     for (Results.Problem problem : results.problems()) {
       if (problem.fatal()) {
         throw new Failure(problem.failure());
@@ -223,7 +223,8 @@ public final class Lake implements AutoCloseable {
    *     exception
    * @throws Failure if nothing can be loaded, as when the lake is behind the spec
    */
-  public Results run(Set<EntityName> entities) throws Failure {
+  public Results load(Set<EntityName> entities) throws Failure {
+    requireKnown(entities);
     return call(
         () -> {
           program.requireRunnable();
@@ -248,6 +249,7 @@ public final class Lake implements AutoCloseable {
    *     nothing is changed
    */
   public Results refresh(Set<EntityName> entities, String... allow) throws Failure {
+    requireKnown(entities);
     return call(
         () -> {
           program.requireRunnable();
@@ -265,6 +267,7 @@ public final class Lake implements AutoCloseable {
    * @throws Failure if the engine cannot be reached
    */
   public Results audit(Set<EntityName> entities) throws Failure {
+    requireKnown(entities);
     return call(() -> live().audit(entities));
   }
 
@@ -297,6 +300,17 @@ public final class Lake implements AutoCloseable {
           Eraser.requireConsent(erasure, consent(allow));
           return new Eraser(live(), erasure, locked().project()).erase(values);
         });
+  }
+
+  private void requireKnown(Set<EntityName> entities) throws Failure {
+    Set<EntityName> known = select();
+    for (EntityName entity : entities) {
+      if (!known.contains(entity)) {
+        throw new Failure(
+            new LakeFailure(
+                "the spec has no entity `" + entity + "`", "take the names from `Lake.select`"));
+      }
+    }
   }
 
   private Consent consent(String... allow) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lakespec.compiler.Deployment;
 import dev.lakespec.compiler.Workspace;
+import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.runtime.engine.Opening;
 import dev.lakespec.runtime.engine.Progress;
@@ -13,6 +14,7 @@ import dev.lakespec.runtime.report.Verdict;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,7 +59,7 @@ class SchedulingTest {
   @Test
   void anEntityIsLoadedAfterWhatItReads() throws Exception {
     try (Lake lake = open(SPEC, SPEC)) {
-      lake.run(lake.select("+r.a"));
+      lake.load(lake.select("+r.a"));
       assertThat(engine.loads()).containsExactly("r.z", "r.b", "r.a");
       assertThat(Lists.last(engine.log)).contains("INSERT INTO lakespec.runs", "'r.b'");
     }
@@ -67,7 +69,7 @@ class SchedulingTest {
   void aFailureSkipsOnlyWhatReadsTheFailedEntity() throws Exception {
     engine.failing.add("load r.b");
     try (Lake lake = open(SPEC, SPEC)) {
-      assertThat(statuses(lake.run(lake.select())))
+      assertThat(statuses(lake.load(lake.select())))
           .containsExactlyInAnyOrder("r.z ok", "r.other ok", "r.b failed", "r.a skipped");
       assertThatThrownBy(lake::run).hasMessage("r.b: it broke");
     }
@@ -77,7 +79,7 @@ class SchedulingTest {
   void aFailedAssertionStopsWhatReadsItsEntities() throws Exception {
     engine.answers.put("count(*) FROM r.z", false);
     try (Lake lake = open(SPEC, SPEC + ASSERTION)) {
-      Results results = lake.run(lake.select());
+      Results results = lake.load(lake.select());
       assertThat(statuses(results))
           .containsExactlyInAnyOrder("r.z ok", "r.other ok", "r.b skipped", "r.a skipped");
       assertThat(results.assertions())
@@ -94,7 +96,7 @@ class SchedulingTest {
   void anEngineWithoutStreamsLeavesThemToTheRunner() throws Exception {
     engine.hasSession = false;
     try (Lake lake = open(SPEC, SPEC)) {
-      assertThat(statuses(lake.run(lake.select("r.z", "r.other"))))
+      assertThat(statuses(lake.load(lake.select("r.z", "r.other"))))
           .containsExactlyInAnyOrder("r.z skipped", "r.other ok");
     }
   }
@@ -123,6 +125,16 @@ class SchedulingTest {
     try (Lake lake = open(SPEC, SPEC + "ENTITY r.new (id INT);")) {
       assertThatThrownBy(lake::run).hasMessageContaining("1 step behind the spec");
       assertThat(engine.loads()).isEmpty();
+    }
+  }
+
+  @Test
+  void anEntityThatTheSpecLacksIsAFailure() throws Exception {
+    Set<EntityName> misspelt = Set.of(EntityName.parse("r.nope"));
+    try (Lake lake = open(SPEC, SPEC)) {
+      assertThatThrownBy(() -> lake.load(misspelt)).hasMessageContaining("no entity `r.nope`");
+      assertThatThrownBy(() -> lake.refresh(misspelt)).hasMessageContaining("no entity `r.nope`");
+      assertThatThrownBy(() -> lake.audit(misspelt)).hasMessageContaining("no entity `r.nope`");
     }
   }
 }

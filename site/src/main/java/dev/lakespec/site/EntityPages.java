@@ -214,7 +214,7 @@ final class EntityPages {
 
   private List<Script> scripts(EntityName name) {
     List<Script> scripts = new ArrayList<>();
-    for (String folder : List.of("dlt", "ddl", "load", "refresh", "expectations")) {
+    for (String folder : GeneratedFile.ENTITY_FOLDERS) {
       String path = GeneratedFile.path(folder, name);
       Optional.ofNullable(generated.get(path))
           .ifPresent(sql -> scripts.add(new Script(path, scripts.isEmpty(), Highlighted.of(sql))));

@@ -146,7 +146,7 @@ class EraseIT {
   }
 
   @Test
-  void rowsThatTheMarkDoesNotFindAreListed(@TempDir Path folder) throws IOException {
+  void rowsThatNoSubjectColumnFindsAreListed(@TempDir Path folder) throws IOException {
     TestProject project =
         SharedSpark.project(folder)
             .spec(
@@ -193,5 +193,19 @@ class EraseIT {
       }
     }
     return found;
+  }
+
+  @Test
+  void aRefusedErasureAppliesNoPartOfAPendingChange(@TempDir Path folder) throws IOException {
+    String spec = "LAYER r; ENTITY r.t (id BIGINT SUBJECT person) TBLPROPERTIES (%s);";
+    TestProject project =
+        SharedSpark.project(folder).spec(spec.formatted("delta.appendOnly = false"));
+    project.run("apply").ok();
+    project
+        .spec(spec.formatted("delta.appendOnly = true, team = 'a'"))
+        .run("erase", "person", "1", "--allow", "data-loss")
+        .failed(1, "behind the spec");
+    assertThat(project.rows("SHOW TBLPROPERTIES r.t ('delta.appendOnly')"))
+        .containsExactly("delta.appendOnly,false");
   }
 }

@@ -215,4 +215,23 @@ class LoadIT {
         .ok();
     assertThat(project.rows("SELECT * FROM r.t")).containsExactly("1970-01-01T00:00:00Z,11");
   }
+
+  @Test
+  void aHiddenColumnAfterAStarIsSelectedOnce() throws IOException {
+    project
+        .write("in/a.csv", "id\n1\n")
+        .spec(
+            """
+        LAYER f FILES; LAYER r;
+        ENTITY f.in (id INT) FORMAT csv LOCATION 'in';
+        ENTITY r.t AS SELECT *, _rescued_data, _metadata.file_name AS file FROM STREAM f.in AS e -- note
+        ;
+        """)
+        .run("up")
+        .ok();
+    assertThat(project.rows("SELECT * FROM r.t")).containsExactly("1,null,a.csv");
+    assertThat(project.folder.resolve("generated/local/load/r/t.sql"))
+        .content()
+        .contains("SELECT * EXCEPT (_metadata), _metadata.file_name AS file");
+  }
 }

@@ -200,7 +200,8 @@ class MigrationIT {
           """
       STRING  | DOUBLE         | '0.1', '1e3', NULL        | '123456789012345678901234', '0.12345678901234567891', 'x'
       STRING  | FLOAT          | '0.5'                     | '1e300', '16777217'
-      STRING  | DECIMAL(9, 2)  | '1.5', ' 1.500 '          | '1e-30', '1.005'
+      STRING  | DECIMAL(12, 2) | '1.5', ' 1.500 ', '1.0E7' | '1e-30', '1.005', '1.0E-4'
+      STRING  | DOUBLE         | 'NaN', '-Infinity'        | '1e999', '1d'
       STRING  | TIMESTAMP_NTZ  | '2025-01-01 10:00:00'     | '2025', '2025-01-01 10:00:00+02:00', '2025-01-01 10:00:00.0000001'
       VARIANT | INT            | parse_json('1'), NULL     | parse_json('1.5')
       VARIANT | STRUCT<a: INT> | parse_json('{"a": 1}')    | parse_json('{"a": 1, "b": 2}')

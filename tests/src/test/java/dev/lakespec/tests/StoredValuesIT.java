@@ -170,7 +170,7 @@ class StoredValuesIT {
         .ok();
     project.write("data/1.csv", PEOPLE.replaceFirst("1003.*\n", ""));
 
-    assertThat(project.run("erase", "member", "1003", "--allow", "data-loss").failed(1).out())
+    assertThat(project.run("erase", "member", "1003", "--allow", "data-loss").failed(1, "").out())
         .contains(
             "s.hashed: rows that an earlier",
             "s.reader: rows that an earlier",

@@ -27,13 +27,17 @@ public record RunLog(String lake, ObjectName table, List<String> create, String 
   /** The name under which {@code insert} reads the rows of one run. */
   public static final String COUNTS = "run_counts";
 
+  /**
+   * Even the comments belong to the stored format. After a metastore is lost, Delta registers the
+   * table's folder again only if they are exactly those that it was created with.
+   */
   private static final List<Column> COLUMNS =
       List.of(
           column("run_id", Types.STRING, "The same in all rows of one run"),
           column("run_at", Types.TIMESTAMP, "When the run began"),
           column("lake", Types.STRING, "The name after LAKE"),
           column("entity", Types.STRING, "NULL for an assertion"),
-          column("kind", Types.STRING, "entity, expectation, key, watermark or assertion"),
+          column("kind", Types.STRING, "entity, expectation, key or assertion"),
           column("name", Types.STRING, "Of the expectation, key or assertion"),
           column("status", Types.STRING, "ok, violated, failed or skipped"),
           column("good_rows", Types.BIGINT, "Rows of an entity that were written or merged"),

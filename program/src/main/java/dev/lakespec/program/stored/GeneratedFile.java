@@ -21,8 +21,12 @@ public final class GeneratedFile {
   public static final String AFTER_TABLES = "ddl/_catalog.sql";
   public static final String BUNDLE = "databricks.yml";
 
+  /** The folders that hold a file for each entity, in the order in which the site shows them. */
+  public static final List<String> ENTITY_FOLDERS =
+      List.of("dlt", "ddl", "load", "refresh", "expectations");
+
   private static final Pattern OF_ENTITY =
-      Pattern.compile("(?:ddl|expectations|load|refresh|dlt)/(\\w+)/(\\w+)\\.sql");
+      Pattern.compile("(?:" + String.join("|", ENTITY_FOLDERS) + ")/(\\w+)/(\\w+)\\.sql");
   private static final Pattern OF_ASSERTION = Pattern.compile("assertions/(\\w+)\\.sql");
 
   private GeneratedFile() {}

@@ -46,8 +46,21 @@ public final class StoredCast {
             value
                 + " IS NOT NULL AND "
                 + StrictCast.of(value, from, to).orElse(tried)
-                + " IS NULL"),
+                + " IS NULL"
+                + unlessPrintedBack(value, tried, to)),
         roundings(value, tried, to));
+  }
+
+  /**
+   * Spark prints floating-point numbers as {@code 1.0E7} or {@code NaN}, which {@code CONFORM} may
+   * refuse. Such stored text loses nothing if the converted value prints as the same text again.
+   */
+  private static String unlessPrintedBack(String text, String converted, SqlType to) {
+    if (!to.kind().isFloatingPoint() && !(to instanceof SqlType.Decimal)) {
+      return "";
+    }
+    String number = to.kind().isFloatingPoint() ? converted : "double(" + converted + ")";
+    return " AND NOT (" + asText(number) + " <=> " + text + ")";
   }
 
   private static List<String> misfitsAsText(String value, SqlType from, SqlType to) {

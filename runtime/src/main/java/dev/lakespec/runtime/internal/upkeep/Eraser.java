@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.lakespec.program.catalog.DeltaProperty;
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.load.Job;
 import dev.lakespec.program.names.Location;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.plan.Consent;
 import dev.lakespec.program.plan.Plan;
+import dev.lakespec.program.plan.Step;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.text.Display;
@@ -92,13 +92,22 @@ public final class Eraser {
     return erasure.targets().stream().flatMap(target -> target.tables().stream()).toList();
   }
 
-  /** Turns {@code delta.appendOnly} back on where an interrupted erasure left it off. */
+  /**
+   * Turns {@code delta.appendOnly} back on where an interrupted erasure left it off. That is done
+   * only if it is the plan's whole step for the table, so no other pending change is touched.
+   */
   private void restoreAppendOnly() {
-    for (Erasure.Cleaning table : tables()) {
-      if (table.appendOnly()
-          && "false".equals(engine.propertiesOf(table.table()).get(DeltaProperty.APPEND_ONLY))) {
-        Erasure.appendOnly(table.table(), true).forEach(engine::execute);
-      }
+    List<List<String>> restoring =
+        tables().stream()
+            .filter(Erasure.Cleaning::appendOnly)
+            .map(table -> Erasure.appendOnly(table.table(), true))
+            .toList();
+    if (!restoring.isEmpty()) {
+      lake.plan().steps().stream()
+          .map(Step::sql)
+          .filter(restoring::contains)
+          .flatMap(List::stream)
+          .forEach(engine::execute);
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.lakespec.compiler.internal.load.source;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.internal.placement.Membership;
 import dev.lakespec.compiler.internal.placement.Placement;
@@ -29,6 +28,13 @@ import java.util.regex.Pattern;
  * it is.
  */
 public final class QueryBinder {
+  /** Text whose only {@code FROM} is its last word, so that the next read is the first relation. */
+  private static final Pattern REST_OF_SELECT_LIST = Pattern.compile("(?is)(?>.*?\\bFROM\\b)\\s+");
+
+  /** What may follow a read without adding columns to a {@code *}. */
+  private static final Pattern ALIAS_AND_FILTER =
+      Pattern.compile("(?is)(\\s+(AS\\s+)?\\w+)?(?:\\s++|--[^\\n]*+)*+(WHERE\\b.*)?");
+
   private final Query query;
   private final boolean merged;
   private final Placement placement;
@@ -148,20 +154,29 @@ public final class QueryBinder {
             .fileSet(read)
             .filter(set -> set.storage().partitionedBy().isEmpty() && afterStar < read.from())
             .orElse(null);
-    if (files == null || !query.text().substring(read.to()).matches("(?is)\\s*(WHERE\\b.*)?")) {
+    if (files == null
+        || !REST_OF_SELECT_LIST.matcher(query.text()).region(afterStar, read.from()).matches()
+        || !ALIAS_AND_FILTER.matcher(query.text().substring(read.to())).matches()) {
       return Optional.empty();
     }
-    String named =
-        query.hiddenColumnsOf(files.name()).stream()
-            .filter(column -> reader.exposes(files, column))
-            .map(column -> "\\s*,\\s*" + column)
-            .collect(joining());
-    Matcher found =
-        Pattern.compile("(?i)(" + named + ")\\s+FROM\\s+")
-            .matcher(query.text())
-            .region(afterStar, read.from());
-    return !named.isEmpty() && found.matches()
-        ? Optional.of(new Query.Edit(afterStar, found.end(1), ""))
-        : Optional.empty();
+    int end = afterStar;
+    List<String> excluded = new ArrayList<>();
+    for (String column : query.hiddenColumnsOf(files.name())) {
+      if (reader.exposes(files, column)) {
+        Matcher next =
+            Pattern.compile("(?i)\\s*,\\s*" + column + "(?=\\s*,|\\s+FROM\\b)")
+                .matcher(query.text())
+                .region(end, read.from());
+        if (next.lookingAt()) {
+          end = next.end();
+        } else {
+          excluded.add(column);
+        }
+      }
+    }
+    String except = excluded.isEmpty() ? "" : " EXCEPT (" + String.join(", ", excluded) + ")";
+    return end == afterStar
+        ? Optional.empty()
+        : Optional.of(new Query.Edit(afterStar, end, except));
   }
 }
