@@ -129,11 +129,21 @@ public final class Compilation {
     return after.reviewFrom(before);
   }
 
+  /**
+   * Lists the errors and warnings.
+   *
+   * @return the diagnostics, with their places in the specs
+   */
   @Unstable
   public List<Diagnostic> diagnostics() {
     return project.diagnostics();
   }
 
+  /**
+   * Sums up the check, as the command line prints it.
+   *
+   * @return the diagnostics, and what was checked
+   */
   @Unstable
   public CheckResult result() {
     return new CheckResult(
@@ -143,12 +153,22 @@ public final class Compilation {
         project.placements().stream().map(placement -> placement.environment().name()).toList());
   }
 
+  /**
+   * Gives access to the checked project.
+   *
+   * @return the layers, entities and environments, resolved and typed
+   */
   @Unstable
   public Model model() {
     return project.model();
   }
 
-  /** Only a project without errors has deployments. */
+  /**
+   * Finds what one environment compiles to. Only a project without errors has deployments.
+   *
+   * @param environment the name of an environment
+   * @return the deployment, if there is one
+   */
   @Unstable
   public Optional<Deployment> deployment(String environment) {
     return placementOf(environment)
@@ -156,7 +176,12 @@ public final class Compilation {
         .map(placement -> new Deployment(placement, workers));
   }
 
-  /** Where an environment's lake is. The address is known even while an entity has errors. */
+  /**
+   * Finds an environment's lake. The address is known even while an entity has errors.
+   *
+   * @param environment the name of an environment
+   * @return where the lake is, if the environment is known
+   */
   @Unstable
   public Optional<LakeAddress> address(String environment) {
     return placementOf(environment).map(Deployment::addressOf);
@@ -169,15 +194,24 @@ public final class Compilation {
   }
 
   /**
-   * Compares the generated files with a folder. If {@code whole} is true, the files of environments
-   * that no longer exist count as left over.
+   * Compares the generated files with a folder.
+   *
+   * @param folder where the generated files belong
+   * @param whole whether the files of environments that no longer exist count as left over
+   * @return how the folder differs
+   * @throws IOException if the folder cannot be read
    */
   @Unstable
   public GeneratedFolder generatedIn(Path folder, boolean whole) throws IOException {
     return GeneratedFolder.compare(folder, files(), result().checked(), whole, workers);
   }
 
-  /** The source of a Java record for each entity, by its path. */
+  /**
+   * Generates a Java record for each entity.
+   *
+   * @param javaPackage the package of the records
+   * @return the source of each record, by its path
+   */
   @Unstable
   public OwnedText bindings(String javaPackage) {
     return new OwnedText(Bindings.of(model(), javaPackage), Bindings.HEADER);

@@ -57,6 +57,8 @@ public final class Lake implements AutoCloseable {
   /** A problem in the spec, the data or the lake. */
   public static final class Failure extends Exception {
     private static final long serialVersionUID = 1;
+
+    /** The failure, with its hint and rows. */
     private final LakeFailure problem;
 
     private Failure(LakeFailure problem) {
@@ -110,6 +112,11 @@ public final class Lake implements AutoCloseable {
   /**
    * Returns a lake that takes its lock and starts its engine lazily, so that an invalid request
    * fails without waiting for either.
+   *
+   * @param projectFolder the folder of the specs
+   * @param program what one environment compiles to
+   * @param opening how to start the engine, and where to report progress
+   * @return the lake, which the caller closes
    */
   @Unstable
   public static Lake of(Path projectFolder, Program program, Opening opening) {
@@ -232,7 +239,13 @@ public final class Lake implements AutoCloseable {
         });
   }
 
-  /** Loads every entity straight after {@link #migrate}, without reading the lake again. */
+  /**
+   * Loads every entity straight after {@link #migrate}, without reading the lake again.
+   *
+   * @param applied the plan that was just carried out
+   * @return what happened to each entity and assertion
+   * @throws Failure if nothing can be loaded
+   */
   @Unstable
   public Results runAfter(Plan applied) throws Failure {
     Set<EntityName> all = select();
@@ -271,12 +284,27 @@ public final class Lake implements AutoCloseable {
     return call(() -> live().audit(entities));
   }
 
+  /**
+   * Compacts and vacuums tables, as {@code lakespec maintain} does.
+   *
+   * @param tables the statements for each table
+   * @param dryRun whether to report only, and change nothing
+   * @return what was done to each table
+   * @throws Failure if the lake cannot be maintained
+   */
   @Unstable
   public List<Maintained> maintain(List<Maintenance> tables, boolean dryRun) throws Failure {
     return call(() -> new Maintainer(live()).run(tables, dryRun));
   }
 
-  /** Reports what {@link #erase} would do, and changes nothing. */
+  /**
+   * Reports what {@link #erase} would do, and changes nothing.
+   *
+   * @param subject the kind of person
+   * @param values the values that identify the people
+   * @return the rows found in each table, and the places that would not be cleaned
+   * @throws Failure if the lake is behind the spec, or the engine cannot erase
+   */
   @Unstable
   public Erased previewErasure(String subject, List<String> values) throws Failure {
     return call(
@@ -286,8 +314,13 @@ public final class Lake implements AutoCloseable {
   }
 
   /**
-   * Removes the people whom these values identify from every table, including the tables' files and
-   * Delta history.
+   * Removes people from every table, including the tables' files and Delta history.
+   *
+   * @param subject the kind of person
+   * @param values the values that identify the people
+   * @param allow consent, as {@code --allow} takes it
+   * @return the rows removed from each table, and the places that were not cleaned
+   * @throws Failure if consent is lacking, or the erasure did not finish
    */
   @Unstable
   public Erased erase(String subject, List<String> values, String... allow) throws Failure {

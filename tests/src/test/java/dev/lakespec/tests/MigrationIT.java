@@ -376,10 +376,12 @@ class MigrationIT {
         .hasContent(
             project
                 .copy("migration/after")
-                .run("plan", "--from", "migration/before", "--format=sql")
+                .run("plan", "--from", TestProject.SAMPLES + "/migration/before", "--format=sql")
                 .ok()
                 .out());
-    project.run("apply", "--script", "migration/change.sql", "--allow=rewrite").ok();
+    project
+        .run("apply", "--script", TestProject.SAMPLES + "/migration/change.sql", "--allow=rewrite")
+        .ok();
     assertThat(project.rows("SELECT * FROM billing.invoices"))
         .containsExactly("1,c1,1.2500,EUR,2025-01-31");
     project.assertNothingToPlan();
