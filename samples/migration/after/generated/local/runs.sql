@@ -7,7 +7,7 @@ CREATE TABLE IF NOT EXISTS lakespec.runs (
   run_at TIMESTAMP COMMENT 'When the run began',
   lake STRING COMMENT 'The name after LAKE',
   entity STRING COMMENT 'NULL for an assertion',
-  kind STRING COMMENT 'entity, expectation, key, watermark or assertion',
+  kind STRING COMMENT 'entity, expectation, key or assertion',
   name STRING COMMENT 'Of the expectation, key or assertion',
   status STRING COMMENT 'ok, violated, failed or skipped',
   good_rows BIGINT COMMENT 'Rows of an entity that were written or merged',
