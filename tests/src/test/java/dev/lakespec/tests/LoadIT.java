@@ -229,7 +229,7 @@ class LoadIT {
         """)
         .run("up")
         .ok();
-    assertThat(project.rows("SELECT * FROM r.t")).containsExactly("1,null,a.csv");
+    assertThat(project.rows("SELECT * FROM r.t")).containsExactly("1,,a.csv");
     assertThat(project.folder.resolve("generated/local/load/r/t.sql"))
         .content()
         .contains("SELECT * EXCEPT (_metadata), _metadata.file_name AS file");
