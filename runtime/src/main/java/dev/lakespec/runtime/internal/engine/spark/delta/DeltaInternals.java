@@ -98,15 +98,15 @@ public final class DeltaInternals {
   public long files() {
     Snapshot table = latest();
     // The commit's checksum file has the number. If that file is missing, a Spark job counts.
-    return table.numOfFilesIfKnown().isDefined()
-        ? (Long) table.numOfFilesIfKnown().get()
+    return table.checksumOpt().isDefined()
+        ? table.checksumOpt().get().numFiles()
         : table.numOfFiles();
   }
 
   public long bytes() {
     Snapshot table = latest();
-    return table.sizeInBytesIfKnown().isDefined()
-        ? (Long) table.sizeInBytesIfKnown().get()
+    return table.checksumOpt().isDefined()
+        ? table.checksumOpt().get().tableSizeBytes()
         : table.sizeInBytes();
   }
 
