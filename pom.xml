@@ -39,7 +39,7 @@
     <!-- The launcher builds into a folder of its own, so that its unlinted classes never satisfy `mvn verify`. -->
     <build.folder>target</build.folder>
 
-    <test.jvm>"@${maven.multiModuleProjectDirectory}/cli/src/main/launcher/jvm.options" -Xms1g -Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</test.jvm>
+    <test.jvm>"@${maven.multiModuleProjectDirectory}/cli/src/main/launcher/jvm.options" -Xms1g -Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=500m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.jvm>
     <test.timeout>20m</test.timeout>
     <!-- Whether the tests annotated with @Slow run too. -->
     <test.all>false</test.all>
@@ -161,6 +161,7 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>${test.jvm}</argLine>
+            <forkCount>2</forkCount>
             <systemPropertyVariables>
               <log4j2.configurationFile>${maven.multiModuleProjectDirectory}/cli/src/main/resources/log4j2.properties</log4j2.configurationFile>
             </systemPropertyVariables>

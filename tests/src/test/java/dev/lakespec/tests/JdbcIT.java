@@ -75,7 +75,7 @@ class JdbcIT {
               classPath,
               Map.of(),
               Lists.concat(
-                  SharedSpark.FOR_FEW_ROWS.entrySet().stream().map(each -> "-D" + each).toList(),
+                  SharedSpark.optionsForFewRows(),
                   List.of(
                       "-Dspark.master=local[2]",
                       "-Dspark.ui.enabled=false",

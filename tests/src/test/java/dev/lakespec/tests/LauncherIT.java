@@ -82,9 +82,7 @@ class LauncherIT {
                 "LAKESPEC_CACHE",
                 "off",
                 "LAKESPEC_OPTS",
-                "-XX:TieredStopAtLevel=1",
-                "MAVEN_OPTS",
-                "-XX:TieredStopAtLevel=1"));
+                Processes.SHORT_LIVED));
     return Tools.run(builder, temporary);
   }
 }

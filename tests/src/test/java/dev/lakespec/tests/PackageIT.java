@@ -74,6 +74,8 @@ class PackageIT {
               run(
                   javaHome.resolve("bin/java").toString(),
                   "-XX:TieredStopAtLevel=1",
+                  "-XX:+UseSerialGC",
+                  "-Xms1g",
                   "@" + home.resolve("lib/jvm.options"),
                   "-cp",
                   home + "/lib/*",

@@ -20,10 +20,17 @@ import java.util.stream.Stream;
 
 /** The JVMs that a test starts. They end with it, and so do those that they started. */
 final class Processes implements AutoCloseable {
-  /** The optimising compiler would cost more than it gains in so short a life. */
-  static final String QUICK =
-      "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=300m"
-          + " -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages";
+  /**
+   * Options for a JVM with a short life. The optimising compiler would cost more than it gains, and
+   * verifying Spark's bytecode is a large part of the start.
+   */
+  static final String SHORT_LIVED =
+      "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=300m -XX:+IgnoreUnrecognizedVMOptions"
+          + " -XX:+UseTransparentHugePages -XX:+UnlockDiagnosticVMOptions"
+          + " -XX:-BytecodeVerificationRemote";
+
+  /** The same with a garbage collector, for a JVM whose command does not choose one. */
+  static final String QUICK = SHORT_LIVED + " -XX:+UseSerialGC";
 
   private final Path folder;
   private final List<Process> started = new ArrayList<>();
@@ -80,6 +87,7 @@ final class Processes implements AutoCloseable {
         Map.of(),
         Stream.of(
                 javaOptions,
+                SharedSpark.optionsForFewRows(),
                 List.of(Main.class.getName()),
                 List.of(arguments),
                 List.of("-p", project.folder.toString()))

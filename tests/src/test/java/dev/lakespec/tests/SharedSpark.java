@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import scala.jdk.javaapi.CollectionConverters;
@@ -16,8 +17,8 @@ import scala.jdk.javaapi.CollectionConverters;
 /** The one Spark session of all tests. A session and its metastore take many seconds to start. */
 public final class SharedSpark {
   /**
-   * Generating and re-planning code costs more than it saves on a few rows. The launcher's test
-   * runs without these.
+   * Generating code, re-planning and compressing cost more than they save on a few rows. The tests
+   * of the launcher and the package run without these settings.
    */
   static final Map<String, String> FOR_FEW_ROWS =
       Map.of(
@@ -27,6 +28,12 @@ public final class SharedSpark {
           "false",
           "spark.sql.adaptive.enabled",
           "false",
+          "spark.sql.subexpressionElimination.enabled",
+          "false",
+          "spark.sql.ui.explainMode",
+          "simple",
+          "spark.broadcast.compress",
+          "false",
           "spark.databricks.delta.snapshotPartitions",
           "1");
 
@@ -35,6 +42,11 @@ public final class SharedSpark {
   private static Path state;
 
   private SharedSpark() {}
+
+  /** {@link #FOR_FEW_ROWS} as the options of another JVM. */
+  static List<String> optionsForFewRows() {
+    return FOR_FEW_ROWS.entrySet().stream().map(setting -> "-D" + setting).toList();
+  }
 
   static Path log() {
     return state.resolve("spark.log");

@@ -10,11 +10,28 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @Slow("loads the TPC-H tables")
 class TpchIT {
+  /** With this many rows, generated code is faster than interpreted expressions. */
+  private static final String CODE_GENERATION = "spark.sql.codegen.factoryMode";
+
+  @BeforeEach
+  void generateCode() {
+    SharedSpark.session().conf().set(CODE_GENERATION, "FALLBACK");
+  }
+
+  @AfterEach
+  void interpretAgain() {
+    SharedSpark.session()
+        .conf()
+        .set(CODE_GENERATION, SharedSpark.FOR_FEW_ROWS.get(CODE_GENERATION));
+  }
+
   @Test
   void theCuratedEntitiesGiveThePublishedAnswers(@TempDir Path folder) throws IOException {
     TestProject project = SharedSpark.project(folder).copy("tpch");
