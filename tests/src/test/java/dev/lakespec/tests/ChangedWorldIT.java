@@ -59,6 +59,31 @@ class ChangedWorldIT {
   }
 
   @Test
+  void aFolderThatIsGoneKeepsAnErasedPersonInNoTable() throws IOException {
+    TestProject project =
+        SharedSpark.project(folder)
+            .spec(
+                """
+                LAYER f FILES; LAYER s;
+                ENTITY f.e (id INT SUBJECT person) FORMAT csv LOCATION 'data';
+                ENTITY s.all_files AS SELECT * FROM f.e;
+                ENTITY s.streamed AS SELECT * FROM STREAM f.e;
+                """)
+            .write("data/1.csv", "id\n1\n2\n");
+    project.run("up").ok();
+
+    project.delete("data");
+    project
+        .run("erase", "person", "1", "--allow=data-loss")
+        .failed(1, "not finished", "cannot recompute s.all_files", "allowEmpty = true");
+    assertThat(project.rows("SELECT * FROM s.all_files UNION ALL SELECT * FROM s.streamed"))
+        .containsExactly("2", "2");
+    project
+        .run("sql", "SELECT * FROM s.streamed VERSION AS OF 1")
+        .failed(1, "does not exist", "An older version of a table");
+  }
+
+  @Test
   void aChangedFileIsNamedAndAnEmptyOneWaits() throws IOException {
     TestProject project =
         SharedSpark.project(folder)

@@ -257,10 +257,15 @@ class LifeIT {
 
   private void erase() throws IOException {
     int person = 1 + random.nextInt(3);
+    boolean totalsAreKept = model.totalsWouldVanish();
     TestProject.Result result = project.run("erase", "person", String.valueOf(person), ALLOW);
     List.of(EVENTS, COPY, HISTORY).forEach(this::finish);
     model.load(TOTALS);
     model.erase(person);
+    if (totalsAreKept) {
+      result.failed(1, "not finished", "cannot recompute s.totals", "allowEmpty");
+      return;
+    }
     assertThat(result.err()).doesNotContain("not finished", "must be up to date");
     for (File file : FileUtils.listFiles(project.folder.toFile(), null, true)) {
       String path = project.folder.relativize(file.toPath()).toString();

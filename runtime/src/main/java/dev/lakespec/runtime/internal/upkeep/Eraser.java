@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.load.Job;
+import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.Location;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.plan.Consent;
@@ -68,11 +69,15 @@ public final class Eraser {
     catchUp(applied);
     try (Erasing erasing = engine.erasing(values).orElseThrow()) {
       List<Erased.Cleaned> tables = count();
+      List<LakeFailure> notRecomputed = new ArrayList<>();
       int done = 0;
       for (Erasure.Target target : erasure.targets()) {
         progress.starting("erasing from " + target.entity(), done++, erasure.targets().size());
         target.tables().forEach(table -> requireStreamsCaughtUp(table.table(), applied));
-        delete(target, applied);
+        if (target.recomputed()) {
+          recompute(target.entity(), applied).ifPresent(notRecomputed::add);
+        }
+        delete(target);
       }
       // Advance every stream past the erasure's commits before any file is purged, so that no
       // stream still needs a purged file.
@@ -81,6 +86,10 @@ public final class Eraser {
       for (Erasure.Cleaning table : tables()) {
         progress.starting("purging " + table.table(), done++, tables.size());
         table.purge().forEach(engine::execute);
+      }
+      // Failing only now means that one entity that cannot load keeps the person in no other table.
+      if (!notRecomputed.isEmpty()) {
+        throw notRecomputed.get(0);
       }
       return new Erased(tables, leftovers(erasing, values));
     } catch (LakeFailure failure) {
@@ -142,18 +151,15 @@ public final class Eraser {
         : engine.execute(table.count()).values().get(0).get(0).asLong();
   }
 
-  private void delete(Erasure.Target target, Plan applied) {
-    if (target.recomputed()) {
-      Flow flow =
-          job.flows().stream()
-              .filter(each -> each.entity().equals(target.entity()))
-              .findFirst()
-              .orElseThrow();
-      LakeFailure failure = lake.runner(job, applied, Set.of()).recompute(flow).failure();
-      if (failure != null) {
-        throw failure.in("cannot recompute " + target.entity());
-      }
-    }
+  /** Recomputes an entity, and returns the failure if there is one. */
+  private Optional<LakeFailure> recompute(EntityName entity, Plan applied) {
+    Flow flow =
+        job.flows().stream().filter(each -> each.entity().equals(entity)).findFirst().orElseThrow();
+    return Optional.ofNullable(lake.runner(job, applied, Set.of()).recompute(flow).failure())
+        .map(failure -> failure.in("cannot recompute " + entity));
+  }
+
+  private void delete(Erasure.Target target) {
     for (Erasure.Cleaning table : target.tables()) {
       // Skip a delete that would find no rows: it would still turn append-only off and on, which
       // adds commits.

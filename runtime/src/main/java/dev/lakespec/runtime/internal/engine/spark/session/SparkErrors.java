@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Display;
 import dev.lakespec.program.text.SparkMessages;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +88,10 @@ public final class SparkErrors {
       return LakeFailure.quoting(
           "cannot read " + path + ": " + message,
           "cannot read " + path + ": " + redacted,
-          "mend the file, or the columns and OPTIONS of its file set, and run again");
+          chain.stream().anyMatch(FileNotFoundException.class::isInstance)
+              ? "bring the file back if it was deleted by mistake. An older version of a table"
+                  + " cannot be read once `erase` or a vacuum has removed its files"
+              : "mend the file, or the columns and OPTIONS of its file set, and run again");
     }
     return LakeFailure.quoting(
         message,
