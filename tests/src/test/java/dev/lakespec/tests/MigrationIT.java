@@ -368,6 +368,19 @@ class MigrationIT {
   }
 
   @Test
+  void anyClientCanRewriteATableWithColumnMappingAndAChangeFeed() throws IOException {
+    String properties =
+        " TBLPROPERTIES (delta.columnMapping.mode = 'name', delta.enableChangeDataFeed = true)";
+    start("(a INT)" + properties, "1");
+    project.spec("LAYER r; ENTITY r.t (a STRING)" + properties);
+
+    project.sql(
+        Scripts.split(project.run("plan", "--format=sql").ok().out()).toArray(String[]::new));
+    assertThat(project.json("SELECT * FROM r.t")).containsExactly("{'a':'1'}");
+    project.assertNothingToPlan();
+  }
+
+  @Test
   void theSamplesReviewedScriptIsCurrentAndWorks() throws IOException {
     project.copy("migration/before").run("apply").ok();
     project.sql(

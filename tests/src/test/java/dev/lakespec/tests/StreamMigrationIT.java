@@ -53,6 +53,26 @@ class StreamMigrationIT {
   }
 
   @Test
+  void aFeedGoesOnAfterARewriteUnderColumnMapping(@TempDir Path folder) throws IOException {
+    String spec =
+        """
+        LAYER r;
+        ENTITY r.src (a BIGINT) TBLPROPERTIES (delta.columnMapping.mode = 'name');
+        ENTITY r.t AS SELECT string(a) AS v FROM STREAM src WITH (readChangeFeed = true);
+        """;
+    TestProject project = SharedSpark.project(folder).spec(spec);
+    project.run("apply").ok();
+    project.sql("INSERT INTO r.src VALUES (1)");
+    project.run("run").ok();
+
+    project.spec(spec.replace("BIGINT", "INT")).run("apply", "--allow=rewrite").ok();
+    project.sql("INSERT INTO r.src VALUES (2)");
+    project.run("run").ok();
+    assertThat(project.rows("SELECT * FROM r.t")).containsExactlyInAnyOrder("1", "2");
+    project.assertNothingToPlan();
+  }
+
+  @Test
   void aStreamGoesOnAfterARenameInPlace(@TempDir Path folder) throws IOException {
     String spec =
         "LAYER r; ENTITY r.src (a INT) TBLPROPERTIES (delta.columnMapping.mode = 'name'); ENTITY r.t AS SELECT a AS v FROM STREAM src;";

@@ -34,15 +34,37 @@ public final class CopySql {
   /** The rewrite for an engine that can carry it out as one commit. */
   static List<Operation> rewrite(Table table, String rows) {
     ObjectName copy = table.name().workingTable();
-    return List.of(
+    Operation rewrite =
         new Operation.Rewrite(
             table.name(),
-            create(table, copy, null),
+            create(duringRewrite(table), copy, null),
             rows,
             replaceFromCopy(
                 table,
                 "In a client other than Lakespec, the table is empty from here to the next INSERT."),
-            "DROP TABLE " + copy.sql()));
+            "DROP TABLE " + copy.sql());
+    return Lists.concat(List.of(rewrite), Operation.of(resumeFeed(table)));
+  }
+
+  /**
+   * Whether the change feed must be off during a rewrite. Under column mapping, Delta takes the new
+   * columns for a drop of the old ones, and refuses that in a commit that also feeds changes.
+   */
+  private static boolean pausesFeed(Table table) {
+    return DeltaProperty.mapsColumns(table.properties())
+        && DeltaProperty.isOn(table.properties(), DeltaProperty.CHANGE_FEED);
+  }
+
+  private static Table duringRewrite(Table table) {
+    return pausesFeed(table)
+        ? table.with(Map.of(DeltaProperty.CHANGE_FEED, "false"), List.of())
+        : table;
+  }
+
+  private static List<String> resumeFeed(Table table) {
+    return pausesFeed(table)
+        ? Ddl.changeProperties(table.name(), Map.of(DeltaProperty.CHANGE_FEED, "true"), List.of())
+        : List.of();
   }
 
   /**
@@ -58,6 +80,7 @@ public final class CopySql {
     }
     sql.addAll(replaceFromCopy(table, "The table is empty from here to the next INSERT."));
     sql.add("DROP TABLE " + copy.sql());
+    sql.addAll(resumeFeed(table));
     return sql;
   }
 
@@ -65,7 +88,8 @@ public final class CopySql {
     ObjectName copy = table.name().workingTable();
     List<String> sql =
         new ArrayList<>(
-            Ddl.replaceTable(table.with(Map.of(Marks.PENDING, copy.toString()), List.of())));
+            Ddl.replaceTable(
+                duringRewrite(table).with(Map.of(Marks.PENDING, copy.toString()), List.of())));
     sql.set(0, Quote.comment(warning) + "\n" + sql.get(0));
     sql.addAll(refill(table, copy));
     return sql;
