@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Files and tables change behind Lakespec's back, and no run ends with status 0 and no word. */
+@Slow("plays long scenarios on Spark")
 class ChangedWorldIT {
   private static final String STREAM =
       """

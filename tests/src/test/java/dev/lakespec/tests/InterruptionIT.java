@@ -23,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** No row is lost, wherever {@code apply} stops and whoever writes meanwhile. */
+@Slow("crashes `apply` at every point, and starts two more Spark processes")
 class InterruptionIT {
   private static final String BEFORE = "LAYER r PATH '{entity}'; ENTITY r.old (a INT);";
   private static final String AFTER =
@@ -120,7 +121,6 @@ class InterruptionIT {
 
   /** The other process writes the new files, and is killed before it can commit them. */
   @Test
-  @Slow("starts two more Spark processes")
   void applyFinishesAfterAProcessIsKilledInARewrite() throws Exception {
     String located = "LAYER r; ENTITY r.old (a INT) LOCATION 'table';";
     TestProject project = started(located);

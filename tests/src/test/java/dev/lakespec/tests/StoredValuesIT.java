@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Personal values that are stored stay personal, whatever a later spec says of their columns. */
+@Slow("plays long scenarios on Spark")
 class StoredValuesIT {
   private static final String FILES =
       """
