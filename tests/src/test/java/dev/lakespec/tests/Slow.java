@@ -2,6 +2,12 @@ package dev.lakespec.tests;
 
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Method;
+import java.util.Optional;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
+import net.jqwik.api.lifecycle.LifecycleContext;
+import net.jqwik.api.lifecycle.SkipExecutionHook;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -13,27 +19,45 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 @Retention(RetentionPolicy.RUNTIME)
 @ExtendWith(Slow.Condition.class)
+@AddLifecycleHook(Slow.Condition.class)
 public @interface Slow {
   /** Completes "it is left out because it ...". */
   String value();
 
-  final class Condition implements ExecutionCondition {
+  /** JUnit and jqwik each have their own way to skip a test, so this class implements both. */
+  final class Condition implements ExecutionCondition, SkipExecutionHook {
     @Override
     public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
-      Slow slow =
-          context.getElement().map(element -> element.getAnnotation(Slow.class)).orElse(null);
+      return context
+          .getElement()
+          .flatMap(Condition::leaveOut)
+          .map(ConditionEvaluationResult::disabled)
+          .orElse(ConditionEvaluationResult.enabled("not left out"));
+    }
+
+    @Override
+    public SkipResult shouldBeSkipped(LifecycleContext context) {
+      return context
+          .optionalElement()
+          .flatMap(Condition::leaveOut)
+          .map(SkipResult::skip)
+          .orElse(SkipResult.doNotSkip());
+    }
+
+    /** Prints and returns why a test class or method is left out, if it is. */
+    private static Optional<String> leaveOut(AnnotatedElement test) {
+      Slow slow = test.getAnnotation(Slow.class);
       if (slow == null || Boolean.getBoolean("lakespec.test.all")) {
-        return ConditionEvaluationResult.enabled("not left out");
+        return Optional.empty();
       }
+      String name =
+          test instanceof Method method
+              ? method.getDeclaringClass().getSimpleName() + "." + method.getName()
+              : ((Class<?>) test).getSimpleName();
       String reason =
-          "Left out "
-              + context.getRequiredTestClass().getSimpleName()
-              + context.getTestMethod().map(method -> "." + method.getName()).orElse("")
-              + ", which "
-              + slow.value()
-              + ". `mvn verify -Pall` runs it.";
+          "Left out " + name + ", which " + slow.value() + ". `mvn verify -Pall` runs it.";
       System.out.println(reason);
-      return ConditionEvaluationResult.disabled(reason);
+      return Optional.of(reason);
     }
   }
 }
