@@ -31,6 +31,13 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <!-- The command does not use it. This has Maven build the runner's jar before any package. -->
+      <groupId>dev.lakespec</groupId>
+      <artifactId>lakespec-runner</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -22,6 +22,10 @@
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>
+      <source>../runner/${build.folder}/lakespec-runner.jar</source>
+      <outputDirectory>share</outputDirectory>
+    </file>
+    <file>
       <source>../LICENSE</source>
     </file>
     <file>
@@ -41,13 +45,6 @@
     <fileSet>
       <directory>${project.build.directory}/completion</directory>
       <outputDirectory>share/completion</outputDirectory>
-    </fileSet>
-    <fileSet>
-      <directory>../runner/${build.folder}</directory>
-      <outputDirectory>share</outputDirectory>
-      <includes>
-        <include>lakespec-runner.jar</include>
-      </includes>
     </fileSet>
   </fileSets>
 

@@ -1,5 +1,9 @@
 package dev.lakespec.cli;
 
+import java.util.Objects;
+import dev.lakespec.program.text.Json;
+import picocli.CommandLine.Option;
+import java.net.URI;
 import dev.lakespec.compiler.Workspace;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Resources;
@@ -37,8 +41,10 @@ final class InitCommand extends ProjectCommand {
   @Parameters(paramLabel = "DIR", arity = "0..1", description = "Default: the project folder.")
   @Nullable Path given;
 
-  @Override
-  int execute() throws IOException {
+  @Option(names = "--package-url", paramLabel = "URL", description = "Where the workflow fetches lakespec-<version>.tar.gz.")
+@Nullable URI packageUrl;
+
+@Override int execute() throws IOException {
     Path target = given == null ? folder : folder.resolve(given).normalize();
     Optional<String> taken =
         Stream.concat(
@@ -61,7 +67,7 @@ final class InitCommand extends ProjectCommand {
         Files.createDirectories(path.getParent());
         Files.writeString(
             path,
-            Resources.text(InitCommand.class, "init/" + file.getValue()).orElseThrow(),
+            Resources.text(InitCommand.class, "init/" + file.getValue()).orElseThrow().replace("LAKESPEC_URL: \"\"", "LAKESPEC_URL: " + Json.string(Objects.toString(packageUrl, ""))),
             StandardOpenOption.CREATE_NEW);
         terminal().out().println("wrote " + path.normalize());
       }
@@ -71,8 +77,7 @@ final class InitCommand extends ProjectCommand {
         .println(
             "\nNext, "
                 + (target.equals(Path.of(".")) ? "" : "in that folder, ")
-                + "run `lakespec up`, and commit the project with its generated/.\n"
-                + "The workflow takes the URL of Lakespec's package from the repository variable LAKESPEC_URL.");
+                + "run `lakespec up`, and commit the project with its generated/." + (packageUrl != null ? "" : "\nSet LAKESPEC_URL, at the top of the workflow, to the URL of Lakespec's package."));
     return ExitStatus.DONE;
   }
 

@@ -1,5 +1,7 @@
 package dev.lakespec.compiler;
 
+import dev.lakespec.compiler.internal.semantics.environment.Capability;
+import dev.lakespec.program.names.Location;
 import static java.util.stream.Collectors.toMap;
 
 import dev.lakespec.compiler.internal.load.Flows;
@@ -78,8 +80,7 @@ public final class Deployment implements Program {
         environment.name(),
         placement.naming(),
         Targets.of(environment).engineOf(environment),
-        placement.stateFolder(),
-        environment.localFolder());
+        placement.stateFolder(), placement.recordsFolder(), placement.leaseFolder(), environment.localFolder());
   }
 
   @Override
@@ -160,12 +161,12 @@ public final class Deployment implements Program {
   @Override
   public RunLog runLog() {
     Environment environment = placement.environment();
-    return RunLog.at(
+    // A table may not lie in a volume.
+boolean hasPlace = environment.isEmbedded() || (environment.root() != null && !(environment.can(Capability.BUNDLE) && Location.isInVolume(placement.recordsFolder())));
+return RunLog.at(
         placement.lake(),
         placement.schemaOf("lakespec").child("runs"),
-        environment.isEmbedded() || environment.root() != null
-            ? placement.stateFolder() + "/runs"
-            : null);
+        hasPlace ? placement.recordsFolder() + "/runs" : null);
   }
 
   @Override

@@ -133,7 +133,7 @@ public final class GeneratedFolder {
       if (path != null && Files.isDirectory(path) && name.split("/", -1).length < 4) {
         namesIn(path).forEach(inner -> open.add(name + "/" + inner));
       } else if (path != null
-          && name.matches(".*/.*\\.(sql|json|yml)")
+          && name.matches(".*/.*\\.(sql|json|yml|py)")
           && hasContent(
               path,
               found ->

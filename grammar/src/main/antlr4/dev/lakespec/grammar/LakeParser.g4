@@ -42,7 +42,7 @@ entityClause
   | GROUP name                                                                        #group
   | PARTITIONED BY names                                                              #partitionedBy
   | PARTITIONED BY PATTERN string                                                     #partitionedByPattern
-  | CLUSTER BY dottedNames                                                            #clusterBy
+  | CLUSTER BY (dottedNames | AUTO)                                                   #clusterBy
   | ZORDER BY dottedNames                                                             #zorderBy
   | BLOOMFILTER names                                                                 #bloomFilter
   | FORMAT name (OPTIONS properties)?                                                 #fileFormat
@@ -65,7 +65,7 @@ item
 key
   : PRIMARY KEY names
   | UNIQUE names
-  | FOREIGN KEY names REFERENCES dottedName names
+  | FOREIGN KEY names REFERENCES dottedName names?
   ;
 
 action: ON VIOLATION (DROP ROW | FAIL UPDATE | QUARANTINE);
@@ -83,6 +83,7 @@ columnOption
   | DECLASSIFIED                                                                      #declassified
   | SUBJECT name                                                                      #subject
   | MASK expression                                                                   #mask
+  | (CONSTRAINT name)? (PRIMARY KEY | (FOREIGN KEY)? REFERENCES dottedName names?)    #columnKey
   | (notNull | comment | tags | renamedFrom)                                          #sharedColumnOption
   ;
 
@@ -123,8 +124,8 @@ string: STRING+;
 integer: '-'? NUMBER;
 
 keyword
-  : ALWAYS | APPLICATION | ARRAY | AS | ASSERTION | BACKFILL | BLOOMFILTER | BY | CASE | CHECK
-  | CLUSTER | COLLATE | COMMENT | CONFIDENTIALITY | CONFORM | CONSTRAINT | COPY | DECLASSIFIED
+  : ALWAYS | APPLICATION | ARRAY | AS | ASSERTION | AUTO | BACKFILL | BLOOMFILTER | BY | CASE
+  | CHECK | CLUSTER | COLLATE | COMMENT | CONFIDENTIALITY | CONFORM | CONSTRAINT | COPY | DECLASSIFIED
   | DEFAULT | DELETE | DROP | END | ENTITY | ENVIRONMENT | ERROR | EXPECT | EXTERNAL | FAIL
   | FILES | FILTER | FLAG | FOREIGN | FORMAT | FROM | FUNCTION | GENERATED | GRANT | GROUP
   | HISTORY | IDENTITY | IMPORT | INCREMENT | INTERVAL | IS | KEY | LAKE | LAYER | LOADING

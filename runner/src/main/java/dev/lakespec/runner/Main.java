@@ -1,5 +1,6 @@
 package dev.lakespec.runner;
 
+import dev.lakespec.program.stored.GeneratedFile;
 import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.program.result.LakeFailure;
@@ -23,7 +24,7 @@ import org.apache.spark.sql.SparkSession;
  */
 public final class Main {
   private static final String USAGE =
-      "the arguments are TASK[,TASK...] generated/<env> [--full-refresh --allow=data-loss] [SELECTOR...], and a task is ddl, load or assertions";
+      "the arguments are TASK[,TASK...] generated/<env> [--full-refresh --allow=data-loss] [SELECTOR...], and a task is ddl, load, assertions or maintain";
 
   private Main() {}
 
@@ -48,21 +49,22 @@ public final class Main {
     try {
       List<String> tasks =
           arguments.size() < 2 ? List.of("") : List.of(arguments.get(0).split(",", -1));
-      if (!List.of("ddl", "load", "assertions").containsAll(tasks)) {
+      if (!List.of("ddl", "load", "assertions", "maintain").containsAll(tasks)) {
         throw new LakeFailure("wrong usage", USAGE);
       }
       Path folder = Path.of(arguments.get(1)).toAbsolutePath().normalize();
       StoredJob stored = JobReader.read(folder.toString(), path -> text(folder.resolve(path)));
       Selection selection = Selection.of(arguments.subList(2, arguments.size()), stored.job());
-      JobTasks job =
-          new JobTasks(stored, session.get(), folder.resolve("../..").normalize().toString());
+      if (tasks.contains("maintain") && !Files.exists(folder.resolve(GeneratedFile.MAINTAIN))) {
+ throw new LakeFailure(folder + " has no " + GeneratedFile.MAINTAIN, "only an environment on Databricks has that file; elsewhere, use `lakespec maintain`");
+}
+try (JobTasks job = new JobTasks(stored, session.get(), folder.resolve("../..").normalize().toString(), out::println)) {
       for (String task : tasks) {
         switch (task) {
           case "ddl" -> job.define(out::println);
           case "load" -> report(job.load(selection.entities(), selection.fullRefresh()), out);
-          default -> report(job.check(), out);
-        }
-      }
+          case "maintain" -> job.execute(text(folder.resolve(GeneratedFile.MAINTAIN)));
+default -> report(job.check(), out); } } }
     } catch (LakeFailure failure) {
       throw new Failed(describe(failure));
     }

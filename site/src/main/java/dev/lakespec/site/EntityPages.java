@@ -160,7 +160,7 @@ final class EntityPages {
                     Quote.names(storage.partitionedBy().stream().map(Name::text).toList())),
                 new Fact(
                     "Clustered by",
-                    storage.clusterBy().stream()
+                    storage.clusterByAuto() != null ? "AUTO" : storage.clusterBy().stream()
                         .map(DottedName::toString)
                         .collect(joining(", ")))));
     for (EntityName table : storedObjects(entity, deployment)) {

@@ -61,7 +61,7 @@ class ArchitectureTest {
   }
 
   @Test
-  void deltasInternalsStayInOneClass() {
+  void deltasInternalsStayInTheClassesThatWrapThem() {
     noClasses()
         .that()
         .doNotHaveSimpleName("DeltaLogs")
@@ -71,8 +71,7 @@ class ArchitectureTest {
         .check(MAIN);
     noClasses()
         .that()
-        .doNotHaveSimpleName("DeltaInternals")
-        .should()
+        .doNotHaveSimpleName("DeltaInternals").and().doNotHaveSimpleName("LeasedLogStore").should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.spark.sql.delta..")
         .check(MAIN);

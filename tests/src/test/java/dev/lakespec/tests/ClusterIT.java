@@ -163,8 +163,7 @@ class ClusterIT {
                         "cluster",
                         new Naming(null, ""),
                         new EngineSpec.OwnSession(master, Map.of(), false),
-                        "state",
-                        "local")))
+                        "state", "state", null, "local")))
         .hasMessage("no Spark master answers at " + master);
   }
 }

@@ -78,7 +78,7 @@ class DocsIT {
         "../docs/quality.md",
         "../README.md",
         "../docs/language.md",
-        "../docs/deploying.md"
+        "../docs/deploying.md", "../docs/dialect.md", "../docs/clusters.md"
       })
   void theSpecsOfAPageAreOneValidProject(String page, @TempDir Path folder) throws IOException {
     String text = Files.readString(Path.of(page));

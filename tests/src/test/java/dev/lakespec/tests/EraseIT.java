@@ -46,7 +46,7 @@ class EraseIT {
   }
 
   @Test
-  void noByteOfThePersonStaysAlthoughTheErasureCrashesTwice(@TempDir Path folder)
+  @Slow("plays a long scenario") void noByteOfThePersonStaysAlthoughTheErasureCrashesTwice(@TempDir Path folder)
       throws IOException {
     TestProject project =
         SharedSpark.project(folder)

@@ -46,22 +46,10 @@ class JdbcIT {
                     Map.of("LAKE_URL", url)));
   }
 
-  private static String thriftServerHome() {
-    String home = System.getenv().getOrDefault("LAKESPEC_TEST_SPARK_HOME", "");
-    String why =
-        "LAKESPEC_TEST_SPARK_HOME names no Spark 4.1 with a Thrift Server; .ci/run shows how to get one";
-    if (home.isEmpty()) {
-      assertThat(System.getenv("CI")).as(why).isNull();
-      System.out.println("JdbcIT is skipped: " + why);
-      Assumptions.abort(why);
-    }
-    return home;
-  }
-
   @Test
   void aLakeIsAppliedLoadedAndMigratedOnAThriftServer() throws Exception {
     String classPath =
-        thriftServerHome()
+        Installed.spark().toString()
             + "/jars/*"
             + Processes.jars("(delta-(?!standalone)|unitycatalog-).*").stream()
                 .map(jar -> File.pathSeparator + jar)

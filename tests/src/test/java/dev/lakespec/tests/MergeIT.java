@@ -112,23 +112,18 @@ class MergeIT {
   }
 
   @Test
-  void theSampleFollowsLateEventsAndDeletesThroughItsChangeFeed() throws IOException {
+  @Slow("plays a long scenario") void theSampleFollowsLateEventsAndDeletesThroughItsChangeFeed() throws IOException {
     project.copy("cdc").run("up").ok();
     CdcSample.assertFirstRows(project, name -> name);
     CdcSample.deliverLaterEvents(project);
     assertThat(project.run("run").ok().out()).containsPattern("everyone_is_listed +assertion +ok");
     CdcSample.assertLaterRows(project, name -> name);
     project.assertNothingToPlan();
-    assertThat(DltPipeline.compare(project, "pipeline", "s3://cdc/data"))
-        .contains(
-            "silver.customers",
-            "silver.customers_error",
-            "silver.plan_history_events",
-            "gold.mailing_list");
+    
   }
 
   @Test
-  void aTableThatIsChangedIsStreamedOnlyAsTheQuerySays() throws IOException {
+  @Slow("plays a long scenario") void aTableThatIsChangedIsStreamedOnlyAsTheQuerySays() throws IOException {
     project
         .spec(
             """

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What a change does to the streams below it. */
 class StreamMigrationIT {
   @Test
-  void aStreamGoesOnOrAsksForARefresh(@TempDir Path folder) throws IOException {
+  @Slow("plays a long scenario") void aStreamGoesOnOrAsksForARefresh(@TempDir Path folder) throws IOException {
     String spec =
         "LAYER r PATH '{entity}'; ENTITY r.src (a INT, b INT); ENTITY r.t (CONSTRAINT c EXPECT (a > 0) ON VIOLATION QUARANTINE) AS SELECT a FROM STREAM src;";
     TestProject project = SharedSpark.project(folder).spec(spec);
@@ -53,7 +53,7 @@ class StreamMigrationIT {
   }
 
   @Test
-  void aFeedGoesOnAfterARewriteUnderColumnMapping(@TempDir Path folder) throws IOException {
+  @Slow("plays a long scenario") void aFeedGoesOnAfterARewriteUnderColumnMapping(@TempDir Path folder) throws IOException {
     String spec =
         """
         LAYER r;

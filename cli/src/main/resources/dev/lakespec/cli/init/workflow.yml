@@ -1,6 +1,10 @@
 # Checks the specs, verifies generated/, and posts the plan of a pull request. It needs no lake.
-# Set the repository variable LAKESPEC_URL to where lakespec-<version>.tar.gz can be fetched.
 name: Lakespec
+
+env:
+  # Where lakespec-<version>.tar.gz can be fetched. If this is empty, the repository variable of the same name
+  # is used, but the pull request of a fork gets no repository variables.
+  LAKESPEC_URL: ""
 
 on:
   pull_request:
@@ -26,10 +30,11 @@ jobs:
 
       - name: Install Lakespec
         env:
-          LAKESPEC_URL: ${{ vars.LAKESPEC_URL }}
+          FROM_REPOSITORY: ${{ vars.LAKESPEC_URL }}
         run: |
+          LAKESPEC_URL=${LAKESPEC_URL:-$FROM_REPOSITORY}
           if [ -z "$LAKESPEC_URL" ]; then
-            echo "::error::Set the repository variable LAKESPEC_URL to the URL of lakespec-<version>.tar.gz"
+            echo "::error::Set LAKESPEC_URL, at the top of this workflow, to the URL of lakespec-<version>.tar.gz"
             exit 1
           fi
           mkdir "$RUNNER_TEMP/lakespec"

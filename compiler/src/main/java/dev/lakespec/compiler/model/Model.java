@@ -96,8 +96,7 @@ public record Model(
         .flatMap(entity -> entity.reads().stream())
         .filter(
             read ->
-                read.mode() == TableRead.Mode.CHANGE_FEED
-                    && read.relation() instanceof Relation.Own)
+                read.needsChangeFeed() && read.relation() instanceof Relation.Own)
         .map(read -> storedIn((Relation.Own) read.relation()))
         .collect(toSet());
   }

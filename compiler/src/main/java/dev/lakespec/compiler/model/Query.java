@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.model;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
  *     table's own name for something else
  * @param usesMetadata whether the query uses {@code _metadata} of a file set
  * @param rescued the file sets whose {@code _rescued_data} the query uses
+ * @param original the query as the author wrote it, if this one is its translation for open-source Spark
  */
 public record Query(
     String text,
@@ -34,7 +36,7 @@ public record Query(
     List<Star> stars,
     boolean usesMetadata,
     Set<EntityName> rescued,
-    boolean keepsState) {
+    boolean keepsState, @Nullable Query original) {
 
   /**
    * A {@code *} that stands for the columns of file sets.
@@ -55,8 +57,9 @@ public record Query(
 
   public Query typed(List<Column> found, Set<EntityName> rescuing, boolean stateful) {
     return new Query(
-        text, span, found, reads, qualifiers, aliases, stars, usesMetadata, rescuing, stateful);
-  }
+        text, span, found, reads, qualifiers, aliases, stars, usesMetadata, rescuing, stateful, original); }
+
+public Query translating(Query written) { return new Query(text, span, columns, reads, qualifiers, aliases, stars, usesMetadata, rescued, keepsState, written); }
 
   /** The hidden columns of a file set that the query uses. */
   public List<String> hiddenColumnsOf(EntityName files) {
@@ -103,11 +106,10 @@ public record Query(
 
   /**
    * The text with a {@code ?} in place of each streamed table's name, so that renaming such a table
-   * does not count as a change to the query.
+   * does not count as a change to the query. It is the author's text, so that a better translation is no change either.
    */
   public String withoutStreamNames() {
-    return edited(
-        reads.stream()
+    return original != null ? original.withoutStreamNames() : edited(reads.stream()
             .filter(TableRead::stream)
             .map(read -> new Edit(read.start(), read.end(), "?"))
             .toList());

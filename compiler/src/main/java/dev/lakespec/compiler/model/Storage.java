@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.model;
 
+import dev.lakespec.program.source.Span;
 import dev.lakespec.compiler.syntax.DottedName;
 import dev.lakespec.compiler.syntax.Literal;
 import dev.lakespec.compiler.syntax.Setting;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * How and where an entity is stored.
  *
  * @param properties the layer's, then the entity's own
+ * @param clusterByAuto where {@code CLUSTER BY AUTO} is written, if it is
  * @param format the file format of a file set
  * @param pattern how the folders of a file set spell {@code partitionedBy}, if not as {@code
  *     c=value}
@@ -26,7 +28,7 @@ public record Storage(
     @Nullable Literal location,
     PathVariables variables,
     List<Name> partitionedBy,
-    List<DottedName> clusterBy,
+    List<DottedName> clusterBy, @Nullable Span clusterByAuto,
     List<DottedName> zorderBy,
     List<Name> bloomFilter,
     List<Setting> properties,

@@ -19,7 +19,9 @@ public record TableRead(
     WHOLE(""),
     APPENDED(""),
     CHANGE_FEED("readChangeFeed"),
-    SKIPPING_CHANGES("skipChangeCommits");
+    SKIPPING_CHANGES("skipChangeCommits"),
+/** A range of the change feed, through {@code table_changes}. The name is written as a string. */
+TABLE_CHANGES("");
 
     private final String option;
 
@@ -39,8 +41,9 @@ public record TableRead(
   }
 
   public boolean stream() {
-    return mode != Mode.WHOLE;
-  }
+    return mode != Mode.WHOLE && mode != Mode.TABLE_CHANGES; }
+
+public boolean needsChangeFeed() { return mode == Mode.CHANGE_FEED || mode == Mode.TABLE_CHANGES; }
 
   /** The project's entity that is read, or whose companion is. */
   public Optional<EntityName> entity() {

@@ -6,11 +6,12 @@ import dev.lakespec.program.source.Span;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A primary, unique or foreign key. Only a foreign key has a {@code target}. */
+/** A primary, unique or foreign key. Only a foreign key has a {@code target}, and it may leave out {@code targetColumns} to mean the target's primary key. */
 public record KeySyntax(
     @Nullable Name name,
     KeyKind kind,
     Span keywords,
     List<Name> columns,
     @Nullable DottedName target,
-    List<Name> targetColumns) {}
+    List<Name> targetColumns) {
+public KeySyntax referringTo(List<Name> referred) { return new KeySyntax(name, kind, keywords, columns, target, referred); } }

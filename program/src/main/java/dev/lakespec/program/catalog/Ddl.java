@@ -141,13 +141,16 @@ public final class Ddl {
     return (table.partitionedBy().isEmpty()
             ? ""
             : "\nPARTITIONED BY (" + Quote.names(table.partitionedBy()) + ")")
-        + (table.clusterBy().isEmpty() ? "" : "\nCLUSTER BY (" + paths(table.clusterBy()) + ")")
+        + (table.clusterBy().isEmpty() ? "" : "\nCLUSTER BY " + clustering(table.clusterBy()))
         + (table.location() == null ? "" : "\nLOCATION " + Quote.path(table.location()))
         + comment(table.comment())
         + properties(table.properties());
   }
 
-  public static String paths(List<List<String>> paths) {
+  /** What follows {@code CLUSTER BY}. */
+public static String clustering(List<List<String>> paths) { return paths.isEmpty() ? "NONE" : paths.equals(Table.AUTO) ? "AUTO" : "(" + paths(paths) + ")"; }
+
+public static String paths(List<List<String>> paths) {
     return paths.stream().map(Quote::forDelta).collect(joining(", "));
   }
 

@@ -45,7 +45,7 @@ public final class Fingerprint {
         table.comment(),
         properties,
         Quote.names(table.partitionedBy()),
-        Ddl.paths(table.clusterBy()),
+        table.clusterBy().equals(Table.AUTO) ? "CLUSTER BY AUTO" : Ddl.paths(table.clusterBy()),
         String.join(",", SqlFormat.settings(checks)));
   }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A Delta table.
  *
  * @param location null if the catalog manages the table
- * @param clusterBy paths of columns or struct fields
+ * @param clusterBy paths of columns or struct fields, or {@link #AUTO}
  * @param checks the condition of each {@code CHECK} constraint, by the constraint's name in lower
  *     case
  * @param registered false if a Delta folder exists at the table's location, but the catalog has no
@@ -34,7 +34,10 @@ public record Table(
     Hints hints,
     boolean registered) {
 
-  /** The same table, known to the catalog by another name or at another place. */
+  /** The clustering whose columns Databricks chooses. It has one path, which names nothing. */
+public static final List<List<String>> AUTO = List.of(List.of());
+
+/** The same table, known to the catalog by another name or at another place. */
   public Table at(ObjectName newName, @Nullable String newLocation) {
     return new Table(
         newName,

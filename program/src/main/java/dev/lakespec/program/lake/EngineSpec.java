@@ -1,5 +1,6 @@
 package dev.lakespec.program.lake;
 
+import java.time.Duration;
 import dev.lakespec.program.catalog.Table;
 import java.util.List;
 import java.util.Map;
@@ -21,14 +22,14 @@ public sealed interface EngineSpec {
    * Lakespec sends SQL over JDBC.
    *
    * @param variable the environment variable that holds the URL
-   * @param setup the statements that prepare the session
+   * @param timeout how long to wait for the connection
+ * @param setup the statements that prepare the session
    * @param cachesViews whether the server supports {@code CACHE TABLE}
    * @param tableParser reads the server's answer to {@code SHOW CREATE TABLE}; null if that answer
    *     is incomplete, so that the table's Delta log must be read instead
    */
   record Connection(
-      String variable,
-      List<String> setup,
+      String variable, Duration timeout, List<String> setup,
       boolean cachesViews,
       @Nullable Function<String, Table> tableParser)
       implements EngineSpec {}

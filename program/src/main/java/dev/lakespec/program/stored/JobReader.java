@@ -1,5 +1,6 @@
 package dev.lakespec.program.stored;
 
+import dev.lakespec.program.names.Location;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.program.load.AssertionQuery;
@@ -87,7 +88,7 @@ public final class JobReader {
             job.path("assertions").valueStream().map(this::assertion).toList(),
             refreshes,
             format.log(job.path("log")),
-            job.has("records") ? Json.value(job.get("records"), Records.class) : Records.NONE));
+            job.has("records") ? Json.value(job.get("records"), Records.class) : Records.NONE), new StoredJob.Storage(job.has("lease") ? Location.of(job.get("lease").asText()) : null, job.path("readersOnly").asBoolean()));
   }
 
   private Definition definition(JsonNode stored) {

@@ -1,5 +1,6 @@
 package dev.lakespec.program.stored;
 
+import dev.lakespec.program.names.Location;
 import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -142,7 +143,12 @@ public final class JobWriter {
                 .put("sql", put(GeneratedFile.RUN_LOG, Lists.plus(log.create(), insert)))));
   }
 
-  public void add(Records records) {
+  public void add(StoredJob.Storage storage) {
+ if (storage.lease() != null) { stored.put("lease", Location.written(storage.lease())); }
+ if (storage.readersOnly()) { stored.put("readersOnly", true); }
+}
+
+public void add(Records records) {
     if (records.equals(Records.NONE)) {
       return;
     }

@@ -106,7 +106,7 @@ final class SpecWriter {
           "PARTITIONED BY (" + Quote.names(table.partitionedBy) + ")", table.partitionedBy::clear);
     }
     if (!table.clusterBy.isEmpty()) {
-      clause("CLUSTER BY (" + Ddl.paths(table.clusterBy) + ")", table.clusterBy::clear);
+      clause("CLUSTER BY " + Ddl.clustering(table.clusterBy), table.clusterBy::clear);
     }
     if (table.location != null) {
       String location = "LOCATION " + Quote.path(Location.written(table.location));

@@ -136,7 +136,7 @@ public final class CatalogBuilder {
         entity.storage().partitionedBy().stream()
             .map(name -> Column.find(columns, name.text()).orElseThrow().name())
             .toList(),
-        entity.storage().clusterBy().stream()
+        placement.clustersAutomatically(entity) ? Table.AUTO : entity.storage().clusterBy().stream()
             .map(path -> spelledAsIn(columns, path.texts()))
             .toList(),
         placement.locationOf(entity.mainTable()),

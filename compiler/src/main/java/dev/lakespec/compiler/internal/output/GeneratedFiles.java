@@ -1,5 +1,7 @@
 package dev.lakespec.compiler.internal.output;
 
+import dev.lakespec.program.stored.StoredJob;
+import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -48,7 +50,7 @@ public final class GeneratedFiles {
     workers.map(job.flows(), flow -> filesOf(flow, job)).forEach(writer::addAll);
     job.assertions().forEach(writer::add);
     writer.add(job.log());
-    writer.add(job.records());
+    writer.add(job.records()); writer.add(new StoredJob.Storage(placement.leaseFolder(), placement.environment().can(Capability.BUNDLE)));
     target.addLast(job, writer);
     writer
         .files()

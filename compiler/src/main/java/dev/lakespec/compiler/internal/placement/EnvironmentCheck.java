@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.placement;
 
+import java.util.Optional;
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.semantics.environment.Capability;
@@ -81,8 +82,8 @@ public final class EnvironmentCheck {
         entity.access().allTags().stream()
             .limit(1)
             .forEach(tag -> needsDatabricks.accept(tag.key().span(), "TAGS"));
-        entity.storage().properties().stream()
-            .filter(each -> DeltaProperty.needsDatabricks(each.key().value(), each.value().value()))
+        Optional.ofNullable(entity.storage().clusterByAuto()).ifPresent(span -> found.add(ignored(span, "CLUSTER BY AUTO", "only Databricks chooses the columns; name them, or remove it")));
+entity.storage().properties().stream().filter(each -> DeltaProperty.needsDatabricks(each.key().value(), each.value().value()))
             .forEach(each -> found.add(ignoredProperty(each)));
       }
       if (environments.stream()

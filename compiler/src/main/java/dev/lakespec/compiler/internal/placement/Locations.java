@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.placement;
 
+import java.util.Objects;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
@@ -44,7 +45,8 @@ final class Locations {
   private final Map<EntityName, String> locations = new HashMap<>();
   private final List<Place> places = new ArrayList<>();
   private final String root;
-  private boolean reportedRoot;
+  private final String state;
+private boolean reportedRoot;
 
   private record Place(String location, String what, Span span) {}
 
@@ -53,13 +55,12 @@ final class Locations {
     this.report = report;
     Literal given = environment.root();
     this.root = Location.of(given == null ? environment.localFolder() + "/data" : given.value());
-    if (given != null) {
-      isUsable(given.value(), given.span(), true);
-    }
+    this.state = environment.state() == null ? root : Location.of(environment.state().value());
+Stream.of(given, environment.state()).filter(Objects::nonNull).forEach(folder -> isUsable(folder.value(), folder.span(), true, false));
     for (Entity entity : model.entities().values()) {
       if (entity.kind() != EntityKind.VIEW && !environment.isInPipeline(entity)) {
         place(entity);
-        if (entity.kind() == EntityKind.STREAMED || entity.storage().copyFrom() != null) {
+        if (environment.state() == null && (entity.kind() == EntityKind.STREAMED || entity.storage().copyFrom() != null)) {
           hasRoot("what `" + entity.name() + "` remembers between runs");
         }
       }
@@ -71,10 +72,11 @@ final class Locations {
     return locations.get(name);
   }
 
-  /** The folder of the lake's own state, such as checkpoints. */
-  String stateFolder() {
-    return Location.join(root, "_lakespec");
-  }
+  /** The folder of what loads remember between runs, such as checkpoints. */
+String stateFolder() { return Location.join(state, "_lakespec"); }
+
+/** The folder of the lake's other records, such as the run log. It is the {@link #stateFolder} unless the environment has a {@code state}. */
+String recordsFolder() { return Location.join(root, "_lakespec"); }
 
   private void place(Entity entity) {
     Layer layer = entity.layer();
@@ -122,14 +124,20 @@ final class Locations {
       return;
     }
     String filled = Template.fill(template.value(), values);
-    if (!isUsable(filled, template.span(), isLocation)) {
+    // A bundle uploads the files of a seed, but the job cannot write to the project folder.
+boolean mayBeSeed = entity.kind() == EntityKind.FILES && entity.storage().copyFrom() == null && !Location.written(Location.of(filled)).matches("(?s)\\.|\\.\\.(/.*)?");
+if (!isUsable(filled, template.span(), isLocation, mayBeSeed)) {
       return;
     }
     if (!isLocation && !hasRoot("the paths of its layers")) {
       return;
     }
     String location = isLocation ? Location.of(filled) : Location.join(root, filled);
-    locations.put(table, location);
+    if (entity.kind() != EntityKind.FILES && environment.can(Capability.BUNDLE) && Location.isInVolume(location)) {
+ report.add(Code.TARGET.at(isLocation ? template.span() : requireNonNull(environment.root()).span(), "in the environment `" + environment.name() + "` a table would lie in a volume, which Unity Catalog refuses",
+   isLocation ? "name a folder of an external location, or remove LOCATION" : "let `root` name a folder of an external location, and give the volume as `state`"));
+}
+locations.put(table, location);
     places.add(
         new Place(location, "`" + table + "`", isLocation ? template.span() : entity.span()));
   }
@@ -181,7 +189,7 @@ final class Locations {
     return lacking.isEmpty();
   }
 
-  private boolean isUsable(String path, Span span, boolean mayBeAbsolute) {
+  private boolean isUsable(String path, Span span, boolean mayBeAbsolute, boolean mayBeSeed) {
     Diagnostic problem = null;
     if (path.isBlank()) {
       problem = Code.INVALID_PATH.at(span, "this path is empty", "name a folder");
@@ -199,16 +207,13 @@ final class Locations {
               "a PATH starts at the environment's root, and stays below it",
               "set `root` in the environment, or give the entity a LOCATION");
     } else if (mayBeAbsolute
-        && !Location.isAbsolute(path)
-        && !environment.can(Capability.PROJECT_FOLDER)) {
+        && !mayBeSeed && !Location.isAbsolute(path) && !environment.can(Capability.PROJECT_FOLDER)) {
       problem =
           Code.TARGET.at(
               span,
               "the environment `"
                   + environment.name()
-                  + "` runs on Databricks, which has no project folder for `"
-                  + path
-                  + "`",
+                  + "` runs on Databricks, where only a file set that is read may lie inside the project folder, and `" + path + "` is not one",
               "use a URI there, through a variable such as `{inbox}` if environments differ");
     }
     if (problem != null) {
@@ -222,8 +227,7 @@ final class Locations {
         comparing((Place place) -> Location.folder(place.location())).thenComparing(Place::span));
     Place outer = null;
     for (Place place : places) {
-      if (Location.contains(place.location(), stateFolder())
-          || Location.contains(stateFolder(), place.location())
+      if (Stream.of(stateFolder(), recordsFolder()).anyMatch(own -> Location.contains(place.location(), own) || Location.contains(own, place.location()))
           || Location.contains(place.location(), Location.of(environment.localFolder()))) {
         report.add(
             Code.PATH_CLASH.at(

@@ -1,5 +1,7 @@
 package dev.lakespec.compiler.internal.placement;
 
+import dev.lakespec.compiler.internal.semantics.environment.Capability;
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -89,7 +91,22 @@ public final class Placement implements EntityIndex {
     return locations.stateFolder();
   }
 
-  public String checkpointOf(EntityName name) {
+  public String recordsFolder() { return locations.recordsFolder(); }
+
+/**
+ * Where a driver takes its lease. It is null for an embedded lake on a local disk, which has a file lock, and on Databricks, which starts one run of
+ * a job at a time.
+ */
+public @Nullable String leaseFolder() {
+ boolean sharesMetastore = environment.settings().keySet().stream().anyMatch(key -> key.endsWith("hive.metastore.uris") || key.endsWith("javax.jdo.option.ConnectionURL"));
+ String warehouse = environment.settings().get("spark.sql.warehouse.dir");
+ String folder = environment.root() == null && environment.state() == null && warehouse != null
+    ? Location.join(Location.of(warehouse), "_lakespec/" + lake() + "/" + environment.name()) : stateFolder();
+ boolean isLocal = Stream.of(folder, recordsFolder()).allMatch(Location::isOnLocalDisk);
+ return environment.can(Capability.BUNDLE) || (environment.isEmbedded() && isLocal && !sharesMetastore) ? null : folder + "/leases";
+}
+
+public String checkpointOf(EntityName name) {
     return stateFolder() + "/checkpoints/" + name.layer() + "/" + name.name();
   }
 
@@ -98,7 +115,10 @@ public final class Placement implements EntityIndex {
     return stateFolder() + "/copied/" + name.layer() + "/" + name.name() + ".json";
   }
 
-  /** Whether some query reads the change feed of this table. */
+  /** Only Databricks can choose the columns, so other engines ignore {@code CLUSTER BY AUTO}. */
+public boolean clustersAutomatically(Entity entity) { return entity.storage().clusterByAuto() != null && environment.can(Capability.DATABRICKS_DELTA); }
+
+/** Whether some query reads the change feed of this table. */
   public boolean feedsChanges(EntityName table) {
     return changeFeeds.contains(table);
   }

@@ -25,7 +25,7 @@ public interface Target {
   TargetProfile profile();
 
   /** What this target would refuse in a model that is otherwise right. */
-  List<Diagnostic> check(Model model, Environment environment);
+  List<Diagnostic> check(Placement placement);
 
   TargetFiles files(Placement placement);
 

@@ -1,5 +1,6 @@
 package dev.lakespec.runtime.internal.lake;
 
+import java.util.Optional;
 import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.lake.LakeAddress;
 import dev.lakespec.program.names.Location;
@@ -12,7 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A running engine, with the locks that keep other processes away from its lake. */
+/** A running engine, with the locks and the lease that keep other processes away from its lake. */
 public final class LockedEngine implements AutoCloseable {
   private final List<LakeLock> locks;
   private final Engine engine;
@@ -36,9 +37,9 @@ public final class LockedEngine implements AutoCloseable {
       locks.add(LakeLock.take(local, opening.purpose()));
       Files.writeString(local.resolveSibling(".gitignore"), "*\n");
       // Two projects or clones may share a root of their own choosing.
-      String shared = Location.folder(Location.bound(address.stateFolder(), project.toString()));
+      String shared = Location.folder(Location.bound(address.recordsFolder(), project.toString()));
       if (address.engine() instanceof EngineSpec.OwnSession own
-          && own.sharesRoot()
+          && own.sharesRoot() && address.leaseFolder() == null
           && shared.startsWith("/")) {
         locks.add(LakeLock.take(Path.of(shared), opening.purpose()));
       }
@@ -50,8 +51,7 @@ public final class LockedEngine implements AutoCloseable {
               0);
       LockedEngine locked =
           new LockedEngine(locks, opening.starter().start(project, address), project);
-      opened = true;
-      return locked;
+      locked.takeLease(address, opening); opened = true; return locked;
     } catch (IOException failure) {
       throw LakeFailure.of(failure);
     } finally {
@@ -61,7 +61,13 @@ public final class LockedEngine implements AutoCloseable {
     }
   }
 
-  public Engine engine() {
+  private void takeLease(LakeAddress address, Opening opening) {
+ try {
+  Optional.ofNullable(address.leaseFolder()).ifPresent(folder -> engine.lease(folder, opening.purpose(), opening.progress()));
+ } catch (LakeFailure refused) { engine.close(); throw refused; }
+}
+
+public Engine engine() {
     return engine;
   }
 

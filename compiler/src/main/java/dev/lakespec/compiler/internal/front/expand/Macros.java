@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.front.expand;
 
+import java.util.function.Function;
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Limits;
@@ -37,17 +38,18 @@ public final class Macros {
   private final Set<String> broken = new HashSet<>();
   private final Map<String, Integer> depths = new HashMap<>();
   private final Set<String> callable = new TreeSet<>(Policy.MEMBERSHIP);
-  private final Report report;
+  private final Function<Tokens, Optional<Tokens>> parseable;
+private final Report report;
 
   /**
    * @param unparsed the macros whose statements had a syntax error
    * @param external the functions that the project declares
+ * @param parseable gives SQL a form that Spark can parse
    */
   public Macros(
       Collection<Statement.Macro> declared,
       Set<String> unparsed,
-      Set<String> external,
-      Report report) {
+      Set<String> external, Function<Tokens, Optional<Tokens>> parseable, Report report) { this.parseable = parseable;
     this.report = report;
     names.addAll(unparsed);
     broken.addAll(unparsed);
@@ -110,8 +112,11 @@ public final class Macros {
     return new Expansion(Map.of()).with(sql, values);
   }
 
-  /**
-   * Checks a macro and the macros that it calls, each only once. Returns the depth of the longest
+  /** The parameters of all lambdas in the SQL, in lower case. */
+public static Set<String> lambdaVariables(Tokens sql) { return Expansion.lambdaVariables(sql); }
+
+/**
+ * Checks a macro and the macros that it calls, each only once. Returns the depth of the longest
    * chain of calls that starts at this macro.
    */
   private int check(String name, List<String> callers) {
@@ -129,7 +134,7 @@ public final class Macros {
               "a macro is an expression, so a query in it needs a second pair of parentheses",
               "write `MACRO " + macro.signature() + " AS ((SELECT ...))`"));
     } else {
-      ReferenceFinder.checkCalls(macro.body(), callable, report);
+      parseable.apply(macro.body()).ifPresent(body -> ReferenceFinder.checkCalls(body, callable, report));
     }
     for (Call call : Call.allIn(macro.body(), names)) {
       Span span = macro.body().get(call.first()).span();

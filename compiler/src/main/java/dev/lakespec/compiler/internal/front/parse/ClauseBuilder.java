@@ -1,5 +1,7 @@
 package dev.lakespec.compiler.internal.front.parse;
 
+import dev.lakespec.program.load.KeyKind;
+import dev.lakespec.compiler.syntax.KeySyntax;
 import static dev.lakespec.compiler.internal.front.parse.Leaves.inside;
 import static dev.lakespec.compiler.internal.front.parse.Leaves.keywords;
 import static dev.lakespec.compiler.internal.front.parse.Leaves.name;
@@ -125,8 +127,7 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
   @Override
   public Clauses.Builder visitClusterBy(LakeParser.ClusterByContext tree) {
     return put(
-        Clause.CLUSTER_BY,
-        tree.dottedNames().dottedName().stream().map(Leaves::dottedName).toList(),
+        Clause.CLUSTER_BY, tree.AUTO() != null ? List.of() : tree.dottedNames().dottedName().stream().map(Leaves::dottedName).toList(),
         tree);
   }
 
@@ -151,8 +152,14 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
     return put(Clause.NOT_NULL, true, tree);
   }
 
-  @Override
-  public Clauses.Builder visitDefaultOption(LakeParser.DefaultOptionContext tree) {
+  @Override public Clauses.Builder visitColumnKey(LakeParser.ColumnKeyContext tree) {
+ boolean primary = tree.PRIMARY() != null;
+ return put(primary ? Clause.PRIMARY_KEY : Clause.REFERENCES,
+   new KeySyntax(tree.name() == null ? null : name(tree.name()), primary ? KeyKind.PRIMARY : KeyKind.FOREIGN, keywords(tree),
+     List.of(name(((LakeParser.ColumnContext) tree.getParent()).name())), primary ? null : Leaves.dottedName(tree.dottedName()), Leaves.listed(tree.names())), tree);
+}
+
+@Override public Clauses.Builder visitDefaultOption(LakeParser.DefaultOptionContext tree) {
     return put(Clause.DEFAULT, span(tree.defaultValue()), tree);
   }
 

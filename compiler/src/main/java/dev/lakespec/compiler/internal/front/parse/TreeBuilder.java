@@ -1,5 +1,7 @@
 package dev.lakespec.compiler.internal.front.parse;
 
+import dev.lakespec.compiler.syntax.Clause;
+import java.util.stream.Stream;
 import static dev.lakespec.compiler.internal.front.parse.Leaves.dottedName;
 import static dev.lakespec.compiler.internal.front.parse.Leaves.inside;
 import static dev.lakespec.compiler.internal.front.parse.Leaves.keywords;
@@ -83,6 +85,7 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
       Supplier<List<String>> itsNotes = () -> notes.ofItem(list.start(), span(item), next);
       if (item instanceof LakeParser.ColumnItemContext column) {
         columns.add(column(column.column(), itsNotes));
+Stream.of(Clause.PRIMARY_KEY, Clause.REFERENCES).forEach(key -> Lists.last(columns).options().get(key).ifPresent(keys::add));
       } else if (item instanceof LakeParser.CheckContext check) {
         constraints.add(
             new ConstraintSyntax(

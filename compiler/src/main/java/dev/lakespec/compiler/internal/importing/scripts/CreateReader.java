@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.importing.scripts;
 
+import dev.lakespec.program.catalog.Table;
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
 import dev.lakespec.program.sql.Token;
 import dev.lakespec.program.sql.Tokens;
@@ -104,7 +105,7 @@ final class CreateReader {
       } else if (sql.take("with row filter", "row filter")) {
         ColumnReader.readRowFilter(sql, table);
       } else if (sql.take("cluster by auto")) {
-        table.leaveOut("CLUSTER BY AUTO: a spec names the columns to cluster by");
+        table.clusterAutomatically();
       } else if (sql.take("like", "clone", "shallow clone", "deep clone")) {
         readOriginal();
       } else if (sql.take(OF_A_REFRESH)) {
@@ -177,7 +178,7 @@ final class CreateReader {
     Catalyst.list(create.columns()).stream().map(SparkDdl::column).forEach(table.columns::add);
     for (Transform transform : Catalyst.list(create.partitioning())) {
       if (transform instanceof ClusterByTransform cluster) {
-        table.clusterBy.addAll(SparkDdl.paths(cluster.columnNames()));
+        if (!table.clusterBy.equals(Table.AUTO)) { table.clusterBy.addAll(SparkDdl.paths(cluster.columnNames())); }
       } else if (transform instanceof IdentityTransform column) {
         table.partitionedBy.add(column.ref().fieldNames()[0]);
       } else {

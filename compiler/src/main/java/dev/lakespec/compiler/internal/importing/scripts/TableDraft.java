@@ -151,16 +151,17 @@ public final class TableDraft {
     }
   }
 
-  /** Delta shows a {@code CHECK} as a property. */
+  /** Delta shows a {@code CHECK} as a property, and Databricks does the same with {@code CLUSTER BY AUTO}. */
   void setProperty(String key, String value) {
     if (Name.key(key).startsWith(DeltaProperty.CONSTRAINT_PREFIX)) {
       addCheck(key.substring(DeltaProperty.CONSTRAINT_PREFIX.length()), value);
-    } else {
-      properties.put(DeltaProperty.canonical(key), value);
+    } else if (key.equalsIgnoreCase("clusterByAuto") && Boolean.parseBoolean(value)) { clusterAutomatically(); } else { properties.put(DeltaProperty.canonical(key), value);
     }
   }
 
-  void setLocation(String path) {
+  void clusterAutomatically() { clusterBy.clear(); clusterBy.addAll(Table.AUTO); }
+
+void setLocation(String path) {
     if (path.contains("${")) {
       leaveOut("LOCATION '" + path + "', which holds a parameter of the script");
     } else {

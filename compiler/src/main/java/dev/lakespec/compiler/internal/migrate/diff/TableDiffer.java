@@ -54,7 +54,7 @@ final class TableDiffer {
     }
     boolean dropsClustering =
         from.clusterBy().stream()
-            .anyMatch(path -> columns.changedColumns.contains(Name.key(path.get(0))));
+            .anyMatch(path -> !path.isEmpty() && columns.changedColumns.contains(Name.key(path.get(0))));
     if (dropsClustering) {
       changes.add(new TableChange.Cluster(from.clusterBy(), List.of()));
     }
@@ -62,7 +62,7 @@ final class TableDiffer {
     properties(DeltaProperty.STATISTICS_COLUMNS::equals);
     changes.addAll(columns.late);
     List<List<String>> clustering = dropsClustering ? List.of() : from.clusterBy();
-    if (!Ddl.paths(clustering).equalsIgnoreCase(Ddl.paths(to.clusterBy()))) {
+    if (!Ddl.clustering(clustering).equalsIgnoreCase(Ddl.clustering(to.clusterBy()))) {
       changes.add(new TableChange.Cluster(clustering, to.clusterBy()));
     }
     to.checks()

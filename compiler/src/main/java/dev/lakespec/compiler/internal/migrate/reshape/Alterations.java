@@ -365,12 +365,12 @@ public final class Alterations implements TableChange.Visitor<Alterations.Way> {
   @Override
   public Way cluster(TableChange.Cluster change) {
     return harmless(
-        "clustering: " + listed(Ddl.paths(change.from())) + " → " + listed(Ddl.paths(change.to())),
-        alter + "CLUSTER BY " + (change.to().isEmpty() ? "NONE" : listed(Ddl.paths(change.to()))));
-  }
+        "clustering: " + described(change.from()) + " → " + described(change.to()),
+alter + "CLUSTER BY " + Ddl.clustering(change.to())); }
 
-  private static String listed(String names) {
-    return names.isEmpty() ? "none" : "(" + names + ")";
+private static String described(List<List<String>> clustering) { return clustering.isEmpty() ? "none" : Ddl.clustering(clustering); }
+
+private static String listed(String names) { return names.isEmpty() ? "none" : "(" + names + ")";
   }
 
   @Override

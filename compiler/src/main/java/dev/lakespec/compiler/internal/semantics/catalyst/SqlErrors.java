@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.semantics.catalyst;
 
+import dev.lakespec.program.text.Resources;
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.program.source.Name;
@@ -43,8 +44,7 @@ public final class SqlErrors {
           "DISTINCT",
           "BETWEEN",
           "PARTITION",
-          "STREAM",
-          "VALUES");
+          "STREAM", "QUALIFY", "VALUES");
 
   private SqlErrors() {}
 
@@ -90,8 +90,8 @@ public final class SqlErrors {
             Code.SQL_SYNTAX,
             sql,
             new Range(suspect, suspect),
-            "Spark 4.1 has no `QUALIFY`",
-            "compute the window in a subquery, and filter on it outside");
+            "`QUALIFY` filters on a window function, and this SELECT has none before it or in its condition",
+"write a function with OVER, and put QUALIFY after WHERE, GROUP BY and HAVING; without a window, filter with WHERE or HAVING");
       }
       Optional<String> keyword =
           Suggestions.nearest(word.text(), KEYWORDS).filter(near -> !word.is(near));
@@ -205,9 +205,8 @@ public final class SqlErrors {
         sql,
         range,
         "there is no function or macro `" + name + "`",
-        Suggestions.didYouMean(
-            name,
-            known,
+        Resources.text(SqlErrors.class, "/dev/lakespec/stdlib/databricks.lake").orElseThrow().contains(" " + name + "(")
+ ? "only Databricks has it; write `IMPORT std.databricks;` to use it there" : Suggestions.didYouMean(name, known,
             "use a built-in function of Spark 4.1, declare a MACRO or an EXTERNAL FUNCTION, or IMPORT the library that has it"));
   }
 

@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.semantics.environment;
 
+import dev.lakespec.program.text.Lists;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.diagnostic.Code;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Validates an {@code ENVIRONMENT} statement and builds its {@link Environment}. */
 public final class EnvironmentReader {
   private static final List<String> KEYS =
-      List.of("target", "root", "catalog", "schema_prefix", "master", "connection");
+      Lists.concat(List.of("target", "root", "state", "catalog", "schema_prefix", "master", "connection"), JobSettingsReader.KEYS);
 
   /**
    * Settings that would give a query another meaning, or other types, than the compiler checked.
@@ -109,7 +110,7 @@ public final class EnvironmentReader {
                   KEYS,
                   key.startsWith("spark.")
                       ? "write `conf." + setting.key().value() + "`"
-                      : "use `target`, `root`, `catalog`, `schema_prefix`, `master`, `connection`, `conf.<key>`, `var.<name>` or `group.<name>`")));
+                      : "use `" + String.join("`, `", KEYS) + "`, `conf.<key>`, `var.<name>` or `group.<name>`")));
     }
   }
 
@@ -202,14 +203,14 @@ public final class EnvironmentReader {
     return new Environment(
         name.key(),
         target,
-        given.get("root"),
+        given.get("root"), given.get("state"),
         catalog == null ? null : Name.key(catalog.value()),
         prefix == null ? "" : Name.key(prefix.value()),
         master == null ? null : master.value(),
         connection == null ? null : connection.value(),
         Collections.unmodifiableMap(settings),
         Collections.unmodifiableMap(variables),
-        Collections.unmodifiableMap(groups),
+        Collections.unmodifiableMap(groups), known.isEmpty() ? JobSettings.NONE : JobSettingsReader.read(given, target, report),
         name.span());
   }
 

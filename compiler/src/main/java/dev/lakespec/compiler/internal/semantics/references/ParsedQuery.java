@@ -1,5 +1,12 @@
 package dev.lakespec.compiler.internal.semantics.references;
 
+import java.util.function.UnaryOperator;
+import dev.lakespec.program.sql.Token;
+import java.util.IdentityHashMap;
+import java.util.stream.IntStream;
+import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNull;
+import java.util.function.IntUnaryOperator;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Decoder;
 import dev.lakespec.compiler.internal.cache.Encoder;
@@ -27,6 +34,7 @@ public record ParsedQuery(
    * @param alias the alias that the query gives the table, if any
    * @param aliasAfter the index of the token after which an alias would be written
    * @param options the options in the table's {@code WITH (...)}
+ * @param changes whether the name is the string in a call of {@code table_changes}
    */
   public record Reference(
       List<String> name,
@@ -36,7 +44,7 @@ public record ParsedQuery(
       @Nullable String alias,
       int aliasAfter,
       SortedMap<String, String> options,
-      boolean timeTravel) {}
+      boolean timeTravel, boolean changes) {}
 
   /**
    * A {@code *}, at token {@code at}.
@@ -47,7 +55,18 @@ public record ParsedQuery(
    */
   public record Wildcard(int at, List<Reference> covers, boolean alone) {}
 
-  void write(Encoder out) {
+  /** The same tables and stars in another form of the query, which shares their tokens with this form. */
+public ParsedQuery in(Tokens other) {
+ IdentityHashMap<Token, Integer> indexes = new IdentityHashMap<>();
+ IntStream.range(0, other.size()).forEach(at -> indexes.put(other.get(at), at));
+ IntUnaryOperator moved = at -> requireNonNull(indexes.get(sql.get(at)));
+ UnaryOperator<Reference> move = table -> new Reference(table.name(), table.stream(), moved.applyAsInt(table.first()), moved.applyAsInt(table.last()), table.alias(), moved.applyAsInt(table.aliasAfter()), table.options(), table.timeTravel(), table.changes());
+ return new ParsedQuery(other, plan,
+   references.stream().map(move).distinct().sorted(comparingInt(Reference::first)).toList(),
+   wildcards.stream().map(star -> new Wildcard(moved.applyAsInt(star.at()), star.covers().stream().map(move).toList(), star.alone())).distinct().toList());
+}
+
+void write(Encoder out) {
     out.list(
         references,
         table ->
@@ -60,7 +79,7 @@ public record ParsedQuery(
                 .list(
                     table.options().entrySet(),
                     option -> out.text(option.getKey()).text(option.getValue()))
-                .flag(table.timeTravel()));
+                .flag(table.timeTravel()).flag(table.changes()));
     out.list(
         wildcards,
         star ->
@@ -80,8 +99,7 @@ public record ParsedQuery(
                     in.integer(),
                     in.textOrNull(),
                     in.integer(),
-                    options(in),
-                    in.flag()));
+                    options(in), in.flag(), in.flag()));
     return new ParsedQuery(
         sql,
         () -> Catalyst.parseQuery(sql, new Report()).orElseThrow(),

@@ -93,7 +93,7 @@ final class ColumnResolver {
           new Column(
               column.name().text(),
               type(requireNonNull(column.type()), inCollection),
-              !options.has(Clause.NOT_NULL),
+              !options.has(Clause.NOT_NULL) && !options.has(Clause.PRIMARY_KEY),
               options.comment(),
               null));
     }

@@ -1,5 +1,7 @@
 package dev.lakespec.compiler.internal.semantics.resolve;
 
+import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
+import static java.util.stream.Collectors.toSet;
 import static java.util.Comparator.comparing;
 
 import dev.lakespec.compiler.diagnostic.Code;
@@ -37,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that a project and its imports declare, by name. */
 public final class Declarations {
-  private static final List<String> LIBRARIES = List.of("std.caf", "std.medallion", "std.rules");
+  private static final List<String> LIBRARIES = List.of("std.caf", "std.databricks", "std.medallion", "std.rules");
   private static final List<String> SOURCE_TYPES =
       List.of("log", "master_and_reference", "telemetry", "transactional");
   private static final List<String> TIERS = List.of("bronze", "silver", "gold", "other");
@@ -59,7 +61,11 @@ public final class Declarations {
   final Map<String, Statement.Macro> macros = new TreeMap<>();
   final Map<EntityName, Statement.Entity> entities = new TreeMap<>();
   final Map<String, Statement.ExternalFunction> functions = new TreeMap<>();
-  final Map<String, Statement.Assertion> assertions = new TreeMap<>();
+  
+/** The forms of each imported function that no macro or function of the project hides. */
+final Map<String, List<Statement.ExternalFunction>> importedFunctions = new TreeMap<>();
+
+final Map<String, Statement.Assertion> assertions = new TreeMap<>();
   final Map<List<String>, Statement.External> externals = new LinkedHashMap<>();
 
   public Declarations(List<Statement> statements, Report report) {
@@ -78,6 +84,7 @@ public final class Declarations {
         .filter(each -> imported.add(Name.key(each.library().toString())))
         .forEach(this::importLibrary);
     statements.forEach(this::declare);
+importedFunctions.keySet().removeAll(ownFunctions());
     layerClauses.forEach((name, clauses) -> layers.put(name, layer(name, clauses)));
     of(Statement.Entity.class, statements).forEach(this::declareEntity);
     entities.forEach(
@@ -127,7 +134,15 @@ public final class Declarations {
         .toList();
   }
 
-  @Nullable String lake() {
+  /** A reader for this project's SQL. */
+public Dialect dialect(Dialect.Spelling spelling) { return new Dialect(spelling, ownFunctions(), importedFunctions.keySet(), report); }
+
+/** The names of the project's macros and external functions. */
+private Set<String> ownFunctions() {
+ return Stream.of(macros.keySet().stream(), functions.keySet().stream(), brokenOf("macro")).flatMap(names -> names).collect(toSet());
+}
+
+@Nullable String lake() {
     return lake;
   }
 
@@ -179,8 +194,8 @@ public final class Declarations {
           && claim("imported layer", layer.name().key(), statement.library().span())) {
         layerClauses.put(layer.name().key(), layer.clauses());
       } else if (imported instanceof Statement.Macro macro) {
-        declare(macro);
-      }
+        declare(macro); } else if (imported instanceof Statement.ExternalFunction function) {
+importedFunctions.computeIfAbsent(function.name().last().key(), any -> new ArrayList<>()).add(function); }
     }
   }
 

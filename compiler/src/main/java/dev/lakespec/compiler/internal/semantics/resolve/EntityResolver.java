@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.semantics.resolve;
 
+import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -62,13 +63,13 @@ final class EntityResolver {
   private final Map<EntityName, Entity> resolved;
   private final Report report;
   private final Macros macros;
-  private final Memo memo;
+  private final Dialect dialect;
+private final QueryTyping queries;
 
   /** For each old name in a {@code RENAMED FROM}, the first entity that gives that name. */
   private final Map<List<String>, EntityName> renamedTo = new HashMap<>();
 
-  private final boolean oneWatermark;
-  private final Typer typer;
+  
   private final ExpressionResolver expressions;
   private final ColumnResolver columns;
   private final Map<List<String>, Lineage> externals = new LinkedHashMap<>();
@@ -76,25 +77,22 @@ final class EntityResolver {
   EntityResolver(
       Declarations declared,
       List<Environment> environments,
-      Macros macros,
-      Map<EntityName, Entity> resolved,
+      Macros macros, Dialect dialect, ReadResolver reads, Map<EntityName, Entity> resolved,
       Memo memo,
       Report report) {
-    this.memo = memo;
+    this.dialect = dialect;
     this.declared = declared;
     this.resolved = resolved;
     this.report = report;
     this.macros = macros;
-    this.typer = new Typer(macros.names(), report);
+    Typer typer = new Typer(macros.names(), report);
 
-    this.oneWatermark =
+    boolean oneWatermark =
         environments.stream()
             .map(each -> each.settings().get("spark.sql.streaming.statefulOperator.allowMultiple"))
             .noneMatch("false"::equalsIgnoreCase);
     this.expressions =
-        new ExpressionResolver(
-            macros,
-            typer,
+        new ExpressionResolver(macros, dialect, typer,
             new DeltaExpressions(
                 environments.stream().anyMatch(each -> !each.can(Capability.DATABRICKS_DELTA)),
                 report),
@@ -109,13 +107,8 @@ final class EntityResolver {
                     "`" + name + "` is built into Spark",
                     "remove this declaration"));
           } else {
-            typer.declare(
-                new ExternalFunction(
-                    name,
-                    function.parameters().stream().map(type -> columns.type(type, false)).toList(),
-                    columns.type(function.result(), false)));
-          }
-        });
+            typer.declare(new ExternalFunction(name, List.of(formOf(function)))); } });
+declared.importedFunctions.forEach((name, forms) -> typer.declare(new ExternalFunction(name, forms.stream().map(this::formOf).toList())));
     declared.entities.forEach(
         (name, entity) ->
             entity
@@ -130,9 +123,12 @@ final class EntityResolver {
               LineageResolver.ofExternal(
                   String.join(".", name),
                   external.columns(),
-                  columnsOf(columns.resolve(external.columns()))));
-        });
-  }
+                  columnsOf(columns.resolve(external.columns())))); });
+this.queries = new QueryTyping(reads, dialect, typer, memo, this::input, oneWatermark); }
+
+private ExternalFunction.Form formOf(Statement.ExternalFunction function) {
+ return new ExternalFunction.Form(function.parameters().stream().map(type -> columns.type(type, false)).toList(), columns.type(function.result(), false));
+}
 
   List<Lineage> externals() {
     return List.copyOf(externals.values());
@@ -147,13 +143,10 @@ final class EntityResolver {
     Layer layer = requireNonNull(declared.layers.get(name.layer()));
     EntityKind kind = kindOf(syntax, layer, reads);
     boolean mayHaveQuery = ClauseRules.check(syntax, kind, layer, report);
-    Typer.Result typed =
-        reads == null || !mayHaveQuery
-            ? Typer.Result.UNKNOWN
-            : syntax.clauses().has(Clause.UNCHECKED_READS)
-                ? assumedResult(syntax, reads)
-                : type(reads, syntax.clauses().has(Clause.MERGE_BY));
-    Query query = reads == null || !mayHaveQuery ? null : typed(reads, typed);
+    QueryTyping.Typed checked = reads == null || !mayHaveQuery ? null
+ : syntax.clauses().has(Clause.UNCHECKED_READS) ? QueryTyping.Typed.of(reads.query(), assumedResult(syntax, reads)) : queries.type(reads, syntax.clauses().has(Clause.MERGE_BY));
+Typer.Result typed = checked == null ? Typer.Result.UNKNOWN : checked.result();
+Query query = checked == null ? null : checked.query();
     Contract contract = new Contract(name, typed.outputs(), report);
     boolean namesAreValid =
         contract.checkNames(!syntax.isView() || syntax.columns().isEmpty(), syntax.isView());
@@ -185,7 +178,7 @@ final class EntityResolver {
                       columnsOf(fields),
                       syntax.query() == null ? List.of() : null));
     }
-    ColumnHints hints = new HintResolver(macros, columns, report).resolve(syntax.columns(), fields);
+    ColumnHints hints = new HintResolver(macros, dialect, columns, report).resolve(syntax.columns(), fields);
     Merge merge = rules.merge();
     if (merge != null) {
       fields =
@@ -353,7 +346,7 @@ final class EntityResolver {
   Optional<Assertion> resolve(Statement.Assertion syntax, ReadResolver.Reads reads) {
     Optional<TableRead> stream =
         reads.query().reads().stream().filter(TableRead::stream).findFirst();
-    Query query = stream.isPresent() ? reads.query() : typed(reads, type(reads, false));
+    Query query = stream.isPresent() ? reads.query() : queries.type(reads, false).query();
     Diagnostic problem = null;
     if (stream.isPresent()) {
       problem =
@@ -381,18 +374,6 @@ final class EntityResolver {
       return Optional.empty();
     }
     return Optional.of(new Assertion(syntax.name().key(), query, syntax.fails(), syntax.notes()));
-  }
-
-  private static Query typed(ReadResolver.Reads reads, Typer.Result result) {
-    return reads
-        .query()
-        .typed(
-            result.outputs().stream().map(Typer.Output::column).toList(),
-            reads.query().reads().stream()
-                .flatMap(read -> read.entity().stream())
-                .filter(name -> result.rescued().contains(name.toString()))
-                .collect(toSet()),
-            result.keepsState());
   }
 
   private static List<String> partsOf(DottedName old, EntityName entity) {
@@ -439,19 +420,6 @@ final class EntityResolver {
             || reads.parsed().references().stream().anyMatch(ParsedQuery.Reference::stream)
         ? EntityKind.STREAMED
         : EntityKind.RECOMPUTED;
-  }
-
-  /**
-   * Types the query. The result has no columns if the query, or any of its inputs, has an error.
-   */
-  private Typer.Result type(ReadResolver.Reads reads, boolean merged) {
-    Map<List<String>, Input> inputs = new HashMap<>();
-    reads.relations().forEach((name, relation) -> inputs.put(name, input(relation)));
-    return reads.valid() && inputs.values().stream().noneMatch(input -> input.columns().isEmpty())
-        ? typer
-            .query(reads.parsed(), inputs, new Typer.Streaming(merged, oneWatermark), memo)
-            .orElse(Typer.Result.UNKNOWN)
-        : Typer.Result.UNKNOWN;
   }
 
   private Input input(Relation relation) {

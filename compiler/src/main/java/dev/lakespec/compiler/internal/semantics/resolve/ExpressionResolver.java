@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.semantics.resolve;
 
+import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Report;
@@ -34,18 +35,23 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExpressionResolver {
   private final Macros macros;
-  private final Typer typer;
+  private final Dialect dialect;
+private final Typer typer;
   private final DeltaExpressions delta;
   private final Report report;
 
-  ExpressionResolver(Macros macros, Typer typer, DeltaExpressions delta, Report report) {
+  ExpressionResolver(Macros macros, Dialect dialect, Typer typer, DeltaExpressions delta, Report report) { this.dialect = dialect;
     this.delta = delta;
     this.macros = macros;
     this.typer = typer;
     this.report = report;
   }
 
-  record Typed(Tokens sql, TypedExpression expression) {}
+  /** {@code sql} has the spelling that the model needs. */
+record Typed(Tokens sql, Tokens portable, TypedExpression expression) {
+ /** The form for an expression that Delta stores, and that every writer of the table must be able to evaluate. */
+ Typed forDelta() { return new Typed(portable, portable, expression); }
+}
 
   /**
    * Resolves the constraints, and returns those that have no error.
@@ -75,7 +81,7 @@ final class ExpressionResolver {
             .flatMap(
                 typed ->
                     check
-                        ? delta.check(syntax, typed, stored)
+                        ? delta.check(syntax, typed.forDelta(), stored)
                         : Optional.of(
                             new Constraint(
                                 syntax.name().text(),
@@ -100,7 +106,7 @@ final class ExpressionResolver {
   Generation defaultValue(
       Span text, Column column, List<Column> columns, DeltaExpressions.Writer writer) {
     SqlType type = column.type();
-    Optional<Typed> typed = type(text, columns, "a default");
+    Optional<Typed> typed = type(text, columns, "a default").map(Typed::forDelta);
     typed.ifPresent(
         value -> {
           if (!value.expression().columns().isEmpty()) {
@@ -136,7 +142,7 @@ final class ExpressionResolver {
       Set<String> computed,
       DeltaExpressions.Writer writer) {
     SqlType type = column.type();
-    Typed typed = type(text, columns, "a generated column").orElse(null);
+    Typed typed = type(text, columns, "a generated column").map(Typed::forDelta).orElse(null);
     if (typed == null) {
       return new Generation.Computed("NULL");
     }
@@ -219,10 +225,8 @@ final class ExpressionResolver {
         macros
             .expand(AuthoredSql.expression(text))
             .flatMap(
-                sql ->
-                    typer
-                        .expression(sql, scope, what)
-                        .map(expression -> new Typed(sql, expression)));
+                written -> dialect.portable(written, sql -> typer.probe(sql, scope, what))
+ .flatMap(sql -> typer.expression(sql, scope, what).map(expression -> new Typed(dialect.spelling() == Dialect.Spelling.AS_WRITTEN ? written : sql, sql, expression))));
     if (typed.isPresent() && !typed.get().expression().isDeterministic()) {
       report.add(
           Code.EXPRESSION.at(

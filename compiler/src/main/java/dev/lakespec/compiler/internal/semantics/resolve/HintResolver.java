@@ -1,5 +1,9 @@
 package dev.lakespec.compiler.internal.semantics.resolve;
 
+import dev.lakespec.compiler.internal.semantics.typing.Findings;
+import dev.lakespec.compiler.internal.semantics.typing.Typer;
+import java.util.Optional;
+import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.diagnostic.Code;
@@ -30,12 +34,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class HintResolver {
   private final Macros macros;
-  private final ColumnResolver types;
+  private final Dialect dialect;
+private final ColumnResolver types;
   private final Report report;
   private final Map<List<String>, String> renames = new HashMap<>();
   private final Map<String, ColumnHints.Backfill> backfills = new HashMap<>();
 
-  HintResolver(Macros macros, ColumnResolver types, Report report) {
+  HintResolver(Macros macros, Dialect dialect, ColumnResolver types, Report report) { this.dialect = dialect;
     this.macros = macros;
     this.types = types;
     this.report = report;
@@ -50,7 +55,7 @@ final class HintResolver {
           .options()
           .get(Clause.BACKFILL)
           .ifPresent(
-              backfill -> backfill(backfill, column, syntax.options().spanOf(Clause.BACKFILL)));
+              backfill -> backfill(backfill, column, fields, syntax.options().spanOf(Clause.BACKFILL)));
     }
     return renames.isEmpty() && backfills.isEmpty()
         ? ColumnHints.NONE
@@ -104,9 +109,9 @@ final class HintResolver {
 
   /**
    * Records a {@code BACKFILL}. Its expression reads the row as it was before the migration. Only a
-   * plan knows those columns, so the expression is not typed here.
+   * plan knows those columns, so the expression is not typed here. A JSON path in it is translated if the columns that remain show its type.
    */
-  private void backfill(Clause.Backfill backfill, Column column, Span keywords) {
+  private void backfill(Clause.Backfill backfill, Column column, List<Entity.Field> fields, Span keywords) {
     SqlType from = backfill.from() == null ? null : types.type(backfill.from(), false);
     if (column.generation() != null && !(column.generation() instanceof Generation.Default)) {
       report.add(
@@ -121,8 +126,9 @@ final class HintResolver {
               "this is the type that `" + column.name() + "` has now",
               "give the type that it had before"));
     }
-    macros
-        .expand(AuthoredSql.expression(backfill.expression()))
+    List<Column> remaining = fields.stream().map(Entity.Field::column).map(each -> from != null && each.equals(column) ? Column.of(each.name(), from) : each).toList();
+macros.expand(AuthoredSql.expression(backfill.expression()))
+.flatMap(written -> dialect.portable(written, sql -> new Typer(List.of(), new Report()).probe(sql, remaining, "it").or(() -> Optional.of(Findings.NONE))))
         .ifPresent(
             sql -> {
               ReferenceFinder.checkCalls(sql, macros.names(), report);

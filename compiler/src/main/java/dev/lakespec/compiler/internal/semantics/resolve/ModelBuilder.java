@@ -1,5 +1,7 @@
 package dev.lakespec.compiler.internal.semantics.resolve;
 
+import dev.lakespec.program.load.KeyKind;
+import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -68,8 +70,7 @@ public final class ModelBuilder {
 
   private ModelBuilder(
       Declarations declared,
-      List<Environment> environments,
-      Memo memo,
+      List<Environment> environments, Dialect dialect, Memo memo,
       Workers workers,
       Report report) {
     this.declared = declared;
@@ -79,21 +80,19 @@ public final class ModelBuilder {
         new Macros(
             declared.macros.values(),
             declared.brokenOf("macro").collect(toSet()),
-            declared.functions.keySet(),
-            report);
-    this.reads = new ReadResolver(declared, macros, memo, report);
+            Stream.concat(declared.functions.keySet().stream(), declared.importedFunctions.keySet().stream()).collect(toSet()), dialect::parseable, report);
+    this.reads = new ReadResolver(declared, macros, dialect, memo, report);
     this.resolver =
         new EntityResolver(
-            declared, environments, macros, Collections.unmodifiableMap(resolved), memo, report);
+            declared, environments, macros, dialect, reads, Collections.unmodifiableMap(resolved), memo, report);
   }
 
   public static Model build(
       Declarations declared,
-      List<Environment> environments,
-      Memo memo,
+      List<Environment> environments, Dialect dialect, Memo memo,
       Workers workers,
       Report report) {
-    ModelBuilder builder = new ModelBuilder(declared, environments, memo, workers, report);
+    ModelBuilder builder = new ModelBuilder(declared, environments, dialect, memo, workers, report);
     builder.resolveAll();
     Map<EntityName, Entity> ordered = new LinkedHashMap<>();
     declared.entities.keySet().stream()
@@ -230,13 +229,12 @@ public final class ModelBuilder {
                   case UNIQUE -> "_" + columns + "_unique";
                   case FOREIGN -> "_" + columns + "_fk";
                 };
-    return new Key(
-        name,
-        key,
-        key.target() == null
-            ? null
-            : reads.resolve(key.target(), entity.layer()).map(TableRead::relation).orElse(null));
-  }
+    Relation target = key.target() == null ? null : reads.resolve(key.target(), entity.layer()).map(TableRead::relation).orElse(null);
+return new Key(name, key.targetColumns().isEmpty() && target instanceof Relation.Own own ? key.referringTo(primaryKeyOf(own.entity())) : key, target); }
+
+private List<Name> primaryKeyOf(EntityName entity) {
+ return requireNonNull(declared.entities.get(entity)).keys().stream().filter(key -> key.kind() == KeyKind.PRIMARY).findFirst().map(KeySyntax::columns).orElse(List.of());
+}
 
   /**
    * Schedules an entity to be resolved once its inputs are. An input that closes a cycle has not

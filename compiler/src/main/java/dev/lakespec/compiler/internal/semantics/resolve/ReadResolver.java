@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.semantics.resolve;
 
+import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
@@ -40,13 +41,16 @@ final class ReadResolver {
   private static final List<TableRead.Mode> OPTIONAL_MODES =
       List.of(TableRead.Mode.CHANGE_FEED, TableRead.Mode.SKIPPING_CHANGES);
 
-  private final Declarations declared;
+  private static final String LIVE = "live";
+
+private final Declarations declared;
   private final Macros macros;
-  private final Report report;
+  private final Dialect dialect;
+private final Report report;
 
   private final Memo memo;
 
-  ReadResolver(Declarations declared, Macros macros, Memo memo, Report report) {
+  ReadResolver(Declarations declared, Macros macros, Dialect dialect, Memo memo, Report report) { this.dialect = dialect;
     this.memo = memo;
     this.declared = declared;
     this.macros = macros;
@@ -57,10 +61,11 @@ final class ReadResolver {
    * A query whose tables have been looked up, but which has not been typed yet.
    *
    * @param relations the relation that each table name in the query refers to
-   * @param valid whether every table was found, and may be read in the way that the query reads it
+   * @param layer the layer of a table name that has none
+ * @param valid whether every table was found, and may be read in the way that the query reads it
    */
   record Reads(
-      ParsedQuery parsed, Query query, Map<List<String>, Relation> relations, boolean valid) {}
+      ParsedQuery parsed, Query query, Map<List<String>, Relation> relations, boolean valid, @Nullable String layer) {}
 
   /**
    * {@code layer} qualifies table names that have no layer. If it is null, such a name is unknown.
@@ -68,9 +73,19 @@ final class ReadResolver {
   Optional<Reads> resolve(Tokens query, @Nullable String layer) {
     return macros
         .expand(query)
-        .flatMap(sql -> ReferenceFinder.parse(sql, memo, report))
-        .map(parsed -> resolve(parsed, layer));
-  }
+        .flatMap(this::parse).map(parsed -> resolve(parsed, layer)); }
+
+private Optional<ParsedQuery> parse(Tokens sql) {
+ // A macro may use one argument twice, and each token must be found again by its identity.
+ Tokens written = sql.map(token -> token.withText(token.text()));
+ return dialect.parseable(written).flatMap(parseable -> ReferenceFinder.parse(parseable, memo, report).map(parsed -> parseable.equals(written) ? parsed : parsed.in(written)));
+}
+
+/** The reads of the query's portable form, which can be typed. */
+Optional<Reads> portable(Reads written, Dialect.Prober prober) {
+ return dialect.portable(written.parsed().sql(), prober)
+   .flatMap(sql -> sql.equals(written.parsed().sql()) && dialect.parseable(sql).equals(Optional.of(sql)) ? Optional.of(written) : ReferenceFinder.parse(sql, memo, report).map(parsed -> resolve(parsed, written.layer())));
+}
 
   Optional<Reads> resolveUnchecked(Tokens query, List<DottedName> listed, String layer) {
     return macros
@@ -114,9 +129,7 @@ final class ReadResolver {
             aliases,
             stars(parsed, relations, aliases),
             usesMetadata,
-            Set.of(),
-            false);
-    return new Reads(parsed, query, relations, valid);
+            Set.of(), false, null); return new Reads(parsed, query, relations, valid, layer);
   }
 
   private static TableRead read(
@@ -133,7 +146,7 @@ final class ReadResolver {
         relation,
         modesOf(reference)
             .findFirst()
-            .orElse(reference.stream() ? TableRead.Mode.APPENDED : TableRead.Mode.WHOLE),
+            .orElse(reference.stream() ? TableRead.Mode.APPENDED : reference.changes() ? TableRead.Mode.TABLE_CHANGES : TableRead.Mode.WHOLE),
         span,
         sql.offsetOf(reference.first()),
         sql.offsetOf(reference.last() + 1),
@@ -162,8 +175,8 @@ final class ReadResolver {
     if (external != null) {
       return Optional.of(new Relation.External(external.name()));
     }
-    String dotted = String.join(".", keys);
-    String hint = null;
+    if (name.size() == 2 && keys.get(0).equals(LIVE) && !declared.layers.containsKey(LIVE)) { return lookUpLive(keys.get(1), span); }
+String dotted = String.join(".", keys); String hint = null;
     if (keys.size() == 2) {
       EntityName table = new EntityName(keys.get(0), keys.get(1));
       if (declared.entities.containsKey(table)) {
@@ -202,7 +215,20 @@ final class ReadResolver {
     return Optional.empty();
   }
 
-  private String suggestion(List<String> keys) {
+  /** Looks up {@code LIVE.name}, which in a DLT pipeline means its dataset of that name. */
+private Optional<Relation> lookUpLive(String name, Span span) {
+ List<String> layers = declared.layers.keySet().stream().filter(layer -> {
+     EntityName table = new EntityName(layer, name);
+     return declared.entities.containsKey(table) || declared.isBroken(table.toString()) || Companion.bySuffix(name).filter(companion -> declared.entities.containsKey(companion.ownerOf(table))).isPresent();
+   }).toList();
+ if (layers.size() == 1) { return lookUp(List.of(layers.get(0), name), null, span); }
+ report.add(layers.isEmpty()
+   ? Code.UNKNOWN_TABLE.at(span, "no layer has an entity `" + name + "`", Suggestions.didYouMean(name, declared.entities.keySet().stream().map(EntityName::name).toList(), "declare it with ENTITY"))
+   : Code.UNKNOWN_TABLE.at(span, "several layers have an entity `" + name + "`, so `LIVE` does not say which is meant", "write " + Suggestions.oneOf(layers.stream().map(layer -> layer + "." + name).toList())));
+ return Optional.empty();
+}
+
+private String suggestion(List<String> keys) {
     String last = keys.get(keys.size() - 1);
     List<String> namesakes =
         declared.entities.keySet().stream()

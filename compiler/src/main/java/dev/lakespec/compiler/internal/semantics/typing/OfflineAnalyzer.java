@@ -1,5 +1,16 @@
 package dev.lakespec.compiler.internal.semantics.typing;
 
+import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction$;
+import java.util.ArrayList;
+import java.util.Set;
+import dev.lakespec.compiler.internal.semantics.references.TableChanges;
+import java.util.HashSet;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.expressions.SemiStructuredExtract;
+import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
+import org.apache.spark.sql.catalyst.expressions.Literal$;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedTableValuedFunction;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
@@ -50,7 +61,10 @@ import scala.runtime.AbstractPartialFunction;
  * class is not thread-safe.
  */
 final class OfflineAnalyzer extends Analyzer {
-  private Map<List<String>, Input> inputs = Map.of();
+  /** Stands for every external function, whose name is its first argument. Spark calls its builder once the arguments have types. */
+private static final String EXTERNAL_CALL = "lakespec external call";
+
+private Map<List<String>, Input> inputs = Map.of();
 
   private Map<String, ExternalFunction> functions = Map.of();
   private final FunctionResolution builtIns =
@@ -61,11 +75,18 @@ final class OfflineAnalyzer extends Analyzer {
   private boolean callsExternal;
   private final Map<Boolean, Seq<RuleExecutor<LogicalPlan>.Batch>> batches = new HashMap<>();
 
-  OfflineAnalyzer() {
-    super(
-        new SessionCatalog(
-            emptyCatalog(), FunctionRegistry.builtin(), TableFunctionRegistry.builtin()));
-  }
+  /** The numbers of the probed paths of the current query that are applied to text. */
+private final Set<Integer> pathsOnText = new HashSet<>();
+
+OfflineAnalyzer() { this(FunctionRegistry.builtin().clone()); }
+
+private OfflineAnalyzer(FunctionRegistry registry) {
+ super(new SessionCatalog(emptyCatalog(), registry, TableFunctionRegistry.builtin()));
+ registry.createOrReplaceTempFunction(EXTERNAL_CALL, call -> {
+   List<Expression> arguments = Catalyst.list(call);
+   return requireNonNull(functions.get(arguments.get(0).toString())).standIn(Lists.from(arguments, 1));
+ }, "built-in");
+}
 
   private static InMemoryCatalog emptyCatalog() {
     return new InMemoryCatalog(
@@ -79,12 +100,9 @@ final class OfflineAnalyzer extends Analyzer {
   OfflineAnalyzer on(
       Tokens sql, Map<List<String>, Input> tables, Map<String, ExternalFunction> declared) {
     inputs = tables;
-    functions = declared;
+    functions = declared; pathsOnText.clear();
     String text = Name.key(sql.text());
-    callsExternal =
-        text.contains("`")
-            || declared.keySet().stream()
-                .anyMatch(name -> text.contains(name.substring(name.lastIndexOf('.') + 1)));
+    callsExternal = declared.values().stream().anyMatch(function -> function.mayBeCalledIn(text));
     usesCollation = mayCollate(text);
     return this;
   }
@@ -117,7 +135,10 @@ final class OfflineAnalyzer extends Analyzer {
   Optional<LogicalPlan> input(UnresolvedRelation table) {
     boolean changes =
         "true".equalsIgnoreCase(table.options().get(TableRead.Mode.CHANGE_FEED.option()));
-    return Optional.ofNullable(inputs.get(Catalyst.list(table.multipartIdentifier())))
+    return input(Catalyst.list(table.multipartIdentifier()), changes, table.isStreaming()); }
+
+private Optional<LogicalPlan> input(List<String> name, boolean changes, boolean stream) {
+return Optional.ofNullable(inputs.get(name))
         .map(
             input ->
                 changes
@@ -126,7 +147,7 @@ final class OfflineAnalyzer extends Analyzer {
                         Lists.concat(input.columns(), DeltaColumns.CHANGE_FEED),
                         false)
                     : input)
-        .map(input -> relation(input, table.isStreaming()));
+        .map(input -> relation(input, stream));
   }
 
   /**
@@ -144,7 +165,7 @@ final class OfflineAnalyzer extends Analyzer {
         || functions.values().stream()
             .anyMatch(
                 function ->
-                    Lists.plus(function.parameters(), function.result()).stream()
+                    function.types().stream()
                         .anyMatch(collated));
   }
 
@@ -181,8 +202,23 @@ final class OfflineAnalyzer extends Analyzer {
   @Override
   public Seq<Rule<LogicalPlan>> extendedResolutionRules() {
     return Catalyst.seq(
-        List.of(ResolveEventTimeWatermark$.MODULE$, ExtractSemiStructuredFields$.MODULE$));
-  }
+        List.of(ResolveEventTimeWatermark$.MODULE$, new ResolvePathProbes(), ExtractSemiStructuredFields$.MODULE$)); }
+
+/** What the probes of the query that was just analyzed have found. */
+Findings findings(LogicalPlan analyzed) { return Findings.in(analyzed, pathsOnText); }
+
+private final class ResolvePathProbes extends Rule<LogicalPlan> {
+ @Override public LogicalPlan apply(LogicalPlan plan) {
+   return !plan.containsPattern(TreePattern.SEMI_STRUCTURED_EXTRACT()) ? plan : plan.resolveExpressions(new AbstractPartialFunction<>() {
+      @Override public boolean isDefinedAt(Expression node) { return node instanceof SemiStructuredExtract; }
+
+      @Override public Expression apply(Expression node) { // A path may follow another, and Spark's own rule must see neither.
+SemiStructuredExtract path = (SemiStructuredExtract) node;
+Expression input = path.child().transform(this);
+return Findings.standIn(new SemiStructuredExtract(input, path.field()), pathsOnText); }
+   });
+ }
+}
 
   private final class ResolveExternalCalls extends Rule<LogicalPlan> {
     @Override
@@ -200,19 +236,9 @@ final class OfflineAnalyzer extends Analyzer {
                 @Override
                 public Expression apply(Expression node) {
                   UnresolvedFunction call = (UnresolvedFunction) node;
-                  return requireNonNull(functions.get(nameOf(call)))
-                      .standIn(
-                          Catalyst.list(call.arguments()).stream()
-                              .map(
-                                  argument ->
-                                      argument
-                                              instanceof
-                                              org.apache.spark.sql.catalyst.expressions
-                                                      .NamedArgumentExpression
-                                                  named
-                                          ? named.value()
-                                          : argument)
-                              .toList());
+                  List<Expression> arguments = new ArrayList<>(List.of(Literal$.MODULE$.apply(nameOf(call))));
+Catalyst.list(call.arguments()).forEach(argument -> arguments.add(argument instanceof NamedArgumentExpression named ? named.value() : argument));
+return UnresolvedFunction$.MODULE$.apply(EXTERNAL_CALL, Catalyst.seq(arguments), false);
                 }
               });
     }
@@ -229,13 +255,13 @@ final class OfflineAnalyzer extends Analyzer {
           new AbstractPartialFunction<>() {
             @Override
             public boolean isDefinedAt(LogicalPlan node) {
-              return node instanceof UnresolvedRelation || node instanceof RelationTimeTravel;
+              return node instanceof UnresolvedRelation || node instanceof RelationTimeTravel || TableChanges.isCall(node);
             }
 
             @Override
             public LogicalPlan apply(LogicalPlan node) {
-              LogicalPlan table =
-                  node instanceof RelationTimeTravel travel ? travel.relation() : node;
+              if (node instanceof UnresolvedTableValuedFunction call) { return input(TableChanges.tableOf(call), true, false).orElse(node); }
+LogicalPlan table = node instanceof RelationTimeTravel travel ? travel.relation() : node;
               return table instanceof UnresolvedRelation relation
                   ? input(relation).orElse(node)
                   : node;

@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.semantics.typing;
 
+import dev.lakespec.program.source.Name;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.diagnostic.Code;
@@ -136,31 +137,32 @@ public final class Typer {
   /** {@code inputs} has an entry for each of the query's references. */
   public Optional<Result> query(
       ParsedQuery query, Map<List<String>, Input> inputs, Streaming streaming, Memo memo) {
-    Consumer<Encoder> question =
-        asked ->
-            asked
-                .text("types")
-                .flag(streaming.oneWatermark())
-                .tokens(query.sql())
-                .list(
-                    query.references(),
-                    table -> {
-                      Input input = requireNonNull(inputs.get(table.name()));
-                      asked.texts(input.name()).columns(input.columns()).flag(input.files());
-                    })
-                .list(
-                    functions.values(),
-                    function ->
-                        asked
-                            .text(function.name())
-                            .list(function.parameters(), asked::type)
-                            .type(function.result()));
-    return memo.recall(
-            question, () -> type(query, inputs, streaming), TypedQuery::write, TypedQuery::read)
+    return memo.recall(asked -> describe(query, inputs, asked.text("types").flag(streaming.oneWatermark())), () -> type(query, inputs, streaming), TypedQuery::write, TypedQuery::read)
         .map(typed -> typed.in(query.sql()));
   }
 
-  private Optional<TypedQuery> type(
+  private void describe(ParsedQuery query, Map<List<String>, Input> inputs, Encoder asked) {
+ String text = Name.key(query.sql().text());
+ asked.tokens(query.sql())
+   .list(query.references(), table -> { Input input = requireNonNull(inputs.get(table.name())); asked.texts(input.name()).columns(input.columns()).flag(input.files()); })
+   .list(functions.values().stream().filter(function -> function.mayBeCalledIn(text)).toList(),
+      function -> asked.text(function.name()).list(function.forms(), form -> asked.list(form.parameters(), asked::type).type(form.result())));
+}
+
+/** Analyzes a query that holds probes, and reports its errors. */
+public Optional<Findings> probe(Tokens sql, Map<List<String>, Input> inputs, Memo memo) {
+ return ReferenceFinder.parse(sql, memo, report).flatMap(query -> memo.recall(
+    asked -> describe(query, inputs, asked.text("probes")),
+    () -> analyze(query.plan().get(), sql, inputs, patched -> Catalyst.parseQuery(patched, new Report())).map(ANALYZER.get()::findings),
+    Findings::write, Findings::read));
+}
+
+/** Analyzes an expression that holds probes, and reports its errors. */
+public Optional<Findings> probe(Tokens sql, List<Column> columns, String what) {
+ return overOneRow(sql, columns, what).map(ANALYZER.get()::findings);
+}
+
+private Optional<TypedQuery> type(
       ParsedQuery query, Map<List<String>, Input> inputs, Streaming streaming) {
     Tokens sql = query.sql();
     return analyze(
@@ -191,6 +193,23 @@ public final class Typer {
    * messages, such as "a condition".
    */
   public Optional<TypedExpression> expression(Tokens sql, List<Column> columns, String what) {
+return overOneRow(sql, columns, what).flatMap(
+            plan -> {
+              if (plan instanceof Project project
+                  && project.child() instanceof SubqueryAlias
+                  && project.projectList().size() == 1) {
+                return Optional.of(new TypedExpression((Expression) project.projectList().head()));
+              }
+              report.add(
+                  Code.EXPRESSION.at(
+                      sql.span(),
+                      what
+                          + " sees one row, so it may not hold an aggregate, a window or a generator",
+                      "compute the value in the entity's query, and use that column here"));
+              return Optional.empty();
+            }); }
+
+private Optional<LogicalPlan> overOneRow(Tokens sql, List<Column> columns, String what) {
     Optional<Expression> parsed = Catalyst.parseExpression(sql, report);
     if (parsed.isEmpty()) {
       return Optional.empty();
@@ -215,21 +234,7 @@ public final class Typer {
             sql,
             Map.of(row.name(), row),
             patched -> Catalyst.parseExpression(patched, new Report()).map(select))
-        .flatMap(
-            plan -> {
-              if (plan instanceof Project project
-                  && project.child() instanceof SubqueryAlias
-                  && project.projectList().size() == 1) {
-                return Optional.of(new TypedExpression((Expression) project.projectList().head()));
-              }
-              report.add(
-                  Code.EXPRESSION.at(
-                      sql.span(),
-                      what
-                          + " sees one row, so it may not hold an aggregate, a window or a generator",
-                      "compute the value in the entity's query, and use that column here"));
-              return Optional.empty();
-            });
+        ;
   }
 
   private Optional<LogicalPlan> analyze(

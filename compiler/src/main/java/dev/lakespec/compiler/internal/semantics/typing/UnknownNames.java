@@ -139,7 +139,7 @@ final class UnknownNames {
     if (hidden.isPresent()) {
       hint = "only a file set has `" + hidden.get() + "`, in the SELECT that reads it";
     } else if (Column.find(DeltaColumns.CHANGE_FEED, last).isPresent()) {
-      hint = "only `STREAM x WITH (readChangeFeed = true)` has it";
+      hint = "only `STREAM x WITH (readChangeFeed = true)` and `table_changes` have it";
     } else if (inScope.isEmpty()) {
       hint = "no column is in scope here; text goes in single quotes";
     } else {

@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.target.databricks;
 
+import dev.lakespec.compiler.internal.upkeep.MaintenanceWriter;
 import dev.lakespec.compiler.internal.objects.CatalogBuilder;
 import dev.lakespec.compiler.internal.objects.GovernanceSql;
 import dev.lakespec.compiler.internal.output.TargetFiles;
@@ -22,8 +23,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The files that every environment on Databricks has: its governance statements and its Asset
- * Bundle.
+ * The files that every environment on Databricks has: its governance and maintenance statements, and its Asset Bundle.
  */
 public class DatabricksFiles implements TargetFiles {
   private final Placement placement;
@@ -37,7 +37,9 @@ public class DatabricksFiles implements TargetFiles {
   @Override
   public void addLast(Job job, JobWriter writer) {
     addGovernance(writer);
-    writer
+List<String> upkeep = MaintenanceWriter.plan(placement.model().entities().keySet(), placement).tables().stream().flatMap(table -> table.statements().stream()).toList();
+if (!upkeep.isEmpty()) { writer.put(GeneratedFile.MAINTAIN, upkeep); }
+writer
         .files()
         .put(
             GeneratedFile.BUNDLE,

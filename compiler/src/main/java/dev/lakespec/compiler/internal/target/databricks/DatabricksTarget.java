@@ -1,5 +1,9 @@
 package dev.lakespec.compiler.internal.target.databricks;
 
+import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.sql.Quote;
+import java.time.Duration;
+import java.util.stream.Stream;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.output.TargetFiles;
 import dev.lakespec.compiler.internal.placement.Placement;
@@ -18,22 +22,23 @@ import java.util.Set;
 public class DatabricksTarget implements Target {
   protected static final Set<Capability> CAPABILITIES =
       Set.of(
-          Capability.CATALOGS,
+          Capability.BUNDLE, Capability.CATALOGS,
           Capability.GOVERNANCE,
           Capability.GROUPS,
           Capability.RENAME_ACROSS_SCHEMAS,
           Capability.SET_NOT_NULL,
           Capability.ANALYZE_TABLE,
-          Capability.DATABRICKS_DELTA);
+          Capability.DATABRICKS_DELTA, Capability.DATABRICKS_SQL);
 
-  @Override
-  public TargetProfile profile() {
+  /** A connection starts a warehouse that is stopped, which takes about four minutes unless it is serverless. */
+private static final Duration START_OF_A_WAREHOUSE = Duration.ofMinutes(10);
+
+@Override public TargetProfile profile() {
     return new TargetProfile("databricks", CAPABILITIES);
   }
 
   @Override
-  public List<Diagnostic> check(Model model, Environment environment) {
-    return UnityCatalogCheck.run(model, environment);
+  public List<Diagnostic> check(Placement placement) { return Lists.concat(UnityCatalogCheck.run(placement.model(), placement.environment()), new JobTrigger(placement).problems());
   }
 
   @Override
@@ -48,10 +53,9 @@ public class DatabricksTarget implements Target {
   @Override
   public EngineSpec engineOf(Environment environment) {
     if (environment.connection() != null) {
-      return new EngineSpec.Connection(
-          environment.connection(),
-          List.of("SET TIME ZONE 'UTC'", "SET ANSI_MODE = true"),
-          false,
+      // Databricks shows the views only of the current catalog.
+return new EngineSpec.Connection(environment.connection(), START_OF_A_WAREHOUSE,
+Lists.concat(List.of("SET TIME ZONE 'UTC'", "SET ANSI_MODE = true"), Stream.ofNullable(environment.catalog()).map(catalog -> "USE CATALOG " + Quote.name(catalog)).toList()), false,
           ShownTable::parse);
     }
     return new EngineSpec.Unreachable(

@@ -74,9 +74,9 @@ public final class DatasetWriter {
       return List.of(main(main, expectations, new CheckedRows(entity).shaped(authored)));
     }
     String checked = PrivateNames.of(entity.name(), "checked");
-    RoutedRows rows = new RoutedRows(entity, (streamed ? "STREAM " : "") + checked);
-    List<Dataset> datasets =
-        new ArrayList<>(List.of(checkedRows(checked, new CheckedRows(entity).query(authored))));
+    ReservedNames reserved = new ReservedNames(entity.given());
+RoutedRows rows = new RoutedRows(entity, reserved.restoredFrom((streamed ? "STREAM " : "") + checked));
+List<Dataset> datasets = new ArrayList<>(List.of(checkedRows(checked, reserved.avoidedIn(new CheckedRows(entity).query(authored)))));
     if (entity.isFlagged()) {
       return Lists.plus(datasets, main(main, List.of(), rows.flagged()));
     }

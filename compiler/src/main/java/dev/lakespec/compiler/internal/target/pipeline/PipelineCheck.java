@@ -1,5 +1,9 @@
 package dev.lakespec.compiler.internal.target.pipeline;
 
+import dev.lakespec.compiler.internal.semantics.delta.DeltaColumns;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.names.Companion;
+import static java.util.Objects.requireNonNull;
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.placement.Template;
@@ -44,7 +48,7 @@ final class PipelineCheck {
       }
     }
     check.found.addAll(PrivateNames.check(model, environment));
-    check.checkSize().ifPresent(check.found::add);
+    check.checkSize().ifPresent(check.found::add); check.checkWorkers();
     return check.found;
   }
 
@@ -64,7 +68,29 @@ final class PipelineCheck {
     }
   }
 
-  private void checkDataset(Entity entity) {
+  private void checkWorkers() {
+ Span workers = environment.job().keys().get("workers");
+ if (workers != null && model.entities().values().stream().allMatch(entity -> entity.storage().copyFrom() == null)) {
+  found.add(Code.IGNORED.at(workers, "the environment `" + environment.name() + "` ignores `workers`, since its job has no cluster", "remove it; on `dlt`, only COPY FROM runs on a cluster"));
+ }
+}
+
+/** A pipeline turns on the change feed of its tables, which reserves the names of the feed's columns. */
+private void checkReservedNames(Entity entity) {
+ entity.tables().stream()
+   .filter(table -> !table.equals(Companion.EVENTS.of(entity.name())))
+   .flatMap(table -> entity.columnsOf(table).stream())
+   .filter(column -> Column.find(DeltaColumns.CHANGE_FEED, column.name()).isPresent())
+   .findFirst()
+   .ifPresent(column -> refuse(requireNonNull(entity.query()).span(), "a table cannot store a column named `" + column.name() + "`, since a pipeline gives each table a change feed",
+      "rename it in the query, as in `" + column.name() + " AS " + column.name().substring(1) + "`"));
+}
+
+private void checkDataset(Entity entity) {
+checkReservedNames(entity);
+entity.access().grants().stream().flatMap(grant -> grant.privileges().stream())
+  .filter(privilege -> entity.kind() == EntityKind.RECOMPUTED && privilege.text().equals("MODIFY"))
+  .forEach(privilege -> refuse(privilege.span(), "this is a materialized view, which nobody can modify", "remove MODIFY; REFRESH lets a user update the view"));
     for (Entity.Field field : entity.fields()) {
       Generation generation = field.column().generation();
       String hint = "compute `" + field.column().name() + "` in the query";

@@ -1,5 +1,7 @@
 package dev.lakespec.compiler.internal.target.pipeline;
 
+import dev.lakespec.program.text.Resources;
+import dev.lakespec.program.load.Job;
 import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.diagnostic.Diagnostic;
@@ -45,15 +47,18 @@ public final class PipelineTarget extends DatabricksTarget {
   }
 
   @Override
-  public List<Diagnostic> check(Model model, Environment environment) {
-    return Lists.concat(super.check(model, environment), PipelineCheck.run(model, environment));
+  public List<Diagnostic> check(Placement placement) { return Lists.concat(super.check(placement), PipelineCheck.run(placement.model(), placement.environment()));
   }
 
   @Override
   public TargetFiles files(Placement placement) {
     return new DatabricksFiles(placement) {
-      @Override
-      public void addFor(Entity entity, JobWriter writer) {
+      @Override public void addLast(Job job, JobWriter writer) {
+ writer.files().put(GeneratedFile.JOB_SCRIPT, GeneratedFile.header(GeneratedFile.JOB_SCRIPT) + Resources.text(PipelineTarget.class, GeneratedFile.JOB_SCRIPT).orElseThrow());
+ super.addLast(job, writer);
+}
+
+@Override public void addFor(Entity entity, JobWriter writer) {
         if (placement.environment().isInPipeline(entity)) {
           writer.put(
               GeneratedFile.path("dlt", entity.name()),

@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.target.spark;
 
+import java.time.Duration;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.output.TargetFiles;
 import dev.lakespec.compiler.internal.placement.Placement;
@@ -29,7 +30,7 @@ public final class SparkTarget implements Target {
   }
 
   @Override
-  public List<Diagnostic> check(Model model, Environment environment) {
+  public List<Diagnostic> check(Placement placement) {
     return List.of();
   }
 
@@ -55,7 +56,7 @@ public final class SparkTarget implements Target {
         .forEach(
             (key, value) ->
                 setup.add("SET " + Quote.backquoted(key) + " = " + Quote.backquoted(value)));
-    return new EngineSpec.Connection(environment.connection(), setup, true, null);
+    return new EngineSpec.Connection(environment.connection(), Duration.ofSeconds(30), setup, true, null);
   }
 
   @Override

@@ -8,7 +8,7 @@ import dev.lakespec.program.types.Column;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** The statements are written after Databricks' documentation. No workspace gave them. */
+/** The statements have the clauses, in the order, of outputs that users of Databricks have published. No workspace gave these. */
 class ShownTableTest {
   @Test
   void masksFiltersAndCollationsDoNotHideATable() {
@@ -34,8 +34,22 @@ class ShownTableTest {
         .contains("the mask of `ssn`", "the row filter", "CONSTRAINT people_pk PRIMARY KEY (id)");
   }
 
-  @Test
-  void aClauseThatIsNotKnownIsAFailure() {
+  @Test void theColumnsThatDatabricksChoseAreNotTheClustering() {
+ Table table = ShownTable.parse("""
+     CREATE TABLE main.r.t (
+       id INT,
+       due DATE MASK `main`.`r`.`hide` USING COLUMNS(id))
+     USING delta
+     CLUSTER BY (id)
+     DEFAULT COLLATION UTF8_BINARY
+     TBLPROPERTIES (
+       'clusterByAuto' = 'true',
+       'delta.feature.deletionVectors' = 'supported')""");
+ assertThat(table.clusterBy()).isEqualTo(Table.AUTO);
+ assertThat(table.properties()).doesNotContainKey("clusterByAuto");
+}
+
+@Test void aClauseThatIsNotKnownIsAFailure() {
     assertThatThrownBy(() -> ShownTable.parse("CREATE TABLE c.s.t (a INT) USING delta NEW CLAUSE"))
         .hasMessageContaining("its definition is not understood");
   }

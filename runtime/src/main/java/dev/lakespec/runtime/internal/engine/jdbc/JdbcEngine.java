@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * plain SQL statements only.
  */
 public final class JdbcEngine implements Engine {
-  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(30);
+  
 
   private final JdbcStatements sql;
   private final SqlMetastore metastore;
@@ -58,7 +58,7 @@ public final class JdbcEngine implements Engine {
       Map<String, String> variables) {
     JdbcUrl url = new JdbcUrl(spec.variable(), variables);
     JdbcStatements sql =
-        new JdbcStatements(url.connect(CONNECT_TIMEOUT), url, projectFolder.toString());
+        new JdbcStatements(url.connect(spec.timeout()), url, projectFolder.toString());
     try {
       spec.setup().forEach(sql::execute);
       return new JdbcEngine(sql, catalog, spec);

@@ -1,5 +1,7 @@
 package dev.lakespec.runtime.internal.engine.spark;
 
+import java.util.HashMap;
+import dev.lakespec.runtime.internal.engine.spark.delta.LeasedLogStore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lakespec.program.lake.EngineSpec;
@@ -27,7 +29,7 @@ public final class EmbeddedSpark {
   private EmbeddedSpark() {}
 
   /** Starts an engine with its own Spark session, which is stopped when the engine is closed. */
-  public static Engine start(Path projectFolder, String localFolder, EngineSpec.OwnSession spec) {
+  public static Engine start(Path projectFolder, String localFolder, EngineSpec.OwnSession spec, boolean isLeased) {
     String master = spec.master();
     if (master != null) {
       Cluster.requireReachable(master);
@@ -41,7 +43,9 @@ public final class EmbeddedSpark {
     prepareDerby(state);
     MovedMetastore.follow(projectFolder, localFolder);
 
-    SparkSession session = session(state, master, spec.settings());
+    Map<String, String> settings = new HashMap<>(spec.settings());
+if (isLeased) { settings.putAll(LeasedLogStore.settingsBeside(settings)); }
+SparkSession session = session(state, master, settings);
     return new SparkEngine(session, projectFolder, session::stop);
   }
 

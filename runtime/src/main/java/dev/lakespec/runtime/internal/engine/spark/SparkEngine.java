@@ -1,5 +1,9 @@
 package dev.lakespec.runtime.internal.engine.spark;
 
+import org.jspecify.annotations.Nullable;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
+import dev.lakespec.runtime.internal.engine.spark.session.Lease;
+import dev.lakespec.runtime.engine.Progress;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.program.catalog.Marks;
@@ -35,9 +39,10 @@ import org.apache.spark.sql.SparkSession;
 public final class SparkEngine extends SessionLoader implements Engine {
   private final SparkMetastore metastore;
   private final Runnable onClose;
+private @Nullable Lease lease;
 
   public SparkEngine(SparkSession session, Path projectFolder, Runnable onClose) {
-    super(session, projectFolder.toString());
+    super(new SparkStatements(session, projectFolder.toString(), false));
     this.metastore = new SparkMetastore(spark);
     this.onClose = onClose;
   }
@@ -170,8 +175,9 @@ public final class SparkEngine extends SessionLoader implements Engine {
     };
   }
 
-  @Override
-  public void close() {
-    onClose.run();
-  }
+  @Override public void lease(String folder, String purpose, Progress progress) { lease = Lease.take(spark, folder, purpose, progress); }
+
+@Override public void close() {
+ try { if (lease != null) { lease.close(); } } finally { onClose.run(); }
+}
 }

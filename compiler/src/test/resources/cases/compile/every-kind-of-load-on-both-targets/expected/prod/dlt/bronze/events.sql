@@ -9,10 +9,15 @@ CREATE OR REFRESH STREAMING TABLE main.bronze.events (
   CONSTRAINT known EXPECT (coalesce(kind <> '?', false)) ON VIOLATION DROP ROW
 )
 AS
-SELECT events.*, _metadata.file_name FROM STREAM(read_files(
-  's3://lake/landing/events',
-  format => 'parquet',
-  schema => 'id INT, kind STRING, day DATE',
-  partitionColumns => 'day',
-  schemaEvolutionMode => 'none'
-)) AS events;
+SELECT events.* EXCEPT (_metadata), _metadata.file_name FROM (
+  SELECT * EXCEPT (_rescued_data), _metadata
+  FROM STREAM read_files(
+    's3://lake/landing/events',
+    format => 'parquet',
+    schema => 'id INT, kind STRING, day DATE',
+    partitionColumns => 'day',
+    rescuedDataColumn => '_rescued_data',
+    readerCaseSensitive => false
+  )
+  WHERE assert_true(_rescued_data IS NULL, _metadata.file_path || ' does not fit landing.events') IS NULL
+) AS events;

@@ -62,7 +62,7 @@ final class AvroFile implements Stored.File {
   }
 
   AvroFile(DataFile file, Configuration settings, Consumer<Closeable> opened) throws IOException {
-    FsInput bytes = new FsInput(file.path(), file.storage(settings));
+    FsInput bytes = new FsInput(file.bytes(), file.storage(settings));
     opened.accept(bytes);
     this.length = bytes.length();
     this.reader = new DataFileReader<>(bytes, new GenericDatumReader<>(null, null, data));

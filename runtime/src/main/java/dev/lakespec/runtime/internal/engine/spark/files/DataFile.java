@@ -15,8 +15,14 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** One file of a file set, and the messages about it. */
-record DataFile(FileShape shape, Path path) {
+/**
+ * One file of a file set, and the messages about it.
+ *
+ * @param bytes where its content is read: at {@code path}, or in a local copy
+ */
+record DataFile(FileShape shape, Path path, Path bytes) {
+DataFile(FileShape shape, Path path) { this(shape, path, path); }
+
   /** Matches file content that is quoted in a message, whether by Lakespec or by a parser. */
   private static final Pattern QUOTED = Pattern.compile("(`|(?<!\\w)')(.*?)\\1(?!\\w)");
 
@@ -37,12 +43,12 @@ record DataFile(FileShape shape, Path path) {
    * of Hadoop's {@code .crc} files, and leaves them out of date.
    */
   FileSystem storage(Configuration settings) throws IOException {
-    FileSystem storage = path.getFileSystem(settings);
+    FileSystem storage = bytes.getFileSystem(settings);
     return storage instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : storage;
   }
 
   FSDataInputStream open(Configuration settings) throws IOException {
-    return storage(settings).open(path);
+    return storage(settings).open(bytes);
   }
 
   /**

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a listing of files into their rows, without holding a whole file in memory. Each row of the
- * listing is a file's {@code _metadata}. If {@code withMetadata} is set, that value is appended
+ * listing is a file's {@code _metadata}, and its content if the file cannot be opened directly. If {@code withMetadata} is set, {@code _metadata} is appended
  * after the columns of {@link FileShape#rowSchema}.
  *
  * @param warnings receives a warning for each of the first few files with doubtful values
@@ -44,12 +44,10 @@ public record FileRows(
     implements MapPartitionsFunction<Row, Row> {
   @Override
   public Iterator<Row> call(Iterator<Row> listing) {
-    List<Row> files = new ArrayList<>();
-    listing.forEachRemaining(file -> files.add(file.getStruct(0)));
-    files.sort(
-        comparing((Row file) -> file.<Instant>getAs("file_modification_time"))
-            .thenComparing(file -> file.<String>getAs("file_path")));
-    AllRows rows = new AllRows(this, files.iterator());
+TaskFiles files = new TaskFiles();
+Optional.ofNullable(TaskContext.get()).ifPresent(task -> task.addTaskCompletionListener((TaskCompletionListener) ended -> files.close()));
+try { files.add(listing, shape, settings.value()); } catch (IOException failure) { throw new UncheckedIOException(failure); }
+AllRows rows = new AllRows(this, files.iterator());
     // Close the open file when the Spark task ends, since a task that fails or reaches a LIMIT
     // stops in the middle of a file.
     Optional.ofNullable(TaskContext.get())
@@ -84,7 +82,7 @@ public record FileRows(
 
   private static final class AllRows implements Iterator<Row> {
     private final FileRows source;
-    private final Iterator<Row> files;
+    private final Iterator<TaskFiles.Listed> files;
     private final CompressionCodecFactory codecs;
     private final Deque<Closeable> streams = new ArrayDeque<>();
     private @Nullable DataFile file;
@@ -92,7 +90,7 @@ public record FileRows(
     private @Nullable Row ahead;
     private int warned;
 
-    AllRows(FileRows source, Iterator<Row> files) {
+    AllRows(FileRows source, Iterator<TaskFiles.Listed> files) {
       this.source = source;
       this.files = files;
       this.codecs = new CompressionCodecFactory(source.settings().value());
@@ -141,14 +139,13 @@ public record FileRows(
     }
 
     private Open openNext() throws IOException {
-      Row metadata = files.next();
-      file = DataFile.of(source.shape(), metadata.getAs("file_path"));
+      TaskFiles.Listed listed = files.next(); file = listed.file();
       // input_file_name() reads this value. Spark's own readers set it in the same way.
-      InputFileBlockHolder.set(metadata.getAs("file_path"), 0, metadata.<Long>getAs("file_size"));
+      InputFileBlockHolder.set(listed.uri(), 0, listed.size());
       @Nullable Object[] blank = Partitions.rowOf(file);
       if (source.withMetadata()) {
         blank = Arrays.copyOf(blank, blank.length + 1);
-        blank[blank.length - 1] = metadata;
+        blank[blank.length - 1] = listed.metadata();
       }
       return new Open(
           source.shape().isTyped()

@@ -58,12 +58,11 @@ final class OrcFile implements Stored.File {
 
   OrcFile(DataFile file, Configuration settings, Consumer<Closeable> opened) throws IOException {
     var options = org.apache.orc.OrcFile.readerOptions(settings).filesystem(file.storage(settings));
-    try (Reader footer = org.apache.orc.OrcFile.createReader(file.path(), options)) {
+    try (Reader footer = org.apache.orc.OrcFile.createReader(file.bytes(), options)) {
       this.isFromSpark = footer.hasMetadataValue(Rebasing.SPARK_VERSION);
     }
     Reader whole =
-        org.apache.orc.OrcFile.createReader(
-            file.path(),
+        org.apache.orc.OrcFile.createReader(file.bytes(),
             options.useUTCTimestamp(!isFromSpark).convertToProlepticGregorian(!isFromSpark));
     opened.accept(whole);
     this.calendar =

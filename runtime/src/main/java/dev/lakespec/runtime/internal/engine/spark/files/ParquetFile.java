@@ -53,7 +53,7 @@ final class ParquetFile implements Stored.File, Closeable {
   private record Input(DataFile file, Configuration settings) implements InputFile {
     @Override
     public long getLength() throws IOException {
-      return file.storage(settings).getFileStatus(file.path()).getLen();
+      return file.storage(settings).getFileStatus(file.bytes()).getLen();
     }
 
     @Override

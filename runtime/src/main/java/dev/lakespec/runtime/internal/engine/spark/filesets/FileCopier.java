@@ -1,5 +1,8 @@
 package dev.lakespec.runtime.internal.engine.spark.filesets;
 
+import java.util.Set;
+import dev.lakespec.runtime.internal.engine.spark.session.OriginalTimes;
+import static java.util.stream.Collectors.toSet;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNullElse;
 
@@ -95,11 +98,19 @@ public final class FileCopier {
     return files;
   }
 
-  private Map<String, FileStatus> visibleIn(Path folder) throws IOException {
-    Map<String, FileStatus> files = folders.filesIn(folder);
-    files.keySet().removeIf(path -> Stream.of(path.split("/", -1)).anyMatch(FileFrames::isHidden));
-    return files;
-  }
+/** The files that are not hidden. A file that is itself a copy has the time of its original. */
+private Map<String, FileStatus> visibleIn(Path folder) throws IOException {
+ Map<String, FileStatus> files = folders.filesIn(folder);
+ Set<Path> all = files.values().stream().map(FileStatus::getPath).collect(toSet());
+ files.keySet().removeIf(path -> Stream.of(path.split("/", -1)).anyMatch(FileFrames::isHidden));
+ for (Map.Entry<String, FileStatus> entry : files.entrySet()) {
+   Path file = entry.getValue().getPath();
+   if (all.contains(OriginalTimes.noteOf(file))) {
+     OriginalTimes.of(file, spark.storageOf(file)).ifPresent(time -> entry.setValue(new FileStatus(entry.getValue().getLen(), false, 1, 0, time.toEpochMilli(), file)));
+   }
+ }
+ return files;
+}
 
   private boolean copyIfNew(String path, FileStatus file) throws IOException {
     String digest = digestOf(file.getPath());
@@ -122,8 +133,7 @@ public final class FileCopier {
       name = name.replaceFirst("/(?=[^/]*$)", redeliveryFolder(digest) + "/");
     }
     // The copy exists already if an earlier run stopped before it could write the list.
-    if (!folders.exists(inTarget(name))) {
-      folders.copyAtOnce(file, inTarget(name));
+    if (folders.exists(inTarget(name))) { folders.deleteDraftOf(inTarget(name)); } else { folders.copyWithTime(file, inTarget(name));
       if (!digestOf(inTarget(name)).equals(digest)) {
         folders.delete(inTarget(name));
         throw new LakeFailure(

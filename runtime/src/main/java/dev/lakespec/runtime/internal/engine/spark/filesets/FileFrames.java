@@ -65,15 +65,16 @@ public final class FileFrames {
       CollectionAccumulator<LakeFailure> warnings)
       throws IOException {
     Path folder = spark.qualified(files.path());
-    FileSystem storage = spark.storageOf(folder);
-    boolean exists = storage.exists(folder);
+    boolean direct = spark.opensDirectly(files.path());
+Presence found = direct ? Presence.of(folder, spark.storageOf(folder)) : Presence.of(ReaderListing.of(folder, spark));
+boolean exists = found != Presence.MISSING;
     String shown = spark.shown(files.path());
-    if (exists && files.stream() && storage.getFileStatus(folder).isFile()) {
+    if (files.stream() && found == Presence.FILE) {
       throw new LakeFailure(
           files.entity() + " lies at " + shown + ", which is a file, and a stream reads a folder",
           "name its folder, and choose files with `OPTIONS (pathGlobFilter = '...')`");
     }
-    if (!exists || !hasFiles(storage, folder)) {
+    if (!exists || found == Presence.EMPTY) {
       notices.note(noFiles(files.entity(), shown, exists));
     }
     FileShape shape =
@@ -89,19 +90,17 @@ public final class FileFrames {
     SerializableConfiguration settings = new SerializableConfiguration(spark.storageSettings());
     Dataset<Row> rows;
     MatchingParquet matching = new MatchingParquet(shape, settings);
-    if (exists
-        && isLargeParquet(files, storage, folder)
+    boolean needsOriginalTimes = files.options().containsKey(FileSource.COPIES) && files.hidden().contains(FileSource.METADATA) && !Location.isOnLocalDisk(folder.toString());
+if (exists && direct && !needsOriginalTimes && isLargeParquet(files, spark.storageOf(folder), folder)
         && allMatch(files, folder, matching, spark)) {
       rows =
           withPartitions(
               open(files, "parquet", shape.fileSchema(), folder, true, spark), shape, matching);
     } else {
-      // Spark only lists these files: it does not read their content, since that column is not
-      // selected. A checkpoint lists files in the same way for binaryFile and parquet, so a stream
-      // may switch between the two branches.
+      // Where the files can be opened directly, Spark only lists them. A checkpoint lists files in the
+// same way for binaryFile and parquet, so a stream may switch between the two branches.
       Dataset<Row> listing =
-          open(files, "binaryFile", LISTING, folder, exists, spark).select(FileSource.METADATA);
-      boolean withMetadata = files.hidden().contains(FileSource.METADATA);
+          open(files, "binaryFile", LISTING, folder, exists, spark).selectExpr(direct ? new String[] {FileSource.METADATA} : new String[] {FileSource.METADATA, "content"}); boolean withMetadata = files.hidden().contains(FileSource.METADATA);
       StructType schema =
           withMetadata
               ? shape.rowSchema().add(FileSource.METADATA, listing.schema().fields()[0].dataType())
@@ -240,16 +239,6 @@ public final class FileFrames {
                             .dropFields(CollectionConverters.asScala(List.of("row_index")).toList())
                             .as(FileSource.METADATA)))
                 .toArray(org.apache.spark.sql.Column[]::new));
-  }
-
-  private static boolean hasFiles(FileSystem storage, Path folder) throws IOException {
-    for (FileStatus entry : storage.listStatus(folder)) {
-      if (!isHidden(entry.getPath().getName())
-          && (entry.isFile() || hasFiles(storage, entry.getPath()))) {
-        return true;
-      }
-    }
-    return false;
   }
 
   public static String asPattern(Path folder) {

@@ -1,5 +1,6 @@
 package dev.lakespec.runtime.internal.engine.spark.filesets;
 
+import java.util.TreeMap;
 import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.names.Location;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
@@ -23,7 +24,7 @@ public record FileListing(FileSource set, Path folder, SortedMap<String, FileSta
     boolean recursive =
         !set.partitions().isEmpty()
             || !"false".equalsIgnoreCase(set.options().get("recursiveFileLookup"));
-    SortedMap<String, FileStatus> files = new Folders(spark).filesIn(folder, FileFrames::isHidden);
+    SortedMap<String, FileStatus> files = spark.opensDirectly(set.path()) ? new Folders(spark).filesIn(folder, FileFrames::isHidden) : ReaderListing.of(folder, spark).orElseGet(TreeMap::new);
     files
         .entrySet()
         .removeIf(

@@ -70,7 +70,7 @@ public final class AbandonedFolders {
 
   /** Returns the paths of the abandoned folders, in the form that messages show. */
   public List<String> find(Erasure.InUse inUse, LakeAddress address) throws IOException {
-    Set<Path> seen = new HashSet<>(Set.of(spark.qualified(address.stateFolder())));
+    Set<Path> seen = new HashSet<>(List.of(spark.qualified(address.stateFolder()), spark.qualified(address.recordsFolder())));
     for (ObjectName table : inUse.tables()) {
       seen.add(spark.qualified(metastore.pathOf(table)));
     }
@@ -78,7 +78,7 @@ public final class AbandonedFolders {
       seen.add(spark.qualified(folder));
     }
     Deque<Path> open =
-        new ArrayDeque<>(List.of(spark.qualified(address.stateFolder()).getParent()));
+        new ArrayDeque<>(List.of(spark.qualified(address.recordsFolder()).getParent()));
     for (String location : listed(address.folderList())) {
       open.add(spark.qualified(Location.of(location)));
     }

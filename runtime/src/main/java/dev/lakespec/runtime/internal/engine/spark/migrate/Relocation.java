@@ -1,5 +1,6 @@
 package dev.lakespec.runtime.internal.engine.spark.migrate;
 
+import dev.lakespec.runtime.internal.engine.spark.session.Lease;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.program.catalog.DeltaProperty;
@@ -215,7 +216,7 @@ final class Relocation {
   }
 
   private void switchOver() throws IOException {
-    ExternalCatalog catalog = metastore.catalog();
+    Lease.requireNotLost(); ExternalCatalog catalog = metastore.catalog();
     CatalogTable entry = metastore.entryOf(table);
     CatalogTable moved = changed(entry, newName, managed, to);
     if (newName.equals(table)) {

@@ -41,8 +41,7 @@ public class SessionLoader implements Loader, Sources {
 
   protected final SparkStatements spark;
 
-  public SessionLoader(SparkSession session, String projectFolder) {
-    this.spark = new SparkStatements(session, projectFolder);
+  public SessionLoader(SparkStatements spark) { this.spark = spark;
   }
 
   /** The facts about tables that are needed to validate a checkpoint. */

@@ -1,0 +1,93 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <groupId>dev.lakespec</groupId>
+  <artifactId>lakespec-test-jars</artifactId>
+  <version>0</version>
+  <packaging>pom</packaging>
+  <description>Copies the jars that tests run in other processes into folders below the property `jars`.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>4.3.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-pipelines_2.13</artifactId>
+      <version>4.3.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-spark_4.3_2.13</artifactId>
+      <version>4.5.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.unitycatalog</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <id>spark</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${jars}/spark-4.3</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- The jars for S3 are those that docs/clusters.md names. -->
+            <id>others</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-aws</artifactId>
+                  <version>3.4.3</version>
+                  <outputDirectory>${jars}/s3</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>software.amazon.awssdk</groupId>
+                  <artifactId>bundle</artifactId>
+                  <version>2.35.4</version>
+                  <outputDirectory>${jars}/s3</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>software.amazon.s3.analyticsaccelerator</groupId>
+                  <artifactId>analyticsaccelerator-s3</artifactId>
+                  <version>1.3.1</version>
+                  <outputDirectory>${jars}/s3</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.databricks</groupId>
+                  <artifactId>databricks-jdbc</artifactId>
+                  <version>3.4.5</version>
+                  <outputDirectory>${jars}/databricks</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
