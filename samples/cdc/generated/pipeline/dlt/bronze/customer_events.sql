@@ -8,12 +8,17 @@ CREATE OR REFRESH STREAMING TABLE main.bronze.customer_events (
   changed_at STRING
 )
 AS
-SELECT * FROM STREAM read_files(
-  's3://cdc/data',
-  format => 'json',
-  schema => 'id STRING, email STRING, plan STRING, op STRING, changed_at STRING',
-  mode => 'FAILFAST',
-  recursiveFileLookup => true,
-  partitionColumns => '',
-  schemaEvolutionMode => 'none'
+SELECT * FROM (
+  SELECT * EXCEPT (_rescued_data)
+  FROM STREAM read_files(
+    's3://cdc/data',
+    format => 'json',
+    schema => 'id STRING, email STRING, plan STRING, op STRING, changed_at STRING',
+    mode => 'FAILFAST',
+    recursiveFileLookup => true,
+    partitionColumns => '',
+    rescuedDataColumn => '_rescued_data',
+    readerCaseSensitive => false
+  )
+  WHERE assert_true(_rescued_data IS NULL, _metadata.file_path || ' does not fit landing.customer_events') IS NULL
 );

@@ -6,28 +6,41 @@ CREATE OR REFRESH PRIVATE STREAMING TABLE gold__mailing_list__checked (
   CONSTRAINT _commit_version_not_null EXPECT (_checks._commit_version_not_null IS TRUE) ON VIOLATION FAIL UPDATE
 )
 AS
-WITH incoming AS (
-  SELECT id, lower(email) AS email, _change_type, _commit_version
-  FROM (
-    SELECT *
-    FROM STREAM main.silver.customers WITH (readChangeFeed = true)
-    WHERE _change_type <> 'update_preimage'
-  )
-),
-completed AS (
-  SELECT *, (_change_type = 'delete') IS TRUE AS _deletes
-  FROM incoming
-)
 SELECT
-  *,
-  struct(
-    (id IS NOT NULL) AS id_not_null,
-    (_commit_version IS NOT NULL) AS _commit_version_not_null
-  ) AS _checks
-FROM completed;
+  * EXCEPT (_change_type, _commit_version),
+  _change_type AS _source_change_type,
+  _commit_version AS _source_commit_version
+FROM (
+  WITH incoming AS (
+    SELECT id, lower(email) AS email, _change_type, _commit_version
+    FROM (
+      SELECT *
+      FROM STREAM main.silver.customers WITH (readChangeFeed = true)
+      WHERE _change_type <> 'update_preimage'
+    )
+  ),
+  completed AS (
+    SELECT *, (_change_type = 'delete') IS TRUE AS _deletes
+    FROM incoming
+  )
+  SELECT
+    *,
+    struct(
+      (id IS NOT NULL) AS id_not_null,
+      (_commit_version IS NOT NULL) AS _commit_version_not_null
+    ) AS _checks
+  FROM completed
+);
 
 CREATE TEMPORARY VIEW gold__mailing_list__events AS
-SELECT id, email, _commit_version, _deletes FROM STREAM gold__mailing_list__checked;
+SELECT id, email, _commit_version, _deletes
+FROM (
+  SELECT
+    * EXCEPT (_source_change_type, _source_commit_version),
+    _source_change_type AS _change_type,
+    _source_commit_version AS _commit_version
+  FROM STREAM gold__mailing_list__checked
+);
 
 -- A merged table changes its rows, so it is streamed through its change feed.
 CREATE OR REFRESH STREAMING TABLE main.gold.mailing_list (

@@ -11,16 +11,21 @@ TBLPROPERTIES (
   'delta.dataSkippingStatsColumns' = 'country,changed_at'
 )
 AS
-SELECT * FROM STREAM read_files(
-  's3://privacy/data',
-  format => 'csv',
-  schema => 'id STRING, email STRING, born STRING, country STRING, changed_at STRING',
-  header => true,
-  multiLine => true,
-  escape => '"',
-  enforceSchema => false,
-  mode => 'FAILFAST',
-  recursiveFileLookup => true,
-  partitionColumns => '',
-  schemaEvolutionMode => 'none'
+SELECT * FROM (
+  SELECT * EXCEPT (_rescued_data)
+  FROM STREAM read_files(
+    's3://privacy/data',
+    format => 'csv',
+    schema => 'id STRING, email STRING, born STRING, country STRING, changed_at STRING',
+    header => true,
+    multiLine => true,
+    escape => '"',
+    enforceSchema => false,
+    mode => 'FAILFAST',
+    recursiveFileLookup => true,
+    partitionColumns => '',
+    rescuedDataColumn => '_rescued_data',
+    readerCaseSensitive => false
+  )
+  WHERE assert_true(_rescued_data IS NULL, _metadata.file_path || ' does not fit landing.members') IS NULL
 );

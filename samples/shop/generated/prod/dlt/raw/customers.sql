@@ -7,12 +7,17 @@ CREATE OR REFRESH STREAMING TABLE main.raw.customers (
 )
 COMMENT 'Every sign-up, as it arrived'
 AS
-SELECT * FROM STREAM read_files(
-  'abfss://inbox@shop.dfs.core.windows.net/customers',
-  format => 'json',
-  schema => 'id STRING, email STRING, address STRUCT<city: STRING, country: STRING>',
-  mode => 'FAILFAST',
-  recursiveFileLookup => true,
-  partitionColumns => '',
-  schemaEvolutionMode => 'none'
+SELECT * FROM (
+  SELECT * EXCEPT (_rescued_data)
+  FROM STREAM read_files(
+    'abfss://inbox@shop.dfs.core.windows.net/customers',
+    format => 'json',
+    schema => 'id STRING, email STRING, address STRUCT<city: STRING, country: STRING>',
+    mode => 'FAILFAST',
+    recursiveFileLookup => true,
+    partitionColumns => '',
+    rescuedDataColumn => '_rescued_data',
+    readerCaseSensitive => false
+  )
+  WHERE assert_true(_rescued_data IS NULL, _metadata.file_path || ' does not fit landing.customers') IS NULL
 );

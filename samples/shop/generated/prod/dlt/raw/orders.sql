@@ -12,16 +12,21 @@ CREATE OR REFRESH STREAMING TABLE main.raw.orders (
 PARTITIONED BY (ingest_date)
 COMMENT 'Every order line, as it arrived'
 AS
-SELECT *, to_date(_metadata.file_modification_time) AS ingest_date FROM STREAM read_files(
-  'abfss://inbox@shop.dfs.core.windows.net/orders',
-  format => 'csv',
-  schema => 'order_id STRING, customer_id STRING, sku STRING, quantity STRING, amount STRING, ordered_at STRING',
-  header => true,
-  multiLine => true,
-  escape => '"',
-  enforceSchema => false,
-  mode => 'FAILFAST',
-  recursiveFileLookup => true,
-  partitionColumns => '',
-  schemaEvolutionMode => 'none'
+SELECT * EXCEPT (_metadata), to_date(_metadata.file_modification_time) AS ingest_date FROM (
+  SELECT * EXCEPT (_rescued_data), _metadata
+  FROM STREAM read_files(
+    'abfss://inbox@shop.dfs.core.windows.net/orders',
+    format => 'csv',
+    schema => 'order_id STRING, customer_id STRING, sku STRING, quantity STRING, amount STRING, ordered_at STRING',
+    header => true,
+    multiLine => true,
+    escape => '"',
+    enforceSchema => false,
+    mode => 'FAILFAST',
+    recursiveFileLookup => true,
+    partitionColumns => '',
+    rescuedDataColumn => '_rescued_data',
+    readerCaseSensitive => false
+  )
+  WHERE assert_true(_rescued_data IS NULL, _metadata.file_path || ' does not fit landing.orders') IS NULL
 );

@@ -1,22 +1,22 @@
 package dev.lakespec.cli;
 
-import java.util.Objects;
-import dev.lakespec.program.text.Json;
-import picocli.CommandLine.Option;
-import java.net.URI;
 import dev.lakespec.compiler.Workspace;
 import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.text.Json;
 import dev.lakespec.program.text.Resources;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code lakespec init}. */
@@ -41,10 +41,14 @@ final class InitCommand extends ProjectCommand {
   @Parameters(paramLabel = "DIR", arity = "0..1", description = "Default: the project folder.")
   @Nullable Path given;
 
-  @Option(names = "--package-url", paramLabel = "URL", description = "Where the workflow fetches lakespec-<version>.tar.gz.")
-@Nullable URI packageUrl;
+  @Option(
+      names = "--package-url",
+      paramLabel = "URL",
+      description = "Where the workflow fetches lakespec-<version>.tar.gz.")
+  @Nullable URI packageUrl;
 
-@Override int execute() throws IOException {
+  @Override
+  int execute() throws IOException {
     Path target = given == null ? folder : folder.resolve(given).normalize();
     Optional<String> taken =
         Stream.concat(
@@ -67,7 +71,11 @@ final class InitCommand extends ProjectCommand {
         Files.createDirectories(path.getParent());
         Files.writeString(
             path,
-            Resources.text(InitCommand.class, "init/" + file.getValue()).orElseThrow().replace("LAKESPEC_URL: \"\"", "LAKESPEC_URL: " + Json.string(Objects.toString(packageUrl, ""))),
+            Resources.text(InitCommand.class, "init/" + file.getValue())
+                .orElseThrow()
+                .replace(
+                    "LAKESPEC_URL: \"\"",
+                    "LAKESPEC_URL: " + Json.string(Objects.toString(packageUrl, ""))),
             StandardOpenOption.CREATE_NEW);
         terminal().out().println("wrote " + path.normalize());
       }
@@ -77,7 +85,10 @@ final class InitCommand extends ProjectCommand {
         .println(
             "\nNext, "
                 + (target.equals(Path.of(".")) ? "" : "in that folder, ")
-                + "run `lakespec up`, and commit the project with its generated/." + (packageUrl != null ? "" : "\nSet LAKESPEC_URL, at the top of the workflow, to the URL of Lakespec's package."));
+                + "run `lakespec up`, and commit the project with its generated/."
+                + (packageUrl != null
+                    ? ""
+                    : "\nSet LAKESPEC_URL, at the top of the workflow, to the URL of Lakespec's package."));
     return ExitStatus.DONE;
   }
 

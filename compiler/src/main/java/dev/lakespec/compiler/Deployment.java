@@ -1,7 +1,5 @@
 package dev.lakespec.compiler;
 
-import dev.lakespec.compiler.internal.semantics.environment.Capability;
-import dev.lakespec.program.names.Location;
 import static java.util.stream.Collectors.toMap;
 
 import dev.lakespec.compiler.internal.load.Flows;
@@ -15,6 +13,7 @@ import dev.lakespec.compiler.internal.migrate.report.SpecRules;
 import dev.lakespec.compiler.internal.objects.CatalogBuilder;
 import dev.lakespec.compiler.internal.output.GeneratedFiles;
 import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.target.Target;
 import dev.lakespec.compiler.internal.target.registry.Targets;
@@ -35,6 +34,7 @@ import dev.lakespec.program.load.Records;
 import dev.lakespec.program.load.RunLog;
 import dev.lakespec.program.names.Dependencies;
 import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.Location;
 import dev.lakespec.program.names.Naming;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.plan.Plan;
@@ -80,7 +80,10 @@ public final class Deployment implements Program {
         environment.name(),
         placement.naming(),
         Targets.of(environment).engineOf(environment),
-        placement.stateFolder(), placement.recordsFolder(), placement.leaseFolder(), environment.localFolder());
+        placement.stateFolder(),
+        placement.recordsFolder(),
+        placement.leaseFolder(),
+        environment.localFolder());
   }
 
   @Override
@@ -162,8 +165,12 @@ public final class Deployment implements Program {
   public RunLog runLog() {
     Environment environment = placement.environment();
     // A table may not lie in a volume.
-boolean hasPlace = environment.isEmbedded() || (environment.root() != null && !(environment.can(Capability.BUNDLE) && Location.isInVolume(placement.recordsFolder())));
-return RunLog.at(
+    boolean hasPlace =
+        environment.isEmbedded()
+            || (environment.root() != null
+                && !(environment.can(Capability.BUNDLE)
+                    && Location.isInVolume(placement.recordsFolder())));
+    return RunLog.at(
         placement.lake(),
         placement.schemaOf("lakespec").child("runs"),
         hasPlace ? placement.recordsFolder() + "/runs" : null);

@@ -1,15 +1,16 @@
 package dev.lakespec.compiler;
 
-import java.util.Objects;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.lakespec.compiler.diagnostic.DiagnosticPrinter;
 import java.io.IOException;
 import java.util.Map;
-import dev.lakespec.compiler.diagnostic.DiagnosticPrinter;
+import java.util.Objects;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 
 /** The Asset Bundle of an environment on Databricks. */
 class BundleTest {
@@ -24,31 +25,55 @@ class BundleTest {
       """;
 
   private static String spec(String keys, String more) {
-    return "LAKE l; ENVIRONMENT prod (" + (keys.startsWith("target") ? keys : "target = 'dlt', catalog = 'main', " + keys) + ");\n" + LAKE + Objects.toString(more, "");
+    return "LAKE l; ENVIRONMENT prod ("
+        + (keys.startsWith("target") ? keys : "target = 'dlt', catalog = 'main', " + keys)
+        + ");\n"
+        + LAKE
+        + Objects.toString(more, "");
   }
 
   private static JsonNode bundle(String keys, String more) throws IOException {
-    return new YAMLMapper().readTree(Specs.valid(spec(keys, more)).files().get("prod/databricks.yml"));
+    return new YAMLMapper()
+        .readTree(Specs.valid(spec(keys, more)).files().get("prod/databricks.yml"));
   }
 
   @Test
   void aPipelineNeedsNoClusterJarOrVariable() throws IOException {
     JsonNode bundle = bundle("", "");
-    assertThat(bundle.toString()).doesNotContain("cluster", "jar", "variables", "${var.", "current_user");
-    assertThat(bundle.at("/resources/jobs/load/tasks").valueStream().map(task -> task.get("task_key").asText()))
+    assertThat(bundle.toString())
+        .doesNotContain("cluster", "jar", "variables", "${var.", "current_user");
+    assertThat(
+            bundle
+                .at("/resources/jobs/load/tasks")
+                .valueStream()
+                .map(task -> task.get("task_key").asText()))
         .containsExactly("ddl", "update", "grants", "assertions", "wants_maintain", "maintain");
-    assertThat(Specs.valid(spec("", "")).files()).containsKeys("prod/job.py", "prod/grants.sql", "prod/maintain.sql");
+    assertThat(Specs.valid(spec("", "")).files())
+        .containsKeys("prod/job.py", "prod/grants.sql", "prod/maintain.sql");
   }
 
   @Test
   void onlyCopyingFilesNeedsTheRunner() throws IOException {
-    JsonNode job = bundle("state = '/Volumes/c/s/state', workers = 5", "ENTITY f.c COPY FROM f.a LOCATION '/Volumes/c/s/copies'").at("/resources/jobs/load");
-    assertThat(job.get("tasks").valueStream().filter(task -> task.has("spark_jar_task")).map(task -> task.get("task_key").asText())).containsExactly("load");
+    JsonNode job =
+        bundle(
+                "state = '/Volumes/c/s/state', workers = 5",
+                "ENTITY f.c COPY FROM f.a LOCATION '/Volumes/c/s/copies'")
+            .at("/resources/jobs/load");
+    assertThat(
+            job.get("tasks")
+                .valueStream()
+                .filter(task -> task.has("spark_jar_task"))
+                .map(task -> task.get("task_key").asText()))
+        .containsExactly("load");
     assertThat(job.at("/job_clusters/0/new_cluster/num_workers").asInt()).isEqualTo(5);
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
       schedule = ' 0 30  6 ? * MON-FRI' | /resources/jobs/load/schedule | {"quartz_cron_expression":"0 30 6 ? * MON-FRI","timezone_id":"UTC"}
       trigger = 'file_arrival' | /resources/jobs/load/trigger | {"file_arrival":{"url":"s3://in/drop/"}}
       trigger = 'table_update' | /resources/jobs/load/trigger/table_update/table_names | ["main.r.plain","other.crm.people"]
@@ -63,7 +88,11 @@ class BundleTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
       schedule = '30 6 * * *' | | it has 5 fields, not 6 or 7
       schedule = '0 30 6 * * MON' | | no Quartz cron expression
       schedule = '0 0 24 * * ?' | | no Quartz cron expression
@@ -85,24 +114,36 @@ class BundleTest {
       state = '/Volumes/c/s/v' | ENTITY f.c (id INT) FORMAT csv LOCATION '../shared_seeds' | only a file set that is read
       """)
   void whatWouldNotDeployIsReported(String keys, String more, String message) {
-    assertThat(new DiagnosticPrinter(false).print(Specs.check(spec(keys, more)).diagnostics())).contains(message);
+    assertThat(new DiagnosticPrinter(false).print(Specs.check(spec(keys, more)).diagnostics()))
+        .contains(message);
   }
 
   @Test
   void aSeedIsUploadedAndReadFromTheWorkspace() throws IOException {
-    String seed = "ENTITY f.c (id INT) FORMAT csv LOCATION 'seeds/c'; ENTITY r.c AS SELECT * FROM f.c";
+    String seed =
+        "ENTITY f.c (id INT) FORMAT csv LOCATION 'seeds/c'; ENTITY r.c AS SELECT * FROM f.c";
     JsonNode bundle = bundle("", seed);
     assertThat(bundle.at("/sync/paths")).hasToString("[\".\",\"../../a.lake\",\"../../seeds/c\"]");
-    assertThat(bundle.at("/resources/pipelines/lake/configuration/lakespec.project").asText()).isEqualTo("file:${workspace.file_path}");
-    assertThat(Specs.valid(spec("", seed)).files().get("prod/dlt/r/c.sql")).contains("'${lakespec.project}/seeds/c'");
+    assertThat(bundle.at("/resources/pipelines/lake/configuration/lakespec.project").asText())
+        .isEqualTo("file:${workspace.file_path}");
+    assertThat(Specs.valid(spec("", seed)).files().get("prod/dlt/r/c.sql"))
+        .contains("'${lakespec.project}/seeds/c'");
   }
 
   @Test
   void checkpointsMayLieInAVolumeAndTheRunLogNeverDoes() {
     String stream = "ENTITY r.s AS SELECT * FROM STREAM f.a";
-    Map<String, String> apart = Specs.valid(spec("target = 'databricks', root = 's3://lake', state = '/Volumes/c/s/v'", stream)).files();
-    assertThat(apart.get("prod/load/r/s.sql")).contains("'/Volumes/c/s/v/_lakespec/checkpoints/r/s'");
+    Map<String, String> apart =
+        Specs.valid(
+                spec("target = 'databricks', root = 's3://lake', state = '/Volumes/c/s/v'", stream))
+            .files();
+    assertThat(apart.get("prod/load/r/s.sql"))
+        .contains("'/Volumes/c/s/v/_lakespec/checkpoints/r/s'");
     assertThat(apart.get("prod/runs.sql")).contains("LOCATION 's3://lake/_lakespec/runs'");
-    assertThat(Specs.valid(spec("target = 'databricks', root = '/Volumes/c/s/v'", stream)).files().get("prod/runs.sql")).doesNotContain("LOCATION");
+    assertThat(
+            Specs.valid(spec("target = 'databricks', root = '/Volumes/c/s/v'", stream))
+                .files()
+                .get("prod/runs.sql"))
+        .doesNotContain("LOCATION");
   }
 }

@@ -1,19 +1,23 @@
 package dev.lakespec.compiler;
 
-import dev.lakespec.compiler.model.Entity;
-import dev.lakespec.program.plan.Step;
-import dev.lakespec.compiler.diagnostic.DiagnosticPrinter;
-import java.util.List;
-import dev.lakespec.program.names.EntityName;
-import java.util.stream.Stream;
-import dev.lakespec.compiler.model.Origin;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lakespec.compiler.diagnostic.DiagnosticPrinter;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Origin;
+import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.plan.Step;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Databricks' additions to Spark SQL. {@code DialectIT} and {@code NewerSparkIT} run the translations. */
+/**
+ * Databricks' additions to Spark SQL. {@code DialectIT} and {@code NewerSparkIT} run the
+ * translations.
+ */
 class DialectTest {
   private static final String HEAD =
       """
@@ -23,7 +27,14 @@ class DialectTest {
       """;
 
   private static String queryIn(Compilation project, String environment) {
-    return project.deployment(environment).orElseThrow().model().entities().get(new EntityName("m", "x")).query().text();
+    return project
+        .deployment(environment)
+        .orElseThrow()
+        .model()
+        .entities()
+        .get(new EntityName("m", "x"))
+        .query()
+        .text();
   }
 
   private static String problems(String spec) {
@@ -31,7 +42,11 @@ class DialectTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
       SELECT iff(n > 0, k, 'x') AS a FROM r.t | SELECT if(n > 0, k, 'x') AS a FROM r.t
       SELECT charindex('a', k) + CHARINDEX('a', k, 2) AS a, getdate() AS b FROM r.t | SELECT locate('a', k) + locate('a', k, 2) AS a, current_timestamp() AS b FROM r.t
       SELECT 1 + t.k?::int * 2 AS a FROM r.t | SELECT 1 + try_cast(t.k AS int) * 2 AS a FROM r.t
@@ -54,7 +69,11 @@ class DialectTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
       ENTITY m.x AS SELECT id FROM r.t QUALIFY n = 1 | `QUALIFY` filters on a window function
       ENTITY m.x AS SELECT id FROM r.t QUALIFY rank() OVER (ORDER BY nn) = 1 | there is no column `nn` here
       ENTITY m.x AS SELECT k, sum(n) AS s FROM r.t GROUP BY ALL QUALIFY rank() OVER (ORDER BY id) = 1 | there is no column `id` here
@@ -84,55 +103,89 @@ class DialectTest {
 
   @Test
   void theHintForReadingFilesInAQueryIsASpecThatCompiles() {
-    for (String call : List.of(
-        "STREAM read_files('s3://b/orders/*.json', format => 'json', schema => 'id INT', multiLine => true, inferColumnTypes => true)",
-        "cloud_files('s3://b/orders/*.json', 'json', map('schema', 'id INT', 'multiLine', 'true'))")) {
-      String files = "ENTITY landing.orders (id INT) FORMAT json OPTIONS (multiLine = 'true', pathGlobFilter = '*.json') LOCATION 's3://b/orders';";
-      assertThat(problems("ENTITY m.x AS SELECT * FROM " + call)).contains(files, "FROM STREAM landing.orders");
-      Specs.valid(HEAD + "LAYER landing FILES;" + files + "ENTITY m.x AS SELECT * FROM STREAM landing.orders");
+    for (String call :
+        List.of(
+            "STREAM read_files('s3://b/orders/*.json', format => 'json', schema => 'id INT', multiLine => true, inferColumnTypes => true)",
+            "cloud_files('s3://b/orders/*.json', 'json', map('schema', 'id INT', 'multiLine', 'true'))")) {
+      String files =
+          "ENTITY landing.orders (id INT) FORMAT json OPTIONS (multiLine = 'true', pathGlobFilter = '*.json') LOCATION 's3://b/orders';";
+      assertThat(problems("ENTITY m.x AS SELECT * FROM " + call))
+          .contains(files, "FROM STREAM landing.orders");
+      Specs.valid(
+          HEAD
+              + "LAYER landing FILES;"
+              + files
+              + "ENTITY m.x AS SELECT * FROM STREAM landing.orders");
     }
   }
 
   @Test
   void theProjectsOwnNamesWin() {
-    Compilation project = Specs.valid(HEAD + """
+    Compilation project =
+        Specs.valid(
+            HEAD
+                + """
         IMPORT std.databricks;
         LAYER live; ENTITY live.t (own INT);
         MACRO iff(a) AS (a + 1); MACRO secret() AS ('none');
         EXTERNAL FUNCTION getdate(INT) RETURNS DATE; EXTERNAL FUNCTION ai_gen(INT) RETURNS INT;
         ENTITY m.x AS SELECT iff(own) AS a, secret() AS b, getdate(1) AS c, ai_gen(1) AS d FROM LIVE.t
         """);
-    assertThat(queryIn(project, "local")).isEqualTo("SELECT own + 1 AS a, 'none' AS b, getdate(1) AS c, ai_gen(1) AS d FROM LIVE.t");
+    assertThat(queryIn(project, "local"))
+        .isEqualTo("SELECT own + 1 AS a, 'none' AS b, getdate(1) AS c, ai_gen(1) AS d FROM LIVE.t");
   }
 
   @Test
   void theLibrarysFunctionsHaveTypesAndLineage() {
-    Entity entity = Specs.entity(Specs.valid(HEAD.replace("ENVIRONMENT local;", "") + """
+    Entity entity =
+        Specs.entity(
+            Specs.valid(
+                HEAD.replace("ENVIRONMENT local;", "")
+                    + """
         IMPORT std.databricks;
         ENTITY m.x AS SELECT h3_toparent(k, 3) AS a, h3_kring(h3_longlatash3(n, n, 9), 1) AS b, ai_summarize(raw:text, 20) AS c FROM LIVE.t
-        """), "m", "x");
-    assertThat(entity.columns()).extracting(column -> column.type().sql()).containsExactly("STRING", "ARRAY<BIGINT>", "STRING");
+        """),
+            "m",
+            "x");
+    assertThat(entity.columns())
+        .extracting(column -> column.type().sql())
+        .containsExactly("STRING", "ARRAY<BIGINT>", "STRING");
     assertThat(entity.lineage().of("c")).extracting(Origin::column).containsExactly("raw");
   }
 
   @Test
   void aMacroMayHoldTheDialectAndRepeatAQuery() {
-    Compilation project = Specs.valid(HEAD + """
+    Compilation project =
+        Specs.valid(
+            HEAD
+                + """
         MACRO field(json) AS (iff(json:['a'] = '', NULL, json:['a']?::int));
         ENTITY m.x AS SELECT field((SELECT k FROM r.t QUALIFY row_number() OVER (ORDER BY id) = 1)) AS a
         """);
-    assertThat(project.files().get("prod/dlt/m/x.sql").split("FROM main.r.t QUALIFY", -1)).hasSize(3);
+    assertThat(project.files().get("prod/dlt/m/x.sql").split("FROM main.r.t QUALIFY", -1))
+        .hasSize(3);
   }
 
   @Test
   void aKeyOnAColumnIsTheKeyOfTheTable() {
-    assertThat(Specs.valid(HEAD + "ENTITY m.p (id INT PRIMARY KEY); ENTITY m.c (p INT DEFAULT 1 REFERENCES p, q INT CONSTRAINT other FOREIGN KEY REFERENCES m.p (id))").files())
-        .isEqualTo(Specs.valid(HEAD + "ENTITY m.p (id INT NOT NULL, PRIMARY KEY (id)); ENTITY m.c (p INT DEFAULT 1, q INT, FOREIGN KEY (p) REFERENCES m.p (id), CONSTRAINT other FOREIGN KEY (q) REFERENCES m.p (id))").files());
+    assertThat(
+            Specs.valid(
+                    HEAD
+                        + "ENTITY m.p (id INT PRIMARY KEY); ENTITY m.c (p INT DEFAULT 1 REFERENCES p, q INT CONSTRAINT other FOREIGN KEY REFERENCES m.p (id))")
+                .files())
+        .isEqualTo(
+            Specs.valid(
+                    HEAD
+                        + "ENTITY m.p (id INT NOT NULL, PRIMARY KEY (id)); ENTITY m.c (p INT DEFAULT 1, q INT, FOREIGN KEY (p) REFERENCES m.p (id), CONSTRAINT other FOREIGN KEY (q) REFERENCES m.p (id))")
+                .files());
   }
 
   @Test
   void automaticClusteringIsPlannedOnlyOnDatabricks() {
-    List<Compilation> specs = Stream.of("", "CLUSTER BY AUTO", "CLUSTER BY (auto)").map(clause -> Specs.valid(HEAD + "ENTITY m.x (auto INT) " + clause)).toList();
+    List<Compilation> specs =
+        Stream.of("", "CLUSTER BY AUTO", "CLUSTER BY (auto)")
+            .map(clause -> Specs.valid(HEAD + "ENTITY m.x (auto INT) " + clause))
+            .toList();
     assertThat(steps(specs.get(0), specs.get(1), "local")).isEmpty();
     assertThat(steps(specs.get(1), specs.get(1), "prod")).isEmpty();
     assertThat(steps(specs.get(0), specs.get(1), "prod")).contains("CLUSTER BY AUTO");
@@ -141,6 +194,14 @@ class DialectTest {
   }
 
   private static String steps(Compilation from, Compilation to, String environment) {
-    return to.deployment(environment).orElseThrow().reviewFrom(from.deployment(environment).orElseThrow()).plan().steps().stream().map(Step::toString).collect(joining());
+    return to
+        .deployment(environment)
+        .orElseThrow()
+        .reviewFrom(from.deployment(environment).orElseThrow())
+        .plan()
+        .steps()
+        .stream()
+        .map(Step::toString)
+        .collect(joining());
   }
 }

@@ -1,9 +1,9 @@
 package dev.lakespec.runner;
 
-import dev.lakespec.program.stored.GeneratedFile;
 import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.stored.GeneratedFile;
 import dev.lakespec.program.stored.JobReader;
 import dev.lakespec.program.stored.StoredJob;
 import dev.lakespec.program.text.Json;
@@ -56,15 +56,25 @@ public final class Main {
       StoredJob stored = JobReader.read(folder.toString(), path -> text(folder.resolve(path)));
       Selection selection = Selection.of(arguments.subList(2, arguments.size()), stored.job());
       if (tasks.contains("maintain") && !Files.exists(folder.resolve(GeneratedFile.MAINTAIN))) {
- throw new LakeFailure(folder + " has no " + GeneratedFile.MAINTAIN, "only an environment on Databricks has that file; elsewhere, use `lakespec maintain`");
-}
-try (JobTasks job = new JobTasks(stored, session.get(), folder.resolve("../..").normalize().toString(), out::println)) {
-      for (String task : tasks) {
-        switch (task) {
-          case "ddl" -> job.define(out::println);
-          case "load" -> report(job.load(selection.entities(), selection.fullRefresh()), out);
-          case "maintain" -> job.execute(text(folder.resolve(GeneratedFile.MAINTAIN)));
-default -> report(job.check(), out); } } }
+        throw new LakeFailure(
+            folder + " has no " + GeneratedFile.MAINTAIN,
+            "only an environment on Databricks has that file; elsewhere, use `lakespec maintain`");
+      }
+      try (JobTasks job =
+          new JobTasks(
+              stored,
+              session.get(),
+              folder.resolve("../..").normalize().toString(),
+              out::println)) {
+        for (String task : tasks) {
+          switch (task) {
+            case "ddl" -> job.define(out::println);
+            case "load" -> report(job.load(selection.entities(), selection.fullRefresh()), out);
+            case "maintain" -> job.execute(text(folder.resolve(GeneratedFile.MAINTAIN)));
+            default -> report(job.check(), out);
+          }
+        }
+      }
     } catch (LakeFailure failure) {
       throw new Failed(describe(failure));
     }

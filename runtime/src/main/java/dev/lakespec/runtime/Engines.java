@@ -18,7 +18,8 @@ public final class Engines {
   /** Starts embedded Spark or opens a JDBC connection. Usable as an {@link Engine.Starter}. */
   public static Engine start(Path projectFolder, LakeAddress address) {
     return address.engine() instanceof EngineSpec.OwnSession own
-        ? EmbeddedSpark.start(projectFolder, address.localFolder(), own, address.leaseFolder() != null)
+        ? EmbeddedSpark.start(
+            projectFolder, address.localFolder(), own, address.leaseFolder() != null)
         : JdbcEngine.connect(
             projectFolder,
             address.naming().catalog(),

@@ -160,9 +160,11 @@ final class EntityPages {
                     Quote.names(storage.partitionedBy().stream().map(Name::text).toList())),
                 new Fact(
                     "Clustered by",
-                    storage.clusterByAuto() != null ? "AUTO" : storage.clusterBy().stream()
-                        .map(DottedName::toString)
-                        .collect(joining(", ")))));
+                    storage.clusterByAuto() != null
+                        ? "AUTO"
+                        : storage.clusterBy().stream()
+                            .map(DottedName::toString)
+                            .collect(joining(", ")))));
     for (EntityName table : storedObjects(entity, deployment)) {
       String location = deployment.locationOf(table);
       facts.add(

@@ -71,7 +71,10 @@ class ArchitectureTest {
         .check(MAIN);
     noClasses()
         .that()
-        .doNotHaveSimpleName("DeltaInternals").and().doNotHaveSimpleName("LeasedLogStore").should()
+        .doNotHaveSimpleName("DeltaInternals")
+        .and()
+        .doNotHaveSimpleName("LeasedLogStore")
+        .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.spark.sql.delta..")
         .check(MAIN);

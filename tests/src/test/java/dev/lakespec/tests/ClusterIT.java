@@ -163,7 +163,10 @@ class ClusterIT {
                         "cluster",
                         new Naming(null, ""),
                         new EngineSpec.OwnSession(master, Map.of(), false),
-                        "state", "state", null, "local")))
+                        "state",
+                        "state",
+                        null,
+                        "local")))
         .hasMessage("no Spark master answers at " + master);
   }
 }

@@ -1,28 +1,29 @@
 package dev.lakespec.tests;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lakespec.cli.TestProject;
+import dev.lakespec.compiler.Compilation;
+import dev.lakespec.program.load.Definition;
+import dev.lakespec.program.names.Selector;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.stored.JobReader;
+import dev.lakespec.program.stored.StoredJob;
+import dev.lakespec.runtime.job.JobTasks;
+import dev.lakespec.runtime.report.Results;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import dev.lakespec.runtime.job.JobTasks;
-import org.junit.jupiter.api.io.TempDir;
-import dev.lakespec.compiler.Compilation;
-import dev.lakespec.program.stored.StoredJob;
-import dev.lakespec.cli.TestProject;
-import dev.lakespec.program.stored.JobReader;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Files;
-import dev.lakespec.runtime.report.Results;
-import dev.lakespec.program.result.LakeFailure;
-import java.io.IOException;
 import java.util.List;
-import dev.lakespec.program.load.Definition;
 import java.util.Map;
 import java.util.stream.Stream;
-import dev.lakespec.program.names.Selector;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-import java.io.File;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The tasks of a job on Databricks, as far as open-source Spark can run them. */
 class DatabricksJobIT {
@@ -47,40 +48,72 @@ class DatabricksJobIT {
   private static Results load(TestProject project, String environment) throws IOException {
     Map<String, String> files = Compilation.of(project.folder).files();
     StoredJob whole = JobReader.read(environment, path -> files.get(environment + "/" + path));
-    StoredJob stored = new StoredJob(whole.definitions().stream().filter(each -> each.kind() == Definition.Kind.SCHEMA || (each.kind() == Definition.Kind.TABLE && environment.equals("job"))).toList(), whole.job(), whole.storage());
+    StoredJob stored =
+        new StoredJob(
+            whole.definitions().stream()
+                .filter(
+                    each ->
+                        each.kind() == Definition.Kind.SCHEMA
+                            || (each.kind() == Definition.Kind.TABLE && environment.equals("job")))
+                .toList(),
+            whole.job(),
+            whole.storage());
     SparkSession session = SharedSpark.session().newSession();
     session.conf().set("fs.governed.impl", GovernedStorage.class.getName());
     try (JobTasks job = new JobTasks(stored, session, project.folder.toString(), line -> {})) {
       job.define(line -> {});
-      return job.load(Selector.selectAll(List.of(), stored.job().dependencies(), selector -> null), false);
+      return job.load(
+          Selector.selectAll(List.of(), stored.job().dependencies(), selector -> null), false);
     }
   }
 
   @Test
-  @Slow("plays a long scenario") void theRunnerReadsFilesThroughSparkAndMergesIntoProtectedTables() throws IOException {
-    TestProject project = SharedSpark.project(folder).spec(FOR_THE_RUNNER.formatted(folder)).write("seeds/ids.csv", "id\n7\n")
-        .write("../inbox/lines/a b/1.csv", "name,id\nx,1\ny,-1\n").write("../inbox/lines/2.csv", "");
-    SharedSpark.session().sql("SELECT 8 AS id").write().parquet(folder.resolve("inbox/typed").toString());
+  @Slow("plays a long scenario")
+  void theRunnerReadsFilesThroughSparkAndMergesIntoProtectedTables() throws IOException {
+    TestProject project =
+        SharedSpark.project(folder)
+            .spec(FOR_THE_RUNNER.formatted(folder))
+            .write("seeds/ids.csv", "id\n7\n")
+            .write("../inbox/lines/a b/1.csv", "name,id\nx,1\ny,-1\n")
+            .write("../inbox/lines/2.csv", "");
+    SharedSpark.session()
+        .sql("SELECT 8 AS id")
+        .write()
+        .parquet(folder.resolve("inbox/typed").toString());
     assertThat(load(project, "job").problems()).isEmpty();
     assertThat(project.rows("SELECT id FROM r.filtered")).containsExactlyInAnyOrder("7", "8");
 
     project.write("../inbox/lines/2.csv", "id,name\n2,\"z\n").write("seeds/ids.csv", "id\n9\n");
-    assertThat(load(project, "job").problems()).singleElement().asString().contains("inbox/lines/2.csv, line 2", "quote");
+    assertThat(load(project, "job").problems())
+        .singleElement()
+        .asString()
+        .contains("inbox/lines/2.csv, line 2", "quote");
     project.write("../inbox/lines/2.csv", "id,name\n2,z\n");
     assertThat(load(project, "job").problems()).isEmpty();
-    assertThat(project.rows("SELECT id, name FROM r.masked WHERE n > 0")).containsExactlyInAnyOrder("1,x", "2,z");
+    assertThat(project.rows("SELECT id, name FROM r.masked WHERE n > 0"))
+        .containsExactlyInAnyOrder("1,x", "2,z");
     assertThat(project.rows("SELECT id FROM r.masked_error")).containsExactly("-1");
     assertThat(project.rows("SELECT id FROM r.filtered")).containsExactlyInAnyOrder("8", "9");
-    assertThat(Compilation.of(project.folder).files()).allSatisfy((path, text) -> assertThat(path.matches("job/(load|refresh)/.*") ? text : "").doesNotContain("INSERT INTO", "INSERT OVERWRITE"));
+    assertThat(Compilation.of(project.folder).files())
+        .allSatisfy(
+            (path, text) ->
+                assertThat(path.matches("job/(load|refresh)/.*") ? text : "")
+                    .doesNotContain("INSERT INTO", "INSERT OVERWRITE"));
 
-    assertThatThrownBy(() -> load(project, "closed")).isInstanceOfSatisfying(LakeFailure.class, failure -> assertThat(failure.hint()).contains("`state`", "must be volumes"));
+    assertThatThrownBy(() -> load(project, "closed"))
+        .isInstanceOfSatisfying(
+            LakeFailure.class,
+            failure -> assertThat(failure.hint()).contains("`state`", "must be volumes"));
   }
 
   @Test
   @Slow("starts PySpark")
   void theScriptOfAPipelinesJobDefinesTablesAndChecksThem() throws Exception {
     Path spark = Installed.spark();
-    TestProject project = TestProject.offline(folder).spec("""
+    TestProject project =
+        TestProject.offline(folder)
+            .spec(
+                """
         LAKE l; ENVIRONMENT prod (target = 'dlt', catalog = 'spark_catalog'); LAYER r COMMENT 'a; \\'b\\' -- c';
         -- It's not a statement; /* nor this
         ENTITY r.t (id INT NOT NULL, s VARCHAR(5), UNIQUE (id), CONSTRAINT c CHECK (s NOT RLIKE r'\\\\' AND s <> ';'));
@@ -88,7 +121,8 @@ class DatabricksJobIT {
         ASSERTION small CHECK ((SELECT count(*) FROM r.t) < 2);
         """);
     project.run("compile").ok();
-    String driver = """
+    String driver =
+        """
         import sys
         sys.path.insert(0, sys.argv[1])
         import job
@@ -110,16 +144,54 @@ class DatabricksJobIT {
         run("ddl")
         """;
     List<String> options = new ArrayList<>(SharedSpark.optionsForFewRows());
-    options.addAll(List.of(Processes.QUICK, "-Dspark.ui.enabled=false", "-Dspark.driver.host=127.0.0.1", "-Dspark.sql.shuffle.partitions=1",
-        "-Dspark.sql.extensions=io.delta.sql.DeltaSparkSessionExtension", "-Dspark.sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog"));
-    String delta = Processes.jars("(delta-(?!standalone)|unitycatalog-).*").stream().map(Path::toString).collect(joining(File.pathSeparator));
-    try (Processes processes = new Processes(folder); Stream<Path> libraries = Files.list(spark.resolve("python/lib"))) {
-      Map<String, String> variables = Map.of("SPARK_HOME", spark.toString(), "SPARK_SUBMIT_OPTS", String.join(" ", options), "SPARK_DIST_CLASSPATH", delta, "PYSPARK_PYTHON", "python3",
-          "PYTHONPATH", libraries.map(Path::toString).collect(joining(File.pathSeparator)));
-      processes.assertSucceeds("job", processes.start("job", variables, List.of("python3", "-B", "-c", driver, project.folder.resolve("generated/prod").toString())));
+    options.addAll(
+        List.of(
+            Processes.QUICK,
+            "-Dspark.ui.enabled=false",
+            "-Dspark.driver.host=127.0.0.1",
+            "-Dspark.sql.shuffle.partitions=1",
+            "-Dspark.sql.extensions=io.delta.sql.DeltaSparkSessionExtension",
+            "-Dspark.sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog"));
+    String delta =
+        Processes.jars("(delta-(?!standalone)|unitycatalog-).*").stream()
+            .map(Path::toString)
+            .collect(joining(File.pathSeparator));
+    try (Processes processes = new Processes(folder);
+        Stream<Path> libraries = Files.list(spark.resolve("python/lib"))) {
+      Map<String, String> variables =
+          Map.of(
+              "SPARK_HOME",
+              spark.toString(),
+              "SPARK_SUBMIT_OPTS",
+              String.join(" ", options),
+              "SPARK_DIST_CLASSPATH",
+              delta,
+              "PYSPARK_PYTHON",
+              "python3",
+              "PYTHONPATH",
+              libraries.map(Path::toString).collect(joining(File.pathSeparator)));
+      processes.assertSucceeds(
+          "job",
+          processes.start(
+              "job",
+              variables,
+              List.of(
+                  "python3",
+                  "-B",
+                  "-c",
+                  driver,
+                  project.folder.resolve("generated/prod").toString())));
     }
-    assertThat(Files.readAllLines(folder.resolve("job.log")).stream().filter(line -> line.contains("RESULT ")).map(line -> line.replaceFirst(".*RESULT ", "")))
-        .containsExactly("ddl ok", "assertions the assertion `filled` does not hold", "ddl ok", "assertions ok",
-            "[('filled', None), ('small', None), ('t_id_unique', 2)]", "ddl spark_catalog.r.t is behind the spec: its columns differ");
+    assertThat(
+            Files.readAllLines(folder.resolve("job.log")).stream()
+                .filter(line -> line.contains("RESULT "))
+                .map(line -> line.replaceFirst(".*RESULT ", "")))
+        .containsExactly(
+            "ddl ok",
+            "assertions the assertion `filled` does not hold",
+            "ddl ok",
+            "assertions ok",
+            "[('filled', None), ('small', None), ('t_id_unique', 2)]",
+            "ddl spark_catalog.r.t is behind the spec: its columns differ");
   }
 }

@@ -1,16 +1,20 @@
 package dev.lakespec.tests;
 
-import java.nio.file.Path;
-import dev.lakespec.compiler.Workspace;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
-import dev.lakespec.compiler.Compilation;
-import dev.lakespec.program.names.EntityName;
-import dev.lakespec.cli.TestProject;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** The translations of Databricks' SQL give the values that its reference documents. {@code NewerSparkIT} does the same for QUALIFY. */
+import dev.lakespec.cli.TestProject;
+import dev.lakespec.compiler.Compilation;
+import dev.lakespec.compiler.Workspace;
+import dev.lakespec.program.names.EntityName;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * The translations of Databricks' SQL give the values that its reference documents. {@code
+ * NewerSparkIT} does the same for QUALIFY.
+ */
 class DialectIT {
   private static final String JSON =
       """
@@ -68,10 +72,21 @@ class DialectIT {
   void expressionsHaveTheirDocumentedValues() throws IOException {
     for (String line : EXPRESSIONS.lines().toList()) {
       String[] sides = line.split(" → ", -1);
-      Compilation project = Workspace.inMemory().put("a.lake", "LAYER r; VIEW r.v AS SELECT string(" + sides[0] + ") AS a FROM VALUES ('" + JSON + "') t (raw)").compile();
+      Compilation project =
+          Workspace.inMemory()
+              .put(
+                  "a.lake",
+                  "LAYER r; VIEW r.v AS SELECT string("
+                      + sides[0]
+                      + ") AS a FROM VALUES ('"
+                      + JSON
+                      + "') t (raw)")
+              .compile();
       assertThat(project.diagnostics()).as(line).isEmpty();
       String sql = project.model().entities().get(new EntityName("r", "v")).query().text();
-      assertThat(String.valueOf(SharedSpark.session().sql(sql).first().get(0))).as(sql).isEqualTo(sides[1]);
+      assertThat(String.valueOf(SharedSpark.session().sql(sql).first().get(0)))
+          .as(sql)
+          .isEqualTo(sides[1]);
     }
   }
 
@@ -90,13 +105,19 @@ class DialectIT {
         ENTITY m.newest AS SELECT * FROM LIVE.events QUALIFY row_number() OVER (PARTITION BY id ORDER BY raw:n::int DESC) = 1;
         VIEW m.changes AS SELECT count(*) AS n FROM table_changes('LIVE.events', 0) c WHERE c._change_type = 'insert';
         """;
-    TestProject project = SharedSpark.project(folder).spec(spec).write("data/1.txt", """
+    TestProject project =
+        SharedSpark.project(folder)
+            .spec(spec)
+            .write(
+                "data/1.txt",
+                """
         {"ID": 1, "n": 1, "kind": "a"}
         {"id": 1, "N": 2, "Kind": "b"}
         {"id": 2, "n": "many", "kind": "c"}
         """);
     project.run("up").ok();
-    assertThat(project.rows("SELECT id, kind, file FROM dev_m.newest")).containsExactly("1,b,1.txt");
+    assertThat(project.rows("SELECT id, kind, file FROM dev_m.newest"))
+        .containsExactly("1,b,1.txt");
     assertThat(project.rows("SELECT id FROM dev_r.events_error")).containsExactly("2");
     assertThat(project.rows("SELECT * FROM dev_m.changes")).containsExactly("2");
     project.assertNothingToPlan();

@@ -78,7 +78,9 @@ class DocsIT {
         "../docs/quality.md",
         "../README.md",
         "../docs/language.md",
-        "../docs/deploying.md", "../docs/dialect.md", "../docs/clusters.md"
+        "../docs/deploying.md",
+        "../docs/dialect.md",
+        "../docs/clusters.md"
       })
   void theSpecsOfAPageAreOneValidProject(String page, @TempDir Path folder) throws IOException {
     String text = Files.readString(Path.of(page));

@@ -46,7 +46,8 @@ class EraseIT {
   }
 
   @Test
-  @Slow("plays a long scenario") void noByteOfThePersonStaysAlthoughTheErasureCrashesTwice(@TempDir Path folder)
+  @Slow("plays a long scenario")
+  void noByteOfThePersonStaysAlthoughTheErasureCrashesTwice(@TempDir Path folder)
       throws IOException {
     TestProject project =
         SharedSpark.project(folder)

@@ -1,10 +1,14 @@
 package dev.lakespec.tests;
 
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
 import org.junit.jupiter.api.Assumptions;
 
-/** The programs that {@code .ci/run} installs for the tests. Outside CI, a test is skipped if its program is missing. */
+/**
+ * The programs that {@code .ci/run} installs for the tests. Outside CI, a test is skipped if its
+ * program is missing.
+ */
 final class Installed {
   private Installed() {}
 
@@ -20,8 +24,15 @@ final class Installed {
     return Path.of(path);
   }
 
-  static Path spark() { return at("LAKESPEC_TEST_SPARK_HOME", "a Spark 4.1 with a Thrift Server and PySpark"); }
+  static Path spark() {
+    return at("LAKESPEC_TEST_SPARK_HOME", "a Spark 4.1 with a Thrift Server and PySpark");
+  }
 
-  /** The jars in one folder of those that are not on the tests' class path, as an entry of a class path. */
-  static String jars(String folder) { return at("LAKESPEC_TEST_JARS", "the folder of other programs' jars").resolve(folder) + "/*"; }
+  /**
+   * The jars in one folder of those that are not on the tests' class path, as an entry of a class
+   * path.
+   */
+  static String jars(String folder) {
+    return at("LAKESPEC_TEST_JARS", "the folder of other programs' jars").resolve(folder) + "/*";
+  }
 }

@@ -51,7 +51,8 @@ class LoadStateIT {
   }
 
   @Test
-  @Slow("plays a long scenario") void aStreamTurnsToAChangeFeedOnlyPastItsUnreadRows() throws IOException {
+  @Slow("plays a long scenario")
+  void aStreamTurnsToAChangeFeedOnlyPastItsUnreadRows() throws IOException {
     String spec =
         FILES
             + """
@@ -95,7 +96,8 @@ class LoadStateIT {
   }
 
   @Test
-  @Slow("plays a long scenario") void allKeysOfAHistoryAreTreatedAlikeEvenAfterACrash() throws IOException {
+  @Slow("plays a long scenario")
+  void allKeysOfAHistoryAreTreatedAlikeEvenAfterACrash() throws IOException {
     String spec =
         FILES
             + "ENTITY s.h (id INT @) MERGE BY (id) SEQUENCE BY (seq) HISTORY AS SELECT id, seq % FROM STREAM f.e;";

@@ -112,18 +112,19 @@ class MergeIT {
   }
 
   @Test
-  @Slow("plays a long scenario") void theSampleFollowsLateEventsAndDeletesThroughItsChangeFeed() throws IOException {
+  @Slow("plays a long scenario")
+  void theSampleFollowsLateEventsAndDeletesThroughItsChangeFeed() throws IOException {
     project.copy("cdc").run("up").ok();
     CdcSample.assertFirstRows(project, name -> name);
     CdcSample.deliverLaterEvents(project);
     assertThat(project.run("run").ok().out()).containsPattern("everyone_is_listed +assertion +ok");
     CdcSample.assertLaterRows(project, name -> name);
     project.assertNothingToPlan();
-    
   }
 
   @Test
-  @Slow("plays a long scenario") void aTableThatIsChangedIsStreamedOnlyAsTheQuerySays() throws IOException {
+  @Slow("plays a long scenario")
+  void aTableThatIsChangedIsStreamedOnlyAsTheQuerySays() throws IOException {
     project
         .spec(
             """

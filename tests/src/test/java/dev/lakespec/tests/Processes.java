@@ -32,10 +32,17 @@ final class Processes implements AutoCloseable {
   /** The same with a garbage collector, for a JVM whose command does not choose one. */
   static final String QUICK = SHORT_LIVED + " -XX:+UseSerialGC";
 
-  /** A process that a test has started runs in another folder, and is told this path so that it can start more. */
-private static final String JVM_OPTIONS = System.getenv().getOrDefault("LAKESPEC_TEST_JVM_OPTIONS", Path.of("../cli/src/main/launcher/jvm.options").toAbsolutePath().toString());
+  /**
+   * A process that a test has started runs in another folder, and is told this path so that it can
+   * start more.
+   */
+  private static final String JVM_OPTIONS =
+      System.getenv()
+          .getOrDefault(
+              "LAKESPEC_TEST_JVM_OPTIONS",
+              Path.of("../cli/src/main/launcher/jvm.options").toAbsolutePath().toString());
 
-private final Path folder;
+  private final Path folder;
   private final List<Process> started = new ArrayList<>();
 
   Processes(Path folder) {
@@ -61,19 +68,31 @@ private final Path folder;
   Process start(
       String name, String classPath, Map<String, String> environment, List<String> arguments)
       throws IOException {
-    return start(name, environment, java(classPath, arguments)); }
+    return start(name, environment, java(classPath, arguments));
+  }
 
-static List<String> java(String classPath, List<String> arguments) {
- return Stream.of(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "@" + JVM_OPTIONS), List.of(QUICK.split(" ", -1)), List.of("-cp", classPath), arguments).flatMap(List::stream).toList();
-}
+  static List<String> java(String classPath, List<String> arguments) {
+    return Stream.of(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "@" + JVM_OPTIONS),
+            List.of(QUICK.split(" ", -1)),
+            List.of("-cp", classPath),
+            arguments)
+        .flatMap(List::stream)
+        .toList();
+  }
 
-Process start(String name, Map<String, String> environment, List<String> command) throws IOException {
-ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile())
+  Process start(String name, Map<String, String> environment, List<String> command)
+      throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(folder.resolve(name + ".log").toFile());
     builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
     builder.environment().put("LAKESPEC_TEST_JVM_OPTIONS", JVM_OPTIONS);
-builder.environment().putAll(environment);
+    builder.environment().putAll(environment);
     started.add(builder.start());
     return Lists.last(started);
   }

@@ -12,7 +12,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** What a change does to the streams below it. */
 class StreamMigrationIT {
   @Test
-  @Slow("plays a long scenario") void aStreamGoesOnOrAsksForARefresh(@TempDir Path folder) throws IOException {
+  @Slow("plays a long scenario")
+  void aStreamGoesOnOrAsksForARefresh(@TempDir Path folder) throws IOException {
     String spec =
         "LAYER r PATH '{entity}'; ENTITY r.src (a INT, b INT); ENTITY r.t (CONSTRAINT c EXPECT (a > 0) ON VIOLATION QUARANTINE) AS SELECT a FROM STREAM src;";
     TestProject project = SharedSpark.project(folder).spec(spec);
@@ -53,7 +54,8 @@ class StreamMigrationIT {
   }
 
   @Test
-  @Slow("plays a long scenario") void aFeedGoesOnAfterARewriteUnderColumnMapping(@TempDir Path folder) throws IOException {
+  @Slow("plays a long scenario")
+  void aFeedGoesOnAfterARewriteUnderColumnMapping(@TempDir Path folder) throws IOException {
     String spec =
         """
         LAYER r;

@@ -76,7 +76,8 @@ class TypedFileSetIT {
   }
 
   @Test
-  @Slow("loads large files") void aStreamGoesOnFromSparksReaderToItsOwnWhenTypesDrift() throws IOException {
+  @Slow("loads large files")
+  void aStreamGoesOnFromSparksReaderToItsOwnWhenTypesDrift() throws IOException {
     SparkSession spark = SharedSpark.session();
     // Only Spark's reader cuts a file into blocks, and only a large file set is given to it.
     save(

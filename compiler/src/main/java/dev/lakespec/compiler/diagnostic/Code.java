@@ -60,7 +60,9 @@ public enum Code {
       304,
       "STREAM reads each new row of a file set or an append-only table once. A recomputed or merged entity changes its rows, so it is streamed `WITH (readChangeFeed = true)` or `WITH (skipChangeCommits = true)`. A view cannot be streamed, and Spark cannot run every query on a stream."),
 
-  SQL_SYNTAX(401, "Spark's parser refuses this query or expression. The dialect is Spark SQL 4.1, with Databricks' QUALIFY, JSON paths and `?::`."),
+  SQL_SYNTAX(
+      401,
+      "Spark's parser refuses this query or expression. The dialect is Spark SQL 4.1, with Databricks' QUALIFY, JSON paths and `?::`."),
   UNKNOWN_COLUMN(
       402, "The query or expression uses a column or field that its input does not have."),
   UNKNOWN_FUNCTION(

@@ -94,9 +94,7 @@ public record Model(
   public Set<EntityName> changeFeeds() {
     return entities.values().stream()
         .flatMap(entity -> entity.reads().stream())
-        .filter(
-            read ->
-                read.needsChangeFeed() && read.relation() instanceof Relation.Own)
+        .filter(read -> read.needsChangeFeed() && read.relation() instanceof Relation.Own)
         .map(read -> storedIn((Relation.Own) read.relation()))
         .collect(toSet());
   }

@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.model;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The author's query with its macros inlined, and the places in it that an environment fills in.
@@ -24,7 +24,8 @@ import java.util.stream.Stream;
  *     table's own name for something else
  * @param usesMetadata whether the query uses {@code _metadata} of a file set
  * @param rescued the file sets whose {@code _rescued_data} the query uses
- * @param original the query as the author wrote it, if this one is its translation for open-source Spark
+ * @param original the query as the author wrote it, if this one is its translation for open-source
+ *     Spark
  */
 public record Query(
     String text,
@@ -36,7 +37,8 @@ public record Query(
     List<Star> stars,
     boolean usesMetadata,
     Set<EntityName> rescued,
-    boolean keepsState, @Nullable Query original) {
+    boolean keepsState,
+    @Nullable Query original) {
 
   /**
    * A {@code *} that stands for the columns of file sets.
@@ -57,9 +59,33 @@ public record Query(
 
   public Query typed(List<Column> found, Set<EntityName> rescuing, boolean stateful) {
     return new Query(
-        text, span, found, reads, qualifiers, aliases, stars, usesMetadata, rescuing, stateful, original); }
+        text,
+        span,
+        found,
+        reads,
+        qualifiers,
+        aliases,
+        stars,
+        usesMetadata,
+        rescuing,
+        stateful,
+        original);
+  }
 
-public Query translating(Query written) { return new Query(text, span, columns, reads, qualifiers, aliases, stars, usesMetadata, rescued, keepsState, written); }
+  public Query translating(Query written) {
+    return new Query(
+        text,
+        span,
+        columns,
+        reads,
+        qualifiers,
+        aliases,
+        stars,
+        usesMetadata,
+        rescued,
+        keepsState,
+        written);
+  }
 
   /** The hidden columns of a file set that the query uses. */
   public List<String> hiddenColumnsOf(EntityName files) {
@@ -106,12 +132,16 @@ public Query translating(Query written) { return new Query(text, span, columns, 
 
   /**
    * The text with a {@code ?} in place of each streamed table's name, so that renaming such a table
-   * does not count as a change to the query. It is the author's text, so that a better translation is no change either.
+   * does not count as a change to the query. It is the author's text, so that a better translation
+   * is no change either.
    */
   public String withoutStreamNames() {
-    return original != null ? original.withoutStreamNames() : edited(reads.stream()
-            .filter(TableRead::stream)
-            .map(read -> new Edit(read.start(), read.end(), "?"))
-            .toList());
+    return original != null
+        ? original.withoutStreamNames()
+        : edited(
+            reads.stream()
+                .filter(TableRead::stream)
+                .map(read -> new Edit(read.start(), read.end(), "?"))
+                .toList());
   }
 }

@@ -1,12 +1,12 @@
 package dev.lakespec.compiler.model;
 
-import dev.lakespec.program.source.Span;
 import dev.lakespec.compiler.syntax.DottedName;
 import dev.lakespec.compiler.syntax.Literal;
 import dev.lakespec.compiler.syntax.Setting;
 import dev.lakespec.program.catalog.DeltaProperty;
 import dev.lakespec.program.files.FolderPattern;
 import dev.lakespec.program.source.Name;
+import dev.lakespec.program.source.Span;
 import dev.lakespec.program.text.Lists;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +28,8 @@ public record Storage(
     @Nullable Literal location,
     PathVariables variables,
     List<Name> partitionedBy,
-    List<DottedName> clusterBy, @Nullable Span clusterByAuto,
+    List<DottedName> clusterBy,
+    @Nullable Span clusterByAuto,
     List<DottedName> zorderBy,
     List<Name> bloomFilter,
     List<Setting> properties,

@@ -20,8 +20,10 @@ public record TableRead(
     APPENDED(""),
     CHANGE_FEED("readChangeFeed"),
     SKIPPING_CHANGES("skipChangeCommits"),
-/** A range of the change feed, through {@code table_changes}. The name is written as a string. */
-TABLE_CHANGES("");
+    /**
+     * A range of the change feed, through {@code table_changes}. The name is written as a string.
+     */
+    TABLE_CHANGES("");
 
     private final String option;
 
@@ -41,9 +43,12 @@ TABLE_CHANGES("");
   }
 
   public boolean stream() {
-    return mode != Mode.WHOLE && mode != Mode.TABLE_CHANGES; }
+    return mode != Mode.WHOLE && mode != Mode.TABLE_CHANGES;
+  }
 
-public boolean needsChangeFeed() { return mode == Mode.CHANGE_FEED || mode == Mode.TABLE_CHANGES; }
+  public boolean needsChangeFeed() {
+    return mode == Mode.CHANGE_FEED || mode == Mode.TABLE_CHANGES;
+  }
 
   /** The project's entity that is read, or whose companion is. */
   public Optional<EntityName> entity() {

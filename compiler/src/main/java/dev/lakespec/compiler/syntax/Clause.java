@@ -28,9 +28,10 @@ public record Clause<T>(String keywords) {
   public static final Clause<Name> GROUP = new Clause<>("GROUP");
   public static final Clause<Name> CONFIDENTIALITY = new Clause<>("CONFIDENTIALITY");
   public static final Clause<List<Name>> PARTITIONED_BY = new Clause<>("PARTITIONED BY");
-  
-/** An empty list stands for {@code AUTO}. */
-public static final Clause<List<DottedName>> CLUSTER_BY = new Clause<>("CLUSTER BY");
+
+  /** An empty list stands for {@code AUTO}. */
+  public static final Clause<List<DottedName>> CLUSTER_BY = new Clause<>("CLUSTER BY");
+
   public static final Clause<Name> FORMAT = new Clause<>("FORMAT");
   public static final Clause<List<Setting>> OPTIONS = new Clause<>("OPTIONS");
   public static final Clause<QuarantineMode> QUARANTINE_TO = new Clause<>("QUARANTINE TO");
@@ -43,8 +44,8 @@ public static final Clause<List<DottedName>> CLUSTER_BY = new Clause<>("CLUSTER 
   public static final Clause<List<Setting>> TAGS = new Clause<>("TAGS");
   public static final Clause<List<DottedName>> UNCHECKED_READS = new Clause<>("UNCHECKED READS");
   public static final Clause<Boolean> NOT_NULL = new Clause<>("NOT NULL");
-public static final Clause<KeySyntax> PRIMARY_KEY = new Clause<>("PRIMARY KEY");
-public static final Clause<KeySyntax> REFERENCES = new Clause<>("REFERENCES");
+  public static final Clause<KeySyntax> PRIMARY_KEY = new Clause<>("PRIMARY KEY");
+  public static final Clause<KeySyntax> REFERENCES = new Clause<>("REFERENCES");
   public static final Clause<Span> DEFAULT = new Clause<>("DEFAULT");
   public static final Clause<Span> GENERATED = new Clause<>("GENERATED ALWAYS AS");
   public static final Clause<Identity> IDENTITY = new Clause<>("AS IDENTITY");

@@ -6,7 +6,10 @@ import dev.lakespec.program.source.Span;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A primary, unique or foreign key. Only a foreign key has a {@code target}, and it may leave out {@code targetColumns} to mean the target's primary key. */
+/**
+ * A primary, unique or foreign key. Only a foreign key has a {@code target}, and it may leave out
+ * {@code targetColumns} to mean the target's primary key.
+ */
 public record KeySyntax(
     @Nullable Name name,
     KeyKind kind,
@@ -14,4 +17,7 @@ public record KeySyntax(
     List<Name> columns,
     @Nullable DottedName target,
     List<Name> targetColumns) {
-public KeySyntax referringTo(List<Name> referred) { return new KeySyntax(name, kind, keywords, columns, target, referred); } }
+  public KeySyntax referringTo(List<Name> referred) {
+    return new KeySyntax(name, kind, keywords, columns, target, referred);
+  }
+}

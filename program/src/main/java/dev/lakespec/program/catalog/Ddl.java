@@ -148,9 +148,11 @@ public final class Ddl {
   }
 
   /** What follows {@code CLUSTER BY}. */
-public static String clustering(List<List<String>> paths) { return paths.isEmpty() ? "NONE" : paths.equals(Table.AUTO) ? "AUTO" : "(" + paths(paths) + ")"; }
+  public static String clustering(List<List<String>> paths) {
+    return paths.isEmpty() ? "NONE" : paths.equals(Table.AUTO) ? "AUTO" : "(" + paths(paths) + ")";
+  }
 
-public static String paths(List<List<String>> paths) {
+  public static String paths(List<List<String>> paths) {
     return paths.stream().map(Quote::forDelta).collect(joining(", "));
   }
 

@@ -1,10 +1,10 @@
 package dev.lakespec.program.catalog;
 
-import dev.lakespec.program.sql.Tokens;
-import dev.lakespec.program.sql.SqlScanner;
-import java.util.List;
-import dev.lakespec.program.sql.SqlFormat;
 import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.sql.SqlFormat;
+import dev.lakespec.program.sql.SqlScanner;
+import dev.lakespec.program.sql.Tokens;
+import java.util.List;
 
 /**
  * {@code INSERT} statements. They match columns by name, because the column order of a {@code
@@ -33,20 +33,27 @@ public final class Inserts {
   }
 
   /**
- * Appends rows, or replaces all rows, with a {@code MERGE} that matches nothing. A single-user cluster of Databricks
- * refuses an {@code INSERT} into a table that has a mask or a row filter. {@code insert} is the {@code INSERT} action.
- */
-public static String byMerge(ObjectName table, boolean replaces, String rows, String insert) {
- return "MERGE INTO " + table.sql() + " AS target\nUSING " + SqlFormat.block(List.of(rows)) + " AS source\nON false\nWHEN NOT MATCHED THEN " + insert + (replaces ? "\nWHEN NOT MATCHED BY SOURCE THEN DELETE" : "");
-}
+   * Appends rows, or replaces all rows, with a {@code MERGE} that matches nothing. A single-user
+   * cluster of Databricks refuses an {@code INSERT} into a table that has a mask or a row filter.
+   * {@code insert} is the {@code INSERT} action.
+   */
+  public static String byMerge(ObjectName table, boolean replaces, String rows, String insert) {
+    return "MERGE INTO "
+        + table.sql()
+        + " AS target\nUSING "
+        + SqlFormat.block(List.of(rows))
+        + " AS source\nON false\nWHEN NOT MATCHED THEN "
+        + insert
+        + (replaces ? "\nWHEN NOT MATCHED BY SOURCE THEN DELETE" : "");
+  }
 
-/** The query of a statement that this class wrote. */
-public static String rowsOf(String insert) {
-if (insert.startsWith("MERGE ")) {
- Tokens sql = SqlScanner.tokens(insert);
- int open = sql.indexAtCodePoint(insert.codePointCount(0, insert.indexOf('(')));
- return sql.slice(open + 1, sql.closing(open)).text();
-}
+  /** The query of a statement that this class wrote. */
+  public static String rowsOf(String insert) {
+    if (insert.startsWith("MERGE ")) {
+      Tokens sql = SqlScanner.tokens(insert);
+      int open = sql.indexAtCodePoint(insert.codePointCount(0, insert.indexOf('(')));
+      return sql.slice(open + 1, sql.closing(open)).text();
+    }
     return insert.substring(insert.indexOf(BY_NAME) + BY_NAME.length());
   }
 }

@@ -35,9 +35,9 @@ public record Table(
     boolean registered) {
 
   /** The clustering whose columns Databricks chooses. It has one path, which names nothing. */
-public static final List<List<String>> AUTO = List.of(List.of());
+  public static final List<List<String>> AUTO = List.of(List.of());
 
-/** The same table, known to the catalog by another name or at another place. */
+  /** The same table, known to the catalog by another name or at another place. */
   public Table at(ObjectName newName, @Nullable String newLocation) {
     return new Table(
         newName,

@@ -26,8 +26,11 @@ public record FileSource(
     @Nullable String pattern,
     String path,
     Map<String, String> options) {
-/** The option that is set for a file set which {@code COPY FROM} fills. Its files may have the time of their originals in a note. */
-public static final String COPIES = "copies";
+  /**
+   * The option that is set for a file set which {@code COPY FROM} fills. Its files may have the
+   * time of their originals in a note.
+   */
+  public static final String COPIES = "copies";
 
   /** The hidden column that describes the file of each row. */
   public static final String METADATA = "_metadata";

@@ -1,7 +1,7 @@
 package dev.lakespec.program.lake;
 
-import java.time.Duration;
 import dev.lakespec.program.catalog.Table;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -23,13 +23,15 @@ public sealed interface EngineSpec {
    *
    * @param variable the environment variable that holds the URL
    * @param timeout how long to wait for the connection
- * @param setup the statements that prepare the session
+   * @param setup the statements that prepare the session
    * @param cachesViews whether the server supports {@code CACHE TABLE}
    * @param tableParser reads the server's answer to {@code SHOW CREATE TABLE}; null if that answer
    *     is incomplete, so that the table's Delta log must be read instead
    */
   record Connection(
-      String variable, Duration timeout, List<String> setup,
+      String variable,
+      Duration timeout,
+      List<String> setup,
       boolean cachesViews,
       @Nullable Function<String, Table> tableParser)
       implements EngineSpec {}

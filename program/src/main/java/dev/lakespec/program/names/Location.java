@@ -19,13 +19,17 @@ public final class Location {
     return path.startsWith("/") || URI_START.matcher(path).lookingAt();
   }
 
-  public static boolean isOnLocalDisk(String location) { return folder(location).startsWith("/") || !isAbsolute(location); }
+  public static boolean isOnLocalDisk(String location) {
+    return folder(location).startsWith("/") || !isAbsolute(location);
+  }
 
-/** Whether a location lies in a volume of Unity Catalog. */
-public static boolean isInVolume(String location) { return folder(location).matches("(?s)(dbfs:/*)?/Volumes/.*"); }
+  /** Whether a location lies in a volume of Unity Catalog. */
+  public static boolean isInVolume(String location) {
+    return folder(location).matches("(?s)(dbfs:/*)?/Volumes/.*");
+  }
 
-/**
- * The normalized location for a path from a spec or a mark. A relative path starts at the project
+  /**
+   * The normalized location for a path from a spec or a mark. A relative path starts at the project
    * folder.
    */
   public static String of(String path) {

@@ -19,8 +19,8 @@ public final class GeneratedFile {
   public static final String RUN_LOG = "runs.sql";
   public static final String GRANTS = "grants.sql";
   public static final String MAINTAIN = "maintain.sql";
-public static final String JOB_SCRIPT = "job.py";
-public static final String AFTER_TABLES = "ddl/_catalog.sql";
+  public static final String JOB_SCRIPT = "job.py";
+  public static final String AFTER_TABLES = "ddl/_catalog.sql";
   public static final String BUNDLE = "databricks.yml";
 
   /** The folders that hold a file for each entity, in the order in which the site shows them. */
@@ -70,6 +70,9 @@ public static final String AFTER_TABLES = "ddl/_catalog.sql";
     return assertion.matches()
         ? Optional.of("the assertion " + assertion.group(1))
         : Optional.of("the whole lake")
-            .filter(any -> Set.of(RUN_LOG, GRANTS, MAINTAIN, JOB_SCRIPT, AFTER_TABLES, BUNDLE).contains(path));
+            .filter(
+                any ->
+                    Set.of(RUN_LOG, GRANTS, MAINTAIN, JOB_SCRIPT, AFTER_TABLES, BUNDLE)
+                        .contains(path));
   }
 }

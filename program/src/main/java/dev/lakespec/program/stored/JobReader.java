@@ -1,6 +1,5 @@
 package dev.lakespec.program.stored;
 
-import dev.lakespec.program.names.Location;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.program.load.AssertionQuery;
@@ -16,6 +15,7 @@ import dev.lakespec.program.load.KeyQuery;
 import dev.lakespec.program.load.Records;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.Location;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Json;
@@ -88,7 +88,10 @@ public final class JobReader {
             job.path("assertions").valueStream().map(this::assertion).toList(),
             refreshes,
             format.log(job.path("log")),
-            job.has("records") ? Json.value(job.get("records"), Records.class) : Records.NONE), new StoredJob.Storage(job.has("lease") ? Location.of(job.get("lease").asText()) : null, job.path("readersOnly").asBoolean()));
+            job.has("records") ? Json.value(job.get("records"), Records.class) : Records.NONE),
+        new StoredJob.Storage(
+            job.has("lease") ? Location.of(job.get("lease").asText()) : null,
+            job.path("readersOnly").asBoolean()));
   }
 
   private Definition definition(JsonNode stored) {

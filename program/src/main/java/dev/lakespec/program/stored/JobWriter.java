@@ -1,6 +1,5 @@
 package dev.lakespec.program.stored;
 
-import dev.lakespec.program.names.Location;
 import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,6 +15,7 @@ import dev.lakespec.program.load.KeyQuery;
 import dev.lakespec.program.load.Records;
 import dev.lakespec.program.load.RunLog;
 import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.Location;
 import dev.lakespec.program.sql.Directive;
 import dev.lakespec.program.sql.SqlFormat;
 import dev.lakespec.program.text.Json;
@@ -144,11 +144,15 @@ public final class JobWriter {
   }
 
   public void add(StoredJob.Storage storage) {
- if (storage.lease() != null) { stored.put("lease", Location.written(storage.lease())); }
- if (storage.readersOnly()) { stored.put("readersOnly", true); }
-}
+    if (storage.lease() != null) {
+      stored.put("lease", Location.written(storage.lease()));
+    }
+    if (storage.readersOnly()) {
+      stored.put("readersOnly", true);
+    }
+  }
 
-public void add(Records records) {
+  public void add(Records records) {
     if (records.equals(Records.NONE)) {
       return;
     }

@@ -1,9 +1,9 @@
 package dev.lakespec.program.stored;
 
-import org.jspecify.annotations.Nullable;
 import dev.lakespec.program.load.Definition;
 import dev.lakespec.program.load.Job;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job and the definitions of its objects, as {@link JobWriter} puts them into the generated files
@@ -11,13 +11,13 @@ import java.util.List;
  * so what runs is what was reviewed.
  */
 public record StoredJob(List<Definition> definitions, Job job, Storage storage) {
-/**
- * How the runner treats the lake's storage.
- *
- * @param lease the folder in which it takes the lake's lease; null if it takes none
- * @param readersOnly whether only Spark's readers and writers reach storage outside volumes
- */
-public record Storage(@Nullable String lease, boolean readersOnly) {}
+  /**
+   * How the runner treats the lake's storage.
+   *
+   * @param lease the folder in which it takes the lake's lease; null if it takes none
+   * @param readersOnly whether only Spark's readers and writers reach storage outside volumes
+   */
+  public record Storage(@Nullable String lease, boolean readersOnly) {}
 
   /**
    * The format that {@link JobWriter} writes. {@link JobFormat} describes each format that can be

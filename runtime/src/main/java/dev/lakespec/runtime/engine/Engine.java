@@ -17,10 +17,13 @@ public interface Engine extends Loader, Plan.Facts, AutoCloseable {
 
   LiveCatalog catalog();
 
-  /** Takes the lake's lease, and holds it until the engine is closed. An engine that is not a driver of Spark takes none. */
-default void lease(String folder, String purpose, Progress progress) {}
+  /**
+   * Takes the lake's lease, and holds it until the engine is closed. An engine that is not a driver
+   * of Spark takes none.
+   */
+  default void lease(String folder, String purpose, Progress progress) {}
 
-/** Empty for an engine that can only run SQL, such as a JDBC connection. */
+  /** Empty for an engine that can only run SQL, such as a JDBC connection. */
   Optional<Migrator> migrator();
 
   /** Begins an erasure of these values. Empty for an engine that can only run SQL. */

@@ -136,9 +136,11 @@ public final class CatalogBuilder {
         entity.storage().partitionedBy().stream()
             .map(name -> Column.find(columns, name.text()).orElseThrow().name())
             .toList(),
-        placement.clustersAutomatically(entity) ? Table.AUTO : entity.storage().clusterBy().stream()
-            .map(path -> spelledAsIn(columns, path.texts()))
-            .toList(),
+        placement.clustersAutomatically(entity)
+            ? Table.AUTO
+            : entity.storage().clusterBy().stream()
+                .map(path -> spelledAsIn(columns, path.texts()))
+                .toList(),
         placement.locationOf(entity.mainTable()),
         entity.comment(),
         withMarks(properties, entity, ownMarks(entity, zorder)),

@@ -1,12 +1,11 @@
 package dev.lakespec.compiler.internal.output;
 
-import dev.lakespec.program.stored.StoredJob;
-import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.compiler.internal.objects.CatalogBuilder;
 import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Layer;
 import dev.lakespec.compiler.threads.DeepStack;
@@ -18,6 +17,7 @@ import dev.lakespec.program.load.Job;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.stored.GeneratedFile;
 import dev.lakespec.program.stored.JobWriter;
+import dev.lakespec.program.stored.StoredJob;
 import dev.lakespec.program.text.Json;
 import java.util.Collections;
 import java.util.List;
@@ -50,7 +50,10 @@ public final class GeneratedFiles {
     workers.map(job.flows(), flow -> filesOf(flow, job)).forEach(writer::addAll);
     job.assertions().forEach(writer::add);
     writer.add(job.log());
-    writer.add(job.records()); writer.add(new StoredJob.Storage(placement.leaseFolder(), placement.environment().can(Capability.BUNDLE)));
+    writer.add(job.records());
+    writer.add(
+        new StoredJob.Storage(
+            placement.leaseFolder(), placement.environment().can(Capability.BUNDLE)));
     target.addLast(job, writer);
     writer
         .files()

@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.placement;
 
-import java.util.Optional;
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.semantics.environment.Capability;
@@ -18,6 +17,7 @@ import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -82,8 +82,16 @@ public final class EnvironmentCheck {
         entity.access().allTags().stream()
             .limit(1)
             .forEach(tag -> needsDatabricks.accept(tag.key().span(), "TAGS"));
-        Optional.ofNullable(entity.storage().clusterByAuto()).ifPresent(span -> found.add(ignored(span, "CLUSTER BY AUTO", "only Databricks chooses the columns; name them, or remove it")));
-entity.storage().properties().stream().filter(each -> DeltaProperty.needsDatabricks(each.key().value(), each.value().value()))
+        Optional.ofNullable(entity.storage().clusterByAuto())
+            .ifPresent(
+                span ->
+                    found.add(
+                        ignored(
+                            span,
+                            "CLUSTER BY AUTO",
+                            "only Databricks chooses the columns; name them, or remove it")));
+        entity.storage().properties().stream()
+            .filter(each -> DeltaProperty.needsDatabricks(each.key().value(), each.value().value()))
             .forEach(each -> found.add(ignoredProperty(each)));
       }
       if (environments.stream()

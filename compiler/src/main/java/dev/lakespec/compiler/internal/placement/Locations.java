@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.placement;
 
-import java.util.Objects;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
@@ -24,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -46,7 +46,7 @@ final class Locations {
   private final List<Place> places = new ArrayList<>();
   private final String root;
   private final String state;
-private boolean reportedRoot;
+  private boolean reportedRoot;
 
   private record Place(String location, String what, Span span) {}
 
@@ -56,11 +56,14 @@ private boolean reportedRoot;
     Literal given = environment.root();
     this.root = Location.of(given == null ? environment.localFolder() + "/data" : given.value());
     this.state = environment.state() == null ? root : Location.of(environment.state().value());
-Stream.of(given, environment.state()).filter(Objects::nonNull).forEach(folder -> isUsable(folder.value(), folder.span(), true, false));
+    Stream.of(given, environment.state())
+        .filter(Objects::nonNull)
+        .forEach(folder -> isUsable(folder.value(), folder.span(), true, false));
     for (Entity entity : model.entities().values()) {
       if (entity.kind() != EntityKind.VIEW && !environment.isInPipeline(entity)) {
         place(entity);
-        if (environment.state() == null && (entity.kind() == EntityKind.STREAMED || entity.storage().copyFrom() != null)) {
+        if (environment.state() == null
+            && (entity.kind() == EntityKind.STREAMED || entity.storage().copyFrom() != null)) {
           hasRoot("what `" + entity.name() + "` remembers between runs");
         }
       }
@@ -73,10 +76,17 @@ Stream.of(given, environment.state()).filter(Objects::nonNull).forEach(folder ->
   }
 
   /** The folder of what loads remember between runs, such as checkpoints. */
-String stateFolder() { return Location.join(state, "_lakespec"); }
+  String stateFolder() {
+    return Location.join(state, "_lakespec");
+  }
 
-/** The folder of the lake's other records, such as the run log. It is the {@link #stateFolder} unless the environment has a {@code state}. */
-String recordsFolder() { return Location.join(root, "_lakespec"); }
+  /**
+   * The folder of the lake's other records, such as the run log. It is the {@link #stateFolder}
+   * unless the environment has a {@code state}.
+   */
+  String recordsFolder() {
+    return Location.join(root, "_lakespec");
+  }
 
   private void place(Entity entity) {
     Layer layer = entity.layer();
@@ -125,19 +135,31 @@ String recordsFolder() { return Location.join(root, "_lakespec"); }
     }
     String filled = Template.fill(template.value(), values);
     // A bundle uploads the files of a seed, but the job cannot write to the project folder.
-boolean mayBeSeed = entity.kind() == EntityKind.FILES && entity.storage().copyFrom() == null && !Location.written(Location.of(filled)).matches("(?s)\\.|\\.\\.(/.*)?");
-if (!isUsable(filled, template.span(), isLocation, mayBeSeed)) {
+    boolean mayBeSeed =
+        entity.kind() == EntityKind.FILES
+            && entity.storage().copyFrom() == null
+            && !Location.written(Location.of(filled)).matches("(?s)\\.|\\.\\.(/.*)?");
+    if (!isUsable(filled, template.span(), isLocation, mayBeSeed)) {
       return;
     }
     if (!isLocation && !hasRoot("the paths of its layers")) {
       return;
     }
     String location = isLocation ? Location.of(filled) : Location.join(root, filled);
-    if (entity.kind() != EntityKind.FILES && environment.can(Capability.BUNDLE) && Location.isInVolume(location)) {
- report.add(Code.TARGET.at(isLocation ? template.span() : requireNonNull(environment.root()).span(), "in the environment `" + environment.name() + "` a table would lie in a volume, which Unity Catalog refuses",
-   isLocation ? "name a folder of an external location, or remove LOCATION" : "let `root` name a folder of an external location, and give the volume as `state`"));
-}
-locations.put(table, location);
+    if (entity.kind() != EntityKind.FILES
+        && environment.can(Capability.BUNDLE)
+        && Location.isInVolume(location)) {
+      report.add(
+          Code.TARGET.at(
+              isLocation ? template.span() : requireNonNull(environment.root()).span(),
+              "in the environment `"
+                  + environment.name()
+                  + "` a table would lie in a volume, which Unity Catalog refuses",
+              isLocation
+                  ? "name a folder of an external location, or remove LOCATION"
+                  : "let `root` name a folder of an external location, and give the volume as `state`"));
+    }
+    locations.put(table, location);
     places.add(
         new Place(location, "`" + table + "`", isLocation ? template.span() : entity.span()));
   }
@@ -207,13 +229,17 @@ locations.put(table, location);
               "a PATH starts at the environment's root, and stays below it",
               "set `root` in the environment, or give the entity a LOCATION");
     } else if (mayBeAbsolute
-        && !mayBeSeed && !Location.isAbsolute(path) && !environment.can(Capability.PROJECT_FOLDER)) {
+        && !mayBeSeed
+        && !Location.isAbsolute(path)
+        && !environment.can(Capability.PROJECT_FOLDER)) {
       problem =
           Code.TARGET.at(
               span,
               "the environment `"
                   + environment.name()
-                  + "` runs on Databricks, where only a file set that is read may lie inside the project folder, and `" + path + "` is not one",
+                  + "` runs on Databricks, where only a file set that is read may lie inside the project folder, and `"
+                  + path
+                  + "` is not one",
               "use a URI there, through a variable such as `{inbox}` if environments differ");
     }
     if (problem != null) {
@@ -227,7 +253,11 @@ locations.put(table, location);
         comparing((Place place) -> Location.folder(place.location())).thenComparing(Place::span));
     Place outer = null;
     for (Place place : places) {
-      if (Stream.of(stateFolder(), recordsFolder()).anyMatch(own -> Location.contains(place.location(), own) || Location.contains(own, place.location()))
+      if (Stream.of(stateFolder(), recordsFolder())
+              .anyMatch(
+                  own ->
+                      Location.contains(place.location(), own)
+                          || Location.contains(own, place.location()))
           || Location.contains(place.location(), Location.of(environment.localFolder()))) {
         report.add(
             Code.PATH_CLASH.at(

@@ -1,11 +1,10 @@
 package dev.lakespec.compiler.internal.placement;
 
-import dev.lakespec.compiler.internal.semantics.environment.Capability;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.lakespec.compiler.diagnostic.Report;
+import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Model;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The names and locations that one environment gives to the model. */
@@ -91,22 +91,35 @@ public final class Placement implements EntityIndex {
     return locations.stateFolder();
   }
 
-  public String recordsFolder() { return locations.recordsFolder(); }
+  public String recordsFolder() {
+    return locations.recordsFolder();
+  }
 
-/**
- * Where a driver takes its lease. It is null for an embedded lake on a local disk, which has a file lock, and on Databricks, which starts one run of
- * a job at a time.
- */
-public @Nullable String leaseFolder() {
- boolean sharesMetastore = environment.settings().keySet().stream().anyMatch(key -> key.endsWith("hive.metastore.uris") || key.endsWith("javax.jdo.option.ConnectionURL"));
- String warehouse = environment.settings().get("spark.sql.warehouse.dir");
- String folder = environment.root() == null && environment.state() == null && warehouse != null
-    ? Location.join(Location.of(warehouse), "_lakespec/" + lake() + "/" + environment.name()) : stateFolder();
- boolean isLocal = Stream.of(folder, recordsFolder()).allMatch(Location::isOnLocalDisk);
- return environment.can(Capability.BUNDLE) || (environment.isEmbedded() && isLocal && !sharesMetastore) ? null : folder + "/leases";
-}
+  /**
+   * Where a driver takes its lease. It is null for an embedded lake on a local disk, which has a
+   * file lock, and on Databricks, which starts one run of a job at a time.
+   */
+  public @Nullable String leaseFolder() {
+    boolean sharesMetastore =
+        environment.settings().keySet().stream()
+            .anyMatch(
+                key ->
+                    key.endsWith("hive.metastore.uris")
+                        || key.endsWith("javax.jdo.option.ConnectionURL"));
+    String warehouse = environment.settings().get("spark.sql.warehouse.dir");
+    String folder =
+        environment.root() == null && environment.state() == null && warehouse != null
+            ? Location.join(
+                Location.of(warehouse), "_lakespec/" + lake() + "/" + environment.name())
+            : stateFolder();
+    boolean isLocal = Stream.of(folder, recordsFolder()).allMatch(Location::isOnLocalDisk);
+    return environment.can(Capability.BUNDLE)
+            || (environment.isEmbedded() && isLocal && !sharesMetastore)
+        ? null
+        : folder + "/leases";
+  }
 
-public String checkpointOf(EntityName name) {
+  public String checkpointOf(EntityName name) {
     return stateFolder() + "/checkpoints/" + name.layer() + "/" + name.name();
   }
 
@@ -116,9 +129,11 @@ public String checkpointOf(EntityName name) {
   }
 
   /** Only Databricks can choose the columns, so other engines ignore {@code CLUSTER BY AUTO}. */
-public boolean clustersAutomatically(Entity entity) { return entity.storage().clusterByAuto() != null && environment.can(Capability.DATABRICKS_DELTA); }
+  public boolean clustersAutomatically(Entity entity) {
+    return entity.storage().clusterByAuto() != null && environment.can(Capability.DATABRICKS_DELTA);
+  }
 
-/** Whether some query reads the change feed of this table. */
+  /** Whether some query reads the change feed of this table. */
   public boolean feedsChanges(EntityName table) {
     return changeFeeds.contains(table);
   }

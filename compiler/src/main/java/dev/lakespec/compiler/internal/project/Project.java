@@ -1,8 +1,5 @@
 package dev.lakespec.compiler.internal.project;
 
-import dev.lakespec.compiler.internal.semantics.environment.Capability;
-import dev.lakespec.program.text.Lists;
-import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Limits;
@@ -11,6 +8,8 @@ import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.placement.EnvironmentCheck;
 import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.internal.semantics.check.Check;
+import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
+import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.resolve.Declarations;
 import dev.lakespec.compiler.internal.semantics.resolve.ModelBuilder;
@@ -21,6 +20,7 @@ import dev.lakespec.compiler.syntax.ParsedFile;
 import dev.lakespec.compiler.syntax.Statement;
 import dev.lakespec.compiler.threads.DeepStack;
 import dev.lakespec.compiler.threads.Workers;
+import dev.lakespec.program.text.Lists;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -86,7 +86,9 @@ public record Project(
     Declarations declared = new Declarations(statements, report);
     List<Environment> environments = declared.environments(Targets.profiles());
     Dialect dialect = declared.dialect(Dialect.Spelling.PORTABLE);
-Model model = ModelBuilder.build(declared, environments, dialect, context.memo(), context.workers(), report);
+    Model model =
+        ModelBuilder.build(
+            declared, environments, dialect, context.memo(), context.workers(), report);
     context.workers().map(Check.all(), check -> check.run(model)).forEach(report::addAll);
 
     if (!report.hasErrors()) {
@@ -96,15 +98,29 @@ Model model = ModelBuilder.build(declared, environments, dialect, context.memo()
     Set<List<Object>> seen = new HashSet<>();
     List<String> names = environments.stream().map(Environment::name).toList();
     List<String> chosen = choice.apply(names);
-    List<Environment> wanted = environments.stream().filter(each -> chosen.contains(each.name())).toList();
-// Databricks gets the author's text. The model is built again for it only if that differs, and then the memo has the types.
-Model asWritten = dialect.wasUsed() && !report.hasErrors() && wanted.stream().anyMatch(each -> each.can(Capability.DATABRICKS_SQL))
-  ? ModelBuilder.build(declared, environments, declared.dialect(Dialect.Spelling.AS_WRITTEN), context.memo().next(true), context.workers(), report) : model;
-for (Environment environment : wanted) {
+    List<Environment> wanted =
+        environments.stream().filter(each -> chosen.contains(each.name())).toList();
+    // Databricks gets the author's text. The model is built again for it only if that differs, and
+    // then the memo has the types.
+    Model asWritten =
+        dialect.wasUsed()
+                && !report.hasErrors()
+                && wanted.stream().anyMatch(each -> each.can(Capability.DATABRICKS_SQL))
+            ? ModelBuilder.build(
+                declared,
+                environments,
+                declared.dialect(Dialect.Spelling.AS_WRITTEN),
+                context.memo().next(true),
+                context.workers(),
+                report)
+            : model;
+    for (Environment environment : wanted) {
       context.workers().stopIfCancelled();
       Report own = new Report();
       Model spelled = environment.can(Capability.DATABRICKS_SQL) ? asWritten : model;
-placements.add(new Placement(spelled, environment, own)); own.addAll(Targets.of(environment).check(Lists.last(placements))); own.addAll(dialect.refusals(environment));
+      placements.add(new Placement(spelled, environment, own));
+      own.addAll(Targets.of(environment).check(Lists.last(placements)));
+      own.addAll(dialect.refusals(environment));
       // A mistake that several environments share is reported only for the first of them.
       List<Diagnostic> fresh =
           own.sorted().stream()

@@ -8,7 +8,6 @@ import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.environment.TargetProfile;
 import dev.lakespec.compiler.model.Assertion;
-import dev.lakespec.compiler.model.Model;
 import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.load.BoundQuery;
 import dev.lakespec.program.plan.Plan;

@@ -303,12 +303,15 @@ final class Reach {
         "once its sources are clean, run `lakespec run "
             + entity.name()
             + "+ --full-refresh --allow data-loss`, and erase again";
-    if (entity.reads().stream().anyMatch(read -> read.mode() == TableRead.Mode.TABLE_CHANGES && isChanged(read))) {
- return Optional.of(new Leftover(entity.name().toString(),
-   "it reads `table_changes` of a table from which the person is erased, and the erasure removes that table's earlier changes",
-   "start `table_changes` at a version after the erasure, or stream the change feed; then erase again"));
-}
-if (entity.query() != null && entity.query().keepsState() && readsChanges(entity)) {
+    if (entity.reads().stream()
+        .anyMatch(read -> read.mode() == TableRead.Mode.TABLE_CHANGES && isChanged(read))) {
+      return Optional.of(
+          new Leftover(
+              entity.name().toString(),
+              "it reads `table_changes` of a table from which the person is erased, and the erasure removes that table's earlier changes",
+              "start `table_changes` at a version after the erasure, or stream the change feed; then erase again"));
+    }
+    if (entity.query() != null && entity.query().keepsState() && readsChanges(entity)) {
       return Optional.of(
           new Leftover(
               "the checkpoint of " + entity.name(),

@@ -1,6 +1,5 @@
 package dev.lakespec.runtime.internal.lake;
 
-import java.util.Optional;
 import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.lake.LakeAddress;
 import dev.lakespec.program.names.Location;
@@ -12,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** A running engine, with the locks and the lease that keep other processes away from its lake. */
 public final class LockedEngine implements AutoCloseable {
@@ -39,7 +39,8 @@ public final class LockedEngine implements AutoCloseable {
       // Two projects or clones may share a root of their own choosing.
       String shared = Location.folder(Location.bound(address.recordsFolder(), project.toString()));
       if (address.engine() instanceof EngineSpec.OwnSession own
-          && own.sharesRoot() && address.leaseFolder() == null
+          && own.sharesRoot()
+          && address.leaseFolder() == null
           && shared.startsWith("/")) {
         locks.add(LakeLock.take(Path.of(shared), opening.purpose()));
       }
@@ -51,7 +52,9 @@ public final class LockedEngine implements AutoCloseable {
               0);
       LockedEngine locked =
           new LockedEngine(locks, opening.starter().start(project, address), project);
-      locked.takeLease(address, opening); opened = true; return locked;
+      locked.takeLease(address, opening);
+      opened = true;
+      return locked;
     } catch (IOException failure) {
       throw LakeFailure.of(failure);
     } finally {
@@ -62,12 +65,16 @@ public final class LockedEngine implements AutoCloseable {
   }
 
   private void takeLease(LakeAddress address, Opening opening) {
- try {
-  Optional.ofNullable(address.leaseFolder()).ifPresent(folder -> engine.lease(folder, opening.purpose(), opening.progress()));
- } catch (LakeFailure refused) { engine.close(); throw refused; }
-}
+    try {
+      Optional.ofNullable(address.leaseFolder())
+          .ifPresent(folder -> engine.lease(folder, opening.purpose(), opening.progress()));
+    } catch (LakeFailure refused) {
+      engine.close();
+      throw refused;
+    }
+  }
 
-public Engine engine() {
+  public Engine engine() {
     return engine;
   }
 

@@ -201,7 +201,8 @@ final class Expansion {
         || (sql.is(after, "=") && sql.is(after + 1, ">")));
   }
 
-  static Set<String> lambdaVariables(Tokens body) { Set<String> variables = new HashSet<>();
+  static Set<String> lambdaVariables(Tokens body) {
+    Set<String> variables = new HashSet<>();
     for (int arrow = 0; arrow < body.size(); arrow++) {
       if (body.is(arrow, "-") && body.is(arrow + 1, ">")) {
         int at = body.previous(arrow);
@@ -214,11 +215,13 @@ final class Expansion {
         } while (several && at >= 0 && !body.is(at, "("));
       }
     }
-    return variables; }
+    return variables;
+  }
 
-/** Renames the lambda variables of a body that would capture a column named in an argument. */
-private static Tokens withoutCapture(Tokens body, Scope scope) { Set<String> variables = lambdaVariables(body);
-variables.removeAll(scope.arguments().keySet());
+  /** Renames the lambda variables of a body that would capture a column named in an argument. */
+  private static Tokens withoutCapture(Tokens body, Scope scope) {
+    Set<String> variables = lambdaVariables(body);
+    variables.removeAll(scope.arguments().keySet());
     if (variables.isEmpty()) {
       return body;
     }

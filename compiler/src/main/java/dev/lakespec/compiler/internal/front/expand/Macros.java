@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.front.expand;
 
-import java.util.function.Function;
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Limits;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -39,17 +39,20 @@ public final class Macros {
   private final Map<String, Integer> depths = new HashMap<>();
   private final Set<String> callable = new TreeSet<>(Policy.MEMBERSHIP);
   private final Function<Tokens, Optional<Tokens>> parseable;
-private final Report report;
+  private final Report report;
 
   /**
    * @param unparsed the macros whose statements had a syntax error
    * @param external the functions that the project declares
- * @param parseable gives SQL a form that Spark can parse
+   * @param parseable gives SQL a form that Spark can parse
    */
   public Macros(
       Collection<Statement.Macro> declared,
       Set<String> unparsed,
-      Set<String> external, Function<Tokens, Optional<Tokens>> parseable, Report report) { this.parseable = parseable;
+      Set<String> external,
+      Function<Tokens, Optional<Tokens>> parseable,
+      Report report) {
+    this.parseable = parseable;
     this.report = report;
     names.addAll(unparsed);
     broken.addAll(unparsed);
@@ -113,10 +116,12 @@ private final Report report;
   }
 
   /** The parameters of all lambdas in the SQL, in lower case. */
-public static Set<String> lambdaVariables(Tokens sql) { return Expansion.lambdaVariables(sql); }
+  public static Set<String> lambdaVariables(Tokens sql) {
+    return Expansion.lambdaVariables(sql);
+  }
 
-/**
- * Checks a macro and the macros that it calls, each only once. Returns the depth of the longest
+  /**
+   * Checks a macro and the macros that it calls, each only once. Returns the depth of the longest
    * chain of calls that starts at this macro.
    */
   private int check(String name, List<String> callers) {
@@ -134,7 +139,9 @@ public static Set<String> lambdaVariables(Tokens sql) { return Expansion.lambdaV
               "a macro is an expression, so a query in it needs a second pair of parentheses",
               "write `MACRO " + macro.signature() + " AS ((SELECT ...))`"));
     } else {
-      parseable.apply(macro.body()).ifPresent(body -> ReferenceFinder.checkCalls(body, callable, report));
+      parseable
+          .apply(macro.body())
+          .ifPresent(body -> ReferenceFinder.checkCalls(body, callable, report));
     }
     for (Call call : Call.allIn(macro.body(), names)) {
       Span span = macro.body().get(call.first()).span();

@@ -1,7 +1,5 @@
 package dev.lakespec.compiler.internal.front.parse;
 
-import dev.lakespec.program.load.KeyKind;
-import dev.lakespec.compiler.syntax.KeySyntax;
 import static dev.lakespec.compiler.internal.front.parse.Leaves.inside;
 import static dev.lakespec.compiler.internal.front.parse.Leaves.keywords;
 import static dev.lakespec.compiler.internal.front.parse.Leaves.name;
@@ -16,12 +14,14 @@ import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.syntax.Clause;
 import dev.lakespec.compiler.syntax.Clauses;
 import dev.lakespec.compiler.syntax.Grant;
+import dev.lakespec.compiler.syntax.KeySyntax;
 import dev.lakespec.compiler.syntax.Literal;
 import dev.lakespec.compiler.syntax.QuarantineMode;
 import dev.lakespec.compiler.syntax.TypeSyntax;
 import dev.lakespec.grammar.LakeParser;
 import dev.lakespec.grammar.LakeParserBaseVisitor;
 import dev.lakespec.program.load.Action;
+import dev.lakespec.program.load.KeyKind;
 import dev.lakespec.program.source.Name;
 import java.util.List;
 import java.util.Locale;
@@ -127,7 +127,10 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
   @Override
   public Clauses.Builder visitClusterBy(LakeParser.ClusterByContext tree) {
     return put(
-        Clause.CLUSTER_BY, tree.AUTO() != null ? List.of() : tree.dottedNames().dottedName().stream().map(Leaves::dottedName).toList(),
+        Clause.CLUSTER_BY,
+        tree.AUTO() != null
+            ? List.of()
+            : tree.dottedNames().dottedName().stream().map(Leaves::dottedName).toList(),
         tree);
   }
 
@@ -152,14 +155,23 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
     return put(Clause.NOT_NULL, true, tree);
   }
 
-  @Override public Clauses.Builder visitColumnKey(LakeParser.ColumnKeyContext tree) {
- boolean primary = tree.PRIMARY() != null;
- return put(primary ? Clause.PRIMARY_KEY : Clause.REFERENCES,
-   new KeySyntax(tree.name() == null ? null : name(tree.name()), primary ? KeyKind.PRIMARY : KeyKind.FOREIGN, keywords(tree),
-     List.of(name(((LakeParser.ColumnContext) tree.getParent()).name())), primary ? null : Leaves.dottedName(tree.dottedName()), Leaves.listed(tree.names())), tree);
-}
+  @Override
+  public Clauses.Builder visitColumnKey(LakeParser.ColumnKeyContext tree) {
+    boolean primary = tree.PRIMARY() != null;
+    return put(
+        primary ? Clause.PRIMARY_KEY : Clause.REFERENCES,
+        new KeySyntax(
+            tree.name() == null ? null : name(tree.name()),
+            primary ? KeyKind.PRIMARY : KeyKind.FOREIGN,
+            keywords(tree),
+            List.of(name(((LakeParser.ColumnContext) tree.getParent()).name())),
+            primary ? null : Leaves.dottedName(tree.dottedName()),
+            Leaves.listed(tree.names())),
+        tree);
+  }
 
-@Override public Clauses.Builder visitDefaultOption(LakeParser.DefaultOptionContext tree) {
+  @Override
+  public Clauses.Builder visitDefaultOption(LakeParser.DefaultOptionContext tree) {
     return put(Clause.DEFAULT, span(tree.defaultValue()), tree);
   }
 

@@ -1,7 +1,5 @@
 package dev.lakespec.compiler.internal.front.parse;
 
-import dev.lakespec.compiler.syntax.Clause;
-import java.util.stream.Stream;
 import static dev.lakespec.compiler.internal.front.parse.Leaves.dottedName;
 import static dev.lakespec.compiler.internal.front.parse.Leaves.inside;
 import static dev.lakespec.compiler.internal.front.parse.Leaves.keywords;
@@ -11,6 +9,7 @@ import static dev.lakespec.compiler.internal.front.parse.Leaves.span;
 import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.diagnostic.Report;
+import dev.lakespec.compiler.syntax.Clause;
 import dev.lakespec.compiler.syntax.Clauses;
 import dev.lakespec.compiler.syntax.ColumnSyntax;
 import dev.lakespec.compiler.syntax.ConstraintSyntax;
@@ -27,6 +26,7 @@ import dev.lakespec.program.text.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 
 /** Turns the parse tree of a statement into the syntax tree. */
@@ -85,7 +85,8 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
       Supplier<List<String>> itsNotes = () -> notes.ofItem(list.start(), span(item), next);
       if (item instanceof LakeParser.ColumnItemContext column) {
         columns.add(column(column.column(), itsNotes));
-Stream.of(Clause.PRIMARY_KEY, Clause.REFERENCES).forEach(key -> Lists.last(columns).options().get(key).ifPresent(keys::add));
+        Stream.of(Clause.PRIMARY_KEY, Clause.REFERENCES)
+            .forEach(key -> Lists.last(columns).options().get(key).ifPresent(keys::add));
       } else if (item instanceof LakeParser.CheckContext check) {
         constraints.add(
             new ConstraintSyntax(

@@ -121,7 +121,10 @@ final class AlterReader {
         place, new Column(name, old.type(), old.nullable(), old.comment(), old.generation()));
     table.partitionedBy.replaceAll(renamed);
     table.clusterBy.replaceAll(
-        path -> path.isEmpty() ? path : Lists.concat(List.of(renamed.apply(path.get(0))), Lists.from(path, 1)));
+        path ->
+            path.isEmpty()
+                ? path
+                : Lists.concat(List.of(renamed.apply(path.get(0))), Lists.from(path, 1)));
     table.keys.replaceAll(key -> key.withColumns(key.columns().stream().map(renamed).toList()));
     Optional.ofNullable(table.masks.remove(old.key()))
         .ifPresent(mask -> table.masks.put(Name.key(name), mask));

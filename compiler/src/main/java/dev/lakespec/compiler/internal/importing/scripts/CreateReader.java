@@ -1,7 +1,7 @@
 package dev.lakespec.compiler.internal.importing.scripts;
 
-import dev.lakespec.program.catalog.Table;
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
+import dev.lakespec.program.catalog.Table;
 import dev.lakespec.program.sql.Token;
 import dev.lakespec.program.sql.Tokens;
 import dev.lakespec.program.types.Column;
@@ -178,7 +178,9 @@ final class CreateReader {
     Catalyst.list(create.columns()).stream().map(SparkDdl::column).forEach(table.columns::add);
     for (Transform transform : Catalyst.list(create.partitioning())) {
       if (transform instanceof ClusterByTransform cluster) {
-        if (!table.clusterBy.equals(Table.AUTO)) { table.clusterBy.addAll(SparkDdl.paths(cluster.columnNames())); }
+        if (!table.clusterBy.equals(Table.AUTO)) {
+          table.clusterBy.addAll(SparkDdl.paths(cluster.columnNames()));
+        }
       } else if (transform instanceof IdentityTransform column) {
         table.partitionedBy.add(column.ref().fieldNames()[0]);
       } else {

@@ -151,17 +151,26 @@ public final class TableDraft {
     }
   }
 
-  /** Delta shows a {@code CHECK} as a property, and Databricks does the same with {@code CLUSTER BY AUTO}. */
+  /**
+   * Delta shows a {@code CHECK} as a property, and Databricks does the same with {@code CLUSTER BY
+   * AUTO}.
+   */
   void setProperty(String key, String value) {
     if (Name.key(key).startsWith(DeltaProperty.CONSTRAINT_PREFIX)) {
       addCheck(key.substring(DeltaProperty.CONSTRAINT_PREFIX.length()), value);
-    } else if (key.equalsIgnoreCase("clusterByAuto") && Boolean.parseBoolean(value)) { clusterAutomatically(); } else { properties.put(DeltaProperty.canonical(key), value);
+    } else if (key.equalsIgnoreCase("clusterByAuto") && Boolean.parseBoolean(value)) {
+      clusterAutomatically();
+    } else {
+      properties.put(DeltaProperty.canonical(key), value);
     }
   }
 
-  void clusterAutomatically() { clusterBy.clear(); clusterBy.addAll(Table.AUTO); }
+  void clusterAutomatically() {
+    clusterBy.clear();
+    clusterBy.addAll(Table.AUTO);
+  }
 
-void setLocation(String path) {
+  void setLocation(String path) {
     if (path.contains("${")) {
       leaveOut("LOCATION '" + path + "', which holds a parameter of the script");
     } else {

@@ -69,7 +69,10 @@ public final class FileViews implements FileSetReader {
       Placement placement) {
     Storage storage = files.storage();
     Map<String, String> options = placement.optionsOf(files);
-    options.keySet().removeAll(FileOptions.OF_SPARKS_READER); if (storage.copyFrom() != null) { options.put(FileSource.COPIES, "true"); }
+    options.keySet().removeAll(FileOptions.OF_SPARKS_READER);
+    if (storage.copyFrom() != null) {
+      options.put(FileSource.COPIES, "true");
+    }
     return new FileSource(
         files.name(),
         view,

@@ -73,9 +73,7 @@ public final class QueryBinder {
               : new Query.Edit(
                   read.start(),
                   read.end(),
-                  files
-                      .map(set -> reader.sqlOf(set, read))
-                      .orElseGet(() -> nameOf(read))));
+                  files.map(set -> reader.sqlOf(set, read)).orElseGet(() -> nameOf(read))));
       String ownName =
           read.relation() instanceof Relation.Own own
               ? own.table().name()
@@ -98,12 +96,12 @@ public final class QueryBinder {
   }
 
   private String nameOf(TableRead read) {
- String name = placement.sqlOf(read.relation());
- return read.mode() == TableRead.Mode.TABLE_CHANGES ? Quote.string(name) : name;
-}
+    String name = placement.sqlOf(read.relation());
+    return read.mode() == TableRead.Mode.TABLE_CHANGES ? Quote.string(name) : name;
+  }
 
-/**
- * A subquery that streams only some rows of a table, if the read needs that. The views of a
+  /**
+   * A subquery that streams only some rows of a table, if the read needs that. The views of a
    * {@code QUARANTINE TO FLAG} entity cannot be streamed, so their table is streamed with a filter
    * on the flag. A merge that reads a change feed must skip the {@code update_preimage} rows, which
    * are not events.

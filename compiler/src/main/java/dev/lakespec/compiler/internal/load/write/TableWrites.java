@@ -1,7 +1,7 @@
 package dev.lakespec.compiler.internal.load.write;
 
-import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.program.catalog.Inserts;
 import dev.lakespec.program.load.BatchOperation;
@@ -21,10 +21,14 @@ public record TableWrites(Entity entity, Placement placement, boolean replaces) 
   }
 
   public BatchOperation insert(EntityName table, String rows) {
-if (placement.environment().can(Capability.GOVERNANCE) && !entity.access().policiesOf(table).isEmpty()) {
- return new BatchOperation.Write(Inserts.byMerge(placement.nameOf(table), replaces, rows, insertAction(table)));
-}
-    boolean clustered = table.equals(entity.mainTable()) && (!entity.storage().clusterBy().isEmpty() || placement.clustersAutomatically(entity));
+    if (placement.environment().can(Capability.GOVERNANCE)
+        && !entity.access().policiesOf(table).isEmpty()) {
+      return new BatchOperation.Write(
+          Inserts.byMerge(placement.nameOf(table), replaces, rows, insertAction(table)));
+    }
+    boolean clustered =
+        table.equals(entity.mainTable())
+            && (!entity.storage().clusterBy().isEmpty() || placement.clustersAutomatically(entity));
     return new BatchOperation.Write(
         replaces
             ? Inserts.overwrite(placement.nameOf(table), clustered, rows)
@@ -32,13 +36,19 @@ if (placement.environment().can(Capability.GOVERNANCE) && !entity.access().polic
   }
 
   /** {@code INSERT *} needs every column, so the columns are listed if Delta fills in some. */
-private String insertAction(EntityName table) {
- List<Column> columns = entity.columnsOf(table);
- List<Column> given = columns.stream().filter(column -> column.generation() == null || Column.find(entity.written(), column.name()).isPresent()).toList();
- return given.size() == columns.size() ? "INSERT *" : MergeSql.insert(given);
-}
+  private String insertAction(EntityName table) {
+    List<Column> columns = entity.columnsOf(table);
+    List<Column> given =
+        columns.stream()
+            .filter(
+                column ->
+                    column.generation() == null
+                        || Column.find(entity.written(), column.name()).isPresent())
+            .toList();
+    return given.size() == columns.size() ? "INSERT *" : MergeSql.insert(given);
+  }
 
-BatchOperation merge(EntityName table, String rows, List<Column> on, List<String> actions) {
+  BatchOperation merge(EntityName table, String rows, List<Column> on, List<String> actions) {
     List<String> matches =
         Column.quotedNames(on).stream()
             .map(name -> "target." + name + " = source." + name)

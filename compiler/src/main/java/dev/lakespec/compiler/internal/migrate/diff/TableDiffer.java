@@ -54,7 +54,8 @@ final class TableDiffer {
     }
     boolean dropsClustering =
         from.clusterBy().stream()
-            .anyMatch(path -> !path.isEmpty() && columns.changedColumns.contains(Name.key(path.get(0))));
+            .anyMatch(
+                path -> !path.isEmpty() && columns.changedColumns.contains(Name.key(path.get(0))));
     if (dropsClustering) {
       changes.add(new TableChange.Cluster(from.clusterBy(), List.of()));
     }

@@ -366,11 +366,15 @@ public final class Alterations implements TableChange.Visitor<Alterations.Way> {
   public Way cluster(TableChange.Cluster change) {
     return harmless(
         "clustering: " + described(change.from()) + " → " + described(change.to()),
-alter + "CLUSTER BY " + Ddl.clustering(change.to())); }
+        alter + "CLUSTER BY " + Ddl.clustering(change.to()));
+  }
 
-private static String described(List<List<String>> clustering) { return clustering.isEmpty() ? "none" : Ddl.clustering(clustering); }
+  private static String described(List<List<String>> clustering) {
+    return clustering.isEmpty() ? "none" : Ddl.clustering(clustering);
+  }
 
-private static String listed(String names) { return names.isEmpty() ? "none" : "(" + names + ")";
+  private static String listed(String names) {
+    return names.isEmpty() ? "none" : "(" + names + ")";
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.semantics.catalyst;
 
-import org.apache.spark.sql.catalyst.expressions.SemiStructuredExtract;
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Limits;
 import dev.lakespec.compiler.diagnostic.Report;
@@ -22,6 +21,7 @@ import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
 import org.apache.spark.sql.catalyst.analysis.TableFunctionRegistry;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SemiStructuredExtract;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.parser.CatalystSqlParser$;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -99,9 +99,12 @@ public final class Catalyst {
   public static Optional<Expression> parseExpression(Tokens sql, Report report) {
     Optional<Expression> parsed =
         parse(sql, report, text -> CatalystSqlParser$.MODULE$.parseExpression(text));
-    // Spark's entry point takes a select item, which may have an alias. It also gives one to a JSON path.
+    // Spark's entry point takes a select item, which may have an alias. It also gives one to a JSON
+    // path.
     if (parsed.isPresent()
-        && ((parsed.get() instanceof Alias alias && !(alias.child() instanceof SemiStructuredExtract)) || parsed.get() instanceof MultiAlias)) {
+        && ((parsed.get() instanceof Alias alias
+                && !(alias.child() instanceof SemiStructuredExtract))
+            || parsed.get() instanceof MultiAlias)) {
       Token last = sql.get(sql.previous(sql.size()));
       report.add(
           Code.SQL_SYNTAX.at(
@@ -197,20 +200,26 @@ public final class Catalyst {
   }
 
   public static boolean isAggregate(String function) {
- return isInGroup(function, "agg_funcs") || function.equals("grouping") || function.equals("grouping_id");
-}
+    return isInGroup(function, "agg_funcs")
+        || function.equals("grouping")
+        || function.equals("grouping_id");
+  }
 
-/** Whether a built-in function gives rows, as {@code explode} does. */
-public static boolean isGenerator(String function) {
- return isInGroup(function, "generator_funcs") || function.equals("json_tuple") || function.startsWith("variant_explode");
-}
+  /** Whether a built-in function gives rows, as {@code explode} does. */
+  public static boolean isGenerator(String function) {
+    return isInGroup(function, "generator_funcs")
+        || function.equals("json_tuple")
+        || function.startsWith("variant_explode");
+  }
 
-private static boolean isInGroup(String function, String group) {
- awaitWarmUp();
- return FunctionRegistry.builtin().lookupFunction(FunctionIdentifier.apply(function)).exists(info -> group.equals(info.getGroup()));
-}
+  private static boolean isInGroup(String function, String group) {
+    awaitWarmUp();
+    return FunctionRegistry.builtin()
+        .lookupFunction(FunctionIdentifier.apply(function))
+        .exists(info -> group.equals(info.getGroup()));
+  }
 
-private static final class Functions {
+  private static final class Functions {
     static final Set<String> NAMES =
         Stream.concat(
                 list(FunctionRegistry.builtin().listFunction()).stream(),

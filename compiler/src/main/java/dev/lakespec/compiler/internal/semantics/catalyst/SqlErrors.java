@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.semantics.catalyst;
 
-import dev.lakespec.program.text.Resources;
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.program.source.Name;
@@ -9,6 +8,7 @@ import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.sql.Token;
 import dev.lakespec.program.sql.Tokens;
 import dev.lakespec.program.text.Display;
+import dev.lakespec.program.text.Resources;
 import dev.lakespec.program.text.SparkMessages;
 import dev.lakespec.program.text.Suggestions;
 import java.util.ArrayList;
@@ -44,7 +44,9 @@ public final class SqlErrors {
           "DISTINCT",
           "BETWEEN",
           "PARTITION",
-          "STREAM", "QUALIFY", "VALUES");
+          "STREAM",
+          "QUALIFY",
+          "VALUES");
 
   private SqlErrors() {}
 
@@ -91,7 +93,7 @@ public final class SqlErrors {
             sql,
             new Range(suspect, suspect),
             "`QUALIFY` filters on a window function, and this SELECT has none before it or in its condition",
-"write a function with OVER, and put QUALIFY after WHERE, GROUP BY and HAVING; without a window, filter with WHERE or HAVING");
+            "write a function with OVER, and put QUALIFY after WHERE, GROUP BY and HAVING; without a window, filter with WHERE or HAVING");
       }
       Optional<String> keyword =
           Suggestions.nearest(word.text(), KEYWORDS).filter(near -> !word.is(near));
@@ -205,9 +207,14 @@ public final class SqlErrors {
         sql,
         range,
         "there is no function or macro `" + name + "`",
-        Resources.text(SqlErrors.class, "/dev/lakespec/stdlib/databricks.lake").orElseThrow().contains(" " + name + "(")
- ? "only Databricks has it; write `IMPORT std.databricks;` to use it there" : Suggestions.didYouMean(name, known,
-            "use a built-in function of Spark 4.1, declare a MACRO or an EXTERNAL FUNCTION, or IMPORT the library that has it"));
+        Resources.text(SqlErrors.class, "/dev/lakespec/stdlib/databricks.lake")
+                .orElseThrow()
+                .contains(" " + name + "(")
+            ? "only Databricks has it; write `IMPORT std.databricks;` to use it there"
+            : Suggestions.didYouMean(
+                name,
+                known,
+                "use a built-in function of Spark 4.1, declare a MACRO or an EXTERNAL FUNCTION, or IMPORT the library that has it"));
   }
 
   /** Spark's message for an error, in the tone of Lakespec's own. */

@@ -73,8 +73,12 @@ final class KeysCheck implements Check {
                   + "` is none",
               "check it with an ASSERTION instead"));
     } else if (syntax.targetColumns().isEmpty()) {
- found.add(Code.KEY.at(span, "`" + target.name() + "` has no primary key to refer to", "give it one, or list its columns after its name"));
-} else if (syntax.columns().size() != syntax.targetColumns().size()) {
+      found.add(
+          Code.KEY.at(
+              span,
+              "`" + target.name() + "` has no primary key to refer to",
+              "give it one, or list its columns after its name"));
+    } else if (syntax.columns().size() != syntax.targetColumns().size()) {
       found.add(
           Code.KEY.at(
               span,

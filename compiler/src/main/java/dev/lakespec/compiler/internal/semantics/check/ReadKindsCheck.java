@@ -51,8 +51,11 @@ final class ReadKindsCheck implements Check {
                   "a view cannot read the file set `" + read.relation() + "`",
                   "make this an ENTITY, or read a table that is loaded from those files"));
         } else if (read.mode() == TableRead.Mode.TABLE_CHANGES) {
- model.entityBehind(read).flatMap(source -> checkChanges(read, source)).ifPresent(found::add);
-} else if (read.stream()) {
+          model
+              .entityBehind(read)
+              .flatMap(source -> checkChanges(read, source))
+              .ifPresent(found::add);
+        } else if (read.stream()) {
           model
               .entityBehind(read)
               .flatMap(source -> checkStream(reader, read, source))
@@ -102,20 +105,31 @@ final class ReadKindsCheck implements Check {
                   + "; or "
                   + whole));
     }
-    return checkFeed(read, source); }
+    return checkFeed(read, source);
+  }
 
-private static Optional<Diagnostic> checkChanges(TableRead read, Entity source) {
- boolean isTable = source.kind().isTable() && (!source.isFlagged() || ((Relation.Own) read.relation()).table().equals(source.mainTable()));
- return isTable ? checkFeed(read, source) : Optional.of(Code.SQL_ANALYSIS.at(read.span(), "`" + read.relation() + "` is not a table, so it has no change feed",
-   source.isFlagged() ? "read the changes of `" + source.mainTable() + "`" : "read the changes of a table that holds these rows"));
-}
+  private static Optional<Diagnostic> checkChanges(TableRead read, Entity source) {
+    boolean isTable =
+        source.kind().isTable()
+            && (!source.isFlagged()
+                || ((Relation.Own) read.relation()).table().equals(source.mainTable()));
+    return isTable
+        ? checkFeed(read, source)
+        : Optional.of(
+            Code.SQL_ANALYSIS.at(
+                read.span(),
+                "`" + read.relation() + "` is not a table, so it has no change feed",
+                source.isFlagged()
+                    ? "read the changes of `" + source.mainTable() + "`"
+                    : "read the changes of a table that holds these rows"));
+  }
 
-private static Optional<Diagnostic> checkFeed(TableRead read, Entity source) {
-return source.storage()
+  private static Optional<Diagnostic> checkFeed(TableRead read, Entity source) {
+    return source
+        .storage()
         .property(DeltaProperty.CHANGE_FEED)
         .filter(
-            setting ->
-                read.needsChangeFeed() && setting.value().value().equalsIgnoreCase("false"))
+            setting -> read.needsChangeFeed() && setting.value().value().equalsIgnoreCase("false"))
         .map(
             setting ->
                 Code.STREAM.at(

@@ -1,26 +1,27 @@
 package dev.lakespec.compiler.internal.semantics.dialect;
 
-import dev.lakespec.compiler.diagnostic.Report;
-import java.util.ArrayList;
-import java.util.function.Function;
-import dev.lakespec.compiler.internal.semantics.typing.Findings;
-import dev.lakespec.compiler.internal.semantics.environment.Environment;
-import java.util.Set;
-import java.util.Optional;
-import java.util.List;
-import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.diagnostic.Code;
-import dev.lakespec.program.sql.Token;
-import dev.lakespec.program.text.Lists;
-import java.util.function.IntPredicate;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.lakespec.program.source.Span;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.diagnostic.Report;
+import dev.lakespec.compiler.internal.semantics.environment.Capability;
+import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.internal.semantics.typing.Findings;
+import dev.lakespec.program.source.Span;
+import dev.lakespec.program.sql.Token;
 import dev.lakespec.program.sql.Tokens;
+import dev.lakespec.program.text.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
 
 /**
- * Reads SQL that may use Databricks' additions. Only Spark's parser and analyzer are at hand, so such SQL is checked in its <i>portable</i> form: the equal
- * SQL for open-source Spark. Tokens of the author's text keep their identity in it. Several threads share one dialect.
+ * Reads SQL that may use Databricks' additions. Only Spark's parser and analyzer are at hand, so
+ * such SQL is checked in its <i>portable</i> form: the equal SQL for open-source Spark. Tokens of
+ * the author's text keep their identity in it. Several threads share one dialect.
  */
 public final class Dialect {
   /** Which text of a query or condition goes into the model. */
@@ -29,7 +30,10 @@ public final class Dialect {
     PORTABLE
   }
 
-  /** Analyzes SQL that holds the probes of {@link Findings}. It gives nothing if the SQL has an error. */
+  /**
+   * Analyzes SQL that holds the probes of {@link Findings}. It gives nothing if the SQL has an
+   * error.
+   */
   public interface Prober {
     Optional<Findings> probe(Tokens sql);
   }
@@ -48,10 +52,12 @@ public final class Dialect {
   private record Limit(boolean onDatabricks, Span span, String why, String hint) {}
 
   /**
-   * @param ownNames the project's macros and external functions, which hide Databricks' functions of the same name
+   * @param ownNames the project's macros and external functions, which hide Databricks' functions
+   *     of the same name
    * @param databricksOnly the imported functions that only Databricks has
    */
-  public Dialect(Spelling spelling, Set<String> ownNames, Set<String> databricksOnly, Report report) {
+  public Dialect(
+      Spelling spelling, Set<String> ownNames, Set<String> databricksOnly, Report report) {
     this.spelling = spelling;
     this.ownNames = ownNames;
     this.databricksOnly = databricksOnly;
@@ -71,22 +77,35 @@ public final class Dialect {
   public List<Diagnostic> refusals(Environment environment) {
     return limits.stream()
         .filter(limit -> limit.onDatabricks() == environment.can(Capability.DATABRICKS_SQL))
-        .map(limit -> Code.TARGET.at(limit.span(), "in the environment `" + environment.name() + "` " + limit.why(), limit.hint()))
+        .map(
+            limit ->
+                Code.TARGET.at(
+                    limit.span(),
+                    "in the environment `" + environment.name() + "` " + limit.why(),
+                    limit.hint()))
         .toList();
   }
 
   /**
-   * SQL that Spark can parse, and that names the same tables and functions as {@code written}. It is the same object if there is nothing to change.
-   * Without types, it cannot yet be made to mean the same.
+   * SQL that Spark can parse, and that names the same tables and functions as {@code written}. It
+   * is the same object if there is nothing to change. Without types, it cannot yet be made to mean
+   * the same.
    */
   public Optional<Tokens> parseable(Tokens written) {
-    return withoutShorthands(written).map(sql -> withoutQualify(withProbes(sql), block -> block.body(SelectBlock.Part.QUALIFY)));
+    return withoutShorthands(written)
+        .map(sql -> withoutQualify(withProbes(sql), block -> block.body(SelectBlock.Part.QUALIFY)));
   }
 
-  /** The portable form of {@code written}, which is the same object if there is nothing to change. It is empty after an error. */
+  /**
+   * The portable form of {@code written}, which is the same object if there is nothing to change.
+   * It is empty after an error.
+   */
   public Optional<Tokens> portable(Tokens written, Prober prober) {
     noteLimits(written);
-    Optional<Tokens> portable = withoutShorthands(written).flatMap(sql -> withFilters(sql, prober)).flatMap(sql -> withJsonFunctions(sql, prober));
+    Optional<Tokens> portable =
+        withoutShorthands(written)
+            .flatMap(sql -> withFilters(sql, prober))
+            .flatMap(sql -> withJsonFunctions(sql, prober));
     if (portable.filter(sql -> !sql.text().equals(written.text())).isPresent()) {
       used = true;
     }
@@ -97,28 +116,51 @@ public final class Dialect {
     for (int at = 0; at < sql.size(); at++) {
       String name = sql.is(sql.next(at), "(") ? Operands.wordAt(sql, at) : "";
       if (databricksOnly.contains(name) && Operands.isCall(sql, at)) {
-        limits.add(new Limit(false, sql.get(at).span(), "there is no `" + name + "`, which only Databricks has",
-            "keep this in a project for Databricks alone; or, if your Spark has such a function, declare it with EXTERNAL FUNCTION"));
+        limits.add(
+            new Limit(
+                false,
+                sql.get(at).span(),
+                "there is no `" + name + "`, which only Databricks has",
+                "keep this in a project for Databricks alone; or, if your Spark has such a function, declare it with EXTERNAL FUNCTION"));
       } else if (NOT_ON_DATABRICKS.contains(name)) {
-        limits.add(new Limit(true, sql.get(at).span(), "Unity Catalog refuses `" + name + "`", "write `_metadata.file_path`, in the query that reads the file set"));
+        limits.add(
+            new Limit(
+                true,
+                sql.get(at).span(),
+                "Unity Catalog refuses `" + name + "`",
+                "write `_metadata.file_path`, in the query that reads the file set"));
       }
     }
   }
 
-  /** Rewrites what needs no types. The last comes first, so that the indexes before it stay valid. */
+  /**
+   * Rewrites what needs no types. The last comes first, so that the indexes before it stay valid.
+   */
   private Optional<Tokens> withoutShorthands(Tokens written) {
     Tokens sql = written;
     boolean valid = true;
     for (int at = sql.size() - 1; at >= 0; at--) {
-      String word = sql.is(sql.next(at), "(") && sql.isName(at) && !ownNames.contains(sql.get(at).key()) ? Operands.wordAt(sql, at) : "";
-      if (EqualFunctions.names().contains(word) && Operands.isCall(sql, at) && !namesColumns(sql, at)) {
+      String word =
+          sql.is(sql.next(at), "(") && sql.isName(at) && !ownNames.contains(sql.get(at).key())
+              ? Operands.wordAt(sql, at)
+              : "";
+      if (EqualFunctions.names().contains(word)
+          && Operands.isCall(sql, at)
+          && !namesColumns(sql, at)) {
         Optional<Tokens> inlined = EqualFunctions.inlined(sql, at, report);
         valid &= inlined.isPresent();
         sql = inlined.orElse(sql);
-      } else if (FileReaders.NAMES.contains(word) && !namesColumns(sql, at) && (Operands.isCall(sql, at) || sql.is(sql.previous(at), "stream") || sql.is(sql.previous(at), "join"))) {
+      } else if (FileReaders.NAMES.contains(word)
+          && !namesColumns(sql, at)
+          && (Operands.isCall(sql, at)
+              || sql.is(sql.previous(at), "stream")
+              || sql.is(sql.previous(at), "join"))) {
         report.add(FileReaders.refusal(sql, at));
         valid = false;
-      } else if (sql.is(at, "skipChangeCommits") && sql.is(sql.next(at), ")") && sql.is(sql.previous(at), "(") && sql.is(sql.previous(sql.previous(at)), "with")) {
+      } else if (sql.is(at, "skipChangeCommits")
+          && sql.is(sql.next(at), ")")
+          && sql.is(sql.previous(at), "(")
+          && sql.is(sql.previous(sql.previous(at)), "with")) {
         sql = new Pieces(sql.get(at)).add("skipChangeCommits = true").replacing(sql, at, at + 1);
       }
     }
@@ -136,11 +178,22 @@ public final class Dialect {
     Tokens sql = written;
     for (int at = 0; at < sql.size(); at++) {
       int last = sql.is(at, "?") ? sql.previous(at) : -1;
-      if (last >= 0 && sql.is(at + 1, ":") && sql.is(at + 2, ":") && sql.isName(sql.next(at + 2)) && (Operands.endsAt(sql, last) || sql.is(last, ">"))) {
+      if (last >= 0
+          && sql.is(at + 1, ":")
+          && sql.is(at + 2, ":")
+          && sql.isName(sql.next(at + 2))
+          && (Operands.endsAt(sql, last) || sql.is(last, ">"))) {
         int first = Operands.startOf(sql, last);
         int type = sql.next(at + 2);
         int end = Operands.endOfType(sql, type) + 1;
-        sql = new Pieces(sql.get(at)).add("try_cast(").add(sql.slice(first, last + 1)).add(" AS ").add(sql.slice(type, end)).add(")").replacing(sql, first, end);
+        sql =
+            new Pieces(sql.get(at))
+                .add("try_cast(")
+                .add(sql.slice(first, last + 1))
+                .add(" AS ")
+                .add(sql.slice(type, end))
+                .add(")")
+                .replacing(sql, first, end);
       }
     }
     return sql;
@@ -149,7 +202,9 @@ public final class Dialect {
   /** Moves a condition for each {@code QUALIFY} into the {@code WHERE} of its query. */
   private static Tokens withoutQualify(Tokens written, Function<SelectBlock, Tokens> condition) {
     Tokens sql = written;
-    for (List<SelectBlock> blocks = SelectBlock.allIn(sql); !blocks.isEmpty(); blocks = SelectBlock.allIn(sql)) {
+    for (List<SelectBlock> blocks = SelectBlock.allIn(sql);
+        !blocks.isEmpty();
+        blocks = SelectBlock.allIn(sql)) {
       SelectBlock block = Lists.last(blocks);
       sql = block.withWhere(condition.apply(block));
     }
@@ -157,8 +212,9 @@ public final class Dialect {
   }
 
   /**
-   * Rewrites each {@code QUALIFY}, once a probe has found the columns of its {@code FROM}. The probe leaves out the conditions, so a
-   * {@code QUALIFY} in the condition of another waits for the next round.
+   * Rewrites each {@code QUALIFY}, once a probe has found the columns of its {@code FROM}. The
+   * probe leaves out the conditions, so a {@code QUALIFY} in the condition of another waits for the
+   * next round.
    */
   private static Optional<Tokens> withFilters(Tokens written, Prober prober) {
     if (SelectBlock.allIn(written).isEmpty()) {
@@ -171,7 +227,9 @@ public final class Dialect {
             withProbes(named),
             block -> {
               keywords.add(block.keyword());
-              return new Pieces(block.keyword()).add(Findings.probeOfSource(keywords.size() - 1)).build();
+              return new Pieces(block.keyword())
+                  .add(Findings.probeOfSource(keywords.size() - 1))
+                  .build();
             });
     return prober
         .probe(probe)
@@ -179,11 +237,14 @@ public final class Dialect {
             found -> {
               Tokens sql = named;
               for (int number = 0; number < keywords.size(); number++) {
-                // The blocks were probed from the last to the first, and a rewrite moves none before it.
+                // The blocks were probed from the last to the first, and a rewrite moves none
+                // before it.
                 List<SelectBlock> blocks = SelectBlock.allIn(sql);
                 List<Findings.Column> source = found.sources().get(number);
                 Token keyword = keywords.get(number);
-                SelectBlock block = Lists.last(blocks.stream().filter(each -> each.keyword().equals(keyword)).toList());
+                SelectBlock block =
+                    Lists.last(
+                        blocks.stream().filter(each -> each.keyword().equals(keyword)).toList());
                 sql = source == null ? sql : Qualify.rewrite(block, source);
               }
               return withFilters(sql, prober);
@@ -201,7 +262,9 @@ public final class Dialect {
               Tokens sql = withNames(written, found.pathsOnText()::contains);
               // The paths that are left as they are keep their place in the list.
               int kept = 0;
-              for (int number = 0, count = JsonPath.allIn(written).size(); number < count; number++) {
+              for (int number = 0, count = JsonPath.allIn(written).size();
+                  number < count;
+                  number++) {
                 if (!found.pathsOnText().contains(number)) {
                   kept++;
                   continue;
@@ -218,11 +281,25 @@ public final class Dialect {
     int last = sql.previous(path.colon());
     int first = Operands.startOf(sql, last);
     JsonFunctions functions = new JsonFunctions(path, sql.get(path.colon()));
-    functions.obstacle().ifPresent(why -> limits.add(new Limit(false, sql.span(path.colon(), path.last()), why, "read the value with `from_json`")));
-    return new Pieces(sql.get(path.colon())).add(functions.of(sql.slice(first, last + 1))).replacing(sql, first, path.last() + 1);
+    functions
+        .obstacle()
+        .ifPresent(
+            why ->
+                limits.add(
+                    new Limit(
+                        false,
+                        sql.span(path.colon(), path.last()),
+                        why,
+                        "read the value with `from_json`")));
+    return new Pieces(sql.get(path.colon()))
+        .add(functions.of(sql.slice(first, last + 1)))
+        .replacing(sql, first, path.last() + 1);
   }
 
-  /** Spells out the names that the chosen paths give to columns. Paths are numbered in the order of the text. */
+  /**
+   * Spells out the names that the chosen paths give to columns. Paths are numbered in the order of
+   * the text.
+   */
   private static Tokens withNames(Tokens written, IntPredicate chosen) {
     List<JsonPath> paths = JsonPath.allIn(written);
     Tokens sql = written;
@@ -239,7 +316,10 @@ public final class Dialect {
     List<List<JsonPath.Step>> steps = paths.stream().map(JsonPath::steps).toList();
     for (int number = paths.size() - 1; number >= 0; number--) {
       JsonPath path = paths.get(number);
-      sql = new Pieces(sql.get(path.last())).add(Findings.probeOfPath(number, steps.indexOf(path.steps()))).replacing(sql, path.colon() + 1, path.last() + 1);
+      sql =
+          new Pieces(sql.get(path.last()))
+              .add(Findings.probeOfPath(number, steps.indexOf(path.steps())))
+              .replacing(sql, path.colon() + 1, path.last() + 1);
     }
     return sql;
   }

@@ -1,27 +1,28 @@
 package dev.lakespec.compiler.internal.semantics.dialect;
 
-import java.util.ArrayList;
-import dev.lakespec.program.sql.Token;
-import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
-import dev.lakespec.compiler.internal.semantics.typing.Findings;
-import org.jspecify.annotations.Nullable;
-import dev.lakespec.compiler.internal.sql.FreshName;
-import dev.lakespec.program.text.Lists;
-import java.util.Set;
 import dev.lakespec.compiler.internal.front.expand.Macros;
-import java.util.HashSet;
-import java.util.Optional;
-import dev.lakespec.program.sql.Quote;
-import dev.lakespec.program.sql.NormalSql;
-import java.util.List;
-import java.util.stream.IntStream;
-import dev.lakespec.program.sql.Tokens;
-import java.util.regex.Pattern;
+import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
 import dev.lakespec.compiler.internal.semantics.dialect.SelectBlock.Part;
+import dev.lakespec.compiler.internal.semantics.typing.Findings;
+import dev.lakespec.compiler.internal.sql.FreshName;
+import dev.lakespec.program.sql.NormalSql;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.Token;
+import dev.lakespec.program.sql.Tokens;
+import dev.lakespec.program.text.Lists;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Rewrites expressions of a {@code SELECT} so that a query around it can evaluate them. What only the inner query can compute
- * becomes a helper column of it: its tables' columns, its aggregates and, where that is safe, window functions.
+ * Rewrites expressions of a {@code SELECT} so that a query around it can evaluate them. What only
+ * the inner query can compute becomes a helper column of it: its tables' columns, its aggregates
+ * and, where that is safe, window functions.
  */
 final class HelperColumns {
   /** A value that a query computes under a name of its own. */
@@ -45,7 +46,9 @@ final class HelperColumns {
   /** The helpers that the inner query computes. */
   final List<Helper> inner = new ArrayList<>();
 
-  /** The window functions that need the inner query's result, and so a query of their own around it. */
+  /**
+   * The window functions that need the inner query's result, and so a query of their own around it.
+   */
   final List<Helper> windows = new ArrayList<>();
 
   HelperColumns(SelectBlock block, List<Findings.Column> source) {
@@ -53,18 +56,25 @@ final class HelperColumns {
     this.list = new SelectList(block.body(Part.SELECT), source);
     this.taken = new HashSet<>(NormalSql.namesIn(block.sql.text()));
     source.forEach(column -> taken.add(column.name()));
-    this.grouped = block.has(Part.GROUP) || block.has(Part.HAVING) || hasAggregate(block.body(Part.SELECT));
+    this.grouped =
+        block.has(Part.GROUP) || block.has(Part.HAVING) || hasAggregate(block.body(Part.SELECT));
     addGroups(block.body(Part.GROUP));
   }
 
   private void addGroups(Tokens clause) {
     for (Tokens item : Operands.split(clause)) {
       int last = item.size() - 1;
-      int open = item.is(0, "grouping") ? item.next(item.next(0)) : item.is(0, "rollup") || item.is(0, "cube") ? item.next(0) : 0;
+      int open =
+          item.is(0, "grouping")
+              ? item.next(item.next(0))
+              : item.is(0, "rollup") || item.is(0, "cube") ? item.next(0) : 0;
       if (item.is(open, "(") && item.closing(open) == last) {
         addGroups(item.slice(open + 1, last));
       } else {
-        groups.add(item.is(item.previous(last), "with") ? item.slice(0, item.previous(item.previous(last)) + 1) : item);
+        groups.add(
+            item.is(item.previous(last), "with")
+                ? item.slice(0, item.previous(item.previous(last)) + 1)
+                : item);
       }
     }
   }
@@ -81,7 +91,9 @@ final class HelperColumns {
   }
 
   private static boolean isAggregate(Tokens sql, int at) {
-    return Operands.isCall(sql, at) && Catalyst.isAggregate(sql.get(at).key()) && !isWindow(sql, at);
+    return Operands.isCall(sql, at)
+        && Catalyst.isAggregate(sql.get(at).key())
+        && !isWindow(sql, at);
   }
 
   private static boolean isWindow(Tokens sql, int at) {
@@ -92,8 +104,11 @@ final class HelperColumns {
   Tokens condition() {
     Tokens condition = block.body(Part.QUALIFY);
     // A subquery may be correlated with the FROM, so it is best evaluated there.
-    boolean hasSubquery = IntStream.range(0, condition.size()).anyMatch(at -> Operands.isSubquery(condition, at));
-    return hasSubquery && fitsInside(condition) ? helper(inner, condition, "qualifies") : lifted(condition, Precedence.SOURCE);
+    boolean hasSubquery =
+        IntStream.range(0, condition.size()).anyMatch(at -> Operands.isSubquery(condition, at));
+    return hasSubquery && fitsInside(condition)
+        ? helper(inner, condition, "qualifies")
+        : lifted(condition, Precedence.SOURCE);
   }
 
   /** The items of an {@code ORDER BY} or a similar clause, for the outer query. */
@@ -101,7 +116,10 @@ final class HelperColumns {
     return lifted(items, Precedence.RESULT);
   }
 
-  /** Whether the inner query can evaluate an expression with window functions: it needs no result of that query. */
+  /**
+   * Whether the inner query can evaluate an expression with window functions: it needs no result of
+   * that query.
+   */
   private boolean fitsInside(Tokens sql) {
     return !grouped
         && !list.isOpaque()
@@ -130,7 +148,10 @@ final class HelperColumns {
         replacement = grouped ? null : fromInside(sql.slice(at, last + 1), "exists");
       } else if (Operands.isSubquery(sql, at)) {
         last = sql.closing(at);
-        replacement = grouped || sql.is(sql.previous(at), "in") ? null : fromInside(sql.slice(at, last + 1), "value");
+        replacement =
+            grouped || sql.is(sql.previous(at), "in")
+                ? null
+                : fromInside(sql.slice(at, last + 1), "value");
       } else if (Operands.isColumn(sql, at) && !variables.contains(sql.get(at).key())) {
         last = sql.endOfDottedName(at);
         replacement = column(sql.slice(at, last + 1), precedence);
@@ -144,11 +165,14 @@ final class HelperColumns {
   }
 
   /**
-   * Where an expression ends that starts at {@code at} and is spelled like a grouping expression or an item of the select list, or else -1. Its columns
-   * may not be available one by one, as after {@code GROUP BY lower(name)} or {@code DISTINCT}.
+   * Where an expression ends that starts at {@code at} and is spelled like a grouping expression or
+   * an item of the select list, or else -1. Its columns may not be available one by one, as after
+   * {@code GROUP BY lower(name)} or {@code DISTINCT}.
    */
   private int endOfKnownValue(Tokens sql, int at, Precedence precedence) {
-    if (!sql.get(at).isCode() || !Operands.startsAt(sql, at) || !(grouped || (precedence == Precedence.RESULT && block.isDistinct()))) {
+    if (!sql.get(at).isCode()
+        || !Operands.startsAt(sql, at)
+        || !(grouped || (precedence == Precedence.RESULT && block.isDistinct()))) {
       return -1;
     }
     int longest = -1;
@@ -157,12 +181,15 @@ final class HelperColumns {
       for (int left = known.code().size(); left > 1; left--) {
         last = sql.next(last);
       }
-      boolean isCall = Operands.isCall(known, 0) && known.closing(known.next(0)) == known.size() - 1;
+      boolean isCall =
+          Operands.isCall(known, 0) && known.closing(known.next(0)) == known.size() - 1;
       if (last > at
           && last < sql.size()
           && known.endOfDottedName(0) < known.size() - 1
           && Operands.isSame(known, sql.slice(at, last + 1))
-          && (isCall ? Operands.endOfCall(sql, at) == last && !isWindow(sql, at) : standsAlone(sql, at, last, known))
+          && (isCall
+              ? Operands.endOfCall(sql, at) == last && !isWindow(sql, at)
+              : standsAlone(sql, at, last, known))
           && (precedence == Precedence.SOURCE || !usesShadowedName(known))) {
         longest = Math.max(longest, last);
       }
@@ -172,28 +199,48 @@ final class HelperColumns {
 
   /** Whether no operator beside an expression could bind to a part of it. */
   private static boolean standsAlone(Tokens sql, int first, int last, Tokens value) {
-    boolean isArithmetic = value.code().stream().noneMatch(token -> token.text().matches("(?i)[=<>!]|and|or|not|is|in|like|between"));
+    boolean isArithmetic =
+        value.code().stream()
+            .noneMatch(token -> token.text().matches("(?i)[=<>!]|and|or|not|is|in|like|between"));
     Pattern around = isArithmetic ? BOUNDARY : Pattern.compile("(?i)[(),]|by|asc|desc|nulls|order");
     return IntStream.of(sql.previous(first), sql.next(last))
-        .allMatch(at -> at < 0 || at == sql.size() || (around.matcher(sql.get(at).text()).matches() && !sql.is(at, "div")));
+        .allMatch(
+            at ->
+                at < 0
+                    || at == sql.size()
+                    || (around.matcher(sql.get(at).text()).matches() && !sql.is(at, "div")));
   }
 
-  /** Whether an {@code ORDER BY} would read a name in this expression as a result column with another value. */
+  /**
+   * Whether an {@code ORDER BY} would read a name in this expression as a result column with
+   * another value.
+   */
   private boolean usesShadowedName(Tokens value) {
     return !hasAggregate(value)
         && IntStream.range(0, value.size())
             .filter(at -> Operands.isColumn(value, at) && list.returns(value.get(at).key()))
-            .anyMatch(at -> !list.nameOf(value.slice(at, at + 1)).equals(Optional.of(value.get(at).key())));
+            .anyMatch(
+                at ->
+                    !list.nameOf(value.slice(at, at + 1)).equals(Optional.of(value.get(at).key())));
   }
 
   /** Null if the name means the same in the outer query. */
   private @Nullable Tokens column(Tokens name, Precedence precedence) {
     List<String> parts = SelectList.partsOf(name);
-    boolean isGroup = groups.stream().anyMatch(group -> Operands.isSame(group, name) || (list.columnOf(name).isPresent() && list.columnOf(name).equals(list.columnOf(group))));
-    boolean meansResult = list.returns(parts.get(0)) && (precedence == Precedence.RESULT || (grouped && !isGroup));
+    boolean isGroup =
+        groups.stream()
+            .anyMatch(
+                group ->
+                    Operands.isSame(group, name)
+                        || (list.columnOf(name).isPresent()
+                            && list.columnOf(name).equals(list.columnOf(group))));
+    boolean meansResult =
+        list.returns(parts.get(0)) && (precedence == Precedence.RESULT || (grouped && !isGroup));
     // Under GROUP BY ALL, a new column would become a group.
     boolean wouldRegroup = block.body(Part.GROUP).is(0, "all") && list.nameOf(name).isEmpty();
-    return meansResult || wouldRegroup || !list.isFromSource(parts) ? null : fromInside(name, Lists.last(parts));
+    return meansResult || wouldRegroup || !list.isFromSource(parts)
+        ? null
+        : fromInside(name, Lists.last(parts));
   }
 
   private Tokens window(Tokens call) {
@@ -221,8 +268,11 @@ final class HelperColumns {
     // A definition may be the name of another one.
     for (int round = 0; round < definitions.size(); round++) {
       for (Tokens definition : definitions) {
-        List<Token> name = window.code().stream().filter(token -> !token.is("(") && !token.is(")")).toList();
-        if (name.size() == 1 && definition.isName(0) && name.get(0).key().equals(definition.get(0).key())) {
+        List<Token> name =
+            window.code().stream().filter(token -> !token.is("(") && !token.is(")")).toList();
+        if (name.size() == 1
+            && definition.isName(0)
+            && name.get(0).key().equals(definition.get(0).key())) {
           window = definition.slice(definition.next(definition.next(0)), definition.size());
         }
       }
@@ -230,20 +280,30 @@ final class HelperColumns {
     return new Pieces(block.keyword()).add(window).replacing(call, call.next(over), call.size());
   }
 
-  /** The name under which the inner query returns a value. A column is added for it, unless it has one. */
+  /**
+   * The name under which the inner query returns a value. A column is added for it, unless it has
+   * one.
+   */
   private Tokens fromInside(Tokens value, String label) {
     return list.nameOf(value)
         .filter(any -> !value.is(0, "("))
-        .map(name -> value.isName(value.size() - 1) && value.get(value.size() - 1).key().equals(name)
+        .map(
+            name ->
+                value.isName(value.size() - 1) && value.get(value.size() - 1).key().equals(name)
                     ? value.slice(value.size() - 1, value.size())
                     : new Pieces(value.get(0)).add(Quote.name(name)).build())
         .orElseGet(() -> helper(inner, value, label));
   }
 
   private Tokens helper(List<Helper> level, Tokens value, String label) {
-    Helper helper = level.stream().filter(each -> Operands.isSame(each.value(), value)).findFirst().orElse(null);
+    Helper helper =
+        level.stream()
+            .filter(each -> Operands.isSame(each.value(), value))
+            .findFirst()
+            .orElse(null);
     if (helper == null) {
-      helper = new Helper(value, FreshName.of(Quote.isPlain(label) ? "_" + label : "_value", taken));
+      helper =
+          new Helper(value, FreshName.of(Quote.isPlain(label) ? "_" + label : "_value", taken));
       taken.add(helper.name());
       level.add(helper);
     }

@@ -1,17 +1,18 @@
 package dev.lakespec.compiler.internal.semantics.dialect;
 
-import dev.lakespec.program.sql.Token;
-import dev.lakespec.program.text.Lists;
-import java.util.regex.Pattern;
-import java.util.Optional;
-import dev.lakespec.program.sql.Quote;
-import java.util.Map;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.LinkedHashMap;
-import dev.lakespec.program.sql.Tokens;
-import dev.lakespec.program.source.Name;
 import static java.util.Objects.requireNonNull;
+
+import dev.lakespec.program.source.Name;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.Token;
+import dev.lakespec.program.sql.Tokens;
+import dev.lakespec.program.text.Lists;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Writes a path on a {@code STRING} with Spark's JSON functions. Those match keys exactly, so the
@@ -41,7 +42,8 @@ final class JsonFunctions {
       boolean ignoresCase = step.kind() == JsonPath.Kind.NAME;
       if (step.kind() != JsonPath.Kind.EVERY
           && (name.equals("*")
-              || !(FITS_AFTER_DOT.matcher(name).matches() || FITS_IN_BRACKETS.matcher(name).matches())
+              || !(FITS_AFTER_DOT.matcher(name).matches()
+                  || FITS_IN_BRACKETS.matcher(name).matches())
               || (ignoresCase && ESCAPED.matcher(name).find()))) {
         return Optional.of("Spark's JSON paths cannot name the key `" + name + "`");
       }
@@ -67,7 +69,11 @@ final class JsonFunctions {
     for (String name : namesInAnyCase().values()) {
       String pattern = Quote.isPlain(name) ? "(?i)\"" + name : "(?iu)\"" + Pattern.quote(name);
       text =
-          call("regexp_replace", text, Quote.string(pattern + "\"\\s*:"), Quote.string(Matcher.quoteReplacement("\"" + name + "\":")));
+          call(
+              "regexp_replace",
+              text,
+              Quote.string(pattern + "\"\\s*:"),
+              Quote.string(Matcher.quoteReplacement("\"" + name + "\":")));
     }
     List<JsonPath.Step> steps = path.steps();
     if (steps.stream().anyMatch(step -> step.kind() == JsonPath.Kind.EVERY)) {
@@ -79,7 +85,10 @@ final class JsonFunctions {
         ? value
         : new Pieces(origin)
             .add("if(")
-            .add(call("is_variant_null", call("try_variant_get", call("try_parse_json", text), literal(steps))))
+            .add(
+                call(
+                    "is_variant_null",
+                    call("try_variant_get", call("try_parse_json", text), literal(steps))))
             .add(", NULL, ")
             .add(value)
             .add(")")
@@ -95,7 +104,8 @@ final class JsonFunctions {
     if (every < 0) {
       return call("try_variant_get", variant, literal(steps));
     }
-    Tokens array = call("try_variant_get", variant, literal(steps.subList(0, every)), "'ARRAY<VARIANT>'");
+    Tokens array =
+        call("try_variant_get", variant, literal(steps.subList(0, every)), "'ARRAY<VARIANT>'");
     List<JsonPath.Step> rest = steps.subList(every + 1, steps.size());
     if (rest.isEmpty()) {
       return array;
@@ -109,13 +119,18 @@ final class JsonFunctions {
             .add(elements(new Pieces(origin).add(item).build(), rest, depth + 1))
             .add(")")
             .build();
-    return rest.get(0).kind() == JsonPath.Kind.EVERY ? call("flatten", call("array_compact", each)) : each;
+    return rest.get(0).kind() == JsonPath.Kind.EVERY
+        ? call("flatten", call("array_compact", each))
+        : each;
   }
 
   private String literal(List<JsonPath.Step> steps) {
     StringBuilder text = new StringBuilder("$");
     for (JsonPath.Step step : steps) {
-      String name = step.kind() == JsonPath.Kind.NAME ? requireNonNull(namesInAnyCase().get(Name.key(step.text()))) : step.text();
+      String name =
+          step.kind() == JsonPath.Kind.NAME
+              ? requireNonNull(namesInAnyCase().get(Name.key(step.text())))
+              : step.text();
       text.append(
           step.kind() == JsonPath.Kind.INDEX
               ? "[" + name + "]"

@@ -1,10 +1,10 @@
 package dev.lakespec.compiler.internal.semantics.dialect;
 
-import java.util.ArrayList;
-import dev.lakespec.program.sql.Token;
-import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.Token;
 import dev.lakespec.program.sql.Tokens;
+import dev.lakespec.program.text.Lists;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -24,13 +24,18 @@ record JsonPath(int colon, int last, List<Step> steps) {
     EVERY
   }
 
-  /** The paths in the order of the text. The colons of {@code ::} and of {@code STRUCT<a: INT>} start none. */
+  /**
+   * The paths in the order of the text. The colons of {@code ::} and of {@code STRUCT<a: INT>}
+   * start none.
+   */
   static List<JsonPath> allIn(Tokens sql) {
     List<JsonPath> paths = new ArrayList<>();
     for (int at = 0; at < sql.size(); at++) {
       if (sql.is(at, "struct")) {
         at = Operands.endOfGroup(sql, at);
-      } else if (sql.is(at, ":") && !sql.is(at + 1, ":") && Operands.endsAt(sql, sql.previous(at))) {
+      } else if (sql.is(at, ":")
+          && !sql.is(at + 1, ":")
+          && Operands.endsAt(sql, sql.previous(at))) {
         JsonPath path = startingAt(sql, at);
         if (!path.steps().isEmpty()) {
           paths.add(path);
@@ -77,16 +82,23 @@ record JsonPath(int colon, int last, List<Step> steps) {
       int call = sql.previous(sql.previous(first));
       if (sql.is(after, ":") && sql.is(after + 1, ":")) {
         end = Operands.endOfType(sql, sql.next(after + 1));
-      } else if (sql.is(after, "as") && sql.is(sql.previous(first), "(") && (sql.is(call, "cast") || sql.is(call, "try_cast"))) {
+      } else if (sql.is(after, "as")
+          && sql.is(sql.previous(first), "(")
+          && (sql.is(call, "cast") || sql.is(call, "try_cast"))) {
         end = sql.closing(sql.previous(first));
         first = call;
       } else {
         break;
       }
     }
-    List<Step> names = steps.stream().filter(step -> step.kind() == Kind.NAME || step.kind() == Kind.EXACT_NAME).toList();
+    List<Step> names =
+        steps.stream()
+            .filter(step -> step.kind() == Kind.NAME || step.kind() == Kind.EXACT_NAME)
+            .toList();
     return names.isEmpty() || !SelectBlock.isItem(sql, first, end)
         ? sql
-        : new Pieces(sql.get(last)).add(" AS " + Quote.name(Lists.last(names).text())).replacing(sql, end + 1, end + 1);
+        : new Pieces(sql.get(last))
+            .add(" AS " + Quote.name(Lists.last(names).text()))
+            .replacing(sql, end + 1, end + 1);
   }
 }

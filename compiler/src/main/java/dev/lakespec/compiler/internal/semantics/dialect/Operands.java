@@ -1,22 +1,54 @@
 package dev.lakespec.compiler.internal.semantics.dialect;
 
-import java.util.ArrayList;
+import dev.lakespec.program.source.Name;
 import dev.lakespec.program.sql.Token;
 import dev.lakespec.program.sql.Tokens;
-import java.util.stream.Stream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import dev.lakespec.program.source.Name;
+import java.util.stream.Stream;
 
-/** Finds where the parts of an expression start and end, in SQL that Spark's parser cannot read yet. */
+/**
+ * Finds where the parts of an expression start and end, in SQL that Spark's parser cannot read yet.
+ */
 final class Operands {
   /** The keywords that an operand follows. */
   private static final Set<String> BEFORE_AN_OPERAND =
-      Set.of("select", "distinct", "all", "where", "having", "qualify", "on", "by", "and", "or", "not", "when", "then", "else", "case", "between", "like", "ilike", "rlike", "regexp", "div", "from", "in", "for", "both", "leading", "trailing", "placing");
+      Set.of(
+          "select",
+          "distinct",
+          "all",
+          "where",
+          "having",
+          "qualify",
+          "on",
+          "by",
+          "and",
+          "or",
+          "not",
+          "when",
+          "then",
+          "else",
+          "case",
+          "between",
+          "like",
+          "ilike",
+          "rlike",
+          "regexp",
+          "div",
+          "from",
+          "in",
+          "for",
+          "both",
+          "leading",
+          "trailing",
+          "placing");
 
   /** The keywords that a name follows which is not a column. */
   private static final Set<String> BEFORE_ANOTHER_NAME =
-      Set.of("as", "is", "over", "collate", "join", "stream", "table", "view", "window", "with", "limit", "offset");
+      Set.of(
+          "as", "is", "over", "collate", "join", "stream", "table", "view", "window", "with",
+          "limit", "offset");
 
   /** The words after which a keyword such as {@code ORDER} or {@code CURRENT} is not a column. */
   private static final Set<String> AFTER_A_KEYWORD = Set.of("by", "row", "preceding", "following");
@@ -25,7 +57,10 @@ final class Operands {
 
   private Operands() {}
 
-  /** The word at {@code at} in lower case, or an empty string if that is not a word or is part of a dotted name. */
+  /**
+   * The word at {@code at} in lower case, or an empty string if that is not a word or is part of a
+   * dotted name.
+   */
   static String wordAt(Tokens sql, int at) {
     return sql.isName(at) && sql.get(at).kind() == Token.Kind.WORD && !continuesName(sql, at)
         ? Name.key(sql.get(at).text())
@@ -51,7 +86,9 @@ final class Operands {
   static boolean startsAt(Tokens sql, int at) {
     int before = sql.previous(at);
     return before < 0
-        || (!continuesName(sql, at) && !endsAt(sql, before) && !BEFORE_ANOTHER_NAME.contains(wordAt(sql, before)));
+        || (!continuesName(sql, at)
+            && !endsAt(sql, before)
+            && !BEFORE_ANOTHER_NAME.contains(wordAt(sql, before)));
   }
 
   /** Whether the name of a column can start at this token. */
@@ -60,10 +97,18 @@ final class Operands {
       return false;
     }
     int after = sql.next(sql.endOfDottedName(at));
-    boolean isUnit = sql.is(sql.previous(at), "(") && sql.is(sql.previous(sql.previous(at)), "extract");
-    boolean isLiteral = after < sql.size() && (sql.get(after).kind() == Token.Kind.STRING || sql.get(after).kind() == Token.Kind.NUMBER);
+    boolean isUnit =
+        sql.is(sql.previous(at), "(") && sql.is(sql.previous(sql.previous(at)), "extract");
+    boolean isLiteral =
+        after < sql.size()
+            && (sql.get(after).kind() == Token.Kind.STRING
+                || sql.get(after).kind() == Token.Kind.NUMBER);
     boolean namesArgument = sql.is(after, "=") && sql.is(after + 1, ">");
-    return !(isUnit || isLiteral || namesArgument || sql.is(after, "(") || AFTER_A_KEYWORD.contains(wordAt(sql, after)));
+    return !(isUnit
+        || isLiteral
+        || namesArgument
+        || sql.is(after, "(")
+        || AFTER_A_KEYWORD.contains(wordAt(sql, after)));
   }
 
   /** Whether this token is the unqualified name in a call of a function. */
@@ -71,7 +116,10 @@ final class Operands {
     return sql.isName(at) && sql.is(sql.next(at), "(") && startsAt(sql, at) && endsAt(sql, at);
   }
 
-  /** The last token of the call that starts at {@code name}, with a {@code FILTER}, {@code WITHIN GROUP} or {@code IGNORE NULLS}, but without a window. */
+  /**
+   * The last token of the call that starts at {@code name}, with a {@code FILTER}, {@code WITHIN
+   * GROUP} or {@code IGNORE NULLS}, but without a window.
+   */
   static int endOfCall(Tokens sql, int name) {
     int last = sql.closing(sql.next(name));
     while (true) {
@@ -91,7 +139,9 @@ final class Operands {
 
   /** Whether a query in parentheses starts at this token. */
   static boolean isSubquery(Tokens sql, int open) {
-    return sql.is(open, "(") && Stream.of("select", "with", "values", "from").anyMatch(word -> sql.is(sql.next(open), word));
+    return sql.is(open, "(")
+        && Stream.of("select", "with", "values", "from")
+            .anyMatch(word -> sql.is(sql.next(open), word));
   }
 
   /**
@@ -105,7 +155,8 @@ final class Operands {
     if (sql.is(at, "[")) {
       return matching(sql, at, "[", "]", 1);
     }
-    return COMPLEX_TYPES.contains(sql.isName(at) ? sql.get(at).key() : "") && sql.is(sql.next(at), "<")
+    return COMPLEX_TYPES.contains(sql.isName(at) ? sql.get(at).key() : "")
+            && sql.is(sql.next(at), "<")
         ? Math.max(at, matching(sql, sql.next(at), "<", ">", 1, at))
         : at;
   }
@@ -143,14 +194,20 @@ final class Operands {
     return Math.min(last, sql.size() - 1);
   }
 
-  /** The first token of the operand that ends at {@code last}: what a {@code :} or {@code ::} after it applies to. */
+  /**
+   * The first token of the operand that ends at {@code last}: what a {@code :} or {@code ::} after
+   * it applies to.
+   */
   static int startOf(Tokens sql, int last) {
     int first = last;
     if (sql.is(last, "]")) {
       first = matching(sql, last, "]", "[", -1);
-      return endsAt(sql, sql.previous(first)) ? startOf(sql, sql.previous(first)) : withBase(sql, first);
+      return endsAt(sql, sql.previous(first))
+          ? startOf(sql, sql.previous(first))
+          : withBase(sql, first);
     } else if (sql.is(last, ")") || sql.is(last, ">")) {
-      first = sql.is(last, ")") ? matching(sql, last, ")", "(", -1) : matching(sql, last, ">", "<", -1);
+      first =
+          sql.is(last, ")") ? matching(sql, last, ")", "(", -1) : matching(sql, last, ">", "<", -1);
       int name = sql.previous(first);
       if (sql.is(name, "over") || (sql.is(name, "filter") && sql.is(sql.previous(name), ")"))) {
         return startOf(sql, sql.previous(name));
@@ -185,7 +242,8 @@ final class Operands {
   }
 
   /** The token that balances the one at {@code from}, in the direction of {@code step}. */
-  private static int matching(Tokens sql, int from, String same, String other, int step, int otherwise) {
+  private static int matching(
+      Tokens sql, int from, String same, String other, int step, int otherwise) {
     int depth = 0;
     for (int at = from; at >= 0 && at < sql.size(); at += step) {
       depth += sql.is(at, same) ? 1 : sql.is(at, other) ? -1 : 0;
@@ -196,7 +254,10 @@ final class Operands {
     return otherwise;
   }
 
-  /** Whether two pieces of SQL are the same, apart from spacing, comments and the letter case of names. */
+  /**
+   * Whether two pieces of SQL are the same, apart from spacing, comments and the letter case of
+   * names.
+   */
   static boolean isSame(Tokens one, Tokens other) {
     return spelling(one).equals(spelling(other));
   }

@@ -1,12 +1,14 @@
 package dev.lakespec.compiler.internal.semantics.dialect;
 
-import java.util.ArrayList;
-import java.util.List;
+import dev.lakespec.program.sql.SqlScanner;
 import dev.lakespec.program.sql.Token;
 import dev.lakespec.program.sql.Tokens;
-import dev.lakespec.program.sql.SqlScanner;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Assembles SQL from an author's tokens and new text. New tokens point at one place in the spec. */
+/**
+ * Assembles SQL from an author's tokens and new text. New tokens point at one place in the spec.
+ */
 final class Pieces {
   private final Token origin;
   private final List<Token> tokens = new ArrayList<>();
@@ -17,7 +19,9 @@ final class Pieces {
   }
 
   Pieces add(String sql) {
-    SqlScanner.tokens(sql).all().forEach(token -> tokens.add(origin.with(token.kind(), token.text())));
+    SqlScanner.tokens(sql)
+        .all()
+        .forEach(token -> tokens.add(origin.with(token.kind(), token.text())));
     return this;
   }
 
@@ -30,7 +34,9 @@ final class Pieces {
     return new Tokens(tokens);
   }
 
-  /** {@code sql} with these pieces in place of the tokens from {@code from} to before {@code to}. */
+  /**
+   * {@code sql} with these pieces in place of the tokens from {@code from} to before {@code to}.
+   */
   Tokens replacing(Tokens sql, int from, int to) {
     List<Token> all = new ArrayList<>(sql.all().subList(0, from));
     boolean joinsWord =

@@ -1,24 +1,28 @@
 package dev.lakespec.compiler.internal.semantics.dialect;
 
-import java.util.ArrayList;
-import dev.lakespec.program.sql.Token;
+import dev.lakespec.program.types.Column;
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
 import dev.lakespec.compiler.internal.semantics.typing.Findings;
-import org.jspecify.annotations.Nullable;
-import dev.lakespec.program.types.Column;
-import dev.lakespec.program.text.Lists;
-import java.util.Set;
-import java.util.Objects;
-import java.util.Optional;
 import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.sql.NormalSql;
-import java.util.List;
+import dev.lakespec.program.sql.Token;
 import dev.lakespec.program.sql.Tokens;
+import dev.lakespec.program.text.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The columns that a {@code SELECT} returns, as far as their names are known. */
 final class SelectList {
-  /** A result column. {@code name} is null if it has none, and {@code value} if a generator or a {@code *} gives it. */
-  private record Output(@Nullable String name, @Nullable Tokens value, Findings.@Nullable Column copies) {}
+  /**
+   * A result column. {@code name} is null if it has none, and {@code value} if a generator or a
+   * {@code *} gives it.
+   */
+  private record Output(
+      @Nullable String name, @Nullable Tokens value, Findings.@Nullable Column copies) {}
 
   private final List<Findings.Column> source;
   private final List<Output> outputs = new ArrayList<>();
@@ -41,19 +45,23 @@ final class SelectList {
       item.slice(item.closing(item.next(0)) + 1, item.size()).code().stream()
           .filter(token -> token.isName() && !token.is("as"))
           .forEach(token -> outputs.add(new Output(token.key(), null, null)));
-    } else if (item.isName(last) && !item.is(last, "end") && (item.is(before, "as") || Operands.endsAt(item, before))) {
+    } else if (item.isName(last)
+        && !item.is(last, "end")
+        && (item.is(before, "as") || Operands.endsAt(item, before))) {
       Tokens value = item.slice(0, (item.is(before, "as") ? item.previous(before) : before) + 1);
       outputs.add(new Output(item.get(last).key(), value, columnOf(value).orElse(null)));
     } else {
       boolean isName = item.isName(0) && item.endOfDottedName(0) == last;
-      outputs.add(new Output(isName ? item.get(last).key() : null, item, columnOf(item).orElse(null)));
+      outputs.add(
+          new Output(isName ? item.get(last).key() : null, item, columnOf(item).orElse(null)));
     }
   }
 
   private void readStar(Tokens item, int star) {
     String table = star == 0 ? null : item.get(item.previous(item.previous(star))).key();
     Set<String> excepted = NormalSql.namesIn(item.slice(star, item.size()).text());
-    List<Findings.Column> covered = source.stream().filter(column -> table == null || table.equals(column.table())).toList();
+    List<Findings.Column> covered =
+        source.stream().filter(column -> table == null || table.equals(column.table())).toList();
     opaque |= covered.isEmpty();
     covered.stream()
         .filter(column -> !excepted.contains(column.name()) && !isHidden(column.name()))
@@ -64,7 +72,10 @@ final class SelectList {
     return name.equals(FileSource.METADATA) || name.equals(FileSource.RESCUED_DATA);
   }
 
-  /** Whether the list has a generator or the {@code *} of a struct, and so may return columns that are not known here. */
+  /**
+   * Whether the list has a generator or the {@code *} of a struct, and so may return columns that
+   * are not known here.
+   */
   boolean isOpaque() {
     return opaque;
   }
@@ -76,7 +87,11 @@ final class SelectList {
   /** Whether a dotted name starts with a column of the {@code FROM}, or with one of its tables. */
   boolean isFromSource(List<String> name) {
     return isHidden(name.get(0))
-        || source.stream().anyMatch(column -> column.name().equals(name.get(0)) || name.subList(0, name.size() - 1).contains(column.table()));
+        || source.stream()
+            .anyMatch(
+                column ->
+                    column.name().equals(name.get(0))
+                        || name.subList(0, name.size() - 1).contains(column.table()));
   }
 
   /** The column of the {@code FROM} that an expression is, if it is exactly one. */
@@ -87,7 +102,10 @@ final class SelectList {
     List<String> name = partsOf(value);
     List<Findings.Column> found =
         source.stream()
-            .filter(column -> column.name().equals(Lists.last(name)) && (name.size() == 1 || name.get(name.size() - 2).equals(column.table())))
+            .filter(
+                column ->
+                    column.name().equals(Lists.last(name))
+                        && (name.size() == 1 || name.get(name.size() - 2).equals(column.table())))
             .toList();
     return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
   }
@@ -100,9 +118,16 @@ final class SelectList {
   Optional<String> nameOf(Tokens value) {
     Findings.Column column = columnOf(value).orElse(null);
     return outputs.stream()
-        .filter(output -> column != null ? column.equals(output.copies()) : output.value() != null && Operands.isSame(output.value(), value))
+        .filter(
+            output ->
+                column != null
+                    ? column.equals(output.copies())
+                    : output.value() != null && Operands.isSame(output.value(), value))
         .map(Output::name)
-        .filter(name -> name != null && outputs.stream().filter(other -> name.equals(other.name())).count() == 1)
+        .filter(
+            name ->
+                name != null
+                    && outputs.stream().filter(other -> name.equals(other.name())).count() == 1)
         .findFirst();
   }
 

@@ -7,7 +7,9 @@ package dev.lakespec.compiler.internal.semantics.environment;
 public enum Capability {
   /** Lakespec can be Spark's driver, unless the environment has a {@code connection}. */
   OWN_SESSION,
-  /** Any path may be relative to the project folder, and not only that of a file set which is read. */
+  /**
+   * Any path may be relative to the project folder, and not only that of a file set which is read.
+   */
   PROJECT_FOLDER,
   /** An environment may name a catalog other than {@code spark_catalog}. */
   CATALOGS,
@@ -25,8 +27,10 @@ public enum Capability {
   ANALYZE_TABLE,
   /** Delta accepts the table properties and expressions that only Databricks supports. */
   DATABRICKS_DELTA,
-/** The engine takes Databricks' additions to Spark SQL, such as {@code QUALIFY}. */ DATABRICKS_SQL,
-  /** The generated files are an Asset Bundle, whose job loads the lake. */ BUNDLE,
-/** A pipeline creates and loads each entity that has a query. */
+  /** The engine takes Databricks' additions to Spark SQL, such as {@code QUALIFY}. */
+  DATABRICKS_SQL,
+  /** The generated files are an Asset Bundle, whose job loads the lake. */
+  BUNDLE,
+  /** A pipeline creates and loads each entity that has a query. */
   PIPELINE
 }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * A named place where the spec is deployed, such as {@code local} or {@code prod}.
  *
  * @param root the folder that the layers' paths are relative to, if the spec gives one
- * @param state the folder for checkpoints and the lists of copied files, if they are not to lie under {@code root}
+ * @param state the folder for checkpoints and the lists of copied files, if they are not to lie
+ *     under {@code root}
  * @param master the URL of a Spark cluster
  * @param connection the name of the environment variable that holds a JDBC URL
  * @param settings the Spark settings, by their keys without the prefix {@code conf.}
@@ -23,18 +24,33 @@ import org.jspecify.annotations.Nullable;
 public record Environment(
     String name,
     TargetProfile target,
-    @Nullable Literal root, @Nullable Literal state,
+    @Nullable Literal root,
+    @Nullable Literal state,
     @Nullable String catalog,
     String schemaPrefix,
     @Nullable String master,
     @Nullable String connection,
     Map<String, String> settings,
     Map<String, String> variables,
-    Map<String, List<String>> groups, JobSettings job, @Nullable Span span) {
+    Map<String, List<String>> groups,
+    JobSettings job,
+    @Nullable Span span) {
   /** The environment of a project that declares none. */
   public static Environment local(TargetProfile target) {
     return new Environment(
-        "local", target, null, null, null, "", null, null, Map.of(), Map.of(), Map.of(), JobSettings.NONE, null);
+        "local",
+        target,
+        null,
+        null,
+        null,
+        "",
+        null,
+        null,
+        Map.of(),
+        Map.of(),
+        Map.of(),
+        JobSettings.NONE,
+        null);
   }
 
   public boolean can(Capability capability) {

@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.semantics.environment;
 
-import dev.lakespec.program.text.Lists;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.diagnostic.Code;
@@ -15,6 +14,7 @@ import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.SourceFile;
 import dev.lakespec.program.source.Span;
 import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.text.Suggestions;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 /** Validates an {@code ENVIRONMENT} statement and builds its {@link Environment}. */
 public final class EnvironmentReader {
   private static final List<String> KEYS =
-      Lists.concat(List.of("target", "root", "state", "catalog", "schema_prefix", "master", "connection"), JobSettingsReader.KEYS);
+      Lists.concat(
+          List.of("target", "root", "state", "catalog", "schema_prefix", "master", "connection"),
+          JobSettingsReader.KEYS);
 
   /**
    * Settings that would give a query another meaning, or other types, than the compiler checked.
@@ -110,7 +112,9 @@ public final class EnvironmentReader {
                   KEYS,
                   key.startsWith("spark.")
                       ? "write `conf." + setting.key().value() + "`"
-                      : "use `" + String.join("`, `", KEYS) + "`, `conf.<key>`, `var.<name>` or `group.<name>`")));
+                      : "use `"
+                          + String.join("`, `", KEYS)
+                          + "`, `conf.<key>`, `var.<name>` or `group.<name>`")));
     }
   }
 
@@ -203,14 +207,16 @@ public final class EnvironmentReader {
     return new Environment(
         name.key(),
         target,
-        given.get("root"), given.get("state"),
+        given.get("root"),
+        given.get("state"),
         catalog == null ? null : Name.key(catalog.value()),
         prefix == null ? "" : Name.key(prefix.value()),
         master == null ? null : master.value(),
         connection == null ? null : connection.value(),
         Collections.unmodifiableMap(settings),
         Collections.unmodifiableMap(variables),
-        Collections.unmodifiableMap(groups), known.isEmpty() ? JobSettings.NONE : JobSettingsReader.read(given, target, report),
+        Collections.unmodifiableMap(groups),
+        known.isEmpty() ? JobSettings.NONE : JobSettingsReader.read(given, target, report),
         name.span());
   }
 

@@ -1,9 +1,9 @@
 package dev.lakespec.compiler.internal.semantics.environment;
 
 import dev.lakespec.program.source.Span;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an environment says about the job that loads its lake on Databricks.
@@ -15,9 +15,20 @@ import java.util.List;
  * @param rootPath the bundle's folder in the workspace
  * @param keys where each key that the environment gives is written
  */
-public record JobSettings(@Nullable String schedule, @Nullable Trigger trigger, @Nullable String runAs, List<String> addresses, @Nullable Integer workers, @Nullable String rootPath, Map<String, Span> keys) {
-  public static final JobSettings NONE = new JobSettings(null, null, null, List.of(), null, null, Map.of());
+public record JobSettings(
+    @Nullable String schedule,
+    @Nullable Trigger trigger,
+    @Nullable String runAs,
+    List<String> addresses,
+    @Nullable Integer workers,
+    @Nullable String rootPath,
+    Map<String, Span> keys) {
+  public static final JobSettings NONE =
+      new JobSettings(null, null, null, List.of(), null, null, Map.of());
 
   /** What starts the job, other than the clock. */
-  public enum Trigger { FILE_ARRIVAL, TABLE_UPDATE }
+  public enum Trigger {
+    FILE_ARRIVAL,
+    TABLE_UPDATE
+  }
 }

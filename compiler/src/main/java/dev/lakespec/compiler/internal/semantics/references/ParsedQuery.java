@@ -1,22 +1,23 @@
 package dev.lakespec.compiler.internal.semantics.references;
 
-import java.util.function.UnaryOperator;
-import dev.lakespec.program.sql.Token;
-import java.util.IdentityHashMap;
-import java.util.stream.IntStream;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
-import java.util.function.IntUnaryOperator;
+
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Decoder;
 import dev.lakespec.compiler.internal.cache.Encoder;
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
+import dev.lakespec.program.sql.Token;
 import dev.lakespec.program.sql.Tokens;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,7 @@ public record ParsedQuery(
    * @param alias the alias that the query gives the table, if any
    * @param aliasAfter the index of the token after which an alias would be written
    * @param options the options in the table's {@code WITH (...)}
- * @param changes whether the name is the string in a call of {@code table_changes}
+   * @param changes whether the name is the string in a call of {@code table_changes}
    */
   public record Reference(
       List<String> name,
@@ -44,7 +45,8 @@ public record ParsedQuery(
       @Nullable String alias,
       int aliasAfter,
       SortedMap<String, String> options,
-      boolean timeTravel, boolean changes) {}
+      boolean timeTravel,
+      boolean changes) {}
 
   /**
    * A {@code *}, at token {@code at}.
@@ -55,18 +57,42 @@ public record ParsedQuery(
    */
   public record Wildcard(int at, List<Reference> covers, boolean alone) {}
 
-  /** The same tables and stars in another form of the query, which shares their tokens with this form. */
-public ParsedQuery in(Tokens other) {
- IdentityHashMap<Token, Integer> indexes = new IdentityHashMap<>();
- IntStream.range(0, other.size()).forEach(at -> indexes.put(other.get(at), at));
- IntUnaryOperator moved = at -> requireNonNull(indexes.get(sql.get(at)));
- UnaryOperator<Reference> move = table -> new Reference(table.name(), table.stream(), moved.applyAsInt(table.first()), moved.applyAsInt(table.last()), table.alias(), moved.applyAsInt(table.aliasAfter()), table.options(), table.timeTravel(), table.changes());
- return new ParsedQuery(other, plan,
-   references.stream().map(move).distinct().sorted(comparingInt(Reference::first)).toList(),
-   wildcards.stream().map(star -> new Wildcard(moved.applyAsInt(star.at()), star.covers().stream().map(move).toList(), star.alone())).distinct().toList());
-}
+  /**
+   * The same tables and stars in another form of the query, which shares their tokens with this
+   * form.
+   */
+  public ParsedQuery in(Tokens other) {
+    IdentityHashMap<Token, Integer> indexes = new IdentityHashMap<>();
+    IntStream.range(0, other.size()).forEach(at -> indexes.put(other.get(at), at));
+    IntUnaryOperator moved = at -> requireNonNull(indexes.get(sql.get(at)));
+    UnaryOperator<Reference> move =
+        table ->
+            new Reference(
+                table.name(),
+                table.stream(),
+                moved.applyAsInt(table.first()),
+                moved.applyAsInt(table.last()),
+                table.alias(),
+                moved.applyAsInt(table.aliasAfter()),
+                table.options(),
+                table.timeTravel(),
+                table.changes());
+    return new ParsedQuery(
+        other,
+        plan,
+        references.stream().map(move).distinct().sorted(comparingInt(Reference::first)).toList(),
+        wildcards.stream()
+            .map(
+                star ->
+                    new Wildcard(
+                        moved.applyAsInt(star.at()),
+                        star.covers().stream().map(move).toList(),
+                        star.alone()))
+            .distinct()
+            .toList());
+  }
 
-void write(Encoder out) {
+  void write(Encoder out) {
     out.list(
         references,
         table ->
@@ -79,7 +105,8 @@ void write(Encoder out) {
                 .list(
                     table.options().entrySet(),
                     option -> out.text(option.getKey()).text(option.getValue()))
-                .flag(table.timeTravel()).flag(table.changes()));
+                .flag(table.timeTravel())
+                .flag(table.changes()));
     out.list(
         wildcards,
         star ->
@@ -99,7 +126,9 @@ void write(Encoder out) {
                     in.integer(),
                     in.textOrNull(),
                     in.integer(),
-                    options(in), in.flag(), in.flag()));
+                    options(in),
+                    in.flag(),
+                    in.flag()));
     return new ParsedQuery(
         sql,
         () -> Catalyst.parseQuery(sql, new Report()).orElseThrow(),

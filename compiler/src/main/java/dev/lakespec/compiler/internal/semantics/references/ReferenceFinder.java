@@ -1,10 +1,10 @@
 package dev.lakespec.compiler.internal.semantics.references;
 
-import dev.lakespec.compiler.diagnostic.Code;
-import dev.lakespec.compiler.diagnostic.Diagnostic;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.lakespec.compiler.diagnostic.Code;
+import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
@@ -52,7 +52,7 @@ public final class ReferenceFinder {
 
   private final List<Diagnostic> mistakes = new ArrayList<>();
 
-private ReferenceFinder(Tokens sql) {
+  private ReferenceFinder(Tokens sql) {
     this.sql = sql;
   }
 
@@ -66,14 +66,22 @@ private ReferenceFinder(Tokens sql) {
 
   private static Optional<ParsedQuery> parse(Tokens sql, Report report) {
     return Catalyst.parseQuery(sql, report)
-        .flatMap(plan -> { ReferenceFinder finder = new ReferenceFinder(sql);
+        .flatMap(
+            plan -> {
+              ReferenceFinder finder = new ReferenceFinder(sql);
               finder.walk(plan, Set.of(), null, false);
-              report.addAll(finder.mistakes); return !finder.mistakes.isEmpty() ? Optional.empty() : Optional.of(new ParsedQuery(sql, () -> plan,
-                  finder.references.values().stream()
-                      .distinct()
-                      .sorted(comparingInt(Reference::first))
-                      .toList(),
-                  finder.wildcards.stream().distinct().toList()));
+              report.addAll(finder.mistakes);
+              return !finder.mistakes.isEmpty()
+                  ? Optional.empty()
+                  : Optional.of(
+                      new ParsedQuery(
+                          sql,
+                          () -> plan,
+                          finder.references.values().stream()
+                              .distinct()
+                              .sorted(comparingInt(Reference::first))
+                              .toList(),
+                          finder.wildcards.stream().distinct().toList()));
             });
   }
 
@@ -105,7 +113,10 @@ private ReferenceFinder(Tokens sql) {
                       ? List.of(call.name().funcName())
                       : List.of();
       String name = Name.key(String.join(".", parts));
-      if (!parts.isEmpty() && !TableChanges.isCall(node) && !Catalyst.functions().contains(name) && !macros.contains(name)) {
+      if (!parts.isEmpty()
+          && !TableChanges.isCall(node)
+          && !Catalyst.functions().contains(name)
+          && !macros.contains(name)) {
         SqlErrors.find(parts, sql, 0, true)
             .ifPresent(range -> unknown.add(new UnknownCall(name, range)));
       }
@@ -130,7 +141,10 @@ private ReferenceFinder(Tokens sql) {
       if (name.size() > 1 || !ctes.contains(Name.key(name.get(0)))) {
         references.put(relation, reference(relation, name, alias, timeTravel));
       }
-    } else if (TableChanges.isCall(node)) { noteChanges((UnresolvedTableValuedFunction) node, alias); } else { String inner =
+    } else if (TableChanges.isCall(node)) {
+      noteChanges((UnresolvedTableValuedFunction) node, alias);
+    } else {
+      String inner =
           node instanceof SubqueryAlias named ? named.alias() : wrapsOneTable(node) ? alias : null;
       for (TreeNode<?> child : Catalyst.inside(node)) {
         walk(child, ctes, inner, node instanceof RelationTimeTravel);
@@ -167,21 +181,39 @@ private ReferenceFinder(Tokens sql) {
         range.last(),
         alias,
         aliasAfter,
-        options, timeTravel, false); }
+        options,
+        timeTravel,
+        false);
+  }
 
-private void noteChanges(UnresolvedTableValuedFunction call, @Nullable String alias) {
- int near = SqlErrors.rangeOf(call, sql).orElseThrow().first();
- int name = SqlErrors.find(List.of(TableChanges.NAME), sql, near, true).orElseThrow().first();
- int open = sql.next(name);
- int table = sql.next(open);
- if (TableChanges.isValid(call) && sql.is(sql.next(table), ",")) {
-   references.put(call, new Reference(TableChanges.tableOf(call), false, table, table, alias, sql.closing(open), new TreeMap<>(), false, true));
- } else {
-   mistakes.add(SqlErrors.at(Code.SQL_ANALYSIS, sql, new SqlErrors.Range(name, sql.closing(open)),
-      "`table_changes` takes a table's name in quotes, and then one or two literal versions or times",
-      "write `table_changes('layer.name', 2)`; to take each change once, read `STREAM layer.name WITH (readChangeFeed = true)`"));
- }
-}
+  private void noteChanges(UnresolvedTableValuedFunction call, @Nullable String alias) {
+    int near = SqlErrors.rangeOf(call, sql).orElseThrow().first();
+    int name = SqlErrors.find(List.of(TableChanges.NAME), sql, near, true).orElseThrow().first();
+    int open = sql.next(name);
+    int table = sql.next(open);
+    if (TableChanges.isValid(call) && sql.is(sql.next(table), ",")) {
+      references.put(
+          call,
+          new Reference(
+              TableChanges.tableOf(call),
+              false,
+              table,
+              table,
+              alias,
+              sql.closing(open),
+              new TreeMap<>(),
+              false,
+              true));
+    } else {
+      mistakes.add(
+          SqlErrors.at(
+              Code.SQL_ANALYSIS,
+              sql,
+              new SqlErrors.Range(name, sql.closing(open)),
+              "`table_changes` takes a table's name in quotes, and then one or two literal versions or times",
+              "write `table_changes('layer.name', 2)`; to take each change once, read `STREAM layer.name WITH (readChangeFeed = true)`"));
+    }
+  }
 
   private void noteWildcards(Expression expression, LogicalPlan owner) {
     if (expression instanceof UnresolvedStarBase star) {

@@ -102,7 +102,15 @@ public final class UncheckedQuery {
                 && !AFTER_A_TABLE.contains(sql.get(next).key())
                 && Quote.name(sql.get(next).key()).equalsIgnoreCase(sql.get(next).text()));
     return new ParsedQuery.Reference(
-        name, stream, first, last, aliased ? sql.get(next).key() : null, end, options, false, false);
+        name,
+        stream,
+        first,
+        last,
+        aliased ? sql.get(next).key() : null,
+        end,
+        options,
+        false,
+        false);
   }
 
   /**

@@ -250,7 +250,10 @@ final class ClauseRules {
                         Clause.VALUE_FORMAT,
                         Clause.TAGS,
                         Clause.BACKFILL,
-                        Clause.MASK, Clause.PRIMARY_KEY, Clause.REFERENCES, Clause.DECLASSIFIED),
+                        Clause.MASK,
+                        Clause.PRIMARY_KEY,
+                        Clause.REFERENCES,
+                        Clause.DECLASSIFIED),
                     "an EXTERNAL table",
                     "remove it; the table's owners decide that",
                     report));

@@ -1,13 +1,13 @@
 package dev.lakespec.compiler.internal.semantics.resolve;
 
-import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
-import static java.util.stream.Collectors.toSet;
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.front.parse.FileParser;
+import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.environment.EnvironmentReader;
 import dev.lakespec.compiler.internal.semantics.environment.TargetProfile;
@@ -39,7 +39,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that a project and its imports declare, by name. */
 public final class Declarations {
-  private static final List<String> LIBRARIES = List.of("std.caf", "std.databricks", "std.medallion", "std.rules");
+  private static final List<String> LIBRARIES =
+      List.of("std.caf", "std.databricks", "std.medallion", "std.rules");
   private static final List<String> SOURCE_TYPES =
       List.of("log", "master_and_reference", "telemetry", "transactional");
   private static final List<String> TIERS = List.of("bronze", "silver", "gold", "other");
@@ -61,11 +62,11 @@ public final class Declarations {
   final Map<String, Statement.Macro> macros = new TreeMap<>();
   final Map<EntityName, Statement.Entity> entities = new TreeMap<>();
   final Map<String, Statement.ExternalFunction> functions = new TreeMap<>();
-  
-/** The forms of each imported function that no macro or function of the project hides. */
-final Map<String, List<Statement.ExternalFunction>> importedFunctions = new TreeMap<>();
 
-final Map<String, Statement.Assertion> assertions = new TreeMap<>();
+  /** The forms of each imported function that no macro or function of the project hides. */
+  final Map<String, List<Statement.ExternalFunction>> importedFunctions = new TreeMap<>();
+
+  final Map<String, Statement.Assertion> assertions = new TreeMap<>();
   final Map<List<String>, Statement.External> externals = new LinkedHashMap<>();
 
   public Declarations(List<Statement> statements, Report report) {
@@ -84,7 +85,7 @@ final Map<String, Statement.Assertion> assertions = new TreeMap<>();
         .filter(each -> imported.add(Name.key(each.library().toString())))
         .forEach(this::importLibrary);
     statements.forEach(this::declare);
-importedFunctions.keySet().removeAll(ownFunctions());
+    importedFunctions.keySet().removeAll(ownFunctions());
     layerClauses.forEach((name, clauses) -> layers.put(name, layer(name, clauses)));
     of(Statement.Entity.class, statements).forEach(this::declareEntity);
     entities.forEach(
@@ -135,14 +136,18 @@ importedFunctions.keySet().removeAll(ownFunctions());
   }
 
   /** A reader for this project's SQL. */
-public Dialect dialect(Dialect.Spelling spelling) { return new Dialect(spelling, ownFunctions(), importedFunctions.keySet(), report); }
+  public Dialect dialect(Dialect.Spelling spelling) {
+    return new Dialect(spelling, ownFunctions(), importedFunctions.keySet(), report);
+  }
 
-/** The names of the project's macros and external functions. */
-private Set<String> ownFunctions() {
- return Stream.of(macros.keySet().stream(), functions.keySet().stream(), brokenOf("macro")).flatMap(names -> names).collect(toSet());
-}
+  /** The names of the project's macros and external functions. */
+  private Set<String> ownFunctions() {
+    return Stream.of(macros.keySet().stream(), functions.keySet().stream(), brokenOf("macro"))
+        .flatMap(names -> names)
+        .collect(toSet());
+  }
 
-@Nullable String lake() {
+  @Nullable String lake() {
     return lake;
   }
 
@@ -194,8 +199,12 @@ private Set<String> ownFunctions() {
           && claim("imported layer", layer.name().key(), statement.library().span())) {
         layerClauses.put(layer.name().key(), layer.clauses());
       } else if (imported instanceof Statement.Macro macro) {
-        declare(macro); } else if (imported instanceof Statement.ExternalFunction function) {
-importedFunctions.computeIfAbsent(function.name().last().key(), any -> new ArrayList<>()).add(function); }
+        declare(macro);
+      } else if (imported instanceof Statement.ExternalFunction function) {
+        importedFunctions
+            .computeIfAbsent(function.name().last().key(), any -> new ArrayList<>())
+            .add(function);
+      }
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.semantics.resolve;
 
-import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -10,6 +9,7 @@ import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.front.expand.Macros;
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
+import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.references.ParsedQuery;
@@ -64,12 +64,11 @@ final class EntityResolver {
   private final Report report;
   private final Macros macros;
   private final Dialect dialect;
-private final QueryTyping queries;
+  private final QueryTyping queries;
 
   /** For each old name in a {@code RENAMED FROM}, the first entity that gives that name. */
   private final Map<List<String>, EntityName> renamedTo = new HashMap<>();
 
-  
   private final ExpressionResolver expressions;
   private final ColumnResolver columns;
   private final Map<List<String>, Lineage> externals = new LinkedHashMap<>();
@@ -77,7 +76,10 @@ private final QueryTyping queries;
   EntityResolver(
       Declarations declared,
       List<Environment> environments,
-      Macros macros, Dialect dialect, ReadResolver reads, Map<EntityName, Entity> resolved,
+      Macros macros,
+      Dialect dialect,
+      ReadResolver reads,
+      Map<EntityName, Entity> resolved,
       Memo memo,
       Report report) {
     this.dialect = dialect;
@@ -92,7 +94,10 @@ private final QueryTyping queries;
             .map(each -> each.settings().get("spark.sql.streaming.statefulOperator.allowMultiple"))
             .noneMatch("false"::equalsIgnoreCase);
     this.expressions =
-        new ExpressionResolver(macros, dialect, typer,
+        new ExpressionResolver(
+            macros,
+            dialect,
+            typer,
             new DeltaExpressions(
                 environments.stream().anyMatch(each -> !each.can(Capability.DATABRICKS_DELTA)),
                 report),
@@ -107,8 +112,12 @@ private final QueryTyping queries;
                     "`" + name + "` is built into Spark",
                     "remove this declaration"));
           } else {
-            typer.declare(new ExternalFunction(name, List.of(formOf(function)))); } });
-declared.importedFunctions.forEach((name, forms) -> typer.declare(new ExternalFunction(name, forms.stream().map(this::formOf).toList())));
+            typer.declare(new ExternalFunction(name, List.of(formOf(function))));
+          }
+        });
+    declared.importedFunctions.forEach(
+        (name, forms) ->
+            typer.declare(new ExternalFunction(name, forms.stream().map(this::formOf).toList())));
     declared.entities.forEach(
         (name, entity) ->
             entity
@@ -123,12 +132,16 @@ declared.importedFunctions.forEach((name, forms) -> typer.declare(new ExternalFu
               LineageResolver.ofExternal(
                   String.join(".", name),
                   external.columns(),
-                  columnsOf(columns.resolve(external.columns())))); });
-this.queries = new QueryTyping(reads, dialect, typer, memo, this::input, oneWatermark); }
+                  columnsOf(columns.resolve(external.columns()))));
+        });
+    this.queries = new QueryTyping(reads, dialect, typer, memo, this::input, oneWatermark);
+  }
 
-private ExternalFunction.Form formOf(Statement.ExternalFunction function) {
- return new ExternalFunction.Form(function.parameters().stream().map(type -> columns.type(type, false)).toList(), columns.type(function.result(), false));
-}
+  private ExternalFunction.Form formOf(Statement.ExternalFunction function) {
+    return new ExternalFunction.Form(
+        function.parameters().stream().map(type -> columns.type(type, false)).toList(),
+        columns.type(function.result(), false));
+  }
 
   List<Lineage> externals() {
     return List.copyOf(externals.values());
@@ -143,10 +156,14 @@ private ExternalFunction.Form formOf(Statement.ExternalFunction function) {
     Layer layer = requireNonNull(declared.layers.get(name.layer()));
     EntityKind kind = kindOf(syntax, layer, reads);
     boolean mayHaveQuery = ClauseRules.check(syntax, kind, layer, report);
-    QueryTyping.Typed checked = reads == null || !mayHaveQuery ? null
- : syntax.clauses().has(Clause.UNCHECKED_READS) ? QueryTyping.Typed.of(reads.query(), assumedResult(syntax, reads)) : queries.type(reads, syntax.clauses().has(Clause.MERGE_BY));
-Typer.Result typed = checked == null ? Typer.Result.UNKNOWN : checked.result();
-Query query = checked == null ? null : checked.query();
+    QueryTyping.Typed checked =
+        reads == null || !mayHaveQuery
+            ? null
+            : syntax.clauses().has(Clause.UNCHECKED_READS)
+                ? QueryTyping.Typed.of(reads.query(), assumedResult(syntax, reads))
+                : queries.type(reads, syntax.clauses().has(Clause.MERGE_BY));
+    Typer.Result typed = checked == null ? Typer.Result.UNKNOWN : checked.result();
+    Query query = checked == null ? null : checked.query();
     Contract contract = new Contract(name, typed.outputs(), report);
     boolean namesAreValid =
         contract.checkNames(!syntax.isView() || syntax.columns().isEmpty(), syntax.isView());
@@ -178,7 +195,8 @@ Query query = checked == null ? null : checked.query();
                       columnsOf(fields),
                       syntax.query() == null ? List.of() : null));
     }
-    ColumnHints hints = new HintResolver(macros, dialect, columns, report).resolve(syntax.columns(), fields);
+    ColumnHints hints =
+        new HintResolver(macros, dialect, columns, report).resolve(syntax.columns(), fields);
     Merge merge = rules.merge();
     if (merge != null) {
       fields =

@@ -1,10 +1,10 @@
 package dev.lakespec.compiler.internal.semantics.resolve;
 
-import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.front.expand.Macros;
+import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import dev.lakespec.compiler.internal.semantics.typing.TypedExpression;
 import dev.lakespec.compiler.internal.semantics.typing.Typer;
 import dev.lakespec.compiler.internal.sql.AuthoredSql;
@@ -36,11 +36,13 @@ import org.jspecify.annotations.Nullable;
 final class ExpressionResolver {
   private final Macros macros;
   private final Dialect dialect;
-private final Typer typer;
+  private final Typer typer;
   private final DeltaExpressions delta;
   private final Report report;
 
-  ExpressionResolver(Macros macros, Dialect dialect, Typer typer, DeltaExpressions delta, Report report) { this.dialect = dialect;
+  ExpressionResolver(
+      Macros macros, Dialect dialect, Typer typer, DeltaExpressions delta, Report report) {
+    this.dialect = dialect;
     this.delta = delta;
     this.macros = macros;
     this.typer = typer;
@@ -48,10 +50,15 @@ private final Typer typer;
   }
 
   /** {@code sql} has the spelling that the model needs. */
-record Typed(Tokens sql, Tokens portable, TypedExpression expression) {
- /** The form for an expression that Delta stores, and that every writer of the table must be able to evaluate. */
- Typed forDelta() { return new Typed(portable, portable, expression); }
-}
+  record Typed(Tokens sql, Tokens portable, TypedExpression expression) {
+    /**
+     * The form for an expression that Delta stores, and that every writer of the table must be able
+     * to evaluate.
+     */
+    Typed forDelta() {
+      return new Typed(portable, portable, expression);
+    }
+  }
 
   /**
    * Resolves the constraints, and returns those that have no error.
@@ -225,8 +232,21 @@ record Typed(Tokens sql, Tokens portable, TypedExpression expression) {
         macros
             .expand(AuthoredSql.expression(text))
             .flatMap(
-                written -> dialect.portable(written, sql -> typer.probe(sql, scope, what))
- .flatMap(sql -> typer.expression(sql, scope, what).map(expression -> new Typed(dialect.spelling() == Dialect.Spelling.AS_WRITTEN ? written : sql, sql, expression))));
+                written ->
+                    dialect
+                        .portable(written, sql -> typer.probe(sql, scope, what))
+                        .flatMap(
+                            sql ->
+                                typer
+                                    .expression(sql, scope, what)
+                                    .map(
+                                        expression ->
+                                            new Typed(
+                                                dialect.spelling() == Dialect.Spelling.AS_WRITTEN
+                                                    ? written
+                                                    : sql,
+                                                sql,
+                                                expression))));
     if (typed.isPresent() && !typed.get().expression().isDeterministic()) {
       report.add(
           Code.EXPRESSION.at(

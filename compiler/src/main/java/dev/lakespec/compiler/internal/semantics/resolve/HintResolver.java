@@ -1,15 +1,14 @@
 package dev.lakespec.compiler.internal.semantics.resolve;
 
-import dev.lakespec.compiler.internal.semantics.typing.Findings;
-import dev.lakespec.compiler.internal.semantics.typing.Typer;
-import java.util.Optional;
-import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.front.expand.Macros;
+import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import dev.lakespec.compiler.internal.semantics.references.ReferenceFinder;
+import dev.lakespec.compiler.internal.semantics.typing.Findings;
+import dev.lakespec.compiler.internal.semantics.typing.Typer;
 import dev.lakespec.compiler.internal.sql.AuthoredSql;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.syntax.Clause;
@@ -25,6 +24,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +35,13 @@ import org.jspecify.annotations.Nullable;
 final class HintResolver {
   private final Macros macros;
   private final Dialect dialect;
-private final ColumnResolver types;
+  private final ColumnResolver types;
   private final Report report;
   private final Map<List<String>, String> renames = new HashMap<>();
   private final Map<String, ColumnHints.Backfill> backfills = new HashMap<>();
 
-  HintResolver(Macros macros, Dialect dialect, ColumnResolver types, Report report) { this.dialect = dialect;
+  HintResolver(Macros macros, Dialect dialect, ColumnResolver types, Report report) {
+    this.dialect = dialect;
     this.macros = macros;
     this.types = types;
     this.report = report;
@@ -55,7 +56,8 @@ private final ColumnResolver types;
           .options()
           .get(Clause.BACKFILL)
           .ifPresent(
-              backfill -> backfill(backfill, column, fields, syntax.options().spanOf(Clause.BACKFILL)));
+              backfill ->
+                  backfill(backfill, column, fields, syntax.options().spanOf(Clause.BACKFILL)));
     }
     return renames.isEmpty() && backfills.isEmpty()
         ? ColumnHints.NONE
@@ -109,9 +111,11 @@ private final ColumnResolver types;
 
   /**
    * Records a {@code BACKFILL}. Its expression reads the row as it was before the migration. Only a
-   * plan knows those columns, so the expression is not typed here. A JSON path in it is translated if the columns that remain show its type.
+   * plan knows those columns, so the expression is not typed here. A JSON path in it is translated
+   * if the columns that remain show its type.
    */
-  private void backfill(Clause.Backfill backfill, Column column, List<Entity.Field> fields, Span keywords) {
+  private void backfill(
+      Clause.Backfill backfill, Column column, List<Entity.Field> fields, Span keywords) {
     SqlType from = backfill.from() == null ? null : types.type(backfill.from(), false);
     if (column.generation() != null && !(column.generation() instanceof Generation.Default)) {
       report.add(
@@ -126,9 +130,21 @@ private final ColumnResolver types;
               "this is the type that `" + column.name() + "` has now",
               "give the type that it had before"));
     }
-    List<Column> remaining = fields.stream().map(Entity.Field::column).map(each -> from != null && each.equals(column) ? Column.of(each.name(), from) : each).toList();
-macros.expand(AuthoredSql.expression(backfill.expression()))
-.flatMap(written -> dialect.portable(written, sql -> new Typer(List.of(), new Report()).probe(sql, remaining, "it").or(() -> Optional.of(Findings.NONE))))
+    List<Column> remaining =
+        fields.stream()
+            .map(Entity.Field::column)
+            .map(each -> from != null && each.equals(column) ? Column.of(each.name(), from) : each)
+            .toList();
+    macros
+        .expand(AuthoredSql.expression(backfill.expression()))
+        .flatMap(
+            written ->
+                dialect.portable(
+                    written,
+                    sql ->
+                        new Typer(List.of(), new Report())
+                            .probe(sql, remaining, "it")
+                            .or(() -> Optional.of(Findings.NONE))))
         .ifPresent(
             sql -> {
               ReferenceFinder.checkCalls(sql, macros.names(), report);

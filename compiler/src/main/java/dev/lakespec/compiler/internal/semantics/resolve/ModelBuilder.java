@@ -1,7 +1,5 @@
 package dev.lakespec.compiler.internal.semantics.resolve;
 
-import dev.lakespec.program.load.KeyKind;
-import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -11,6 +9,7 @@ import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.front.expand.Macros;
+import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.sql.AuthoredSql;
 import dev.lakespec.compiler.model.Assertion;
@@ -24,6 +23,7 @@ import dev.lakespec.compiler.syntax.KeySyntax;
 import dev.lakespec.compiler.syntax.Statement;
 import dev.lakespec.compiler.threads.DeepStack;
 import dev.lakespec.compiler.threads.Workers;
+import dev.lakespec.program.load.KeyKind;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.Span;
@@ -70,7 +70,9 @@ public final class ModelBuilder {
 
   private ModelBuilder(
       Declarations declared,
-      List<Environment> environments, Dialect dialect, Memo memo,
+      List<Environment> environments,
+      Dialect dialect,
+      Memo memo,
       Workers workers,
       Report report) {
     this.declared = declared;
@@ -80,16 +82,30 @@ public final class ModelBuilder {
         new Macros(
             declared.macros.values(),
             declared.brokenOf("macro").collect(toSet()),
-            Stream.concat(declared.functions.keySet().stream(), declared.importedFunctions.keySet().stream()).collect(toSet()), dialect::parseable, report);
+            Stream.concat(
+                    declared.functions.keySet().stream(),
+                    declared.importedFunctions.keySet().stream())
+                .collect(toSet()),
+            dialect::parseable,
+            report);
     this.reads = new ReadResolver(declared, macros, dialect, memo, report);
     this.resolver =
         new EntityResolver(
-            declared, environments, macros, dialect, reads, Collections.unmodifiableMap(resolved), memo, report);
+            declared,
+            environments,
+            macros,
+            dialect,
+            reads,
+            Collections.unmodifiableMap(resolved),
+            memo,
+            report);
   }
 
   public static Model build(
       Declarations declared,
-      List<Environment> environments, Dialect dialect, Memo memo,
+      List<Environment> environments,
+      Dialect dialect,
+      Memo memo,
       Workers workers,
       Report report) {
     ModelBuilder builder = new ModelBuilder(declared, environments, dialect, memo, workers, report);
@@ -229,12 +245,25 @@ public final class ModelBuilder {
                   case UNIQUE -> "_" + columns + "_unique";
                   case FOREIGN -> "_" + columns + "_fk";
                 };
-    Relation target = key.target() == null ? null : reads.resolve(key.target(), entity.layer()).map(TableRead::relation).orElse(null);
-return new Key(name, key.targetColumns().isEmpty() && target instanceof Relation.Own own ? key.referringTo(primaryKeyOf(own.entity())) : key, target); }
+    Relation target =
+        key.target() == null
+            ? null
+            : reads.resolve(key.target(), entity.layer()).map(TableRead::relation).orElse(null);
+    return new Key(
+        name,
+        key.targetColumns().isEmpty() && target instanceof Relation.Own own
+            ? key.referringTo(primaryKeyOf(own.entity()))
+            : key,
+        target);
+  }
 
-private List<Name> primaryKeyOf(EntityName entity) {
- return requireNonNull(declared.entities.get(entity)).keys().stream().filter(key -> key.kind() == KeyKind.PRIMARY).findFirst().map(KeySyntax::columns).orElse(List.of());
-}
+  private List<Name> primaryKeyOf(EntityName entity) {
+    return requireNonNull(declared.entities.get(entity)).keys().stream()
+        .filter(key -> key.kind() == KeyKind.PRIMARY)
+        .findFirst()
+        .map(KeySyntax::columns)
+        .orElse(List.of());
+  }
 
   /**
    * Schedules an entity to be resolved once its inputs are. An input that closes a cycle has not

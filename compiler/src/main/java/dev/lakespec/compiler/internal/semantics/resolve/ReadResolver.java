@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.semantics.resolve;
 
-import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
@@ -10,6 +9,7 @@ import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.front.expand.Macros;
+import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import dev.lakespec.compiler.internal.semantics.references.ParsedQuery;
 import dev.lakespec.compiler.internal.semantics.references.ParsedQuery.Reference;
 import dev.lakespec.compiler.internal.semantics.references.ReferenceFinder;
@@ -43,14 +43,15 @@ final class ReadResolver {
 
   private static final String LIVE = "live";
 
-private final Declarations declared;
+  private final Declarations declared;
   private final Macros macros;
   private final Dialect dialect;
-private final Report report;
+  private final Report report;
 
   private final Memo memo;
 
-  ReadResolver(Declarations declared, Macros macros, Dialect dialect, Memo memo, Report report) { this.dialect = dialect;
+  ReadResolver(Declarations declared, Macros macros, Dialect dialect, Memo memo, Report report) {
+    this.dialect = dialect;
     this.memo = memo;
     this.declared = declared;
     this.macros = macros;
@@ -62,30 +63,45 @@ private final Report report;
    *
    * @param relations the relation that each table name in the query refers to
    * @param layer the layer of a table name that has none
- * @param valid whether every table was found, and may be read in the way that the query reads it
+   * @param valid whether every table was found, and may be read in the way that the query reads it
    */
   record Reads(
-      ParsedQuery parsed, Query query, Map<List<String>, Relation> relations, boolean valid, @Nullable String layer) {}
+      ParsedQuery parsed,
+      Query query,
+      Map<List<String>, Relation> relations,
+      boolean valid,
+      @Nullable String layer) {}
 
   /**
    * {@code layer} qualifies table names that have no layer. If it is null, such a name is unknown.
    */
   Optional<Reads> resolve(Tokens query, @Nullable String layer) {
-    return macros
-        .expand(query)
-        .flatMap(this::parse).map(parsed -> resolve(parsed, layer)); }
+    return macros.expand(query).flatMap(this::parse).map(parsed -> resolve(parsed, layer));
+  }
 
-private Optional<ParsedQuery> parse(Tokens sql) {
- // A macro may use one argument twice, and each token must be found again by its identity.
- Tokens written = sql.map(token -> token.withText(token.text()));
- return dialect.parseable(written).flatMap(parseable -> ReferenceFinder.parse(parseable, memo, report).map(parsed -> parseable.equals(written) ? parsed : parsed.in(written)));
-}
+  private Optional<ParsedQuery> parse(Tokens sql) {
+    // A macro may use one argument twice, and each token must be found again by its identity.
+    Tokens written = sql.map(token -> token.withText(token.text()));
+    return dialect
+        .parseable(written)
+        .flatMap(
+            parseable ->
+                ReferenceFinder.parse(parseable, memo, report)
+                    .map(parsed -> parseable.equals(written) ? parsed : parsed.in(written)));
+  }
 
-/** The reads of the query's portable form, which can be typed. */
-Optional<Reads> portable(Reads written, Dialect.Prober prober) {
- return dialect.portable(written.parsed().sql(), prober)
-   .flatMap(sql -> sql.equals(written.parsed().sql()) && dialect.parseable(sql).equals(Optional.of(sql)) ? Optional.of(written) : ReferenceFinder.parse(sql, memo, report).map(parsed -> resolve(parsed, written.layer())));
-}
+  /** The reads of the query's portable form, which can be typed. */
+  Optional<Reads> portable(Reads written, Dialect.Prober prober) {
+    return dialect
+        .portable(written.parsed().sql(), prober)
+        .flatMap(
+            sql ->
+                sql.equals(written.parsed().sql())
+                        && dialect.parseable(sql).equals(Optional.of(sql))
+                    ? Optional.of(written)
+                    : ReferenceFinder.parse(sql, memo, report)
+                        .map(parsed -> resolve(parsed, written.layer())));
+  }
 
   Optional<Reads> resolveUnchecked(Tokens query, List<DottedName> listed, String layer) {
     return macros
@@ -129,7 +145,10 @@ Optional<Reads> portable(Reads written, Dialect.Prober prober) {
             aliases,
             stars(parsed, relations, aliases),
             usesMetadata,
-            Set.of(), false, null); return new Reads(parsed, query, relations, valid, layer);
+            Set.of(),
+            false,
+            null);
+    return new Reads(parsed, query, relations, valid, layer);
   }
 
   private static TableRead read(
@@ -146,7 +165,10 @@ Optional<Reads> portable(Reads written, Dialect.Prober prober) {
         relation,
         modesOf(reference)
             .findFirst()
-            .orElse(reference.stream() ? TableRead.Mode.APPENDED : reference.changes() ? TableRead.Mode.TABLE_CHANGES : TableRead.Mode.WHOLE),
+            .orElse(
+                reference.stream()
+                    ? TableRead.Mode.APPENDED
+                    : reference.changes() ? TableRead.Mode.TABLE_CHANGES : TableRead.Mode.WHOLE),
         span,
         sql.offsetOf(reference.first()),
         sql.offsetOf(reference.last() + 1),
@@ -175,8 +197,11 @@ Optional<Reads> portable(Reads written, Dialect.Prober prober) {
     if (external != null) {
       return Optional.of(new Relation.External(external.name()));
     }
-    if (name.size() == 2 && keys.get(0).equals(LIVE) && !declared.layers.containsKey(LIVE)) { return lookUpLive(keys.get(1), span); }
-String dotted = String.join(".", keys); String hint = null;
+    if (name.size() == 2 && keys.get(0).equals(LIVE) && !declared.layers.containsKey(LIVE)) {
+      return lookUpLive(keys.get(1), span);
+    }
+    String dotted = String.join(".", keys);
+    String hint = null;
     if (keys.size() == 2) {
       EntityName table = new EntityName(keys.get(0), keys.get(1));
       if (declared.entities.containsKey(table)) {
@@ -216,19 +241,44 @@ String dotted = String.join(".", keys); String hint = null;
   }
 
   /** Looks up {@code LIVE.name}, which in a DLT pipeline means its dataset of that name. */
-private Optional<Relation> lookUpLive(String name, Span span) {
- List<String> layers = declared.layers.keySet().stream().filter(layer -> {
-     EntityName table = new EntityName(layer, name);
-     return declared.entities.containsKey(table) || declared.isBroken(table.toString()) || Companion.bySuffix(name).filter(companion -> declared.entities.containsKey(companion.ownerOf(table))).isPresent();
-   }).toList();
- if (layers.size() == 1) { return lookUp(List.of(layers.get(0), name), null, span); }
- report.add(layers.isEmpty()
-   ? Code.UNKNOWN_TABLE.at(span, "no layer has an entity `" + name + "`", Suggestions.didYouMean(name, declared.entities.keySet().stream().map(EntityName::name).toList(), "declare it with ENTITY"))
-   : Code.UNKNOWN_TABLE.at(span, "several layers have an entity `" + name + "`, so `LIVE` does not say which is meant", "write " + Suggestions.oneOf(layers.stream().map(layer -> layer + "." + name).toList())));
- return Optional.empty();
-}
+  private Optional<Relation> lookUpLive(String name, Span span) {
+    List<String> layers =
+        declared.layers.keySet().stream()
+            .filter(
+                layer -> {
+                  EntityName table = new EntityName(layer, name);
+                  return declared.entities.containsKey(table)
+                      || declared.isBroken(table.toString())
+                      || Companion.bySuffix(name)
+                          .filter(
+                              companion -> declared.entities.containsKey(companion.ownerOf(table)))
+                          .isPresent();
+                })
+            .toList();
+    if (layers.size() == 1) {
+      return lookUp(List.of(layers.get(0), name), null, span);
+    }
+    report.add(
+        layers.isEmpty()
+            ? Code.UNKNOWN_TABLE.at(
+                span,
+                "no layer has an entity `" + name + "`",
+                Suggestions.didYouMean(
+                    name,
+                    declared.entities.keySet().stream().map(EntityName::name).toList(),
+                    "declare it with ENTITY"))
+            : Code.UNKNOWN_TABLE.at(
+                span,
+                "several layers have an entity `"
+                    + name
+                    + "`, so `LIVE` does not say which is meant",
+                "write "
+                    + Suggestions.oneOf(
+                        layers.stream().map(layer -> layer + "." + name).toList())));
+    return Optional.empty();
+  }
 
-private String suggestion(List<String> keys) {
+  private String suggestion(List<String> keys) {
     String last = keys.get(keys.size() - 1);
     List<String> namesakes =
         declared.entities.keySet().stream()

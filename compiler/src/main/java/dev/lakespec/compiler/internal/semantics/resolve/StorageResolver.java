@@ -94,7 +94,12 @@ final class StorageResolver {
         clauses.get(Clause.LOCATION).orElse(null),
         new VariableResolver(declared, resolved, report).resolve(syntax, reads, copyFrom),
         partitions,
-        clauses.list(Clause.CLUSTER_BY), clauses.get(Clause.CLUSTER_BY).filter(List::isEmpty).map(any -> clauses.spanOf(Clause.CLUSTER_BY)).orElse(null),
+        clauses.list(Clause.CLUSTER_BY),
+        clauses
+            .get(Clause.CLUSTER_BY)
+            .filter(List::isEmpty)
+            .map(any -> clauses.spanOf(Clause.CLUSTER_BY))
+            .orElse(null),
         clauses.list(Clause.ZORDER_BY),
         clauses.list(Clause.BLOOMFILTER),
         syntax.isView() || layer.files()

@@ -41,7 +41,9 @@ final class TableAliases {
    * Whether the table needs an alias: it has none, and its name may be used to qualify a column.
    */
   boolean isNeeded(Reference table) {
-    return table.alias() == null && !table.changes() && (occurrencesOf(table).anyMatch(at -> sql.is(sql.next(at), "."))
+    return table.alias() == null
+        && !table.changes()
+        && (occurrencesOf(table).anyMatch(at -> sql.is(sql.next(at), "."))
             || (isUnderSharedStar(table) && namesHiddenColumn()));
   }
 

@@ -1,30 +1,23 @@
 package dev.lakespec.compiler.internal.semantics.typing;
 
-import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction$;
-import java.util.ArrayList;
-import java.util.Set;
-import dev.lakespec.compiler.internal.semantics.references.TableChanges;
-import java.util.HashSet;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
-import org.apache.spark.sql.catalyst.FunctionIdentifier;
-import org.apache.spark.sql.catalyst.expressions.SemiStructuredExtract;
-import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
-import org.apache.spark.sql.catalyst.expressions.Literal$;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedTableValuedFunction;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
 import dev.lakespec.compiler.internal.semantics.delta.DeltaColumns;
+import dev.lakespec.compiler.internal.semantics.references.TableChanges;
 import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.sql.Tokens;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.types.Column;
 import dev.lakespec.program.types.SqlType;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;
@@ -34,19 +27,25 @@ import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
 import org.apache.spark.sql.catalyst.analysis.ResolveEventTimeWatermark$;
 import org.apache.spark.sql.catalyst.analysis.TableFunctionRegistry;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction$;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedTableValuedFunction;
 import org.apache.spark.sql.catalyst.catalog.InMemoryCatalog;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExtractSemiStructuredFields$;
+import org.apache.spark.sql.catalyst.expressions.Literal$;
+import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
+import org.apache.spark.sql.catalyst.expressions.SemiStructuredExtract;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias$;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.rules.RuleExecutor;
 import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.types.StructType;
@@ -61,10 +60,13 @@ import scala.runtime.AbstractPartialFunction;
  * class is not thread-safe.
  */
 final class OfflineAnalyzer extends Analyzer {
-  /** Stands for every external function, whose name is its first argument. Spark calls its builder once the arguments have types. */
-private static final String EXTERNAL_CALL = "lakespec external call";
+  /**
+   * Stands for every external function, whose name is its first argument. Spark calls its builder
+   * once the arguments have types.
+   */
+  private static final String EXTERNAL_CALL = "lakespec external call";
 
-private Map<List<String>, Input> inputs = Map.of();
+  private Map<List<String>, Input> inputs = Map.of();
 
   private Map<String, ExternalFunction> functions = Map.of();
   private final FunctionResolution builtIns =
@@ -76,17 +78,23 @@ private Map<List<String>, Input> inputs = Map.of();
   private final Map<Boolean, Seq<RuleExecutor<LogicalPlan>.Batch>> batches = new HashMap<>();
 
   /** The numbers of the probed paths of the current query that are applied to text. */
-private final Set<Integer> pathsOnText = new HashSet<>();
+  private final Set<Integer> pathsOnText = new HashSet<>();
 
-OfflineAnalyzer() { this(FunctionRegistry.builtin().clone()); }
+  OfflineAnalyzer() {
+    this(FunctionRegistry.builtin().clone());
+  }
 
-private OfflineAnalyzer(FunctionRegistry registry) {
- super(new SessionCatalog(emptyCatalog(), registry, TableFunctionRegistry.builtin()));
- registry.createOrReplaceTempFunction(EXTERNAL_CALL, call -> {
-   List<Expression> arguments = Catalyst.list(call);
-   return requireNonNull(functions.get(arguments.get(0).toString())).standIn(Lists.from(arguments, 1));
- }, "built-in");
-}
+  private OfflineAnalyzer(FunctionRegistry registry) {
+    super(new SessionCatalog(emptyCatalog(), registry, TableFunctionRegistry.builtin()));
+    registry.createOrReplaceTempFunction(
+        EXTERNAL_CALL,
+        call -> {
+          List<Expression> arguments = Catalyst.list(call);
+          return requireNonNull(functions.get(arguments.get(0).toString()))
+              .standIn(Lists.from(arguments, 1));
+        },
+        "built-in");
+  }
 
   private static InMemoryCatalog emptyCatalog() {
     return new InMemoryCatalog(
@@ -100,7 +108,8 @@ private OfflineAnalyzer(FunctionRegistry registry) {
   OfflineAnalyzer on(
       Tokens sql, Map<List<String>, Input> tables, Map<String, ExternalFunction> declared) {
     inputs = tables;
-    functions = declared; pathsOnText.clear();
+    functions = declared;
+    pathsOnText.clear();
     String text = Name.key(sql.text());
     callsExternal = declared.values().stream().anyMatch(function -> function.mayBeCalledIn(text));
     usesCollation = mayCollate(text);
@@ -135,10 +144,11 @@ private OfflineAnalyzer(FunctionRegistry registry) {
   Optional<LogicalPlan> input(UnresolvedRelation table) {
     boolean changes =
         "true".equalsIgnoreCase(table.options().get(TableRead.Mode.CHANGE_FEED.option()));
-    return input(Catalyst.list(table.multipartIdentifier()), changes, table.isStreaming()); }
+    return input(Catalyst.list(table.multipartIdentifier()), changes, table.isStreaming());
+  }
 
-private Optional<LogicalPlan> input(List<String> name, boolean changes, boolean stream) {
-return Optional.ofNullable(inputs.get(name))
+  private Optional<LogicalPlan> input(List<String> name, boolean changes, boolean stream) {
+    return Optional.ofNullable(inputs.get(name))
         .map(
             input ->
                 changes
@@ -163,10 +173,7 @@ return Optional.ofNullable(inputs.get(name))
         || inputs.values().stream()
             .anyMatch(input -> input.columns().stream().map(Column::type).anyMatch(collated))
         || functions.values().stream()
-            .anyMatch(
-                function ->
-                    function.types().stream()
-                        .anyMatch(collated));
+            .anyMatch(function -> function.types().stream().anyMatch(collated));
   }
 
   @Override
@@ -202,23 +209,41 @@ return Optional.ofNullable(inputs.get(name))
   @Override
   public Seq<Rule<LogicalPlan>> extendedResolutionRules() {
     return Catalyst.seq(
-        List.of(ResolveEventTimeWatermark$.MODULE$, new ResolvePathProbes(), ExtractSemiStructuredFields$.MODULE$)); }
+        List.of(
+            ResolveEventTimeWatermark$.MODULE$,
+            new ResolvePathProbes(),
+            ExtractSemiStructuredFields$.MODULE$));
+  }
 
-/** What the probes of the query that was just analyzed have found. */
-Findings findings(LogicalPlan analyzed) { return Findings.in(analyzed, pathsOnText); }
+  /** What the probes of the query that was just analyzed have found. */
+  Findings findings(LogicalPlan analyzed) {
+    return Findings.in(analyzed, pathsOnText);
+  }
 
-private final class ResolvePathProbes extends Rule<LogicalPlan> {
- @Override public LogicalPlan apply(LogicalPlan plan) {
-   return !plan.containsPattern(TreePattern.SEMI_STRUCTURED_EXTRACT()) ? plan : plan.resolveExpressions(new AbstractPartialFunction<>() {
-      @Override public boolean isDefinedAt(Expression node) { return node instanceof SemiStructuredExtract; }
+  private final class ResolvePathProbes extends Rule<LogicalPlan> {
+    @Override
+    public LogicalPlan apply(LogicalPlan plan) {
+      return !plan.containsPattern(TreePattern.SEMI_STRUCTURED_EXTRACT())
+          ? plan
+          : plan.resolveExpressions(
+              new AbstractPartialFunction<>() {
+                @Override
+                public boolean isDefinedAt(Expression node) {
+                  return node instanceof SemiStructuredExtract;
+                }
 
-      @Override public Expression apply(Expression node) { // A path may follow another, and Spark's own rule must see neither.
-SemiStructuredExtract path = (SemiStructuredExtract) node;
-Expression input = path.child().transform(this);
-return Findings.standIn(new SemiStructuredExtract(input, path.field()), pathsOnText); }
-   });
- }
-}
+                @Override
+                public Expression apply(
+                    Expression
+                        node) { // A path may follow another, and Spark's own rule must see neither.
+                  SemiStructuredExtract path = (SemiStructuredExtract) node;
+                  Expression input = path.child().transform(this);
+                  return Findings.standIn(
+                      new SemiStructuredExtract(input, path.field()), pathsOnText);
+                }
+              });
+    }
+  }
 
   private final class ResolveExternalCalls extends Rule<LogicalPlan> {
     @Override
@@ -236,9 +261,17 @@ return Findings.standIn(new SemiStructuredExtract(input, path.field()), pathsOnT
                 @Override
                 public Expression apply(Expression node) {
                   UnresolvedFunction call = (UnresolvedFunction) node;
-                  List<Expression> arguments = new ArrayList<>(List.of(Literal$.MODULE$.apply(nameOf(call))));
-Catalyst.list(call.arguments()).forEach(argument -> arguments.add(argument instanceof NamedArgumentExpression named ? named.value() : argument));
-return UnresolvedFunction$.MODULE$.apply(EXTERNAL_CALL, Catalyst.seq(arguments), false);
+                  List<Expression> arguments =
+                      new ArrayList<>(List.of(Literal$.MODULE$.apply(nameOf(call))));
+                  Catalyst.list(call.arguments())
+                      .forEach(
+                          argument ->
+                              arguments.add(
+                                  argument instanceof NamedArgumentExpression named
+                                      ? named.value()
+                                      : argument));
+                  return UnresolvedFunction$.MODULE$.apply(
+                      EXTERNAL_CALL, Catalyst.seq(arguments), false);
                 }
               });
     }
@@ -255,13 +288,18 @@ return UnresolvedFunction$.MODULE$.apply(EXTERNAL_CALL, Catalyst.seq(arguments),
           new AbstractPartialFunction<>() {
             @Override
             public boolean isDefinedAt(LogicalPlan node) {
-              return node instanceof UnresolvedRelation || node instanceof RelationTimeTravel || TableChanges.isCall(node);
+              return node instanceof UnresolvedRelation
+                  || node instanceof RelationTimeTravel
+                  || TableChanges.isCall(node);
             }
 
             @Override
             public LogicalPlan apply(LogicalPlan node) {
-              if (node instanceof UnresolvedTableValuedFunction call) { return input(TableChanges.tableOf(call), true, false).orElse(node); }
-LogicalPlan table = node instanceof RelationTimeTravel travel ? travel.relation() : node;
+              if (node instanceof UnresolvedTableValuedFunction call) {
+                return input(TableChanges.tableOf(call), true, false).orElse(node);
+              }
+              LogicalPlan table =
+                  node instanceof RelationTimeTravel travel ? travel.relation() : node;
               return table instanceof UnresolvedRelation relation
                   ? input(relation).orElse(node)
                   : node;

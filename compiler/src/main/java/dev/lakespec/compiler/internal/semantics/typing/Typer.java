@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.semantics.typing;
 
-import dev.lakespec.program.source.Name;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.diagnostic.Code;
@@ -15,6 +14,7 @@ import dev.lakespec.compiler.internal.semantics.references.ParsedQuery;
 import dev.lakespec.compiler.internal.semantics.references.ReferenceFinder;
 import dev.lakespec.compiler.model.Origin;
 import dev.lakespec.compiler.model.Policy;
+import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.Span;
 import dev.lakespec.program.sql.SqlScanner;
 import dev.lakespec.program.sql.Tokens;
@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -137,32 +136,58 @@ public final class Typer {
   /** {@code inputs} has an entry for each of the query's references. */
   public Optional<Result> query(
       ParsedQuery query, Map<List<String>, Input> inputs, Streaming streaming, Memo memo) {
-    return memo.recall(asked -> describe(query, inputs, asked.text("types").flag(streaming.oneWatermark())), () -> type(query, inputs, streaming), TypedQuery::write, TypedQuery::read)
+    return memo.recall(
+            asked -> describe(query, inputs, asked.text("types").flag(streaming.oneWatermark())),
+            () -> type(query, inputs, streaming),
+            TypedQuery::write,
+            TypedQuery::read)
         .map(typed -> typed.in(query.sql()));
   }
 
   private void describe(ParsedQuery query, Map<List<String>, Input> inputs, Encoder asked) {
- String text = Name.key(query.sql().text());
- asked.tokens(query.sql())
-   .list(query.references(), table -> { Input input = requireNonNull(inputs.get(table.name())); asked.texts(input.name()).columns(input.columns()).flag(input.files()); })
-   .list(functions.values().stream().filter(function -> function.mayBeCalledIn(text)).toList(),
-      function -> asked.text(function.name()).list(function.forms(), form -> asked.list(form.parameters(), asked::type).type(form.result())));
-}
+    String text = Name.key(query.sql().text());
+    asked
+        .tokens(query.sql())
+        .list(
+            query.references(),
+            table -> {
+              Input input = requireNonNull(inputs.get(table.name()));
+              asked.texts(input.name()).columns(input.columns()).flag(input.files());
+            })
+        .list(
+            functions.values().stream().filter(function -> function.mayBeCalledIn(text)).toList(),
+            function ->
+                asked
+                    .text(function.name())
+                    .list(
+                        function.forms(),
+                        form -> asked.list(form.parameters(), asked::type).type(form.result())));
+  }
 
-/** Analyzes a query that holds probes, and reports its errors. */
-public Optional<Findings> probe(Tokens sql, Map<List<String>, Input> inputs, Memo memo) {
- return ReferenceFinder.parse(sql, memo, report).flatMap(query -> memo.recall(
-    asked -> describe(query, inputs, asked.text("probes")),
-    () -> analyze(query.plan().get(), sql, inputs, patched -> Catalyst.parseQuery(patched, new Report())).map(ANALYZER.get()::findings),
-    Findings::write, Findings::read));
-}
+  /** Analyzes a query that holds probes, and reports its errors. */
+  public Optional<Findings> probe(Tokens sql, Map<List<String>, Input> inputs, Memo memo) {
+    return ReferenceFinder.parse(sql, memo, report)
+        .flatMap(
+            query ->
+                memo.recall(
+                    asked -> describe(query, inputs, asked.text("probes")),
+                    () ->
+                        analyze(
+                                query.plan().get(),
+                                sql,
+                                inputs,
+                                patched -> Catalyst.parseQuery(patched, new Report()))
+                            .map(ANALYZER.get()::findings),
+                    Findings::write,
+                    Findings::read));
+  }
 
-/** Analyzes an expression that holds probes, and reports its errors. */
-public Optional<Findings> probe(Tokens sql, List<Column> columns, String what) {
- return overOneRow(sql, columns, what).map(ANALYZER.get()::findings);
-}
+  /** Analyzes an expression that holds probes, and reports its errors. */
+  public Optional<Findings> probe(Tokens sql, List<Column> columns, String what) {
+    return overOneRow(sql, columns, what).map(ANALYZER.get()::findings);
+  }
 
-private Optional<TypedQuery> type(
+  private Optional<TypedQuery> type(
       ParsedQuery query, Map<List<String>, Input> inputs, Streaming streaming) {
     Tokens sql = query.sql();
     return analyze(
@@ -193,7 +218,8 @@ private Optional<TypedQuery> type(
    * messages, such as "a condition".
    */
   public Optional<TypedExpression> expression(Tokens sql, List<Column> columns, String what) {
-return overOneRow(sql, columns, what).flatMap(
+    return overOneRow(sql, columns, what)
+        .flatMap(
             plan -> {
               if (plan instanceof Project project
                   && project.child() instanceof SubqueryAlias
@@ -207,9 +233,10 @@ return overOneRow(sql, columns, what).flatMap(
                           + " sees one row, so it may not hold an aggregate, a window or a generator",
                       "compute the value in the entity's query, and use that column here"));
               return Optional.empty();
-            }); }
+            });
+  }
 
-private Optional<LogicalPlan> overOneRow(Tokens sql, List<Column> columns, String what) {
+  private Optional<LogicalPlan> overOneRow(Tokens sql, List<Column> columns, String what) {
     Optional<Expression> parsed = Catalyst.parseExpression(sql, report);
     if (parsed.isEmpty()) {
       return Optional.empty();
@@ -230,11 +257,10 @@ private Optional<LogicalPlan> overOneRow(Tokens sql, List<Column> columns, Strin
                 Catalyst.seq(List.of(new UnresolvedAlias(expression, scala.Option.empty()))),
                 OfflineAnalyzer.relation(row, false));
     return analyze(
-            select.apply(parsed.get()),
-            sql,
-            Map.of(row.name(), row),
-            patched -> Catalyst.parseExpression(patched, new Report()).map(select))
-        ;
+        select.apply(parsed.get()),
+        sql,
+        Map.of(row.name(), row),
+        patched -> Catalyst.parseExpression(patched, new Report()).map(select));
   }
 
   private Optional<LogicalPlan> analyze(

@@ -1,10 +1,10 @@
 package dev.lakespec.compiler.internal.target.databricks;
 
-import dev.lakespec.compiler.internal.upkeep.MaintenanceWriter;
 import dev.lakespec.compiler.internal.objects.CatalogBuilder;
 import dev.lakespec.compiler.internal.objects.GovernanceSql;
 import dev.lakespec.compiler.internal.output.TargetFiles;
 import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.upkeep.MaintenanceWriter;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.program.catalog.Governance;
 import dev.lakespec.program.load.Definition;
@@ -23,7 +23,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The files that every environment on Databricks has: its governance and maintenance statements, and its Asset Bundle.
+ * The files that every environment on Databricks has: its governance and maintenance statements,
+ * and its Asset Bundle.
  */
 public class DatabricksFiles implements TargetFiles {
   private final Placement placement;
@@ -37,9 +38,14 @@ public class DatabricksFiles implements TargetFiles {
   @Override
   public void addLast(Job job, JobWriter writer) {
     addGovernance(writer);
-List<String> upkeep = MaintenanceWriter.plan(placement.model().entities().keySet(), placement).tables().stream().flatMap(table -> table.statements().stream()).toList();
-if (!upkeep.isEmpty()) { writer.put(GeneratedFile.MAINTAIN, upkeep); }
-writer
+    List<String> upkeep =
+        MaintenanceWriter.plan(placement.model().entities().keySet(), placement).tables().stream()
+            .flatMap(table -> table.statements().stream())
+            .toList();
+    if (!upkeep.isEmpty()) {
+      writer.put(GeneratedFile.MAINTAIN, upkeep);
+    }
+    writer
         .files()
         .put(
             GeneratedFile.BUNDLE,

@@ -1,9 +1,5 @@
 package dev.lakespec.compiler.internal.target.databricks;
 
-import dev.lakespec.program.text.Lists;
-import dev.lakespec.program.sql.Quote;
-import java.time.Duration;
-import java.util.stream.Stream;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.output.TargetFiles;
 import dev.lakespec.compiler.internal.placement.Placement;
@@ -11,34 +7,46 @@ import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.environment.TargetProfile;
 import dev.lakespec.compiler.internal.target.Target;
-import dev.lakespec.compiler.model.Model;
 import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.text.Lists;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Plain Delta tables in Unity Catalog, which the runner loads in a job. */
 public class DatabricksTarget implements Target {
   protected static final Set<Capability> CAPABILITIES =
       Set.of(
-          Capability.BUNDLE, Capability.CATALOGS,
+          Capability.BUNDLE,
+          Capability.CATALOGS,
           Capability.GOVERNANCE,
           Capability.GROUPS,
           Capability.RENAME_ACROSS_SCHEMAS,
           Capability.SET_NOT_NULL,
           Capability.ANALYZE_TABLE,
-          Capability.DATABRICKS_DELTA, Capability.DATABRICKS_SQL);
+          Capability.DATABRICKS_DELTA,
+          Capability.DATABRICKS_SQL);
 
-  /** A connection starts a warehouse that is stopped, which takes about four minutes unless it is serverless. */
-private static final Duration START_OF_A_WAREHOUSE = Duration.ofMinutes(10);
+  /**
+   * A connection starts a warehouse that is stopped, which takes about four minutes unless it is
+   * serverless.
+   */
+  private static final Duration START_OF_A_WAREHOUSE = Duration.ofMinutes(10);
 
-@Override public TargetProfile profile() {
+  @Override
+  public TargetProfile profile() {
     return new TargetProfile("databricks", CAPABILITIES);
   }
 
   @Override
-  public List<Diagnostic> check(Placement placement) { return Lists.concat(UnityCatalogCheck.run(placement.model(), placement.environment()), new JobTrigger(placement).problems());
+  public List<Diagnostic> check(Placement placement) {
+    return Lists.concat(
+        UnityCatalogCheck.run(placement.model(), placement.environment()),
+        new JobTrigger(placement).problems());
   }
 
   @Override
@@ -54,8 +62,15 @@ private static final Duration START_OF_A_WAREHOUSE = Duration.ofMinutes(10);
   public EngineSpec engineOf(Environment environment) {
     if (environment.connection() != null) {
       // Databricks shows the views only of the current catalog.
-return new EngineSpec.Connection(environment.connection(), START_OF_A_WAREHOUSE,
-Lists.concat(List.of("SET TIME ZONE 'UTC'", "SET ANSI_MODE = true"), Stream.ofNullable(environment.catalog()).map(catalog -> "USE CATALOG " + Quote.name(catalog)).toList()), false,
+      return new EngineSpec.Connection(
+          environment.connection(),
+          START_OF_A_WAREHOUSE,
+          Lists.concat(
+              List.of("SET TIME ZONE 'UTC'", "SET ANSI_MODE = true"),
+              Stream.ofNullable(environment.catalog())
+                  .map(catalog -> "USE CATALOG " + Quote.name(catalog))
+                  .toList()),
+          false,
           ShownTable::parse);
     }
     return new EngineSpec.Unreachable(

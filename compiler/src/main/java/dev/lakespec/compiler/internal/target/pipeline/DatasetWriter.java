@@ -75,8 +75,12 @@ public final class DatasetWriter {
     }
     String checked = PrivateNames.of(entity.name(), "checked");
     ReservedNames reserved = new ReservedNames(entity.given());
-RoutedRows rows = new RoutedRows(entity, reserved.restoredFrom((streamed ? "STREAM " : "") + checked));
-List<Dataset> datasets = new ArrayList<>(List.of(checkedRows(checked, reserved.avoidedIn(new CheckedRows(entity).query(authored)))));
+    RoutedRows rows =
+        new RoutedRows(entity, reserved.restoredFrom((streamed ? "STREAM " : "") + checked));
+    List<Dataset> datasets =
+        new ArrayList<>(
+            List.of(
+                checkedRows(checked, reserved.avoidedIn(new CheckedRows(entity).query(authored)))));
     if (entity.isFlagged()) {
       return Lists.plus(datasets, main(main, List.of(), rows.flagged()));
     }

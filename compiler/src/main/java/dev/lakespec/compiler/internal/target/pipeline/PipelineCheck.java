@@ -1,12 +1,11 @@
 package dev.lakespec.compiler.internal.target.pipeline;
 
-import dev.lakespec.compiler.internal.semantics.delta.DeltaColumns;
-import dev.lakespec.program.types.Column;
-import dev.lakespec.program.names.Companion;
 import static java.util.Objects.requireNonNull;
+
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.placement.Template;
+import dev.lakespec.compiler.internal.semantics.delta.DeltaColumns;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Merge;
@@ -16,10 +15,12 @@ import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.compiler.syntax.Setting;
 import dev.lakespec.program.files.FileOptions;
 import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.source.Span;
 import dev.lakespec.program.sql.SqlScanner;
 import dev.lakespec.program.sql.Tokens;
 import dev.lakespec.program.text.Display;
+import dev.lakespec.program.types.Column;
 import dev.lakespec.program.types.Generation;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +49,8 @@ final class PipelineCheck {
       }
     }
     check.found.addAll(PrivateNames.check(model, environment));
-    check.checkSize().ifPresent(check.found::add); check.checkWorkers();
+    check.checkSize().ifPresent(check.found::add);
+    check.checkWorkers();
     return check.found;
   }
 
@@ -69,28 +71,57 @@ final class PipelineCheck {
   }
 
   private void checkWorkers() {
- Span workers = environment.job().keys().get("workers");
- if (workers != null && model.entities().values().stream().allMatch(entity -> entity.storage().copyFrom() == null)) {
-  found.add(Code.IGNORED.at(workers, "the environment `" + environment.name() + "` ignores `workers`, since its job has no cluster", "remove it; on `dlt`, only COPY FROM runs on a cluster"));
- }
-}
+    Span workers = environment.job().keys().get("workers");
+    if (workers != null
+        && model.entities().values().stream()
+            .allMatch(entity -> entity.storage().copyFrom() == null)) {
+      found.add(
+          Code.IGNORED.at(
+              workers,
+              "the environment `"
+                  + environment.name()
+                  + "` ignores `workers`, since its job has no cluster",
+              "remove it; on `dlt`, only COPY FROM runs on a cluster"));
+    }
+  }
 
-/** A pipeline turns on the change feed of its tables, which reserves the names of the feed's columns. */
-private void checkReservedNames(Entity entity) {
- entity.tables().stream()
-   .filter(table -> !table.equals(Companion.EVENTS.of(entity.name())))
-   .flatMap(table -> entity.columnsOf(table).stream())
-   .filter(column -> Column.find(DeltaColumns.CHANGE_FEED, column.name()).isPresent())
-   .findFirst()
-   .ifPresent(column -> refuse(requireNonNull(entity.query()).span(), "a table cannot store a column named `" + column.name() + "`, since a pipeline gives each table a change feed",
-      "rename it in the query, as in `" + column.name() + " AS " + column.name().substring(1) + "`"));
-}
+  /**
+   * A pipeline turns on the change feed of its tables, which reserves the names of the feed's
+   * columns.
+   */
+  private void checkReservedNames(Entity entity) {
+    entity.tables().stream()
+        .filter(table -> !table.equals(Companion.EVENTS.of(entity.name())))
+        .flatMap(table -> entity.columnsOf(table).stream())
+        .filter(column -> Column.find(DeltaColumns.CHANGE_FEED, column.name()).isPresent())
+        .findFirst()
+        .ifPresent(
+            column ->
+                refuse(
+                    requireNonNull(entity.query()).span(),
+                    "a table cannot store a column named `"
+                        + column.name()
+                        + "`, since a pipeline gives each table a change feed",
+                    "rename it in the query, as in `"
+                        + column.name()
+                        + " AS "
+                        + column.name().substring(1)
+                        + "`"));
+  }
 
-private void checkDataset(Entity entity) {
-checkReservedNames(entity);
-entity.access().grants().stream().flatMap(grant -> grant.privileges().stream())
-  .filter(privilege -> entity.kind() == EntityKind.RECOMPUTED && privilege.text().equals("MODIFY"))
-  .forEach(privilege -> refuse(privilege.span(), "this is a materialized view, which nobody can modify", "remove MODIFY; REFRESH lets a user update the view"));
+  private void checkDataset(Entity entity) {
+    checkReservedNames(entity);
+    entity.access().grants().stream()
+        .flatMap(grant -> grant.privileges().stream())
+        .filter(
+            privilege ->
+                entity.kind() == EntityKind.RECOMPUTED && privilege.text().equals("MODIFY"))
+        .forEach(
+            privilege ->
+                refuse(
+                    privilege.span(),
+                    "this is a materialized view, which nobody can modify",
+                    "remove MODIFY; REFRESH lets a user update the view"));
     for (Entity.Field field : entity.fields()) {
       Generation generation = field.column().generation();
       String hint = "compute `" + field.column().name() + "` in the query";

@@ -1,7 +1,5 @@
 package dev.lakespec.compiler.internal.target.pipeline;
 
-import dev.lakespec.program.text.Resources;
-import dev.lakespec.program.load.Job;
 import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.diagnostic.Diagnostic;
@@ -17,16 +15,17 @@ import dev.lakespec.compiler.internal.target.databricks.DatabricksFiles;
 import dev.lakespec.compiler.internal.target.databricks.DatabricksTarget;
 import dev.lakespec.compiler.model.Assertion;
 import dev.lakespec.compiler.model.Entity;
-import dev.lakespec.compiler.model.Model;
 import dev.lakespec.program.catalog.Catalog;
 import dev.lakespec.program.catalog.Table;
 import dev.lakespec.program.load.BoundQuery;
+import dev.lakespec.program.load.Job;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.plan.Plan;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.stored.GeneratedFile;
 import dev.lakespec.program.stored.JobWriter;
 import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.text.Resources;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -47,18 +46,27 @@ public final class PipelineTarget extends DatabricksTarget {
   }
 
   @Override
-  public List<Diagnostic> check(Placement placement) { return Lists.concat(super.check(placement), PipelineCheck.run(placement.model(), placement.environment()));
+  public List<Diagnostic> check(Placement placement) {
+    return Lists.concat(
+        super.check(placement), PipelineCheck.run(placement.model(), placement.environment()));
   }
 
   @Override
   public TargetFiles files(Placement placement) {
     return new DatabricksFiles(placement) {
-      @Override public void addLast(Job job, JobWriter writer) {
- writer.files().put(GeneratedFile.JOB_SCRIPT, GeneratedFile.header(GeneratedFile.JOB_SCRIPT) + Resources.text(PipelineTarget.class, GeneratedFile.JOB_SCRIPT).orElseThrow());
- super.addLast(job, writer);
-}
+      @Override
+      public void addLast(Job job, JobWriter writer) {
+        writer
+            .files()
+            .put(
+                GeneratedFile.JOB_SCRIPT,
+                GeneratedFile.header(GeneratedFile.JOB_SCRIPT)
+                    + Resources.text(PipelineTarget.class, GeneratedFile.JOB_SCRIPT).orElseThrow());
+        super.addLast(job, writer);
+      }
 
-@Override public void addFor(Entity entity, JobWriter writer) {
+      @Override
+      public void addFor(Entity entity, JobWriter writer) {
         if (placement.environment().isInPipeline(entity)) {
           writer.put(
               GeneratedFile.path("dlt", entity.name()),

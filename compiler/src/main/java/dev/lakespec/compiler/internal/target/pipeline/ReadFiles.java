@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.target.pipeline;
 
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -21,11 +20,11 @@ import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Reads file sets as Databricks does, with {@code read_files}. */
 record ReadFiles(Query query, Placement placement) implements FileSetReader {
-private static final Set<String> RESCUING_FORMATS = Set.of("csv", "json", "parquet", "avro");
-
+  private static final Set<String> RESCUING_FORMATS = Set.of("csv", "json", "parquet", "avro");
 
   /** The query with a call of {@code read_files} in place of each file set. */
   static String bind(Query query, boolean merged, Placement placement) {
@@ -34,25 +33,48 @@ private static final Set<String> RESCUING_FORMATS = Set.of("csv", "json", "parqu
 
   @Override
   public String sqlOf(Entity files, TableRead read) {
-    return files.storage().pattern() != null ? byPattern(files, read)
- : isGuarded(files) ? subquery(List.of("* EXCEPT (" + FileSource.RESCUED_DATA + ")"), files, read, call(files, files.columns(), List.of()), List.of())
- : call(files, files.columns(), List.of()); }
+    return files.storage().pattern() != null
+        ? byPattern(files, read)
+        : isGuarded(files)
+            ? subquery(
+                List.of("* EXCEPT (" + FileSource.RESCUED_DATA + ")"),
+                files,
+                read,
+                call(files, files.columns(), List.of()),
+                List.of())
+            : call(files, files.columns(), List.of());
+  }
 
-/**
- * Whether a row with rescued data must fail the update. Without a rescue column, {@code read_files} would drop an unlisted column or
- * key in silence.
- */
-private boolean isGuarded(Entity files) {
- return RESCUING_FORMATS.contains(files.storage().format()) && !query.rescued().contains(files.name()) && !Boolean.parseBoolean(placement.optionsOf(files).get("allowExtraColumns"));
-}
+  /**
+   * Whether a row with rescued data must fail the update. Without a rescue column, {@code
+   * read_files} would drop an unlisted column or key in silence.
+   */
+  private boolean isGuarded(Entity files) {
+    return RESCUING_FORMATS.contains(files.storage().format())
+        && !query.rescued().contains(files.name())
+        && !Boolean.parseBoolean(placement.optionsOf(files).get("allowExtraColumns"));
+  }
 
-private String subquery(List<String> items, Entity files, TableRead read, String call, List<String> conditions) {
- String guard = "assert_true(" + FileSource.RESCUED_DATA + " IS NULL, _metadata.file_path || " + Quote.string(" does not fit " + files.name()) + ") IS NULL";
- return SqlFormat.block(List.of(
-   SqlFormat.clause("SELECT", Lists.concat(items, query.hiddenColumnsOf(files.name())))
-   + "\nFROM " + (read.stream() ? "STREAM " : "") + call + "\n"
-   + SqlFormat.condition("WHERE", "AND", isGuarded(files) ? Lists.plus(conditions, guard) : conditions)));
-}
+  private String subquery(
+      List<String> items, Entity files, TableRead read, String call, List<String> conditions) {
+    String guard =
+        "assert_true("
+            + FileSource.RESCUED_DATA
+            + " IS NULL, _metadata.file_path || "
+            + Quote.string(" does not fit " + files.name())
+            + ") IS NULL";
+    return SqlFormat.block(
+        List.of(
+            SqlFormat.clause("SELECT", Lists.concat(items, query.hiddenColumnsOf(files.name())))
+                + "\nFROM "
+                + (read.stream() ? "STREAM " : "")
+                + call
+                + "\n"
+                + SqlFormat.condition(
+                    "WHERE",
+                    "AND",
+                    isGuarded(files) ? Lists.plus(conditions, guard) : conditions)));
+  }
 
   /**
    * {@code read_files} does not support folder patterns, so a subquery extracts the partition
@@ -60,7 +82,8 @@ private String subquery(List<String> items, Entity files, TableRead read, String
    */
   @Override
   public boolean isSubquery(Entity files) {
-    return files.storage().pattern() != null || isGuarded(files); }
+    return files.storage().pattern() != null || isGuarded(files);
+  }
 
   @Override
   public boolean exposes(Entity files, String hiddenColumn) {
@@ -93,9 +116,15 @@ private String subquery(List<String> items, Entity files, TableRead read, String
                   + ") AS "
                   + name);
     }
-    return subquery(items, files, read,
- call(files, files.columns().stream().filter(column -> !keys.contains(column.key())).toList(), files.storage().partitionedBy()),
- List.of("assert_true(" + path + " RLIKE " + regex + ") IS NULL"));
+    return subquery(
+        items,
+        files,
+        read,
+        call(
+            files,
+            files.columns().stream().filter(column -> !keys.contains(column.key())).toList(),
+            files.storage().partitionedBy()),
+        List.of("assert_true(" + path + " RLIKE " + regex + ") IS NULL"));
   }
 
   /**
@@ -124,10 +153,12 @@ private String subquery(List<String> items, Entity files, TableRead read, String
             .collect(joining(",")));
     if (query.rescued().contains(files.name())) {
       options.remove("mode");
-      options.put("rescuedDataColumn", FileSource.RESCUED_DATA); } else if (isGuarded(files)) {
-options.put("rescuedDataColumn", FileSource.RESCUED_DATA);
-// A name in another letter case is the listed column, and must not be rescued.
-options.put("readerCaseSensitive", "false"); } else {
+      options.put("rescuedDataColumn", FileSource.RESCUED_DATA);
+    } else if (isGuarded(files)) {
+      options.put("rescuedDataColumn", FileSource.RESCUED_DATA);
+      // A name in another letter case is the listed column, and must not be rescued.
+      options.put("readerCaseSensitive", "false");
+    } else {
       // Without this option, `*` would include _rescued_data, and rows that do not fit the schema
       // would be accepted.
       options.put("schemaEvolutionMode", "none");

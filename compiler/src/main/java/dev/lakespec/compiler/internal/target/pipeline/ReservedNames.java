@@ -1,18 +1,18 @@
 package dev.lakespec.compiler.internal.target.pipeline;
 
 import dev.lakespec.compiler.internal.semantics.delta.DeltaColumns;
-import dev.lakespec.program.types.Column;
-import java.util.Map;
-import java.util.List;
-import dev.lakespec.program.sql.SqlFormat;
 import dev.lakespec.compiler.internal.sql.FreshName;
-import java.util.LinkedHashMap;
+import dev.lakespec.program.sql.SqlFormat;
 import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
- * Lets a private table store the columns of a change feed under other names. A pipeline gives each of its tables a change feed of its
- * own, which reserves those names.
+ * Lets a private table store the columns of a change feed under other names. A pipeline gives each
+ * of its tables a change feed of its own, which reserves those names.
  */
 final class ReservedNames {
   /** The name under which each reserved column is stored. */
@@ -20,7 +20,10 @@ final class ReservedNames {
 
   ReservedNames(List<Column> columns) {
     Set<String> taken = Column.index(columns).keySet();
-    DeltaColumns.CHANGE_FEED.stream().map(Column::name).filter(taken::contains).forEach(name -> stored.put(name, FreshName.of("_source" + name, taken)));
+    DeltaColumns.CHANGE_FEED.stream()
+        .map(Column::name)
+        .filter(taken::contains)
+        .forEach(name -> stored.put(name, FreshName.of("_source" + name, taken)));
   }
 
   /** The query with its reserved columns renamed. */
@@ -36,7 +39,14 @@ final class ReservedNames {
   }
 
   private static String renamed(Map<String, String> names, String from) {
-    return SqlFormat.clause("SELECT", Lists.concat(List.of("* EXCEPT (" + String.join(", ", names.keySet()) + ")"), names.entrySet().stream().map(each -> each.getKey() + " AS " + each.getValue()).toList()))
-        + "\nFROM " + from;
+    return SqlFormat.clause(
+            "SELECT",
+            Lists.concat(
+                List.of("* EXCEPT (" + String.join(", ", names.keySet()) + ")"),
+                names.entrySet().stream()
+                    .map(each -> each.getKey() + " AS " + each.getValue())
+                    .toList()))
+        + "\nFROM "
+        + from;
   }
 }

@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.target.spark;
 
-import java.time.Duration;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.output.TargetFiles;
 import dev.lakespec.compiler.internal.placement.Placement;
@@ -8,10 +7,10 @@ import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.environment.TargetProfile;
 import dev.lakespec.compiler.internal.target.Target;
-import dev.lakespec.compiler.model.Model;
 import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.sql.Quote;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +55,8 @@ public final class SparkTarget implements Target {
         .forEach(
             (key, value) ->
                 setup.add("SET " + Quote.backquoted(key) + " = " + Quote.backquoted(value)));
-    return new EngineSpec.Connection(environment.connection(), Duration.ofSeconds(30), setup, true, null);
+    return new EngineSpec.Connection(
+        environment.connection(), Duration.ofSeconds(30), setup, true, null);
   }
 
   @Override

@@ -8,7 +8,10 @@ import dev.lakespec.program.types.Column;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** The statements have the clauses, in the order, of outputs that users of Databricks have published. No workspace gave these. */
+/**
+ * The statements have the clauses, in the order, of outputs that users of Databricks have
+ * published. No workspace gave these.
+ */
 class ShownTableTest {
   @Test
   void masksFiltersAndCollationsDoNotHideATable() {
@@ -34,8 +37,11 @@ class ShownTableTest {
         .contains("the mask of `ssn`", "the row filter", "CONSTRAINT people_pk PRIMARY KEY (id)");
   }
 
-  @Test void theColumnsThatDatabricksChoseAreNotTheClustering() {
- Table table = ShownTable.parse("""
+  @Test
+  void theColumnsThatDatabricksChoseAreNotTheClustering() {
+    Table table =
+        ShownTable.parse(
+            """
      CREATE TABLE main.r.t (
        id INT,
        due DATE MASK `main`.`r`.`hide` USING COLUMNS(id))
@@ -45,11 +51,12 @@ class ShownTableTest {
      TBLPROPERTIES (
        'clusterByAuto' = 'true',
        'delta.feature.deletionVectors' = 'supported')""");
- assertThat(table.clusterBy()).isEqualTo(Table.AUTO);
- assertThat(table.properties()).doesNotContainKey("clusterByAuto");
-}
+    assertThat(table.clusterBy()).isEqualTo(Table.AUTO);
+    assertThat(table.properties()).doesNotContainKey("clusterByAuto");
+  }
 
-@Test void aClauseThatIsNotKnownIsAFailure() {
+  @Test
+  void aClauseThatIsNotKnownIsAFailure() {
     assertThatThrownBy(() -> ShownTable.parse("CREATE TABLE c.s.t (a INT) USING delta NEW CLAUSE"))
         .hasMessageContaining("its definition is not understood");
   }

@@ -21,7 +21,6 @@ import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.engine.Sources;
 import dev.lakespec.runtime.internal.catalog.MetastoreCatalog;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +34,6 @@ import org.jspecify.annotations.Nullable;
  * plain SQL statements only.
  */
 public final class JdbcEngine implements Engine {
-  
 
   private final JdbcStatements sql;
   private final SqlMetastore metastore;

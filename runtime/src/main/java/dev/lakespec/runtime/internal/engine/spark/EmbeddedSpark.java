@@ -1,16 +1,16 @@
 package dev.lakespec.runtime.internal.engine.spark;
 
-import java.util.HashMap;
-import dev.lakespec.runtime.internal.engine.spark.delta.LeasedLogStore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.runtime.engine.Engine;
+import dev.lakespec.runtime.internal.engine.spark.delta.LeasedLogStore;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.stream.SessionLoader;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.logging.log4j.Level;
@@ -29,7 +29,8 @@ public final class EmbeddedSpark {
   private EmbeddedSpark() {}
 
   /** Starts an engine with its own Spark session, which is stopped when the engine is closed. */
-  public static Engine start(Path projectFolder, String localFolder, EngineSpec.OwnSession spec, boolean isLeased) {
+  public static Engine start(
+      Path projectFolder, String localFolder, EngineSpec.OwnSession spec, boolean isLeased) {
     String master = spec.master();
     if (master != null) {
       Cluster.requireReachable(master);
@@ -44,8 +45,10 @@ public final class EmbeddedSpark {
     MovedMetastore.follow(projectFolder, localFolder);
 
     Map<String, String> settings = new HashMap<>(spec.settings());
-if (isLeased) { settings.putAll(LeasedLogStore.settingsBeside(settings)); }
-SparkSession session = session(state, master, settings);
+    if (isLeased) {
+      settings.putAll(LeasedLogStore.settingsBeside(settings));
+    }
+    SparkSession session = session(state, master, settings);
     return new SparkEngine(session, projectFolder, session::stop);
   }
 

@@ -1,9 +1,5 @@
 package dev.lakespec.runtime.internal.engine.spark;
 
-import org.jspecify.annotations.Nullable;
-import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
-import dev.lakespec.runtime.internal.engine.spark.session.Lease;
-import dev.lakespec.runtime.engine.Progress;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.program.catalog.Marks;
@@ -15,6 +11,7 @@ import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.engine.Erasing;
 import dev.lakespec.runtime.engine.LiveCatalog;
 import dev.lakespec.runtime.engine.Migrator;
+import dev.lakespec.runtime.engine.Progress;
 import dev.lakespec.runtime.internal.catalog.MetastoreCatalog;
 import dev.lakespec.runtime.internal.engine.spark.delta.DeltaInternals;
 import dev.lakespec.runtime.internal.engine.spark.delta.SparkMetastore;
@@ -23,7 +20,9 @@ import dev.lakespec.runtime.internal.engine.spark.migrate.SparkMigrator;
 import dev.lakespec.runtime.internal.engine.spark.migrate.StreamOffsets;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
 import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
+import dev.lakespec.runtime.internal.engine.spark.session.Lease;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import dev.lakespec.runtime.internal.engine.spark.stream.BatchLog;
 import dev.lakespec.runtime.internal.engine.spark.stream.SessionLoader;
 import dev.lakespec.runtime.internal.engine.spark.stream.WrittenBatches;
@@ -34,12 +33,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
 /** The engine that runs on a Spark session which Lakespec started. */
 public final class SparkEngine extends SessionLoader implements Engine {
   private final SparkMetastore metastore;
   private final Runnable onClose;
-private @Nullable Lease lease;
+  private @Nullable Lease lease;
 
   public SparkEngine(SparkSession session, Path projectFolder, Runnable onClose) {
     super(new SparkStatements(session, projectFolder.toString(), false));
@@ -175,9 +175,19 @@ private @Nullable Lease lease;
     };
   }
 
-  @Override public void lease(String folder, String purpose, Progress progress) { lease = Lease.take(spark, folder, purpose, progress); }
+  @Override
+  public void lease(String folder, String purpose, Progress progress) {
+    lease = Lease.take(spark, folder, purpose, progress);
+  }
 
-@Override public void close() {
- try { if (lease != null) { lease.close(); } } finally { onClose.run(); }
-}
+  @Override
+  public void close() {
+    try {
+      if (lease != null) {
+        lease.close();
+      }
+    } finally {
+      onClose.run();
+    }
+  }
 }

@@ -21,7 +21,9 @@ import org.apache.hadoop.fs.Path;
  * @param bytes where its content is read: at {@code path}, or in a local copy
  */
 record DataFile(FileShape shape, Path path, Path bytes) {
-DataFile(FileShape shape, Path path) { this(shape, path, path); }
+  DataFile(FileShape shape, Path path) {
+    this(shape, path, path);
+  }
 
   /** Matches file content that is quoted in a message, whether by Lakespec or by a parser. */
   private static final Pattern QUOTED = Pattern.compile("(`|(?<!\\w)')(.*?)\\1(?!\\w)");

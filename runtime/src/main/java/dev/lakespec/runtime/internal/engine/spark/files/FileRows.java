@@ -1,6 +1,5 @@
 package dev.lakespec.runtime.internal.engine.spark.files;
 
-import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.program.result.LakeFailure;
@@ -9,13 +8,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
-import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
@@ -31,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a listing of files into their rows, without holding a whole file in memory. Each row of the
- * listing is a file's {@code _metadata}, and its content if the file cannot be opened directly. If {@code withMetadata} is set, {@code _metadata} is appended
- * after the columns of {@link FileShape#rowSchema}.
+ * listing is a file's {@code _metadata}, and its content if the file cannot be opened directly. If
+ * {@code withMetadata} is set, {@code _metadata} is appended after the columns of {@link
+ * FileShape#rowSchema}.
  *
  * @param warnings receives a warning for each of the first few files with doubtful values
  */
@@ -44,10 +41,17 @@ public record FileRows(
     implements MapPartitionsFunction<Row, Row> {
   @Override
   public Iterator<Row> call(Iterator<Row> listing) {
-TaskFiles files = new TaskFiles();
-Optional.ofNullable(TaskContext.get()).ifPresent(task -> task.addTaskCompletionListener((TaskCompletionListener) ended -> files.close()));
-try { files.add(listing, shape, settings.value()); } catch (IOException failure) { throw new UncheckedIOException(failure); }
-AllRows rows = new AllRows(this, files.iterator());
+    TaskFiles files = new TaskFiles();
+    Optional.ofNullable(TaskContext.get())
+        .ifPresent(
+            task ->
+                task.addTaskCompletionListener((TaskCompletionListener) ended -> files.close()));
+    try {
+      files.add(listing, shape, settings.value());
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    AllRows rows = new AllRows(this, files.iterator());
     // Close the open file when the Spark task ends, since a task that fails or reaches a LIMIT
     // stops in the middle of a file.
     Optional.ofNullable(TaskContext.get())
@@ -139,7 +143,8 @@ AllRows rows = new AllRows(this, files.iterator());
     }
 
     private Open openNext() throws IOException {
-      TaskFiles.Listed listed = files.next(); file = listed.file();
+      TaskFiles.Listed listed = files.next();
+      file = listed.file();
       // input_file_name() reads this value. Spark's own readers set it in the same way.
       InputFileBlockHolder.set(listed.uri(), 0, listed.size());
       @Nullable Object[] blank = Partitions.rowOf(file);

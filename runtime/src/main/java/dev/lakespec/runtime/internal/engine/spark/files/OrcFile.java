@@ -62,7 +62,8 @@ final class OrcFile implements Stored.File {
       this.isFromSpark = footer.hasMetadataValue(Rebasing.SPARK_VERSION);
     }
     Reader whole =
-        org.apache.orc.OrcFile.createReader(file.bytes(),
+        org.apache.orc.OrcFile.createReader(
+            file.bytes(),
             options.useUTCTimestamp(!isFromSpark).convertToProlepticGregorian(!isFromSpark));
     opened.accept(whole);
     this.calendar =

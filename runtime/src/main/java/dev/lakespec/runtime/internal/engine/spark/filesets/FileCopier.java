@@ -1,10 +1,8 @@
 package dev.lakespec.runtime.internal.engine.spark.filesets;
 
-import java.util.Set;
-import dev.lakespec.runtime.internal.engine.spark.session.OriginalTimes;
-import static java.util.stream.Collectors.toSet;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,6 +13,7 @@ import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Json;
 import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import dev.lakespec.runtime.internal.engine.spark.session.OriginalTimes;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,6 +23,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -98,19 +98,24 @@ public final class FileCopier {
     return files;
   }
 
-/** The files that are not hidden. A file that is itself a copy has the time of its original. */
-private Map<String, FileStatus> visibleIn(Path folder) throws IOException {
- Map<String, FileStatus> files = folders.filesIn(folder);
- Set<Path> all = files.values().stream().map(FileStatus::getPath).collect(toSet());
- files.keySet().removeIf(path -> Stream.of(path.split("/", -1)).anyMatch(FileFrames::isHidden));
- for (Map.Entry<String, FileStatus> entry : files.entrySet()) {
-   Path file = entry.getValue().getPath();
-   if (all.contains(OriginalTimes.noteOf(file))) {
-     OriginalTimes.of(file, spark.storageOf(file)).ifPresent(time -> entry.setValue(new FileStatus(entry.getValue().getLen(), false, 1, 0, time.toEpochMilli(), file)));
-   }
- }
- return files;
-}
+  /** The files that are not hidden. A file that is itself a copy has the time of its original. */
+  private Map<String, FileStatus> visibleIn(Path folder) throws IOException {
+    Map<String, FileStatus> files = folders.filesIn(folder);
+    Set<Path> all = files.values().stream().map(FileStatus::getPath).collect(toSet());
+    files.keySet().removeIf(path -> Stream.of(path.split("/", -1)).anyMatch(FileFrames::isHidden));
+    for (Map.Entry<String, FileStatus> entry : files.entrySet()) {
+      Path file = entry.getValue().getPath();
+      if (all.contains(OriginalTimes.noteOf(file))) {
+        OriginalTimes.of(file, spark.storageOf(file))
+            .ifPresent(
+                time ->
+                    entry.setValue(
+                        new FileStatus(
+                            entry.getValue().getLen(), false, 1, 0, time.toEpochMilli(), file)));
+      }
+    }
+    return files;
+  }
 
   private boolean copyIfNew(String path, FileStatus file) throws IOException {
     String digest = digestOf(file.getPath());
@@ -133,7 +138,10 @@ private Map<String, FileStatus> visibleIn(Path folder) throws IOException {
       name = name.replaceFirst("/(?=[^/]*$)", redeliveryFolder(digest) + "/");
     }
     // The copy exists already if an earlier run stopped before it could write the list.
-    if (folders.exists(inTarget(name))) { folders.deleteDraftOf(inTarget(name)); } else { folders.copyWithTime(file, inTarget(name));
+    if (folders.exists(inTarget(name))) {
+      folders.deleteDraftOf(inTarget(name));
+    } else {
+      folders.copyWithTime(file, inTarget(name));
       if (!digestOf(inTarget(name)).equals(digest)) {
         folders.delete(inTarget(name));
         throw new LakeFailure(

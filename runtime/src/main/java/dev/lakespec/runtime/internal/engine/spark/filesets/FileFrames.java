@@ -21,7 +21,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.ContentSummary;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.function.FilterFunction;
@@ -66,8 +65,11 @@ public final class FileFrames {
       throws IOException {
     Path folder = spark.qualified(files.path());
     boolean direct = spark.opensDirectly(files.path());
-Presence found = direct ? Presence.of(folder, spark.storageOf(folder)) : Presence.of(ReaderListing.of(folder, spark));
-boolean exists = found != Presence.MISSING;
+    Presence found =
+        direct
+            ? Presence.of(folder, spark.storageOf(folder))
+            : Presence.of(ReaderListing.of(folder, spark));
+    boolean exists = found != Presence.MISSING;
     String shown = spark.shown(files.path());
     if (files.stream() && found == Presence.FILE) {
       throw new LakeFailure(
@@ -90,17 +92,29 @@ boolean exists = found != Presence.MISSING;
     SerializableConfiguration settings = new SerializableConfiguration(spark.storageSettings());
     Dataset<Row> rows;
     MatchingParquet matching = new MatchingParquet(shape, settings);
-    boolean needsOriginalTimes = files.options().containsKey(FileSource.COPIES) && files.hidden().contains(FileSource.METADATA) && !Location.isOnLocalDisk(folder.toString());
-if (exists && direct && !needsOriginalTimes && isLargeParquet(files, spark.storageOf(folder), folder)
+    boolean needsOriginalTimes =
+        files.options().containsKey(FileSource.COPIES)
+            && files.hidden().contains(FileSource.METADATA)
+            && !Location.isOnLocalDisk(folder.toString());
+    if (exists
+        && direct
+        && !needsOriginalTimes
+        && isLargeParquet(files, spark.storageOf(folder), folder)
         && allMatch(files, folder, matching, spark)) {
       rows =
           withPartitions(
               open(files, "parquet", shape.fileSchema(), folder, true, spark), shape, matching);
     } else {
-      // Where the files can be opened directly, Spark only lists them. A checkpoint lists files in the
-// same way for binaryFile and parquet, so a stream may switch between the two branches.
+      // Where the files can be opened directly, Spark only lists them. A checkpoint lists files in
+      // the
+      // same way for binaryFile and parquet, so a stream may switch between the two branches.
       Dataset<Row> listing =
-          open(files, "binaryFile", LISTING, folder, exists, spark).selectExpr(direct ? new String[] {FileSource.METADATA} : new String[] {FileSource.METADATA, "content"}); boolean withMetadata = files.hidden().contains(FileSource.METADATA);
+          open(files, "binaryFile", LISTING, folder, exists, spark)
+              .selectExpr(
+                  direct
+                      ? new String[] {FileSource.METADATA}
+                      : new String[] {FileSource.METADATA, "content"});
+      boolean withMetadata = files.hidden().contains(FileSource.METADATA);
       StructType schema =
           withMetadata
               ? shape.rowSchema().add(FileSource.METADATA, listing.schema().fields()[0].dataType())

@@ -1,12 +1,12 @@
 package dev.lakespec.runtime.internal.engine.spark.filesets;
 
-import java.util.TreeMap;
 import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.names.Location;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import java.io.IOException;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.GlobFilter;
 import org.apache.hadoop.fs.Path;
@@ -24,7 +24,10 @@ public record FileListing(FileSource set, Path folder, SortedMap<String, FileSta
     boolean recursive =
         !set.partitions().isEmpty()
             || !"false".equalsIgnoreCase(set.options().get("recursiveFileLookup"));
-    SortedMap<String, FileStatus> files = spark.opensDirectly(set.path()) ? new Folders(spark).filesIn(folder, FileFrames::isHidden) : ReaderListing.of(folder, spark).orElseGet(TreeMap::new);
+    SortedMap<String, FileStatus> files =
+        spark.opensDirectly(set.path())
+            ? new Folders(spark).filesIn(folder, FileFrames::isHidden)
+            : ReaderListing.of(folder, spark).orElseGet(TreeMap::new);
     files
         .entrySet()
         .removeIf(

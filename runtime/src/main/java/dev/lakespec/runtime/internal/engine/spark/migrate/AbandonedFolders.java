@@ -70,7 +70,10 @@ public final class AbandonedFolders {
 
   /** Returns the paths of the abandoned folders, in the form that messages show. */
   public List<String> find(Erasure.InUse inUse, LakeAddress address) throws IOException {
-    Set<Path> seen = new HashSet<>(List.of(spark.qualified(address.stateFolder()), spark.qualified(address.recordsFolder())));
+    Set<Path> seen =
+        new HashSet<>(
+            List.of(
+                spark.qualified(address.stateFolder()), spark.qualified(address.recordsFolder())));
     for (ObjectName table : inUse.tables()) {
       seen.add(spark.qualified(metastore.pathOf(table)));
     }

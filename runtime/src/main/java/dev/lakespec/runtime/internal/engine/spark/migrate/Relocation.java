@@ -1,6 +1,5 @@
 package dev.lakespec.runtime.internal.engine.spark.migrate;
 
-import dev.lakespec.runtime.internal.engine.spark.session.Lease;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.program.catalog.DeltaProperty;
@@ -13,6 +12,7 @@ import dev.lakespec.runtime.internal.engine.spark.delta.DeltaLogs;
 import dev.lakespec.runtime.internal.engine.spark.delta.SparkMetastore;
 import dev.lakespec.runtime.internal.engine.spark.filesets.FileFrames;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import dev.lakespec.runtime.internal.engine.spark.session.Lease;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import java.io.IOException;
@@ -216,7 +216,8 @@ final class Relocation {
   }
 
   private void switchOver() throws IOException {
-    Lease.requireNotLost(); ExternalCatalog catalog = metastore.catalog();
+    Lease.requireNotLost();
+    ExternalCatalog catalog = metastore.catalog();
     CatalogTable entry = metastore.entryOf(table);
     CatalogTable moved = changed(entry, newName, managed, to);
     if (newName.equals(table)) {

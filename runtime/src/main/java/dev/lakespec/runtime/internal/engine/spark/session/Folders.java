@@ -1,14 +1,12 @@
 package dev.lakespec.runtime.internal.engine.spark.session;
 
-import java.time.Instant;
-import org.apache.hadoop.fs.CommonPathCapabilities;
-import org.apache.hadoop.fs.FileAlreadyExistsException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +14,8 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import org.apache.hadoop.fs.CommonPathCapabilities;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
@@ -37,7 +37,8 @@ public final class Folders {
     return storageOf(path).exists(path);
   }
 
-  public void delete(Path path) throws IOException { Lease.requireNotLost();
+  public void delete(Path path) throws IOException {
+    Lease.requireNotLost();
     storageOf(path).delete(path, true);
   }
 
@@ -54,41 +55,64 @@ public final class Folders {
     }
   }
 
-/** Writes a file so that a crash never leaves half of the text. */
-public void write(Path file, String text) throws IOException {
- Lease.requireNotLost();
- // An object store shows a file only once it is whole, and refuses a rename onto an existing file.
- boolean isAtomic = storageOf(file).hasPathCapability(file, CommonPathCapabilities.ABORTABLE_STREAM);
- Path draft = isAtomic ? file : draftOf(file);
- try (OutputStream content = storageOf(draft).create(draft)) { content.write(text.getBytes(UTF_8)); }
- if (!isAtomic && !replaces(draft, file)) { delete(file); rename(draft, file); }
-}
+  /** Writes a file so that a crash never leaves half of the text. */
+  public void write(Path file, String text) throws IOException {
+    Lease.requireNotLost();
+    // An object store shows a file only once it is whole, and refuses a rename onto an existing
+    // file.
+    boolean isAtomic =
+        storageOf(file).hasPathCapability(file, CommonPathCapabilities.ABORTABLE_STREAM);
+    Path draft = isAtomic ? file : draftOf(file);
+    try (OutputStream content = storageOf(draft).create(draft)) {
+      content.write(text.getBytes(UTF_8));
+    }
+    if (!isAtomic && !replaces(draft, file)) {
+      delete(file);
+      rename(draft, file);
+    }
+  }
 
-/** File systems refuse a rename onto an existing file in two ways. */
-private boolean replaces(Path draft, Path file) throws IOException {
- try { return storageOf(file).rename(draft, file); } catch (FileAlreadyExistsException refused) { return false; }
-}
+  /** File systems refuse a rename onto an existing file in two ways. */
+  private boolean replaces(Path draft, Path file) throws IOException {
+    try {
+      return storageOf(file).rename(draft, file);
+    } catch (FileAlreadyExistsException refused) {
+      return false;
+    }
+  }
 
-/** Copies a file atomically: the copy appears complete or not at all. */
-public void copyAtOnce(FileStatus original, Path copy) throws IOException {
- copyFile(original, draftOf(copy));
- rename(draftOf(copy), copy);
-}
+  /** Copies a file atomically: the copy appears complete or not at all. */
+  public void copyAtOnce(FileStatus original, Path copy) throws IOException {
+    copyFile(original, draftOf(copy));
+    rename(draftOf(copy), copy);
+  }
 
-/** Like {@link #copyAtOnce}, and {@link OriginalTimes} then gives the original's modification time for the copy. */
-public void copyWithTime(FileStatus original, Path copy) throws IOException {
- copyFile(original, draftOf(copy));
- if (storageOf(copy).getFileStatus(draftOf(copy)).getModificationTime() != original.getModificationTime()
-     || storageOf(copy).hasPathCapability(copy, CommonPathCapabilities.ABORTABLE_STREAM)) {
-   write(OriginalTimes.noteOf(copy), Instant.ofEpochMilli(original.getModificationTime()).toString());
- }
- rename(draftOf(copy), copy);
-}
+  /**
+   * Like {@link #copyAtOnce}, and {@link OriginalTimes} then gives the original's modification time
+   * for the copy.
+   */
+  public void copyWithTime(FileStatus original, Path copy) throws IOException {
+    copyFile(original, draftOf(copy));
+    if (storageOf(copy).getFileStatus(draftOf(copy)).getModificationTime()
+            != original.getModificationTime()
+        || storageOf(copy).hasPathCapability(copy, CommonPathCapabilities.ABORTABLE_STREAM)) {
+      write(
+          OriginalTimes.noteOf(copy),
+          Instant.ofEpochMilli(original.getModificationTime()).toString());
+    }
+    rename(draftOf(copy), copy);
+  }
 
-/** Removes what an interrupted copy has left, since a rename on an object store copies and then deletes. */
-public void deleteDraftOf(Path copy) throws IOException { delete(draftOf(copy)); }
+  /**
+   * Removes what an interrupted copy has left, since a rename on an object store copies and then
+   * deletes.
+   */
+  public void deleteDraftOf(Path copy) throws IOException {
+    delete(draftOf(copy));
+  }
 
-  private void copyFile(FileStatus original, Path copy) throws IOException { Lease.requireNotLost();
+  private void copyFile(FileStatus original, Path copy) throws IOException {
+    Lease.requireNotLost();
     FileUtil.copy(
         storageOf(original.getPath()),
         original.getPath(),
@@ -162,26 +186,31 @@ public void deleteDraftOf(Path copy) throws IOException { delete(draftOf(copy));
     }
   }
 
-/**
- * Moves a folder by copying it. An object store deletes a folder file by file, so a marker beside {@code from} says when {@code to} is complete.
- * An interrupted move can then be run again.
- */
-public void move(Path from, Path to) throws IOException {
- Path marker = from.suffix(".moved");
- if (exists(from) && !from.equals(to)) {
-   if (!(exists(marker) && storageOf(marker).getFileStatus(marker).isFile() && read(marker).equals(Optional.of(to.toString())))) {
-     delete(marker);
-     delete(to);
-     copy(from, to, name -> true);
-     if (!filesIn(to).keySet().equals(filesIn(from).keySet())) { throw new IOException("could not copy all of " + from); }
-     write(marker, to.toString());
-   }
-   delete(from);
- }
- delete(marker);
-}
+  /**
+   * Moves a folder by copying it. An object store deletes a folder file by file, so a marker beside
+   * {@code from} says when {@code to} is complete. An interrupted move can then be run again.
+   */
+  public void move(Path from, Path to) throws IOException {
+    Path marker = from.suffix(".moved");
+    if (exists(from) && !from.equals(to)) {
+      if (!(exists(marker)
+          && storageOf(marker).getFileStatus(marker).isFile()
+          && read(marker).equals(Optional.of(to.toString())))) {
+        delete(marker);
+        delete(to);
+        copy(from, to, name -> true);
+        if (!filesIn(to).keySet().equals(filesIn(from).keySet())) {
+          throw new IOException("could not copy all of " + from);
+        }
+        write(marker, to.toString());
+      }
+      delete(from);
+    }
+    delete(marker);
+  }
 
-  private void rename(Path from, Path to) throws IOException { Lease.requireNotLost();
+  private void rename(Path from, Path to) throws IOException {
+    Lease.requireNotLost();
     if (!storageOf(from).rename(from, to)) {
       throw new IOException("could not rename " + from);
     }

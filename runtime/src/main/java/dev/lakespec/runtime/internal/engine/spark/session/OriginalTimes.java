@@ -1,17 +1,19 @@
 package dev.lakespec.runtime.internal.engine.spark.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Instant;
 import java.util.Optional;
-import java.io.InputStream;
-import java.io.IOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 
 /**
- * The modification times of the files that {@code COPY FROM} has copied. An object store gives a copy the time of the copying, so there a hidden note
- * beside the copy has the original's time, as an ISO 8601 instant.
+ * The modification times of the files that {@code COPY FROM} has copied. An object store gives a
+ * copy the time of the copying, so there a hidden note beside the copy has the original's time, as
+ * an ISO 8601 instant.
  */
 public final class OriginalTimes {
   private OriginalTimes() {}

@@ -50,8 +50,8 @@ public final class SparkErrors {
       throw failure;
     } catch (Exception | StackOverflowError thrown) {
       LoggerFactory.getLogger(SparkErrors.class).error("Spark failed", thrown);
-// A lost lease cancels Spark's jobs, which says less than this.
-Lease.requireNotLost();
+      // A lost lease cancels Spark's jobs, which says less than this.
+      Lease.requireNotLost();
       throw describe(thrown);
     }
   }

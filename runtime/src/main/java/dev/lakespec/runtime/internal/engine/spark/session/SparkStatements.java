@@ -17,17 +17,22 @@ import scala.jdk.javaapi.CollectionConverters;
 /**
  * Runs SQL on one session, for one project folder. It needs only Spark's public API.
  *
- * @param readersOnly whether only Spark's own readers and writers get credentials for storage outside volumes, as under Unity Catalog
+ * @param readersOnly whether only Spark's own readers and writers get credentials for storage
+ *     outside volumes, as under Unity Catalog
  */
-public record SparkStatements(SparkSession session, String projectFolder, boolean readersOnly) implements Statements {
+public record SparkStatements(SparkSession session, String projectFolder, boolean readersOnly)
+    implements Statements {
   public SparkStatements on(SparkSession other) {
     return new SparkStatements(other, projectFolder, readersOnly);
   }
 
   /** Whether the files of a file set at this location may be listed and opened without Spark. */
-public boolean opensDirectly(String location) { return !readersOnly || Location.isInVolume(location); }
+  public boolean opensDirectly(String location) {
+    return !readersOnly || Location.isInVolume(location);
+  }
 
-public Dataset<Row> frame(String sql) { Lease.requireNotLost();
+  public Dataset<Row> frame(String sql) {
+    Lease.requireNotLost();
     return session.sql(Quote.bindProjectFolder(sql, projectFolder));
   }
 
@@ -38,7 +43,9 @@ public Dataset<Row> frame(String sql) { Lease.requireNotLost();
   public org.apache.hadoop.fs.Path qualified(String location) throws IOException {
     org.apache.hadoop.fs.Path path =
         new org.apache.hadoop.fs.Path(Location.bound(location, projectFolder));
-    return path.toUri().getScheme() != null && path.toUri().getAuthority() != null && readersOnly ? path : storageOf(path).makeQualified(path);
+    return path.toUri().getScheme() != null && path.toUri().getAuthority() != null && readersOnly
+        ? path
+        : storageOf(path).makeQualified(path);
   }
 
   public FileSystem storageOf(org.apache.hadoop.fs.Path path) throws IOException {

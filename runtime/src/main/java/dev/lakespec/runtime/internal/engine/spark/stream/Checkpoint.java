@@ -78,8 +78,11 @@ final class Checkpoint {
       throw LakeFailure.needsRefresh(flow.entity(), problem);
     }
     if (problem != null || fromStart) {
-      // An object store deletes file by file. Without its note, what is left of a checkpoint is not trusted.
-folders.delete(noteFile); folders.delete(folder); note = Json.object();
+      // An object store deletes file by file. Without its note, what is left of a checkpoint is not
+      // trusted.
+      folders.delete(noteFile);
+      folders.delete(folder);
+      note = Json.object();
       partlyWritten = -1;
     }
     save(note.deepCopy().setAll(describe()));

@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.SparkSession;
 
 /**
  * Runs loads on any Spark session that has Delta. This class and everything that it uses call only
@@ -41,7 +40,8 @@ public class SessionLoader implements Loader, Sources {
 
   protected final SparkStatements spark;
 
-  public SessionLoader(SparkStatements spark) { this.spark = spark;
+  public SessionLoader(SparkStatements spark) {
+    this.spark = spark;
   }
 
   /** The facts about tables that are needed to validate a checkpoint. */
