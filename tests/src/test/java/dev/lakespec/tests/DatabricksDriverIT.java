@@ -76,7 +76,7 @@ class DatabricksDriverIT {
     String url =
         "jdbc:databricks://127.0.0.1:"
             + server.getAddress().getPort()
-            + ";ssl=0;httpPath=/sql/1.0/warehouses/1;AuthMech=3;UID=token;PWD=not-a-token;UseThriftClient=0;EnableArrow=0;EnableTelemetry=0";
+            + ";ssl=0;httpPath=/sql/1.0/warehouses/1;AuthMech=3;UID=token;PWD=not-a-token;UseThriftClient=0;EnableQueryResultDownload=0;EnableTelemetry=0";
     try (Processes processes = new Processes(folder)) {
       processes.assertSucceeds(
           "plan",
@@ -87,7 +87,7 @@ class DatabricksDriverIT {
               List.of(
                   Main.class.getName(), "plan", "-e", "prod", "-p", project.folder.toString())));
       assertThat(processes.log("plan"))
-          .contains("add column added", "1 step")
+          .contains("add column added", "Plan: 1 to alter.")
           .doesNotContain("not-a-token", "clustering");
     } finally {
       server.stop(0);
@@ -106,10 +106,10 @@ class DatabricksDriverIT {
         Json.read(new String(exchange.getRequestBody().readAllBytes(), UTF_8))
             .orElseGet(Json::object);
     ObjectNode response = Json.object();
-    if (call.equals("POST /api/2.0/sql/sessions")) {
+    if (call.matches("POST .*/sessions")) {
       Uninterruptibles.sleepUninterruptibly(START.toSeconds(), TimeUnit.SECONDS);
       response.put("session_id", "session");
-    } else if (call.equals("POST /api/2.0/sql/statements")) {
+    } else if (call.matches("POST .*/statements")) {
       statements.add(request.get("statement").asText());
       putRows(rowsOf(request.get("statement").asText()), response);
     }

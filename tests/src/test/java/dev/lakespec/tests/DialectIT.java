@@ -103,7 +103,7 @@ class DialectIT {
           CONSTRAINT numbered EXPECT (raw:n?::int > 0) ON VIOLATION QUARANTINE)
           AS SELECT raw:id::int, raw, _metadata.file_name AS file FROM STREAM f.lines;
         ENTITY m.newest AS SELECT * FROM LIVE.events QUALIFY row_number() OVER (PARTITION BY id ORDER BY raw:n::int DESC) = 1;
-        VIEW m.changes AS SELECT count(*) AS n FROM table_changes('LIVE.events', 0) c WHERE c._change_type = 'insert';
+        ENTITY m.changes AS SELECT count(*) AS n FROM table_changes('LIVE.events', 0) c WHERE c._change_type = 'insert';
         """;
     TestProject project =
         SharedSpark.project(folder)

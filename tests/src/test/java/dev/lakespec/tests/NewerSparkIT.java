@@ -195,17 +195,26 @@ class NewerSparkIT {
     if (isFirst) {
       Files.createSymbolicLink(link, project.folder);
     }
-    PipelineAdapter adapted =
-        new PipelineAdapter(
-            files.entrySet().stream()
-                .filter(file -> file.getKey().startsWith(environment + "/dlt/"))
-                .map(Map.Entry::getValue)
-                .toList(),
-            uri -> link + uri.replaceFirst("^abfss://[^/]+", "/data").replaceFirst("^s3://b", ""));
-    for (String statement : isFirst ? adapted.setup : Set.<String>of()) {
-      newer.rows(statement);
+    // Spark's pipelines can read the change feed only of a table that another pipeline loads.
+    for (boolean readsFeed : List.of(false, true)) {
+      List<String> scripts =
+          files.entrySet().stream()
+              .filter(file -> file.getKey().startsWith(environment + "/dlt/"))
+              .map(Map.Entry::getValue)
+              .filter(script -> script.contains("readChangeFeed") == readsFeed)
+              .toList();
+      PipelineAdapter adapted =
+          new PipelineAdapter(
+              scripts,
+              uri ->
+                  link + uri.replaceFirst("^abfss://[^/]+", "/data").replaceFirst("^s3://b", ""));
+      for (String statement : isFirst ? adapted.setup : Set.<String>of()) {
+        newer.rows(statement);
+      }
+      if (!scripts.isEmpty()) {
+        newer.update(adapted.pipeline(), folder.resolve("storage"));
+      }
     }
-    newer.update(adapted.pipeline(), folder.resolve("storage"));
     project.run("up").ok();
     List<String> compared = new ArrayList<>();
     for (JsonNode object :

@@ -78,6 +78,9 @@ final class PipelineAdapter {
       options.putAll(
           Map.of("mode", "'PERMISSIVE'", "columnNameOfCorruptRecord", "'_rescued_data'"));
     }
+    if (options.containsKey("partitionColumns")) {
+      options.put("recursiveFileLookup", "true");
+    }
     options.put("path", Quote.string(folders.apply(uri)));
     setup.add(
         "CREATE TABLE "

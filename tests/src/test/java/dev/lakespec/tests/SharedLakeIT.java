@@ -240,11 +240,15 @@ public class SharedLakeIT {
               .replace("ENTITY r.raw", "ENTITY r.raw PARTITIONED BY (n)")
               .replace("r.clean (id INT, n INT)", "r.typed (id INT, n BIGINT) RENAMED FROM clean")
               .replace("m.notes (text STRING)", "m.notes (text STRING, added INT)"));
-      Process victim = processes.lakespec(List.of(), clone, "apply", "--allow=rewrite");
-      await(folder.resolve("minio/lake/root/r/typed/_delta_log"), victim::isAlive);
+      Process victim = processes.lakespec(List.of(), clone, "apply", "--allow=relocate,rewrite");
+      try {
+        await(folder.resolve("minio/lake/root/r/typed/_delta_log"), victim::isAlive);
+      } catch (AssertionError ended) {
+        throw new AssertionError(processes.log("lakespec"), ended);
+      }
       victim.destroyForcibly().waitFor();
       deliver("2.csv", "id,n\n4,9\n");
-      project.run("up", "--allow=rewrite").ok();
+      project.run("up", "--allow=relocate,rewrite").ok();
     }
 
     private void moveIsFinishedAfterHalfItsSourceWasDeleted() throws IOException {

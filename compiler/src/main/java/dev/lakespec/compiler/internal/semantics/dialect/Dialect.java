@@ -320,6 +320,17 @@ public final class Dialect {
           new Pieces(sql.get(path.last()))
               .add(Findings.probeOfPath(number, steps.indexOf(path.steps())))
               .replacing(sql, path.colon() + 1, path.last() + 1);
+      int last = sql.previous(path.colon());
+      if (sql.get(last).kind() == Token.Kind.STRING) {
+        // After a string, Spark's parser takes :name for a parameter.
+        int first = Operands.startOf(sql, last);
+        sql =
+            new Pieces(sql.get(last))
+                .add("(")
+                .add(sql.slice(first, last + 1))
+                .add(")")
+                .replacing(sql, first, last + 1);
+      }
     }
     return sql;
   }

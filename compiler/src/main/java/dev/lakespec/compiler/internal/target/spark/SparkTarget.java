@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.target.spark;
 
+import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.output.TargetFiles;
 import dev.lakespec.compiler.internal.placement.Placement;
@@ -7,7 +8,9 @@ import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.environment.TargetProfile;
 import dev.lakespec.compiler.internal.target.Target;
+import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.program.lake.EngineSpec;
+import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.sql.Quote;
 import java.time.Duration;
@@ -30,7 +33,19 @@ public final class SparkTarget implements Target {
 
   @Override
   public List<Diagnostic> check(Placement placement) {
-    return List.of();
+    return placement.model().entities().values().stream()
+        .filter(entity -> entity.kind() == EntityKind.VIEW)
+        .flatMap(view -> view.reads().stream())
+        .filter(read -> read.mode() == TableRead.Mode.TABLE_CHANGES)
+        .map(
+            read ->
+                Code.TARGET.at(
+                    read.span(),
+                    "in the environment `"
+                        + placement.environment().name()
+                        + "` a view cannot call `table_changes`, which is a temporary function on open-source Spark",
+                    "write ENTITY in place of VIEW"))
+        .toList();
   }
 
   @Override
