@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.semantics.dialect;
 
-import dev.lakespec.program.types.Column;
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
 import dev.lakespec.compiler.internal.semantics.typing.Findings;
 import dev.lakespec.program.files.FileSource;

@@ -14,6 +14,7 @@ import dev.lakespec.program.text.SparkMessages;
 import java.text.ParseException;
 import java.time.Instant;
 import java.util.Date;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -114,13 +115,16 @@ final class JobSettingsReader {
   }
 
   private Optional<JobSettings.Trigger> trigger(Literal value) {
-    List<String> names =
-        Stream.of(JobSettings.Trigger.values()).map(each -> Name.key(each.name())).toList();
-    int index = names.indexOf(Name.key(value.value()));
-    if (index < 0) {
-      report.add(Diagnostic.notOneOf(value.span(), "a trigger", value.value(), names));
+    Map<String, JobSettings.Trigger> triggers = new LinkedHashMap<>();
+    Stream.of(JobSettings.Trigger.values())
+        .forEach(each -> triggers.put(Name.key(each.name()), each));
+    JobSettings.Trigger trigger = triggers.get(Name.key(value.value()));
+    if (trigger == null) {
+      report.add(
+          Diagnostic.notOneOf(
+              value.span(), "a trigger", value.value(), List.copyOf(triggers.keySet())));
     }
-    return index < 0 ? Optional.empty() : Optional.of(JobSettings.Trigger.values()[index]);
+    return Optional.ofNullable(trigger);
   }
 
   private Optional<String> schedule(Literal value) {
