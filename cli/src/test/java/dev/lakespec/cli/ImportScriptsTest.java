@@ -136,6 +136,7 @@ class ImportScriptsTest {
               CONSTRAINT positive CHECK (id > 0),
               CONSTRAINT people_pk PRIMARY KEY (id)
             )
+              CLUSTER BY AUTO
               COMMENT 'Everybody'
               TBLPROPERTIES (
                 'delta.autoOptimize.autoCompact' = 'auto',
@@ -146,7 +147,7 @@ class ImportScriptsTest {
       assertThat(told)
           .contains("the mask of `ssn` (main.hr.hide USING COLUMNS (dept, 'x'))", "UNMASKED")
           .contains("the row filter (main.hr.own_dept ON (dept))", "ALL ROWS")
-          .contains("CLUSTER BY AUTO", "RELY", "`delta.notYetInvented`")
+          .contains("RELY", "`delta.notYetInvented`")
           .contains("UTF8_LCASE of `mask`", "UNICODE_CI of `home.mask`")
           .doesNotContain("UTF8_BINARY");
     }

@@ -138,7 +138,7 @@ class BundleTest {
                 spec("target = 'databricks', root = 's3://lake', state = '/Volumes/c/s/v'", stream))
             .files();
     assertThat(apart.get("prod/load/r/s.sql"))
-        .contains("'/Volumes/c/s/v/_lakespec/checkpoints/r/s'");
+        .contains("'/Volumes/c/s/v/_lakespec/l/prod/checkpoints/r/s'");
     assertThat(apart.get("prod/runs.sql")).contains("LOCATION 's3://lake/_lakespec/runs'");
     assertThat(
             Specs.valid(spec("target = 'databricks', root = '/Volumes/c/s/v'", stream))

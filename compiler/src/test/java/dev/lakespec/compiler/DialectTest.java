@@ -89,6 +89,8 @@ class DialectTest {
       VIEW m.v AS SELECT id FROM r.t; ENTITY m.x AS SELECT id FROM table_changes('v', 0) | `m.v` is not a table
       ENTITY m.x AS SELECT id, _change_type FROM table_changes('r.t', 0) | as in `_change_type AS change_type`
       VIEW m.v AS SELECT id FROM table_changes('r.t', 0) | in the environment `local` a view cannot call `table_changes`
+      ENTITY m.v AS SELECT id FROM r.t; ENTITY m.x AS SELECT id FROM table_changes('v', 0) | a materialized view, which has no change feed
+      ENTITY m.x AS SELECT ai_extract(k, array('a')) AS a FROM r.t | declare its types with EXTERNAL FUNCTION
       ENTITY m.x GRANT MODIFY TO 'a' AS SELECT id FROM r.t | a materialized view, which nobody can modify
       ENTITY m.x AS SELECT input_file_name() AS f FROM r.t | in the environment `prod` Unity Catalog refuses
       ENTITY m.x AS SELECT ai_gen(k) AS a FROM r.t | IMPORT std.databricks

@@ -156,4 +156,9 @@ final class MemoryEngine implements Engine, LiveCatalog, Sources {
   public void close() {
     log.add("close");
   }
+
+  @Override
+  public void loadChanges(Flow flow, boolean fromStart, Consumer<Batch> batch, Notices notices) {
+    loadWhole(flow, batch, notices);
+  }
 }

@@ -156,6 +156,16 @@ final class EntityPages {
                     "Sequenced by",
                     merge == null ? "" : Quote.names(Column.names(merge.sequence()))),
                 new Fact(
+                    "Refreshed by",
+                    entity.loading().partialRefresh() == null
+                        ? ""
+                        : Quote.names(Column.names(entity.loading().partialRefresh().columns()))),
+                new Fact(
+                    "Follows the changes of",
+                    entity.followed().stream()
+                        .map(input -> input.table().toString())
+                        .collect(joining(", "))),
+                new Fact(
                     "Partitioned by",
                     Quote.names(storage.partitionedBy().stream().map(Name::text).toList())),
                 new Fact(

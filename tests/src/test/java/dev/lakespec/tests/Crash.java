@@ -167,6 +167,11 @@ final class Crash extends Error {
     }
 
     @Override
+    public boolean isPartial() {
+      return real.isPartial();
+    }
+
+    @Override
     public boolean isResumed() {
       return real.isResumed();
     }

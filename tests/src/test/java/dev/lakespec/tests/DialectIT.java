@@ -1,6 +1,7 @@
 package dev.lakespec.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lakespec.cli.TestProject;
 import dev.lakespec.compiler.Compilation;
@@ -52,6 +53,10 @@ class DialectIT {
       raw:owner[*] → null
       '{"a": 1,':a → null
       '[7]':[0] → 7
+      '{"n": 1.123456789012345678}':N::decimal(38, 18) → 1.123456789012345678
+      '{"n": 2.5, "z": 1, "z": 2}':n?::decimal(2, 1) → 2.5
+      '{"a": [1':a[*] → null
+      (SELECT v + 1 AS z FROM VALUES (1, 5), (2, 6) t (id, v) QUALIFY rank() OVER (ORDER BY z) < 3 AND id IN (SELECT id FROM VALUES (1, 0), (2, 6) u (id, v) WHERE u.v = t.v)) → 7
       iff(NULL, 1, 2) → 2
       (SELECT k FROM VALUES (1, 5), (2, 1), (2, 1), (3, 0) t (k, n) GROUP BY k QUALIFY rank() OVER (ORDER BY sum(n) DESC) < 3 ORDER BY count(*) DESC LIMIT 1) → 2
       (SELECT sum(n) AS n FROM VALUES (1, 5), (2, 3), (2, 3) t (k, n) GROUP BY k QUALIFY rank() OVER (ORDER BY n DESC) = 1) → 6
@@ -72,22 +77,33 @@ class DialectIT {
   void expressionsHaveTheirDocumentedValues() throws IOException {
     for (String line : EXPRESSIONS.lines().toList()) {
       String[] sides = line.split(" → ", -1);
-      Compilation project =
-          Workspace.inMemory()
-              .put(
-                  "a.lake",
-                  "LAYER r; VIEW r.v AS SELECT string("
-                      + sides[0]
-                      + ") AS a FROM VALUES ('"
-                      + JSON
-                      + "') t (raw)")
-              .compile();
-      assertThat(project.diagnostics()).as(line).isEmpty();
-      String sql = project.model().entities().get(new EntityName("r", "v")).query().text();
+      String sql = sqlOf(sides[0]);
       assertThat(String.valueOf(SharedSpark.session().sql(sql).first().get(0)))
           .as(sql)
           .isEqualTo(sides[1]);
     }
+  }
+
+  @Test
+  void aKeyThatIsThereTwiceNeverPassesForInvalidJson() throws IOException {
+    String sql = sqlOf("'{\"a\": [1], \"z\": 1, \"z\": 2}':a[*]");
+    assertThatThrownBy(() -> SharedSpark.session().sql(sql).first())
+        .hasMessageContaining("VARIANT_DUPLICATE_KEY");
+  }
+
+  private static String sqlOf(String expression) throws IOException {
+    Compilation project =
+        Workspace.inMemory()
+            .put(
+                "a.lake",
+                "LAYER r; VIEW r.v AS SELECT string("
+                    + expression
+                    + ") AS a FROM VALUES ('"
+                    + JSON
+                    + "') t (raw)")
+            .compile();
+    assertThat(project.diagnostics()).as(expression).isEmpty();
+    return project.model().entities().get(new EntityName("r", "v")).query().text();
   }
 
   @Test

@@ -33,6 +33,7 @@ class DocsIT {
       strings = {
         "tutorial.md",
         "loading.md",
+        "recomputing.md",
         "quality.md",
         "privacy.md",
         "migrations.md",

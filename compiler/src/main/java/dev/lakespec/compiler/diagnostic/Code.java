@@ -103,6 +103,9 @@ public enum Code {
   SMALL_PARTITIONS(
       510,
       "Each partition is a folder, and is worthwhile only from about 256 MB of data. Partitioning by a timestamp or a key makes a folder for nearly every row. Partition by a date, or use CLUSTER BY. If the column has few values after all, put `-- lakespec: allow LS0510` above the statement."),
+  REFRESH(
+      511,
+      "REFRESH BY replaces only the rows that a change can reach, and must give the same table as a whole recompute. So a filter on its columns must reach every read of at least one table with a change feed, and nothing may depend on the clock, on random values or on an external function."),
   PATH_VARIABLE(
       601,
       "A path template uses a variable that has no value here. Variables come from the entity's clauses, from what it reads, and from the `var.` keys of the environment."),
@@ -119,6 +122,9 @@ public enum Code {
   DEPRECATED(
       606,
       "The target applies this clause, but the platform's vendor advises against it. Follow the hint, or put `-- lakespec: allow LS0606` above the statement."),
+  PRIVATE_LEASE(
+      607,
+      "A driver claims a lake with a lease, which is a file on the lake's storage. If the metastore is shared and that storage is the project folder, two clones of the project can load the same tables at once."),
   LEAK(
       701,
       "The label SENSITIVE follows a column's values through every query, except through `count`. Sensitive values may not reach a general entity or view. An entity or view is general if its CONFIDENTIALITY says so, or by default in a layer whose path has `{confidentiality}`. Leave the column out, give the entity `CONFIDENTIALITY sensitive`, or label the column DECLASSIFIED where its values are no longer personal."),
@@ -154,6 +160,7 @@ public enum Code {
   public boolean isWarning() {
     return this == IGNORED
         || this == DEPRECATED
+        || this == PRIVATE_LEASE
         || this == MERGE_SOURCE
         || this == SMALL_PARTITIONS
         || this == READS_PROTECTED;

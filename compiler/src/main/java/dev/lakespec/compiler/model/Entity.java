@@ -58,6 +58,11 @@ public record Entity(
     return fields.stream().map(Field::column).toList();
   }
 
+  /** The tables whose changes the entity follows with {@code REFRESH BY}. */
+  public List<PartialRefresh.Followed> followed() {
+    return loading.partialRefresh() == null ? List.of() : loading.partialRefresh().followed();
+  }
+
   public List<TableRead> reads() {
     return query == null ? List.of() : query.reads();
   }

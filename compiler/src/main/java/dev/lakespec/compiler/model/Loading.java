@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param formats by a column's name in lower case: the pattern of its {@code FORMAT}
  * @param conversions by a column's name in lower case: the SQL for its value, which is NULL where
  *     the query's value does not convert
+ * @param repeatable whether the same inputs always give the same rows and counts. That is not so if
+ *     the query or a rule reads the clock, random values or an external function
  */
 public record Loading(
     @Nullable Action conform,
@@ -21,7 +23,9 @@ public record Loading(
     Map<String, String> conversions,
     QuarantineMode quarantine,
     WriteMode mode,
-    List<Companion> companions) {
+    List<Companion> companions,
+    @Nullable PartialRefresh partialRefresh,
+    boolean repeatable) {
   /** The name of the struct column in which a converted row keeps the row as the query gave it. */
   public static final String GIVEN = "_given";
 }

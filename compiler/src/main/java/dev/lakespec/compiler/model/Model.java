@@ -2,16 +2,21 @@ package dev.lakespec.compiler.model;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.Dependencies;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.source.Name;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,13 +95,34 @@ public record Model(
     return entity != null && entity.isFlagged() ? entity.mainTable() : relation.table();
   }
 
-  /** The tables whose change feed some query reads. */
+  /** The tables whose change feed some query reads, or some {@code REFRESH BY} follows. */
   public Set<EntityName> changeFeeds() {
     return entities.values().stream()
-        .flatMap(entity -> entity.reads().stream())
-        .filter(read -> read.needsChangeFeed() && read.relation() instanceof Relation.Own)
-        .map(read -> storedIn((Relation.Own) read.relation()))
+        .flatMap(
+            entity ->
+                Stream.concat(
+                    entity.reads().stream()
+                        .filter(TableRead::needsChangeFeed)
+                        .map(TableRead::relation),
+                    entity.followed().stream().map(PartialRefresh.Followed::table)))
+        .filter(Relation.Own.class::isInstance)
+        .map(relation -> storedIn((Relation.Own) relation))
         .collect(toSet());
+  }
+
+  /** What an entity's query reads, and what the views among those read in turn. */
+  public Set<Relation> readThroughViews(Entity entity) {
+    Set<Relation> found = new LinkedHashSet<>();
+    Deque<TableRead> open = new ArrayDeque<>(entity.reads());
+    while (!open.isEmpty()) {
+      TableRead read = open.pop();
+      if (found.add(read.relation())) {
+        entityBehind(read)
+            .filter(source -> source.kind() == EntityKind.VIEW)
+            .ifPresent(view -> open.addAll(view.reads()));
+      }
+    }
+    return found;
   }
 
   public Dependencies dependencies() {

@@ -39,6 +39,7 @@ public record Clause<T>(String keywords) {
   public static final Clause<DottedName> COPY_FROM = new Clause<>("COPY FROM");
   public static final Clause<Action> CONFORM = new Clause<>("CONFORM");
   public static final Clause<Merge> MERGE_BY = new Clause<>("MERGE BY");
+  public static final Clause<List<Name>> REFRESH_BY = new Clause<>("REFRESH BY");
   public static final Clause<Literal> VALUE_FORMAT = new Clause<>("FORMAT");
   public static final Clause<List<Grant>> GRANT = new Clause<>("GRANT");
   public static final Clause<List<Setting>> TAGS = new Clause<>("TAGS");

@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param batch the query whose rows are evaluated once and kept as the view {@link #BATCH}, if any
  * @param checkpoint set if that query is a stream; the operations then run once for each batch
+ * @param inputs null unless a run may leave the entity alone when they have not changed
  */
 @Unstable
 public record LoadScript(
     List<FileSource> files,
     @Nullable String batch,
     @Nullable String checkpoint,
-    List<BatchOperation> operations) {
+    List<BatchOperation> operations,
+    @Nullable Inputs inputs) {
   public static final String BATCH = "batch";
 }

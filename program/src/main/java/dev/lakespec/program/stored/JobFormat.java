@@ -90,7 +90,8 @@ sealed interface JobFormat {
           fileSetsOf(stored),
           stored.has("batch") ? files.statement(stored.get("batch")) : null,
           stored.path("checkpoint").textValue(),
-          operations(stored.path("parts")));
+          operations(stored.path("parts")),
+          null);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.lakespec.program.stored;
 
 import dev.lakespec.program.load.BatchOperation;
 import dev.lakespec.program.load.FullRefresh;
+import dev.lakespec.program.load.Inputs;
 import dev.lakespec.program.load.LoadScript;
 import dev.lakespec.program.sql.Directive;
 import dev.lakespec.program.text.Lists;
@@ -29,7 +30,15 @@ final class LoadText implements BatchOperation.Visitor {
               + load.batch());
     }
     statements.addAll(write(load.operations()));
-    statements.set(0, FileSetText.write(load.files()) + statements.get(0));
+    Inputs inputs = load.inputs();
+    if (inputs != null && inputs.increment() != null) {
+      statements.addAll(InputsText.statements(inputs.increment()));
+    }
+    statements.set(
+        0,
+        (inputs == null ? "" : InputsText.lines(inputs))
+            + FileSetText.write(load.files())
+            + statements.get(0));
     return statements;
   }
 
@@ -40,7 +49,12 @@ final class LoadText implements BatchOperation.Visitor {
         FileSetText.read(first),
         hasBatch ? Directive.below(statements.get(0)) : null,
         FileSetText.argumentsOf("batch", first).stream().findFirst().orElse(null),
-        statements.stream().skip(hasBatch ? 1 : 0).map(LoadText::readOperation).toList());
+        statements.stream()
+            .skip(hasBatch ? 1 : 0)
+            .filter(statement -> !InputsText.isOfIncrement(statement))
+            .map(LoadText::readOperation)
+            .toList(),
+        InputsText.read(statements));
   }
 
   static List<String> write(FullRefresh refresh) {
@@ -136,7 +150,7 @@ final class LoadText implements BatchOperation.Visitor {
   /**
    * The line directly above a statement is about that statement. Earlier lines describe file sets.
    */
-  private static String verbOf(List<Directive> directives) {
+  static String verbOf(List<Directive> directives) {
     return directives.isEmpty() ? "" : Lists.last(directives).verb();
   }
 }

@@ -24,4 +24,9 @@ public interface Batch {
   default boolean isResumed() {
     return false;
   }
+
+  /** Whether the batch has only the rows of the changed values of {@code REFRESH BY}. */
+  default boolean isPartial() {
+    return false;
+  }
 }

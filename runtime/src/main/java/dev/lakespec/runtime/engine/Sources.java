@@ -6,7 +6,7 @@ import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.result.Rows;
 import java.util.function.Consumer;
 
-/** The part of an engine that reads streams and file sets. */
+/** The part of an engine that reads streams, file sets and the histories of tables. */
 public interface Sources {
   /**
    * Calls {@code eachBatch} for each batch of rows that are new since the load's checkpoint.
@@ -16,6 +16,14 @@ public interface Sources {
    * @return the number of rows that a watermark dropped as late
    */
   long loadStream(Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Notices notices);
+
+  /**
+   * Recomputes as much of an entity as the changes to its inputs call for. It calls {@code batch}
+   * once, or not at all if nothing has changed.
+   *
+   * @param fromStart whether to recompute all rows in any case
+   */
+  void loadChanges(Flow flow, boolean fromStart, Consumer<Batch> batch, Notices notices);
 
   /** Runs a query that reads file sets, and whose result is small. */
   Rows query(BoundQuery query, Notices notices);

@@ -4,18 +4,22 @@ import dev.lakespec.compiler.internal.load.rows.PartitionWarnings;
 import dev.lakespec.compiler.internal.load.rows.RoutedRows;
 import dev.lakespec.compiler.internal.load.rows.RowPipeline;
 import dev.lakespec.compiler.internal.load.source.Source;
+import dev.lakespec.compiler.internal.load.write.ReplaceChanged;
 import dev.lakespec.compiler.internal.load.write.TableWrites;
 import dev.lakespec.compiler.internal.load.write.WriteStrategy;
 import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.PartialRefresh;
 import dev.lakespec.compiler.model.WriteMode;
 import dev.lakespec.program.load.BatchOperation;
 import dev.lakespec.program.load.BoundQuery;
+import dev.lakespec.program.load.Inputs;
 import dev.lakespec.program.load.LoadScript;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.text.Lists;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the load of one entity from its three parts: a source, a row pipeline and a write
@@ -41,7 +45,9 @@ final class LoadWriter {
   }
 
   LoadScript script() {
-    if (source instanceof Source.Whole && pipeline instanceof RowPipeline.Unchecked) {
+    if (source instanceof Source.Whole
+        && pipeline instanceof RowPipeline.Unchecked
+        && entity.loading().partialRefresh() == null) {
       return directInsert();
     }
     RoutedRows rows = new RoutedRows(entity, LoadScript.BATCH);
@@ -57,7 +63,35 @@ final class LoadWriter {
         source.query().files(),
         pipeline.query(source.query().sql()),
         source.checkpoint(),
-        List.copyOf(operations));
+        List.copyOf(operations),
+        inputs());
+  }
+
+  private @Nullable Inputs inputs() {
+    return InputsWriter.of(entity, writes.placement(), this::partialWrites);
+  }
+
+  /** The writes of {@code REFRESH BY}, in the order of those of the whole load. */
+  private List<String> partialWrites(PartialRefresh refresh) {
+    RoutedRows rows = new RoutedRows(entity, LoadScript.BATCH);
+    ReplaceChanged replace = new ReplaceChanged(refresh, writes);
+    String main =
+        entity.isFlagged()
+            ? replace.into(
+                entity.mainTable(),
+                Lists.concat(Lists.plus(entity.converted(), Entity.FLAG), Entity.ERROR_COLUMNS),
+                rows.flagged())
+            : replace.into(entity.name(), entity.written(), rows.good());
+    return Lists.concat(
+        List.of(main),
+        companionRows(rows).stream()
+            .map(
+                each ->
+                    replace.into(
+                        each.companion().of(entity.name()),
+                        entity.columnsOf(each.companion()),
+                        each.query()))
+            .toList());
   }
 
   /**
@@ -82,7 +116,8 @@ final class LoadWriter {
                     batch == null ? query.sql() : "SELECT * FROM " + LoadScript.BATCH),
                 new BatchOperation.Count(
                     new RoutedRows(entity, writes.placement().nameOf(entity.name()).sql())
-                        .counts()))));
+                        .counts()))),
+        inputs());
   }
 
   /**

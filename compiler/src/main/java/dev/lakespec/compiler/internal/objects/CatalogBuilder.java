@@ -42,6 +42,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the schemas, tables and views that a model needs in one environment. */
 public final class CatalogBuilder {
+  /**
+   * Databricks refreshes a materialized view incrementally only if its sources have these
+   * properties.
+   */
+  private static final List<String> FOR_INCREMENTAL_REFRESH =
+      List.of("delta.enableRowTracking", "delta.enableDeletionVectors");
+
   private final Placement placement;
   private final @Nullable String lake;
 
@@ -180,6 +187,9 @@ public final class CatalogBuilder {
   private Map<String, String> withChangeFeed(Map<String, String> properties, EntityName table) {
     if (placement.feedsChanges(table)) {
       properties.put(DeltaProperty.CHANGE_FEED, "true");
+    }
+    if (placement.feedsIncrementalViews(table)) {
+      FOR_INCREMENTAL_REFRESH.forEach(key -> properties.putIfAbsent(key, "true"));
     }
     return properties;
   }

@@ -2,6 +2,7 @@ package dev.lakespec.compiler.internal.placement;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
@@ -13,6 +14,7 @@ import dev.lakespec.compiler.model.Layer;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.model.PathVariables;
 import dev.lakespec.compiler.syntax.Literal;
+import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.EntityName;
@@ -55,7 +57,11 @@ final class Locations {
     this.report = report;
     Literal given = environment.root();
     this.root = Location.of(given == null ? environment.localFolder() + "/data" : given.value());
-    this.state = environment.state() == null ? root : Location.of(environment.state().value());
+    // Several lakes and environments may share one volume, but never a checkpoint.
+    this.state =
+        environment.state() == null
+            ? Location.join(root, "_lakespec")
+            : ownFolderIn(environment.state().value(), model, environment);
     Stream.of(given, environment.state())
         .filter(Objects::nonNull)
         .forEach(folder -> isUsable(folder.value(), folder.span(), true, false));
@@ -77,7 +83,14 @@ final class Locations {
 
   /** The folder of what loads remember between runs, such as checkpoints. */
   String stateFolder() {
-    return Location.join(state, "_lakespec");
+    return state;
+  }
+
+  /** The folder of this lake and environment in a place that others may use too. */
+  static String ownFolderIn(String shared, Model model, Environment environment) {
+    return Location.join(
+        Location.of(shared),
+        "_lakespec/" + requireNonNullElse(model.lake(), Marks.UNNAMED) + "/" + environment.name());
   }
 
   /**

@@ -2,7 +2,9 @@ package dev.lakespec.compiler.internal.placement;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
+import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
@@ -21,6 +23,7 @@ import dev.lakespec.program.names.Location;
 import dev.lakespec.program.names.Naming;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.sql.Quote;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,14 +37,40 @@ public final class Placement implements EntityIndex {
   private final Environment environment;
   private final Locations locations;
   private final Set<EntityName> changeFeeds;
+  private final Set<EntityName> incrementalSources;
 
   /** Reports what the model needs and the environment lacks, such as the value of a variable. */
   public Placement(Model model, Environment environment, Report report) {
     this.model = model;
     this.environment = environment;
     this.changeFeeds = model.changeFeeds();
+    this.incrementalSources =
+        model.entities().values().stream()
+            .filter(
+                entity ->
+                    entity.loading().partialRefresh() != null && environment.isInPipeline(entity))
+            .flatMap(entity -> model.readThroughViews(entity).stream())
+            .flatMap(
+                relation ->
+                    relation instanceof Relation.Own own
+                        ? Stream.of(model.storedIn(own))
+                        : Stream.empty())
+            .collect(toSet());
     this.locations = new Locations(model, environment, report);
     report.addAll(EnvironmentCheck.run(model, environment));
+    String lease = leaseFolder();
+    if (lease != null
+        && sharesMetastore()
+        && environment.hasOwnSession()
+        && !Location.isAbsolute(lease)) {
+      report.add(
+          Code.PRIVATE_LEASE.at(
+              requireNonNull(environment.span()),
+              "the environment `"
+                  + environment.name()
+                  + "` shares its metastore, but its lease lies in the project folder, where other clones cannot see it",
+              "give it a `root` that every driver can reach"));
+    }
   }
 
   public Model model() {
@@ -100,23 +129,30 @@ public final class Placement implements EntityIndex {
    * file lock, and on Databricks, which starts one run of a job at a time.
    */
   public @Nullable String leaseFolder() {
-    boolean sharesMetastore =
-        environment.settings().keySet().stream()
-            .anyMatch(
-                key ->
-                    key.endsWith("hive.metastore.uris")
-                        || key.endsWith("javax.jdo.option.ConnectionURL"));
-    String warehouse = environment.settings().get("spark.sql.warehouse.dir");
-    String folder =
-        environment.root() == null && environment.state() == null && warehouse != null
-            ? Location.join(
-                Location.of(warehouse), "_lakespec/" + lake() + "/" + environment.name())
-            : stateFolder();
-    boolean isLocal = Stream.of(folder, recordsFolder()).allMatch(Location::isOnLocalDisk);
+    List<String> places = new ArrayList<>();
+    if (environment.root() != null) {
+      places.add(recordsFolder());
+    }
+    Optional.ofNullable(environment.settings().get("spark.sql.warehouse.dir"))
+        .ifPresent(warehouse -> places.add(Locations.ownFolderIn(warehouse, model, environment)));
+    places.add(stateFolder());
+    Optional<String> remote =
+        places.stream().filter(place -> !Location.isOnLocalDisk(place)).findFirst();
     return environment.can(Capability.BUNDLE)
-            || (environment.isEmbedded() && isLocal && !sharesMetastore)
+            || (environment.isEmbedded() && remote.isEmpty() && !sharesMetastore())
         ? null
-        : folder + "/leases";
+        : remote
+                .or(() -> places.stream().filter(Location::isAbsolute).findFirst())
+                .orElse(places.get(0))
+            + "/leases";
+  }
+
+  private boolean sharesMetastore() {
+    return environment.settings().keySet().stream()
+        .anyMatch(
+            key ->
+                key.endsWith("hive.metastore.uris")
+                    || key.endsWith("javax.jdo.option.ConnectionURL"));
   }
 
   public String checkpointOf(EntityName name) {
@@ -133,9 +169,39 @@ public final class Placement implements EntityIndex {
     return entity.storage().clusterByAuto() != null && environment.can(Capability.DATABRICKS_DELTA);
   }
 
-  /** Whether some query reads the change feed of this table. */
+  /**
+   * Whether an entity reads a table whose mask or row filter the engine enforces. What it then sees
+   * can change without a commit.
+   */
+  public boolean readsThroughPolicies(Entity entity) {
+    return environment.can(Capability.GOVERNANCE)
+        && model.readThroughViews(entity).stream()
+            .anyMatch(
+                relation ->
+                    relation instanceof Relation.Own own
+                        && requireNonNull(model.entities().get(own.entity())).isProtected());
+  }
+
+  /**
+   * Whether some query reads the change feed of this table. A pipeline decides itself about the
+   * feed of a materialized view.
+   */
   public boolean feedsChanges(EntityName table) {
-    return changeFeeds.contains(table);
+    return changeFeeds.contains(table)
+        && !(incrementalSources.contains(table) && isMaterializedView(table));
+  }
+
+  /**
+   * Whether a pipeline's entity with {@code REFRESH BY} reads this table, which is not a
+   * materialized view itself.
+   */
+  public boolean feedsIncrementalViews(EntityName table) {
+    return incrementalSources.contains(table) && !isMaterializedView(table);
+  }
+
+  private boolean isMaterializedView(EntityName table) {
+    return requireNonNull(model.entities().get(model.ownerOf(table))).kind()
+        == EntityKind.RECOMPUTED;
   }
 
   /** The reader options of a file set, including the defaults. */

@@ -1,5 +1,7 @@
 package dev.lakespec.runtime.internal.run;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.program.load.BatchOperation;
 import dev.lakespec.program.load.Expectation;
@@ -41,14 +43,38 @@ final class EntityLoad {
     flow.expectations().forEach(each -> expectations.put(each, new Outcome.Count(each, 0, 0, 0)));
   }
 
-  Outcome on(Loader engine) {
+  /** How much of an entity a load replaces. */
+  enum Scope {
+    /** What is new or out of date. */
+    CHANGES,
+    /** All rows, as {@code --full-refresh} asks. */
+    ALL,
+    /**
+     * All rows of a recomputed entity, in commits that keep the label of the erasure that makes
+     * them.
+     */
+    ERASURE
+  }
+
+  Outcome on(Loader engine, Scope scope) {
     LakeFailure failure = null;
     long late = 0;
     try {
       if (refresh != null) {
         refresh.before().forEach(engine::execute);
       }
-      if (script.checkpoint() == null) {
+      if (script.inputs() != null && scope != Scope.ERASURE && engine.sources().isPresent()) {
+        engine
+            .sources()
+            .orElseThrow()
+            .loadChanges(flow, scope == Scope.ALL, this::runBatch, notices);
+      } else if (script.checkpoint() == null) {
+        if (script.inputs() != null
+            && script.inputs().increment() != null
+            && scope == Scope.CHANGES) {
+          notices.note(
+              "recomputed whole, since changes are followed by the runner, in the job, and not over JDBC");
+        }
         engine.loadWhole(flow, this::runBatch, notices);
       } else {
         late =
@@ -84,6 +110,10 @@ final class EntityLoad {
   private void runBatch(Batch batch) {
     List<BatchOperation> operations =
         refresh == null || hadBatch ? script.operations() : refresh.firstBatch();
+    if (batch.isPartial()) {
+      operations =
+          requireNonNull(requireNonNull(script.inputs()).increment()).replacingWrites(operations);
+    }
     hadBatch = true;
     BatchRun run = new BatchRun(batch);
     operations.forEach(operation -> operation.accept(run));

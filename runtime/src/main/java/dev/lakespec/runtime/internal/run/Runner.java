@@ -94,7 +94,11 @@ public final class Runner {
         continue;
       }
       progress.starting("loading " + flow.entity(), outcomes.size(), total);
-      Outcome outcome = flow.load() == null ? copy(flow) : load(flow, flow.load(), fullRefresh);
+      Outcome outcome =
+          flow.load() == null
+              ? copy(flow)
+              : load(
+                  flow, flow.load(), fullRefresh ? EntityLoad.Scope.ALL : EntityLoad.Scope.CHANGES);
       outcomes.add(outcome);
       if (outcome.status() == Outcome.Status.FAILED) {
         failureCauses.put(flow.entity(), flow.entity().toString());
@@ -110,9 +114,9 @@ public final class Runner {
         new Results(List.copyOf(outcomes), List.copyOf(assertions), null), selected);
   }
 
-  /** Loads one entity that is recomputed whole, and checks no key or assertion. */
+  /** Recomputes one entity whole for an erasure, and checks no key or assertion. */
   public Outcome recompute(Flow flow) {
-    return load(flow, requireNonNull(flow.load()), false);
+    return load(flow, requireNonNull(flow.load()), EntityLoad.Scope.ERASURE);
   }
 
   private Verdict check(AssertionQuery assertion) {
@@ -146,8 +150,8 @@ public final class Runner {
     }
   }
 
-  private Outcome load(Flow flow, LoadScript script, boolean fullRefresh) {
-    boolean refreshes = fullRefresh && flow.kind() == EntityKind.STREAMED;
+  private Outcome load(Flow flow, LoadScript script, EntityLoad.Scope scope) {
+    boolean refreshes = scope == EntityLoad.Scope.ALL && flow.kind() == EntityKind.STREAMED;
     String reason = refreshReasons.get(flow.stored().get(0));
     try {
       if (reason != null && !refreshes) {
@@ -159,7 +163,7 @@ public final class Runner {
                   flow,
                   script,
                   refreshes ? requireNonNull(job.refreshes().get(flow.entity())) : null)
-              .on(engine);
+              .on(engine, scope);
       // Update the record of personal data once all rows are replaced. A job without records does
       // not know what the new rows hold, so it leaves the record alone.
       if (outcome.failure() == null

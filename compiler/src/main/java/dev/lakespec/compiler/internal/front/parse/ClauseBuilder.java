@@ -303,4 +303,9 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
   public Clauses.Builder visitMask(LakeParser.MaskContext tree) {
     return put(Clause.MASK, inside(tree.expression()), tree);
   }
+
+  @Override
+  public Clauses.Builder visitRefreshBy(LakeParser.RefreshByContext tree) {
+    return put(Clause.REFRESH_BY, names(tree.names().name()), tree);
+  }
 }

@@ -140,6 +140,9 @@ public final class SpecRules {
         .loading()
         .formats()
         .forEach((column, pattern) -> rules.put("FORMAT of " + column, Quote.string(pattern)));
+    if (entity.loading().partialRefresh() != null) {
+      rules.put("REFRESH BY", listed(entity.loading().partialRefresh().columns()));
+    }
     if (entity.loading().mode() instanceof Merge merge) {
       rules.put("MERGE BY", listed(merge.keys()));
       if (!merge.sequence().isEmpty()) {

@@ -292,7 +292,7 @@ public final class Dialect {
                         why,
                         "read the value with `from_json`")));
     return new Pieces(sql.get(path.colon()))
-        .add(functions.of(sql.slice(first, last + 1)))
+        .add(functions.of(sql.slice(first, last + 1), path.isCastToDecimal(sql)))
         .replacing(sql, first, path.last() + 1);
   }
 

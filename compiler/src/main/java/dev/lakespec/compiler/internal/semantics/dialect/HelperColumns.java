@@ -1,5 +1,7 @@
 package dev.lakespec.compiler.internal.semantics.dialect;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.lakespec.compiler.internal.front.expand.Macros;
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
 import dev.lakespec.compiler.internal.semantics.dialect.SelectBlock.Part;
@@ -158,7 +160,12 @@ final class HelperColumns {
       } else {
         last = sql.isName(at) ? Operands.endOfGroup(sql, at) : at;
       }
-      lifted.add(replacement != null ? replacement : sql.slice(at, Math.min(last + 1, sql.size())));
+      Tokens unchanged = sql.slice(at, Math.min(last + 1, sql.size()));
+      boolean isSubquery = Operands.isSubquery(sql, sql.is(at, "exists") ? sql.next(at) : at);
+      lifted.add(
+          replacement != null
+              ? replacement
+              : isSubquery ? correlatedWithHelpers(unchanged) : unchanged);
       at = last;
     }
     return lifted.build();
@@ -308,5 +315,30 @@ final class HelperColumns {
       level.add(helper);
     }
     return new Pieces(value.get(0)).add(helper.name()).build();
+  }
+
+  /**
+   * A subquery that stays in the outer query, with a helper column in place of each {@code
+   * table.column} of the {@code FROM}.
+   */
+  private Tokens correlatedWithHelpers(Tokens subquery) {
+    Set<String> ownNames =
+        IntStream.range(0, subquery.size())
+            .filter(at -> subquery.isName(at) && !subquery.is(subquery.next(at), "."))
+            .mapToObj(at -> subquery.get(at).key())
+            .collect(toSet());
+    Pieces rewritten = new Pieces(block.keyword());
+    for (int at = 0; at < subquery.size(); at++) {
+      int last = Operands.isColumn(subquery, at) ? subquery.endOfDottedName(at) : at;
+      Tokens name = subquery.slice(at, last + 1);
+      List<String> parts = SelectList.partsOf(name);
+      boolean isCorrelated =
+          parts.size() > 1
+              && !ownNames.contains(parts.get(parts.size() - 2))
+              && list.columnOf(name).isPresent();
+      rewritten.add(isCorrelated ? helper(inner, name, Lists.last(parts)) : name);
+      at = last;
+    }
+    return rewritten.build();
   }
 }

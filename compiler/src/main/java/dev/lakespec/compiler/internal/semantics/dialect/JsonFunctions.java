@@ -63,8 +63,11 @@ final class JsonFunctions {
     return names;
   }
 
-  /** The value at the path in {@code json}. */
-  Tokens of(Tokens json) {
+  /**
+   * The value at the path in {@code json}. If {@code exact}, a number keeps the digits that a
+   * DOUBLE would lose.
+   */
+  Tokens of(Tokens json, boolean exact) {
     Tokens text = json;
     for (String name : namesInAnyCase().values()) {
       String pattern = Quote.isPlain(name) ? "(?i)\"" + name : "(?iu)\"" + Pattern.quote(name);
@@ -77,9 +80,18 @@ final class JsonFunctions {
     }
     List<JsonPath.Step> steps = path.steps();
     if (steps.stream().anyMatch(step -> step.kind() == JsonPath.Kind.EVERY)) {
-      return call("to_json", elements(call("try_parse_json", text), steps, 1));
+      // Valid JSON that has a key twice is no VARIANT. It must fail the query, and not pass for
+      // invalid JSON.
+      Tokens strictly = call("parse_json", call("get_json_object", text, "'$'"));
+      return call("to_json", elements(firstOf(call("try_parse_json", text), strictly), steps, 1));
     }
     Tokens value = call("get_json_object", text, literal(steps));
+    if (exact) {
+      value =
+          firstOf(
+              call("try_variant_get", call("try_parse_json", text), literal(steps), "'STRING'"),
+              value);
+    }
     // get_json_object gives NULL for a key whose value is null, but the text `null` for an element.
     return Lists.last(steps).kind() != JsonPath.Kind.INDEX
         ? value
@@ -145,5 +157,9 @@ final class JsonFunctions {
       call.add(", " + other);
     }
     return call.add(")").build();
+  }
+
+  private Tokens firstOf(Tokens one, Tokens other) {
+    return new Pieces(origin).add("coalesce(").add(one).add(", ").add(other).add(")").build();
   }
 }

@@ -6,6 +6,7 @@ import dev.lakespec.program.sql.Tokens;
 import dev.lakespec.program.text.Lists;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A path into JSON, such as {@code :address.lines[0]}, from its colon to the token {@code last}.
@@ -100,5 +101,15 @@ record JsonPath(int colon, int last, List<Step> steps) {
         : new Pieces(sql.get(last))
             .add(" AS " + Quote.name(Lists.last(names).text()))
             .replacing(sql, end + 1, end + 1);
+  }
+
+  /** Whether {@code ::} or a {@code CAST} directly around the path makes its value a decimal. */
+  boolean isCastToDecimal(Tokens sql) {
+    int after = sql.next(last);
+    int type =
+        sql.is(after, "as")
+            ? sql.next(after)
+            : sql.is(after, ":") && sql.is(after + 1, ":") ? sql.next(after + 1) : -1;
+    return Stream.of("decimal", "dec", "numeric").anyMatch(name -> sql.is(type, name));
   }
 }

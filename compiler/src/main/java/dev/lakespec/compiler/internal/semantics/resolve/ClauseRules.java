@@ -101,6 +101,7 @@ final class ClauseRules {
             Clause.QUARANTINE_TO,
             Clause.CONFORM,
             Clause.MERGE_BY,
+            Clause.REFRESH_BY,
             Clause.GRANT,
             Clause.TAGS,
             Clause.UNCHECKED_READS,
@@ -198,6 +199,14 @@ final class ClauseRules {
           "read the events with STREAM, or choose each key's row in the query",
           report);
     }
+    if (kind != EntityKind.RECOMPUTED) {
+      refuse(
+          clauses,
+          List.of(Clause.REFRESH_BY),
+          kind == EntityKind.STREAMED ? "a streamed entity" : kind.phrase(),
+          "give it a query with no STREAM, or remove this",
+          report);
+    }
     if (kind.isLoaded() && entity.columns().isEmpty() && !clauses.has(Clause.MERGE_BY)) {
       refuse(
           clauses,
@@ -219,6 +228,12 @@ final class ClauseRules {
           List.of(Clause.CONFORM),
           "an entity with UNCHECKED READS",
           "CAST in the query; its types are not known here",
+          report);
+      refuse(
+          clauses,
+          List.of(Clause.REFRESH_BY),
+          "an entity with UNCHECKED READS",
+          "remove it; an unchecked query does not show which rows a change reaches",
           report);
     }
     if (!clauses.has(Clause.CONFORM)) {

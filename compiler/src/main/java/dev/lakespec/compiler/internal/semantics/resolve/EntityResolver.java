@@ -26,6 +26,7 @@ import dev.lakespec.compiler.model.Lineage;
 import dev.lakespec.compiler.model.Loading;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Origin;
+import dev.lakespec.compiler.model.PartialRefresh;
 import dev.lakespec.compiler.model.Query;
 import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.model.TableRead;
@@ -52,6 +53,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +67,7 @@ final class EntityResolver {
   private final Macros macros;
   private final Dialect dialect;
   private final QueryTyping queries;
+  private final Repeatability repeatability;
 
   /** For each old name in a {@code RENAMED FROM}, the first entity that gives that name. */
   private final Map<List<String>, EntityName> renamedTo = new HashMap<>();
@@ -134,6 +137,14 @@ final class EntityResolver {
                   external.columns(),
                   columnsOf(columns.resolve(external.columns()))));
         });
+    this.repeatability =
+        new Repeatability(
+            Stream.concat(
+                    declared.functions.values().stream()
+                        .map(function -> function.name().last().key()),
+                    declared.importedFunctions.keySet().stream())
+                .collect(toSet()),
+            resolved);
     this.queries = new QueryTyping(reads, dialect, typer, memo, this::input, oneWatermark);
   }
 
@@ -210,6 +221,22 @@ final class EntityResolver {
       // queries that read this entity do not report the history columns as missing.
       fields = List.of();
     }
+    List<Repeatability.Cause> unrepeatable =
+        reads == null || query == null
+            ? List.of()
+            : repeatability.causesIn(reads, query, fields, rules.constraints());
+    boolean isChecked = !syntax.clauses().has(Clause.UNCHECKED_READS);
+    PartialRefresh partialRefresh =
+        kind == EntityKind.RECOMPUTED
+                && isChecked
+                && reads != null
+                && query != null
+                && !query.columns().isEmpty()
+                && !fields.isEmpty()
+            ? new RefreshResolver(queries, resolved, report)
+                .resolve(syntax, reads, query.columns(), columnsOf(fields), unrepeatable)
+                .orElse(null)
+            : null;
     Entity entity =
         new Entity(
             name,
@@ -228,7 +255,9 @@ final class EntityResolver {
                 rules.conversions(),
                 syntax.clauses().get(Clause.QUARANTINE_TO).orElse(QuarantineMode.TABLE),
                 merge != null ? merge : insertModeOf(kind),
-                kind.isLoaded() ? Declarations.companions(syntax) : List.of()),
+                kind.isLoaded() ? Declarations.companions(syntax) : List.of(),
+                partialRefresh,
+                isChecked && unrepeatable.isEmpty()),
             storage.resolve(syntax, layer, reads, copyFrom),
             access(syntax),
             syntax

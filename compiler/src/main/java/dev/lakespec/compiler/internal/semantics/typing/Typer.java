@@ -9,6 +9,7 @@ import dev.lakespec.compiler.internal.cache.Encoder;
 import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
 import dev.lakespec.compiler.internal.semantics.catalyst.SqlErrors;
+import dev.lakespec.compiler.internal.semantics.lineage.Pushdown;
 import dev.lakespec.compiler.internal.semantics.lineage.Tracer;
 import dev.lakespec.compiler.internal.semantics.references.ParsedQuery;
 import dev.lakespec.compiler.internal.semantics.references.ReferenceFinder;
@@ -180,6 +181,56 @@ public final class Typer {
                             .map(ANALYZER.get()::findings),
                     Findings::write,
                     Findings::read));
+  }
+
+  /**
+   * Pushes a filter on these columns of a query's result, by their positions, down to each read of
+   * a table.
+   */
+  public Optional<List<PushedFilter>> pushDown(
+      ParsedQuery query, Map<List<String>, Input> inputs, List<Integer> columns, Memo memo) {
+    Tokens sql = query.sql();
+    return memo.recall(
+        asked -> describe(query, inputs, asked.text("filters").text(columns.toString())),
+        () ->
+            analyze(query.plan().get(), sql, inputs, patched -> Optional.empty())
+                .map(
+                    plan ->
+                        Catalyst.run(
+                            () ->
+                                Pushdown.of(
+                                        plan,
+                                        columns.stream()
+                                            .<Expression>map(at -> plan.output().apply(at))
+                                            .toList())
+                                    .stream()
+                                    .map(read -> PushedFilter.of(read, sql, this::meaning))
+                                    .toList())),
+        (filters, out) -> out.list(filters, filter -> filter.write(out)),
+        in -> in.list(() -> PushedFilter.read(in)));
+  }
+
+  private Optional<Expression> meaning(String expression, LogicalPlan relation) {
+    Tokens sql = SqlScanner.tokens(expression);
+    return Catalyst.parseExpression(sql, new Report())
+        .flatMap(
+            parsed -> {
+              try {
+                LogicalPlan plan =
+                    ANALYZER
+                        .get()
+                        .on(sql, Map.of(), functions)
+                        .withAllRules(
+                            new Project(
+                                Catalyst.seq(
+                                    List.of(new UnresolvedAlias(parsed, scala.Option.empty()))),
+                                relation));
+                return Optional.of(plan.expressions().head())
+                    .map(item -> item instanceof Alias alias ? alias.child() : item);
+              } catch (Exception refused) {
+                return Optional.empty();
+              }
+            });
   }
 
   /** Analyzes an expression that holds probes, and reports its errors. */

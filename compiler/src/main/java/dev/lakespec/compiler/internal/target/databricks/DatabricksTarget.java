@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.target.databricks;
 
+import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.output.TargetFiles;
 import dev.lakespec.compiler.internal.placement.Placement;
@@ -7,11 +8,14 @@ import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.environment.TargetProfile;
 import dev.lakespec.compiler.internal.target.Target;
+import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.PartialRefresh;
 import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.text.Lists;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -44,9 +48,24 @@ public class DatabricksTarget implements Target {
 
   @Override
   public List<Diagnostic> check(Placement placement) {
-    return Lists.concat(
-        UnityCatalogCheck.run(placement.model(), placement.environment()),
-        new JobTrigger(placement).problems());
+    List<Diagnostic> found =
+        new ArrayList<>(UnityCatalogCheck.run(placement.model(), placement.environment()));
+    found.addAll(new JobTrigger(placement).problems());
+    for (Entity entity : placement.model().entities().values()) {
+      PartialRefresh refresh = entity.loading().partialRefresh();
+      if (refresh != null
+          && !placement.environment().isInPipeline(entity)
+          && placement.readsThroughPolicies(entity)) {
+        found.add(
+            Code.TARGET.at(
+                refresh.span(),
+                "in the environment `"
+                    + placement.environment().name()
+                    + "` REFRESH BY cannot follow a query that reads through a mask or a row filter, since those can change without a commit",
+                "read a table that has none, or remove REFRESH BY"));
+      }
+    }
+    return found;
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.lakespec.compiler.model.Key;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.model.Policy;
 import dev.lakespec.compiler.model.Relation;
+import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.compiler.syntax.KeySyntax;
 import dev.lakespec.program.load.KeyKind;
 import dev.lakespec.program.source.Name;
@@ -47,6 +48,17 @@ final class UnityCatalogCheck {
           .filter(key -> GovernanceBuilder.isDeclared(key, entity, model, environment))
           .forEach(key -> check.checkKey(key, entity));
       check.checkMasks(entity);
+      entity.reads().stream()
+          .filter(
+              read ->
+                  read.mode() == TableRead.Mode.TABLE_CHANGES
+                      && model.entityBehind(read).filter(Entity::isProtected).isPresent())
+          .forEach(
+              read ->
+                  check.refuse(
+                      read.span(),
+                      "a table with a mask or a row filter shows no earlier versions",
+                      "read the changes of a table that has none"));
       if (!environment.isInPipeline(entity)) {
         entity.storage().bloomFilter().stream()
             .limit(1)

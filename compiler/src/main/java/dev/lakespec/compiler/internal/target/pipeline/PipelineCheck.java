@@ -139,15 +139,20 @@ final class PipelineCheck {
       }
     }
     for (TableRead read : entity.reads()) {
-      if (read.stream()
+      if ((read.stream() || read.needsChangeFeed())
           && model
               .entityBehind(read)
               .filter(source -> source.kind() == EntityKind.RECOMPUTED)
               .isPresent()) {
         refuse(
             read.span(),
-            "`" + read.relation() + "` is a materialized view, which cannot be streamed",
-            "remove STREAM, or stream from what it reads");
+            "`"
+                + read.relation()
+                + "` is a materialized view, which "
+                + (read.stream() ? "cannot be streamed" : "has no change feed"),
+            read.stream()
+                ? "remove STREAM, or stream from what it reads"
+                : "read the changes of what it reads");
       }
     }
     Query query = entity.query();

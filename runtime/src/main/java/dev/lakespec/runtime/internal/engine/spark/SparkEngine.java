@@ -23,6 +23,7 @@ import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
 import dev.lakespec.runtime.internal.engine.spark.session.Lease;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
+import dev.lakespec.runtime.internal.engine.spark.session.TableLog;
 import dev.lakespec.runtime.internal.engine.spark.stream.BatchLog;
 import dev.lakespec.runtime.internal.engine.spark.stream.SessionLoader;
 import dev.lakespec.runtime.internal.engine.spark.stream.WrittenBatches;
@@ -142,9 +143,25 @@ public final class SparkEngine extends SessionLoader implements Engine {
   @Override
   protected Tables tables() {
     return new Tables() {
+
       @Override
-      public String idOf(ObjectName table) {
-        return metastore.logs().idOf(metastore.pathOf(table));
+      public TableLog logOf(ObjectName table) {
+        return new TableLog() {
+          @Override
+          public String id() {
+            return metastore.logs().idOf(metastore.pathOf(table));
+          }
+
+          @Override
+          public long version() {
+            return metastore.delta(table).version();
+          }
+
+          @Override
+          public List<HistoryEntry> from(long version) {
+            return metastore.delta(table).historyFrom(version);
+          }
+        };
       }
 
       @Override
@@ -166,11 +183,6 @@ public final class SparkEngine extends SessionLoader implements Engine {
           boolean edited)
           throws IOException {
         return new StreamOffsets(metastore, checkpoint).prepare(source, readsFeed, edited);
-      }
-
-      @Override
-      public List<HistoryEntry> historyOf(ObjectName table, long version) {
-        return metastore.delta(table).historyFrom(version);
       }
     };
   }

@@ -65,8 +65,6 @@ public final class DeltaInternals {
       @Nullable Map<String, String> properties,
       boolean erases,
       boolean restoresFiles) {
-    /** The user metadata of an erasure's commits, which shows in each table's Delta history. */
-    public static final String ERASURE = "lakespec erasure";
 
     public boolean changesRows() {
       return changeFiles > 0;
@@ -136,7 +134,7 @@ public final class DeltaInternals {
                           .anyMatch(
                               action ->
                                   action instanceof CommitInfo info
-                                      && info.userMetadata().contains(Commit.ERASURE)),
+                                      && info.userMetadata().contains(HistoryEntry.ERASURE)),
                       actions.stream()
                               .anyMatch(
                                   action ->

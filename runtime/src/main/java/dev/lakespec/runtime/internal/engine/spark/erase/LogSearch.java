@@ -6,10 +6,10 @@ import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.text.Json;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.upkeep.Erasure;
-import dev.lakespec.runtime.internal.engine.spark.delta.DeltaInternals;
 import dev.lakespec.runtime.internal.engine.spark.delta.SparkMetastore;
 import dev.lakespec.runtime.internal.engine.spark.filesets.FileFrames;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.HashMap;
@@ -106,7 +106,7 @@ final class LogSearch {
     // commitInfo is the first line of a commit's file, so the flag is set before the commit's files
     // are searched.
     rewritesRows |= commit.has("operation") && !commit.path("operation").asText().equals("WRITE");
-    if (!commit.path("userMetadata").asText().equals(DeltaInternals.Commit.ERASURE)) {
+    if (!commit.path("userMetadata").asText().equals(HistoryEntry.ERASURE)) {
       commit.path("operationParameters").properties().stream()
           .filter(
               parameter ->

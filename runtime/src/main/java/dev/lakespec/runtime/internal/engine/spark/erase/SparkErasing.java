@@ -4,11 +4,11 @@ import dev.lakespec.program.lake.LakeAddress;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.upkeep.Erasure;
 import dev.lakespec.runtime.engine.Erasing;
-import dev.lakespec.runtime.internal.engine.spark.delta.DeltaInternals;
 import dev.lakespec.runtime.internal.engine.spark.delta.SparkMetastore;
 import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
 import dev.lakespec.runtime.internal.engine.spark.migrate.AbandonedFolders;
 import dev.lakespec.runtime.internal.engine.spark.migrate.StreamOffsets;
+import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
 import dev.lakespec.runtime.internal.engine.spark.session.SessionSettings;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
@@ -24,8 +24,8 @@ import org.apache.spark.sql.types.StructType;
 public final class SparkErasing implements Erasing {
   private static final Map<String, String> SETTINGS =
       Map.of(
-          "spark.databricks.delta.commitInfo.userMetadata",
-          DeltaInternals.Commit.ERASURE,
+          HistoryEntry.LABEL_SETTING,
+          HistoryEntry.ERASURE,
           "spark.databricks.delta.retentionDurationCheck.enabled",
           "false");
 

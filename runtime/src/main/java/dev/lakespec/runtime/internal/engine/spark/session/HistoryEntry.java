@@ -16,6 +16,41 @@ public record HistoryEntry(
     long version, String operation, String label, Map<String, String> parameters) {
   private static final Pattern BATCH = Pattern.compile("lakespec batch (\\d+) of stream (.+)");
 
+  /** The session setting whose value labels each commit. */
+  public static final String LABEL_SETTING = "spark.databricks.delta.commitInfo.userMetadata";
+
+  /** The label of an erasure's commits. */
+  public static final String ERASURE = "lakespec erasure";
+
+  private static final Pattern KEEPS_ROWS =
+      Pattern.compile(
+          "OPTIMIZE|REORG|VACUUM.*|(UN)?SET TBLPROPERTIES|(ADD|DROP) CONSTRAINT|CLUSTER BY|COMPUTE STATS|UPGRADE PROTOCOL|DROP FEATURE");
+
+  /** Whether the commit certainly leaves the table's rows and columns as they are. */
+  public boolean keepsRows() {
+    return KEEPS_ROWS.matcher(operation).matches();
+  }
+
+  /**
+   * Whether the commit adds, changes or deletes some rows, as opposed to replacing all of them or
+   * changing the columns.
+   */
+  public boolean changesSomeRows() {
+    return operation.matches("WRITE|STREAMING UPDATE|COPY INTO|MERGE|UPDATE|DELETE")
+        && !overwrites()
+        && (!label.startsWith("lakespec ") || isBatch() || label.startsWith(COMPUTED));
+  }
+
+  /**
+   * The start of the label of a recomputed entity's commits. The rest says what the rows were
+   * computed from.
+   */
+  public static final String COMPUTED = "lakespec computed from ";
+
+  private boolean overwrites() {
+    return parameter("mode").equals("Overwrite") && parameter("predicate").matches("(?i)|true");
+  }
+
   /** Returns the user metadata for the commits that write one batch of a stream. */
   public static String labelOf(String stream, long batch) {
     return "lakespec batch " + batch + " of stream " + stream;
@@ -44,10 +79,8 @@ public record HistoryEntry(
 
   /** Whether something other than Lakespec replaced all the rows. */
   public boolean replacesRows() {
-    return !label.startsWith("lakespec ")
-        && (operation.matches(".*REPLACE TABLE.*|CLONE|TRUNCATE")
-            || (parameter("mode").equals("Overwrite")
-                && parameter("predicate").matches("(?i)|true")));
+    return (!label.startsWith("lakespec ") || label.startsWith(COMPUTED))
+        && (operation.matches(".*REPLACE TABLE.*|CLONE|TRUNCATE") || overwrites());
   }
 
   /**

@@ -168,7 +168,10 @@ public final class Lease implements AutoCloseable {
         JsonNode content = Json.read(other.getValue()).orElseGet(Json::object);
         String name = Display.printable(content.path("holder").asText("another process"));
         String earlier = firstSeen.putIfAbsent(other.getKey(), other.getValue());
-        Duration itsTerm = Duration.ofSeconds(content.path("seconds").asLong(USUAL_SECONDS));
+        // A file is empty if its holder stopped in the middle of a renewal.
+        Duration itsTerm =
+            Duration.ofSeconds(
+                content.path("seconds").asLong(Math.max(USUAL_SECONDS, term.toSeconds())));
         if (content.path("format").asInt() > FORMAT) {
           throw LakeFailure.tooNew(spark.shown(other.getKey().toString()));
         } else if (earlier == null) {

@@ -61,7 +61,7 @@ final class Checkpoint {
     if (note.path("format").asInt() > FORMAT) {
       throw LakeFailure.tooNew(shown());
     }
-    flow.stored().forEach(table -> ids.put(table, tables.idOf(table)));
+    flow.stored().forEach(table -> ids.put(table, tables.logOf(table).id()));
   }
 
   Path folder() {
@@ -190,7 +190,7 @@ final class Checkpoint {
     WrittenBatches.Landing recorded =
         stored == null ? null : Json.value(stored, WrittenBatches.Landing.class);
     return new WrittenBatches(
-        stream, recorded, tables.historyOf(table, recorded == null ? 0 : recorded.version()));
+        stream, recorded, tables.logOf(table).from(recorded == null ? 0 : recorded.version()));
   }
 
   private ObjectNode describe() {

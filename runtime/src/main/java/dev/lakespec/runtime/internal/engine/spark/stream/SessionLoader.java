@@ -12,11 +12,11 @@ import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.engine.Sources;
 import dev.lakespec.runtime.internal.engine.spark.filesets.FileCopier;
 import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
-import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
+import dev.lakespec.runtime.internal.engine.spark.recompute.Recompute;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
+import dev.lakespec.runtime.internal.engine.spark.session.TableLog;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -46,11 +46,7 @@ public class SessionLoader implements Loader, Sources {
 
   /** The facts about tables that are needed to validate a checkpoint. */
   public interface Tables {
-    /** Returns the table's id, which changes when the table is dropped and created again. */
-    String idOf(ObjectName table);
-
-    /** The commits from a version on, as far as the log still has them. */
-    List<HistoryEntry> historyOf(ObjectName table, long version);
+    TableLog logOf(ObjectName table);
 
     /** False only if the table is known to be empty without reading its rows. */
     default boolean mayHaveRows(ObjectName table) {
@@ -76,35 +72,19 @@ public class SessionLoader implements Loader, Sources {
   }
 
   protected Tables tables() {
-    return new Tables() {
-      @Override
-      public String idOf(ObjectName table) {
-        return spark.frame("DESCRIBE DETAIL " + table.sql()).select("id").first().getString(0);
-      }
-
-      @Override
-      public List<HistoryEntry> historyOf(ObjectName table, long version) {
-        return spark
-            .frame("DESCRIBE HISTORY " + table.sql())
-            .where("version >= " + version)
-            .selectExpr("version", "operation", "coalesce(userMetadata, '')", "operationParameters")
-            .collectAsList()
-            .stream()
-            .map(
-                row ->
-                    new HistoryEntry(
-                        row.getLong(0),
-                        String.valueOf(row.getString(1)),
-                        row.getString(2),
-                        row.isNullAt(3) ? Map.of() : row.getJavaMap(3)))
-            .toList();
-      }
-    };
+    return table -> new TableLog.Described(spark, table.sql());
   }
 
   @Override
   public final void loadWhole(Flow flow, Consumer<Batch> batch, Notices notices) {
-    SparkErrors.run(() -> new SparkLoad(spark, flow, batch, notices).recompute());
+    SparkErrors.run(() -> new Recompute(spark, flow, batch, notices).whole());
+  }
+
+  @Override
+  public final void loadChanges(
+      Flow flow, boolean fromStart, Consumer<Batch> batch, Notices notices) {
+    SparkErrors.run(
+        () -> new Recompute(spark, flow, batch, notices).asNeeded(fromStart, tables()::logOf));
   }
 
   @Override

@@ -5,12 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.load.LoadScript;
 import dev.lakespec.program.result.LakeFailure;
-import dev.lakespec.program.result.Rows;
 import dev.lakespec.program.text.Display;
 import dev.lakespec.runtime.engine.Batch;
 import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.internal.engine.spark.filesets.HiddenFiles;
-import dev.lakespec.runtime.internal.engine.spark.filesets.MissingFilesGuard;
 import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
 import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
 import dev.lakespec.runtime.internal.engine.spark.session.SessionSettings;
@@ -28,8 +26,8 @@ import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
 
 /**
- * Does the parts of a load that SQL cannot: reading files, streaming, and keeping a batch while its
- * rows are routed.
+ * Does the parts of a streamed load that SQL cannot: reading files, streaming, and keeping a batch
+ * while its rows are routed.
  */
 final class SparkLoad {
   private final SparkStatements spark;
@@ -73,28 +71,6 @@ final class SparkLoad {
     }
   }
 
-  void recompute() throws IOException {
-    try (Views views = new Views(spark)) {
-      views.addFiles(script.files(), notices);
-      if (script.batch() != null) {
-        views.keep(LoadScript.BATCH, spark.frame(script.batch()));
-      }
-      MissingFilesGuard.check(spark, flow);
-      eachBatch.accept(
-          new Batch() {
-            @Override
-            public Rows execute(String sql) {
-              return spark.execute(sql);
-            }
-
-            @Override
-            public void hold(String view, String sql) {
-              views.keep(view, spark.frame(sql));
-            }
-          });
-    }
-  }
-
   private void write(Dataset<Row> rows, long number, Checkpoint checkpoint) throws IOException {
     SparkSession session = rows.sparkSession();
     SparkStatements own = spark.on(session);
@@ -104,10 +80,7 @@ final class SparkLoad {
         requireNonNull(session.sparkContext().getLocalProperty("sql.streaming.queryId"));
     session.conf().set("spark.databricks.delta.write.txnAppId", stream);
     session.conf().set("spark.databricks.delta.write.txnVersion", number);
-    session
-        .conf()
-        .set(
-            "spark.databricks.delta.commitInfo.userMetadata", HistoryEntry.labelOf(stream, number));
+    session.conf().set(HistoryEntry.LABEL_SETTING, HistoryEntry.labelOf(stream, number));
     boolean resumed = checkpoint.isPartlyWritten(number);
     if (resumed) {
       notices.note(

@@ -1,0 +1,218 @@
+package dev.lakespec.runtime.internal.engine.spark.recompute;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Increment;
+import dev.lakespec.program.load.Inputs;
+import dev.lakespec.program.load.LoadScript;
+import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.result.Rows;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.text.Display;
+import dev.lakespec.runtime.engine.Batch;
+import dev.lakespec.runtime.engine.Notices;
+import dev.lakespec.runtime.internal.engine.spark.filesets.MissingFilesGuard;
+import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
+import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
+import dev.lakespec.runtime.internal.engine.spark.session.SessionSettings;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
+import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
+import dev.lakespec.runtime.internal.engine.spark.session.TableLog;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the load of a recomputed entity. */
+public final class Recompute {
+  private final SparkStatements spark;
+  private final Flow flow;
+  private final LoadScript script;
+  private final Consumer<Batch> eachBatch;
+  private final Notices notices;
+
+  public Recompute(SparkStatements spark, Flow flow, Consumer<Batch> eachBatch, Notices notices) {
+    this.spark = spark;
+    this.flow = flow;
+    this.script = requireNonNull(flow.load());
+    this.eachBatch = eachBatch;
+    this.notices = notices;
+  }
+
+  /** Replaces all rows, and records nothing about the inputs. */
+  public void whole() throws IOException {
+    try (Views views = new Views(spark)) {
+      views.addFiles(script.files(), notices);
+      if (script.batch() != null) {
+        views.keep(LoadScript.BATCH, spark.frame(script.batch()));
+      }
+      MissingFilesGuard.check(spark, flow);
+      eachBatch.accept(new HeldBatch(spark, views, null));
+    }
+  }
+
+  /**
+   * Replaces the rows that may be out of date or, if {@code fromStart}, all rows. The inputs'
+   * versions are noted before their rows are read, so a commit that others make meanwhile counts as
+   * a change in the next run too.
+   */
+  public void asNeeded(boolean fromStart, Function<ObjectName, TableLog> logs) throws IOException {
+    Inputs inputs = requireNonNull(script.inputs());
+    Map<String, TableLog> read = new LinkedHashMap<>();
+    inputs.tables().forEach(table -> read.put(table.sql(), logs.apply(table)));
+    for (String external : inputs.externals()) {
+      read.put(external, new TableLog.Described(spark, external));
+      try {
+        SparkErrors.guard(requireNonNull(read.get(external))::version);
+      } catch (LakeFailure notDelta) {
+        explain(spark.shown(external) + " has no Delta history");
+        whole();
+        return;
+      }
+    }
+    Stamp now = Stamp.now(script, read, spark);
+    Map<ObjectName, TableLog> own = new LinkedHashMap<>();
+    flow.stored().forEach(table -> own.put(table, logs.apply(table)));
+    Increment increment = inputs.increment();
+    Staleness staleness =
+        fromStart
+            ? new Staleness.Whole("a full refresh was asked for")
+            : Staleness.of(
+                own,
+                now,
+                read,
+                increment == null
+                    ? Set.of()
+                    : increment.feeds().stream().map(Increment.Feed::table).collect(toSet()));
+    // By default, Delta makes no commit for a write that changes no file.
+    try (SessionSettings labelled =
+        new SessionSettings(
+            spark.session(),
+            Map.of(
+                HistoryEntry.LABEL_SETTING,
+                now.label(),
+                "spark.databricks.delta.skipRecordingEmptyCommits",
+                "false"))) {
+      if (staleness instanceof Staleness.Whole whole) {
+        explain(whole.reason());
+        whole();
+      } else if (staleness instanceof Staleness.Since since && !since.versions().isEmpty()) {
+        if (!inPart(requireNonNull(increment), since.versions(), now)) {
+          whole();
+        }
+      } else {
+        notices.note("left alone, since nothing that it depends on has changed");
+      }
+    }
+  }
+
+  private void explain(String reason) {
+    if (requireNonNull(script.inputs()).increment() != null) {
+      notices.note("recomputed whole, since " + reason);
+    }
+  }
+
+  /** Returns false, having written nothing, if the changes cannot be read. */
+  private boolean inPart(Increment increment, Map<String, Long> since, Stamp now)
+      throws IOException {
+    try (Views views = new Views(spark)) {
+      views.addFiles(script.files(), notices);
+      Bounds bounds;
+      long count;
+      try {
+        SparkErrors.run(
+            () -> views.keep(Increment.CHANGED, changedValues(increment, since, now, views)));
+        Dataset<Row> changed = spark.session().table(Increment.CHANGED);
+        count = SparkErrors.guard(changed::count);
+        bounds = new Bounds(changed);
+        SparkErrors.run(() -> keepRowsOf(changed, bounds, views));
+      } catch (LakeFailure unreadable) {
+        // The feed may be off or vacuumed, or an expression may fail on a row that the query would
+        // have left out.
+        explain(
+            "the changes of "
+                + String.join(", ", since.keySet())
+                + " cannot be followed: "
+                + unreadable.hiding(List.of()).getMessage());
+        return false;
+      }
+      eachBatch.accept(new HeldBatch(spark, views, bounds));
+      notices.note(
+          "recomputed only the rows of "
+              + Display.count(count, "changed value")
+              + " of "
+              + String.join(", ", spark.session().table(Increment.CHANGED).columns()));
+      return true;
+    }
+  }
+
+  private Dataset<Row> changedValues(
+      Increment increment, Map<String, Long> since, Stamp now, Views views) {
+    List<Dataset<Row>> values = new ArrayList<>();
+    for (Increment.Feed feed : increment.feeds()) {
+      if (since.containsKey(feed.table())) {
+        views.add(
+            Increment.CHANGES,
+            spark.frame(
+                "SELECT * FROM table_changes("
+                    + Quote.path(feed.table())
+                    + ", "
+                    + since.get(feed.table())
+                    + ", "
+                    + requireNonNull(now.tables().get(feed.table())).version()
+                    + ")"));
+        values.add(spark.frame(feed.values()));
+      }
+    }
+    return values.stream().reduce(Dataset::union).orElseThrow().distinct();
+  }
+
+  private void keepRowsOf(Dataset<Row> changed, Bounds bounds, Views views) {
+    String matches =
+        Arrays.stream(changed.columns())
+            .map(Quote::name)
+            .map(name -> "all_rows." + name + " <=> changed_values." + name)
+            .collect(joining(" AND "));
+    views.keep(
+        LoadScript.BATCH,
+        spark
+            .frame(requireNonNull(script.batch()))
+            .where(bounds.sql(""))
+            .as("all_rows")
+            .join(changed.as("changed_values"), functions.expr(matches), "left_semi"));
+    spark.session().table(LoadScript.BATCH).count();
+  }
+
+  /** {@code bounds} is null unless the batch has only the rows of changed values. */
+  private record HeldBatch(SparkStatements spark, Views views, @Nullable Bounds bounds)
+      implements Batch {
+    @Override
+    public Rows execute(String sql) {
+      return spark.execute(
+          bounds == null ? sql : sql.replace(Increment.BOUNDS, bounds.sql("target.")));
+    }
+
+    @Override
+    public void hold(String view, String sql) {
+      views.keep(view, spark.frame(sql));
+    }
+
+    @Override
+    public boolean isPartial() {
+      return bounds != null;
+    }
+  }
+}
