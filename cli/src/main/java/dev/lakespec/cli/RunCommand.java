@@ -35,7 +35,8 @@ final class RunCommand extends OutcomeCommand {
     Results results;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
         Lake lake = lake(deployment, progress)) {
-      results = fullRefresh ? lake.refresh(selected(lake), grants) : lake.load(selected(lake));
+      results =
+          fullRefresh ? lake.refresh(selected(lake), grants) : lake.load(selected(lake), grants);
     }
     return report(results, format, NOTHING_TO_LOAD, terminal());
   }

@@ -50,7 +50,10 @@ entityClause
   | CONFORM action?                                                                   #conform
   | QUARANTINE TO quarantineMode=(TABLE | FLAG | SPLIT)                               #quarantineTo
   | UNCHECKED READS dottedNames                                                       #uncheckedReads
-  | MERGE BY names (SEQUENCE BY names (DELETE WHEN expression)? (HISTORY (ON names)?)?)?  #mergeBy
+  | MERGE BY keys=names
+    ((SEQUENCE BY sequence=names (DELETE WHEN expression)? (IGNORE NULL UPDATES)?
+      | SNAPSHOT BY '(' snapshot=name ')')
+    (HISTORY (ON tracked=names)?)?)?                                                  #mergeBy
   | REFRESH BY names                                                                  #refreshBy
   | ROW FILTER expression                                                             #rowFilter
   | (comment | tableProperties | tags | renamedFrom | confidentiality | grant)        #sharedEntityClause
@@ -129,10 +132,10 @@ keyword
   | CHECK | CLUSTER | COLLATE | COMMENT | CONFIDENTIALITY | CONFORM | CONSTRAINT | COPY
   | DECLASSIFIED | DEFAULT | DELETE | DROP | END | ENTITY | ENVIRONMENT | ERROR | EXPECT
   | EXTERNAL | FAIL | FILES | FILTER | FLAG | FOREIGN | FORMAT | FROM | FUNCTION | GENERATED
-  | GRANT | GROUP | HISTORY | IDENTITY | IMPORT | INCREMENT | INTERVAL | IS | KEY | LAKE | LAYER
-  | LOADING | LOCATION | MACRO | MAP | MASK | MERGE | NOT | NULL | ON | OPTIONS | PARTITIONED
-  | PATH | PATTERN | PRIMARY | QUARANTINE | READS | REFERENCES | REFRESH | RENAMED | RETURNS | ROW
-  | SENSITIVE | SEQUENCE | SOURCE | SPLIT | START | STRUCT | SUBJECT | TABLE | TAGS
-  | TBLPROPERTIES | TIER | TIME | TO | TYPE | UNCHECKED | UNIQUE | UPDATE | VERSION | VIEW
-  | VIOLATION | WHEN | WITH | WITHOUT | ZONE | ZORDER
+  | GRANT | GROUP | HISTORY | IDENTITY | IGNORE | IMPORT | INCREMENT | INTERVAL | IS | KEY | LAKE
+  | LAYER | LOADING | LOCATION | MACRO | MAP | MASK | MERGE | NOT | NULL | ON | OPTIONS
+  | PARTITIONED | PATH | PATTERN | PRIMARY | QUARANTINE | READS | REFERENCES | REFRESH | RENAMED
+  | RETURNS | ROW | SENSITIVE | SEQUENCE | SNAPSHOT | SOURCE | SPLIT | START | STRUCT | SUBJECT
+  | TABLE | TAGS | TBLPROPERTIES | TIER | TIME | TO | TYPE | UNCHECKED | UNIQUE | UPDATE | UPDATES
+  | VERSION | VIEW | VIOLATION | WHEN | WITH | WITHOUT | ZONE | ZORDER
   ;

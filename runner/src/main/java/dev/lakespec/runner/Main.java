@@ -24,7 +24,7 @@ import org.apache.spark.sql.SparkSession;
  */
 public final class Main {
   private static final String USAGE =
-      "the arguments are TASK[,TASK...] generated/<env> [--full-refresh --allow=data-loss] [SELECTOR...], and a task is ddl, load, assertions or maintain";
+      "the arguments are TASK[,TASK...] generated/<env> [--full-refresh] [--allow=data-loss] [SELECTOR...], and a task is ddl, load, assertions or maintain";
 
   private Main() {}
 
@@ -69,7 +69,11 @@ public final class Main {
         for (String task : tasks) {
           switch (task) {
             case "ddl" -> job.define(out::println);
-            case "load" -> report(job.load(selection.entities(), selection.fullRefresh()), out);
+            case "load" ->
+                report(
+                    job.load(
+                        selection.entities(), selection.fullRefresh(), selection.mayLoseData()),
+                    out);
             case "maintain" -> job.execute(text(folder.resolve(GeneratedFile.MAINTAIN)));
             default -> report(job.check(), out);
           }

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** What the runner's arguments ask it to load. */
-record Selection(Set<EntityName> entities, boolean fullRefresh) {
+record Selection(Set<EntityName> entities, boolean fullRefresh, boolean mayLoseData) {
   private static final String CONSENT = "--allow=data-loss";
 
   static Selection of(List<String> arguments, Job job) {
@@ -42,6 +42,6 @@ record Selection(Set<EntityName> entities, boolean fullRefresh) {
           needs ->
               Optional.of(CONSENT).filter(flag -> !needs.isEmpty() && !arguments.contains(flag)));
     }
-    return new Selection(entities, fullRefresh);
+    return new Selection(entities, fullRefresh, arguments.contains(CONSENT));
   }
 }

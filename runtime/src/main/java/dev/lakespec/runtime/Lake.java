@@ -23,6 +23,7 @@ import dev.lakespec.runtime.engine.Opening;
 import dev.lakespec.runtime.engine.Progress;
 import dev.lakespec.runtime.internal.lake.LiveLake;
 import dev.lakespec.runtime.internal.lake.LockedEngine;
+import dev.lakespec.runtime.internal.run.Request;
 import dev.lakespec.runtime.internal.upkeep.Eraser;
 import dev.lakespec.runtime.internal.upkeep.Maintainer;
 import dev.lakespec.runtime.report.Erased;
@@ -231,11 +232,25 @@ public final class Lake implements AutoCloseable {
    * @throws Failure if nothing can be loaded, as when the lake is behind the spec
    */
   public Results load(Set<EntityName> entities) throws Failure {
+    return load(entities, new String[0]);
+  }
+
+  /**
+   * The same as {@link #load(Set)}, with consent.
+   *
+   * @param entities from {@link #select}
+   * @param allow consent, as {@code --allow} takes it. With {@code data-loss}, a snapshot may
+   *     delete more than half of an entity's keys
+   * @return what happened to each entity and assertion
+   * @throws Failure if nothing can be loaded
+   */
+  public Results load(Set<EntityName> entities, String... allow) throws Failure {
     requireKnown(entities);
     return call(
         () -> {
           program.requireRunnable();
-          return live().run(program.job(Set.of()), live().requireApplied(), entities, false);
+          return live()
+              .run(program.job(Set.of()), live().requireApplied(), request(entities, false, allow));
         });
   }
 
@@ -249,7 +264,7 @@ public final class Lake implements AutoCloseable {
   @Unstable
   public Results runAfter(Plan applied) throws Failure {
     Set<EntityName> all = select();
-    return call(() -> live().run(program.job(Set.of()), applied, all, false));
+    return call(() -> live().run(program.job(Set.of()), applied, request(all, false)));
   }
 
   /**
@@ -268,7 +283,7 @@ public final class Lake implements AutoCloseable {
           program.requireRunnable();
           Job job = program.job(program.dependencies().withDownstream(entities));
           RefreshRules.require(job, entities, consent(allow)::lacking);
-          return live().run(job, live().requireApplied(), entities, true);
+          return live().run(job, live().requireApplied(), request(entities, true, allow));
         });
   }
 
@@ -344,6 +359,14 @@ public final class Lake implements AutoCloseable {
                 "the spec has no entity `" + entity + "`", "take the names from `Lake.select`"));
       }
     }
+  }
+
+  private Request request(Set<EntityName> entities, boolean fullRefresh, String... allow) {
+    Consent consent = consent(allow);
+    return new Request(
+        entities,
+        fullRefresh,
+        table -> consent.lacking(List.of(new Consent.Need(Consent.DATA_LOSS, table))).isEmpty());
   }
 
   private Consent consent(String... allow) {

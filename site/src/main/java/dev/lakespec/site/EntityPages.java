@@ -153,7 +153,7 @@ final class EntityPages {
                         : storage.variables().values().getOrDefault("confidentiality", "")),
                 new Fact("Merged by", merge == null ? "" : Quote.names(Column.names(merge.keys()))),
                 new Fact(
-                    "Sequenced by",
+                    merge != null && merge.takesSnapshots() ? "Snapshots by" : "Sequenced by",
                     merge == null ? "" : Quote.names(Column.names(merge.sequence()))),
                 new Fact(
                     "Refreshed by",

@@ -63,7 +63,9 @@ class DatabricksJobIT {
     try (JobTasks job = new JobTasks(stored, session, project.folder.toString(), line -> {})) {
       job.define(line -> {});
       return job.load(
-          Selector.selectAll(List.of(), stored.job().dependencies(), selector -> null), false);
+          Selector.selectAll(List.of(), stored.job().dependencies(), selector -> null),
+          false,
+          false);
     }
   }
 
@@ -119,6 +121,8 @@ class DatabricksJobIT {
         ENTITY r.t (id INT NOT NULL, s VARCHAR(5), UNIQUE (id), CONSTRAINT c CHECK (s NOT RLIKE r'\\\\' AND s <> ';'));
         ASSERTION filled CHECK ((SELECT count(*) /* a /* nested; */ comment */ FROM r.t) > 0) ON VIOLATION FAIL UPDATE;
         ASSERTION small CHECK ((SELECT count(*) FROM r.t) < 2);
+        ENTITY r.now (id INT, s STRING) MERGE BY (id) SNAPSHOT BY (day) HISTORY
+          AS SELECT id, '\"""\\\\' AS s, day FROM VALUES (1, 1), (1, 2), (2, 2), (3, 2), (3, 3), (3, 4), (3, 4), (NULL, 5) t (id, day);
         """);
     project.run("compile").ok();
     String driver =
@@ -142,6 +146,17 @@ class DatabricksJobIT {
         print("RESULT", [tuple(row) for row in sql("SELECT name, failed_rows FROM lakespec.runs WHERE status = 'violated' ORDER BY 1").collect()])
         sql("ALTER TABLE r.t ADD COLUMN extra INT")
         run("ddl")
+
+        import runpy, types, pyspark
+        flow = {}
+        pyspark.pipelines = types.SimpleNamespace(create_auto_cdc_from_snapshot_flow=lambda **given: flow.update(given))
+        runpy.run_path(sys.argv[1] + "/dlt/r/now.py")
+        for last in (None, 2, 3, 4, 5):
+            try:
+                found = flow["source"](last)
+                print("RESULT", found and (found[1], *found[0].first()))
+            except ValueError as failure:
+                print("RESULT", str(failure).split(";")[0])
         """;
     List<String> options = new ArrayList<>(SharedSpark.optionsForFewRows());
     options.addAll(
@@ -192,6 +207,11 @@ class DatabricksJobIT {
             "ddl ok",
             "assertions ok",
             "[('filled', None), ('small', None), ('t_id_unique', 2)]",
-            "ddl spark_catalog.r.t is behind the spec: its columns differ");
+            "ddl spark_catalog.r.t is behind the spec: its columns differ",
+            "(1, 1, '\"\"\"\\\\')",
+            "spark_catalog.r.now: the snapshot 3 would delete more than half of the keys",
+            "spark_catalog.r.now: the snapshot 4 has a key more than once",
+            "spark_catalog.r.now: the snapshot 5 violates the expectation `id_not_null`",
+            "None");
   }
 }

@@ -73,6 +73,10 @@ class RandomEventsIT {
           AS SELECT * FROM STREAM f.in;
         ENTITY r.history_of_a (k INT, a STRING, b STRING) MERGE BY (k) SEQUENCE BY (high, low) DELETE WHEN (op = 'D') HISTORY ON (a)
           AS SELECT * EXCEPT (at), at DIV 4 AS high, at % 4 AS low FROM STREAM f.in;
+        ENTITY r.filled (k INT, a STRING, b STRING) MERGE BY (k) SEQUENCE BY (at) DELETE WHEN (op = 'D') IGNORE NULL UPDATES
+          AS SELECT * FROM STREAM f.in;
+        ENTITY r.filled_history (k INT, a STRING, b STRING) MERGE BY (k) SEQUENCE BY (at) DELETE WHEN (op = 'D') IGNORE NULL UPDATES HISTORY
+          AS SELECT * FROM STREAM f.in;
         """);
     project.run("apply").ok();
     for (int batch = 0; batch < BATCHES; batch++) {
@@ -100,6 +104,26 @@ class RandomEventsIT {
             project.rows(
                 "SELECT k, a, b, __START_AT.high * 4 + __START_AT.low, __END_AT.high * 4 + __END_AT.low FROM r.history_of_a"))
         .containsExactlyInAnyOrderElementsOf(history(events, event -> line(event.a())));
+    assertThat(project.rows("SELECT * FROM r.filled"))
+        .containsExactlyInAnyOrderElementsOf(latest(filled(events)));
+    assertThat(project.rows("SELECT * FROM r.filled_history"))
+        .containsExactlyInAnyOrderElementsOf(
+            history(filled(events), event -> line(event.a(), event.b())));
+  }
+
+  /** The winning events, each with the values before it in place of its NULLs. */
+  private static List<Event> filled(List<Event> events) {
+    List<Event> filled = new ArrayList<>();
+    for (NavigableMap<Integer, Event> timeline : timelines(events)) {
+      String a = null;
+      String b = null;
+      for (Event event : timeline.values()) {
+        a = event.deletes() ? null : event.a() == null ? a : event.a();
+        b = event.deletes() ? null : event.b() == null ? b : event.b();
+        filled.add(new Event(event.key(), event.at(), event.deletes(), a, b));
+      }
+    }
+    return filled;
   }
 
   /** For each key, its winning event at each time. */

@@ -1,11 +1,13 @@
 package dev.lakespec.compiler.model;
 
+import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.source.Span;
 import dev.lakespec.program.types.Column;
 import dev.lakespec.program.types.SqlType;
 import dev.lakespec.program.types.Types;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sequence empty if the first row of each key is kept
  * @param followsCommits whether events are in the order of the commits of a change feed
+ * @param ignoresNulls whether a NULL in an event leaves the column as it was
+ * @param snapshots null unless the rows are whole snapshots. The sequence is then the one column
+ *     that tells them apart
  */
 public record Merge(
     Span span,
@@ -22,7 +27,9 @@ public record Merge(
     List<Column> sequence,
     @Nullable Deletion deletion,
     @Nullable History history,
-    boolean followsCommits)
+    boolean followsCommits,
+    boolean ignoresNulls,
+    @Nullable Snapshots snapshots)
     implements WriteMode {
   public static final String START = "__START_AT";
   public static final String END = "__END_AT";
@@ -40,6 +47,31 @@ public record Merge(
    * @param tracked the columns whose change starts a new version
    */
   public record History(List<Column> on, List<Column> tracked) {}
+
+  /**
+   * {@code SNAPSHOT BY}.
+   *
+   * @param files for each file set that the snapshots come from, the SQL for the snapshot of one of
+   *     its rows. It is empty unless they come from file sets alone
+   */
+  public record Snapshots(Map<EntityName, List<String>> files) {}
+
+  public Merge with(Snapshots found) {
+    return new Merge(span, keys, sequence, deletion, history, followsCommits, ignoresNulls, found);
+  }
+
+  /**
+   * Whether a key's row depends on all its events, so that they are all stored, and not only the
+   * latest.
+   */
+  public boolean keepsAllEvents() {
+    return history != null || ignoresNulls;
+  }
+
+  @Override
+  public boolean takesSnapshots() {
+    return snapshots != null;
+  }
 
   /** The columns that the merge reads from each event, in lower case. */
   public Set<String> uses() {

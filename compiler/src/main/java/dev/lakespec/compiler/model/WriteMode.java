@@ -35,6 +35,11 @@ public sealed interface WriteMode permits WriteMode.Insert, Merge {
     return false;
   }
 
+  /** Whether each batch is one whole snapshot, so that a key which it lacks is deleted. */
+  default boolean takesSnapshots() {
+    return false;
+  }
+
   /** Whether the result depends on the order in which rows arrive. */
   default boolean dependsOnRowOrder() {
     return false;

@@ -68,11 +68,16 @@ public record Clause<T>(String keywords) {
   /** The settings of an identity column. */
   public record Identity(boolean always, @Nullable Literal start, @Nullable Literal step) {}
 
-  /** {@code MERGE BY} and its parts. {@code historyOn} is empty for a bare {@code HISTORY}. */
+  /**
+   * {@code MERGE BY} and its parts. {@code historyOn} is empty for a bare {@code HISTORY}. With
+   * {@code snapshots}, {@code sequence} is the column of {@code SNAPSHOT BY}.
+   */
   public record Merge(
       List<Name> keys,
       List<Name> sequence,
+      boolean snapshots,
       @Nullable Span deleteWhen,
+      boolean ignoresNulls,
       boolean history,
       List<Name> historyOn) {}
 }

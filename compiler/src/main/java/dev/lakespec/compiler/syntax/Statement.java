@@ -33,7 +33,11 @@ public sealed interface Statement {
       Clauses clauses,
       @Nullable Span query,
       List<String> notes)
-      implements Statement {}
+      implements Statement {
+    public boolean takesSnapshots() {
+      return clauses.get(Clause.MERGE_BY).filter(Clause.Merge::snapshots).isPresent();
+    }
+  }
 
   record Assertion(Name name, Span condition, boolean fails, List<String> notes)
       implements Statement {}

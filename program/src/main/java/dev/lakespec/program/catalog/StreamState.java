@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record StreamState(
     List<String> sources, String queryDigest, boolean keepsState, @Nullable MergeShape merge) {
+  private static final String IGNORES_NULLS = "ignoring nulls";
   private static final String STATEFUL = "stateful ";
 
   /**
@@ -31,6 +32,7 @@ public record StreamState(
       List<String> keys,
       List<String> sequence,
       String types,
+      boolean ignoresNulls,
       boolean history,
       List<String> historyOn) {
     public MergeShape withColumnsRenamed(UnaryOperator<String> newName) {
@@ -38,6 +40,7 @@ public record StreamState(
           keys.stream().map(newName).toList(),
           sequence.stream().map(newName).toList(),
           types,
+          ignoresNulls,
           history,
           historyOn.stream().map(newName).toList());
     }
@@ -47,6 +50,9 @@ public record StreamState(
       keys.forEach(column -> parts.add("key=" + column));
       sequence.forEach(column -> parts.add("sequence=" + column));
       parts.add("as " + types);
+      if (ignoresNulls) {
+        parts.add(IGNORES_NULLS);
+      }
       if (history) {
         parts.add("history");
       }
@@ -60,6 +66,7 @@ public record StreamState(
           after("key=", parts),
           after("sequence=", parts),
           String.join("", after("as ", parts)),
+          parts.contains(IGNORES_NULLS),
           parts.contains("history"),
           after("on=", parts));
     }

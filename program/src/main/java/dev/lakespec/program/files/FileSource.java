@@ -1,6 +1,7 @@
 package dev.lakespec.program.files;
 
 import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.text.Lists;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -37,4 +38,22 @@ public record FileSource(
 
   /** The hidden column that holds the values which do not fit the file set's columns. */
   public static final String RESCUED_DATA = "_rescued_data";
+
+  /** The same file set, with {@link #METADATA} among the columns of its view. */
+  public FileSource withMetadata() {
+    return hidden.contains(METADATA)
+        ? this
+        : new FileSource(
+            entity,
+            view,
+            stream,
+            inOrder,
+            Lists.plus(hidden, METADATA),
+            format,
+            columns,
+            partitions,
+            pattern,
+            path,
+            options);
+  }
 }

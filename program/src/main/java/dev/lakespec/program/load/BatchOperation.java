@@ -15,6 +15,8 @@ public sealed interface BatchOperation {
 
     void guard(Guard guard);
 
+    void refuse(Refuse refusal);
+
     void sample(Sample sample);
 
     void warn(Warn warning);
@@ -44,6 +46,19 @@ public sealed interface BatchOperation {
     @Override
     public void accept(Visitor visitor) {
       visitor.guard(this);
+    }
+  }
+
+  /**
+   * If the query has rows, the load fails and shows them.
+   *
+   * @param unlessAllowed whether {@code --allow data-loss} lifts this refusal
+   */
+  record Refuse(String sql, String message, String hint, boolean unlessAllowed)
+      implements BatchOperation {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.refuse(this);
     }
   }
 

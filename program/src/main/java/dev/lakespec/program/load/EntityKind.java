@@ -8,6 +8,10 @@ public enum EntityKind {
   FILES("a file set"),
   WRITTEN_BY_OTHERS("a table with no query"),
   RECOMPUTED("recomputed whole"),
+  /**
+   * Each run takes only what is new: the rows of a stream, or the snapshots above the last one
+   * taken.
+   */
   STREAMED("streamed"),
   VIEW("a view");
 

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * What {@code run} executes for one entity.
  *
  * @param batch the query whose rows are evaluated once and kept as the view {@link #BATCH}, if any
- * @param checkpoint set if that query is a stream; the operations then run once for each batch
+ * @param checkpoint set if that query is a stream or has {@code snapshots}; the operations then run
+ *     once for each batch
  * @param inputs null unless a run may leave the entity alone when they have not changed
  */
 @Unstable
@@ -18,6 +19,7 @@ public record LoadScript(
     @Nullable String batch,
     @Nullable String checkpoint,
     List<BatchOperation> operations,
-    @Nullable Inputs inputs) {
+    @Nullable Inputs inputs,
+    @Nullable Snapshots snapshots) {
   public static final String BATCH = "batch";
 }

@@ -28,13 +28,18 @@ public final class GeneratedFile {
       List.of("dlt", "ddl", "load", "refresh", "expectations");
 
   private static final Pattern OF_ENTITY =
-      Pattern.compile("(?:" + String.join("|", ENTITY_FOLDERS) + ")/(\\w+)/(\\w+)\\.sql");
+      Pattern.compile("(?:" + String.join("|", ENTITY_FOLDERS) + ")/(\\w+)/(\\w+)\\.(?:sql|py)");
   private static final Pattern OF_ASSERTION = Pattern.compile("assertions/(\\w+)\\.sql");
 
   private GeneratedFile() {}
 
   public static String path(String folder, EntityName name) {
     return folder + "/" + name.layer() + "/" + name.name() + ".sql";
+  }
+
+  /** The file with the part of an entity's pipeline that SQL cannot express. */
+  public static String pythonPath(EntityName name) {
+    return "dlt/" + name.layer() + "/" + name.name() + ".py";
   }
 
   /** The first line of the file at this path, with its line break. */

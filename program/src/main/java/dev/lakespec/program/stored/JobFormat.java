@@ -91,6 +91,7 @@ sealed interface JobFormat {
           stored.has("batch") ? files.statement(stored.get("batch")) : null,
           stored.path("checkpoint").textValue(),
           operations(stored.path("parts")),
+          null,
           null);
     }
 

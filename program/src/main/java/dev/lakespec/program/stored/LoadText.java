@@ -4,6 +4,7 @@ import dev.lakespec.program.load.BatchOperation;
 import dev.lakespec.program.load.FullRefresh;
 import dev.lakespec.program.load.Inputs;
 import dev.lakespec.program.load.LoadScript;
+import dev.lakespec.program.load.Snapshots;
 import dev.lakespec.program.sql.Directive;
 import dev.lakespec.program.text.Lists;
 import java.util.ArrayList;
@@ -22,12 +23,18 @@ final class LoadText implements BatchOperation.Visitor {
   static List<String> write(LoadScript load) {
     List<String> statements = new ArrayList<>();
     if (load.batch() != null) {
-      statements.add(
-          (load.checkpoint() == null
-                  ? Directive.line("batch")
-                  : Directive.line("batch, as a stream, checkpoint ?", load.checkpoint()))
-              + "\n"
-              + load.batch());
+      statements.add(lineOfBatch(load) + "\n" + load.batch());
+    }
+    if (load.snapshots() != null) {
+      load.snapshots()
+          .files()
+          .forEach(
+              files ->
+                  statements.add(
+                      Directive.line(
+                              "snapshots in the files of ? that are not taken yet", files.view())
+                          + "\n"
+                          + files.sql()));
     }
     statements.addAll(write(load.operations()));
     Inputs inputs = load.inputs();
@@ -42,19 +49,42 @@ final class LoadText implements BatchOperation.Visitor {
     return statements;
   }
 
+  private static String lineOfBatch(LoadScript load) {
+    if (load.checkpoint() == null) {
+      return Directive.line("batch");
+    }
+    return load.snapshots() == null
+        ? Directive.line("batch, as a stream, checkpoint ?", load.checkpoint())
+        : Directive.line(
+            "batch, checkpoint ?, for each new value of ? as ?",
+            load.checkpoint(),
+            load.snapshots().column(),
+            load.snapshots().type());
+  }
+
   static LoadScript readLoad(List<String> statements) {
     List<Directive> first = Directive.above(statements.get(0));
     boolean hasBatch = verbOf(first).equals("batch");
+    List<String> ofBatch = FileSetText.argumentsOf("batch", first);
+    List<Snapshots.InFiles> snapshotFiles = new ArrayList<>();
+    List<BatchOperation> operations = new ArrayList<>();
+    for (String statement : Lists.from(statements, hasBatch ? 1 : 0)) {
+      List<Directive> lines = Directive.above(statement);
+      if (verbOf(lines).equals("snapshots")) {
+        snapshotFiles.add(
+            new Snapshots.InFiles(
+                Lists.last(lines).arguments().get(0), Directive.below(statement)));
+      } else if (!InputsText.isOfIncrement(statement)) {
+        operations.add(readOperation(statement));
+      }
+    }
     return new LoadScript(
         FileSetText.read(first),
         hasBatch ? Directive.below(statements.get(0)) : null,
-        FileSetText.argumentsOf("batch", first).stream().findFirst().orElse(null),
-        statements.stream()
-            .skip(hasBatch ? 1 : 0)
-            .filter(statement -> !InputsText.isOfIncrement(statement))
-            .map(LoadText::readOperation)
-            .toList(),
-        InputsText.read(statements));
+        ofBatch.stream().findFirst().orElse(null),
+        operations,
+        InputsText.read(statements),
+        ofBatch.size() > 1 ? new Snapshots(ofBatch.get(1), ofBatch.get(2), snapshotFiles) : null);
   }
 
   static List<String> write(FullRefresh refresh) {
@@ -108,6 +138,18 @@ final class LoadText implements BatchOperation.Visitor {
   }
 
   @Override
+  public void refuse(BatchOperation.Refuse refusal) {
+    add(
+        Directive.line(
+            "refuse any row"
+                + (refusal.unlessAllowed() ? ", unless data loss is allowed," : "")
+                + " ? with the hint ?",
+            refusal.message(),
+            refusal.hint()),
+        refusal);
+  }
+
+  @Override
   public void sample(BatchOperation.Sample sample) {
     add(Directive.line("show"), sample);
   }
@@ -137,6 +179,9 @@ final class LoadText implements BatchOperation.Visitor {
     return switch (verb) {
       case "count" -> new BatchOperation.Count(sql);
       case "fail" -> new BatchOperation.Guard(sql, given.get(0));
+      case "refuse" ->
+          new BatchOperation.Refuse(
+              sql, given.get(0), given.get(1), Lists.last(directives).says("unless"));
       case "show" -> new BatchOperation.Sample(sql);
       case "warn" -> new BatchOperation.Warn(sql, given.get(0), given.get(1));
       case "hold" -> new BatchOperation.Hold(sql, given.get(0));

@@ -31,6 +31,7 @@ class StreamStateTest {
                     List.of("at"),
                     "INT DECIMAL(9,2) TIMESTAMP",
                     true,
+                    true,
                     List.of("v"))));
     assertThat(state.marks()).isEqualTo(marks);
     assertThat(StreamState.of(table(Map.of()))).isEmpty();

@@ -13,6 +13,7 @@ import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import dev.lakespec.runtime.internal.engine.spark.stream.SessionLoader;
 import dev.lakespec.runtime.internal.run.Auditor;
+import dev.lakespec.runtime.internal.run.Request;
 import dev.lakespec.runtime.internal.run.RunRecorder;
 import dev.lakespec.runtime.internal.run.Runner;
 import dev.lakespec.runtime.report.Results;
@@ -95,14 +96,15 @@ public final class JobTasks implements AutoCloseable {
     definitions.createMissing(log);
   }
 
-  public Results load(Set<EntityName> selected, boolean fullRefresh) {
+  /** {@code mayLoseData} lets a snapshot delete more than half of the keys. */
+  public Results load(Set<EntityName> selected, boolean fullRefresh, boolean mayLoseData) {
     requireOwnFolders(selected);
     return new Runner(
             loader,
             withoutAssertionsIfPipeline(job),
             definitions.requireAsDefined(),
             Progress.SILENT)
-        .run(selected, fullRefresh);
+        .run(new Request(selected, fullRefresh, table -> mayLoseData));
   }
 
   /** Checks the keys and the assertions, and records the results. */

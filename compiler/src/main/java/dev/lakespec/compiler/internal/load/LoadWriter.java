@@ -1,5 +1,7 @@
 package dev.lakespec.compiler.internal.load;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.lakespec.compiler.internal.load.rows.PartitionWarnings;
 import dev.lakespec.compiler.internal.load.rows.RoutedRows;
 import dev.lakespec.compiler.internal.load.rows.RowPipeline;
@@ -9,13 +11,17 @@ import dev.lakespec.compiler.internal.load.write.TableWrites;
 import dev.lakespec.compiler.internal.load.write.WriteStrategy;
 import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.PartialRefresh;
 import dev.lakespec.compiler.model.WriteMode;
+import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.load.BatchOperation;
 import dev.lakespec.program.load.BoundQuery;
 import dev.lakespec.program.load.Inputs;
 import dev.lakespec.program.load.LoadScript;
+import dev.lakespec.program.load.Snapshots;
 import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.text.Lists;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,7 +70,34 @@ final class LoadWriter {
         pipeline.query(source.query().sql()),
         source.checkpoint(),
         List.copyOf(operations),
-        inputs());
+        inputs(),
+        snapshots());
+  }
+
+  private @Nullable Snapshots snapshots() {
+    if (!(entity.loading().mode() instanceof Merge merge) || merge.snapshots() == null) {
+      return null;
+    }
+    List<Snapshots.InFiles> files = new ArrayList<>();
+    for (FileSource set : source.query().files()) {
+      String pairs =
+          merge.snapshots().files().getOrDefault(set.entity(), List.of()).stream()
+              .distinct()
+              .map(
+                  value ->
+                      "SELECT DISTINCT "
+                          + value
+                          + " AS snapshot, "
+                          + FileSource.METADATA
+                          + ".file_path AS file\nFROM "
+                          + Quote.name(set.view()))
+              .collect(joining("\nUNION\n"));
+      if (!pairs.isEmpty()) {
+        files.add(new Snapshots.InFiles(set.view(), pairs));
+      }
+    }
+    return new Snapshots(
+        merge.sequence().get(0).name(), merge.sequence().get(0).type().bare().sql(), files);
   }
 
   private @Nullable Inputs inputs() {
@@ -117,7 +150,8 @@ final class LoadWriter {
                 new BatchOperation.Count(
                     new RoutedRows(entity, writes.placement().nameOf(entity.name()).sql())
                         .counts()))),
-        inputs());
+        inputs(),
+        null);
   }
 
   /**

@@ -26,10 +26,12 @@ public final class StreamStates {
   public static StreamState of(Entity entity, Placement placement) {
     Query query = requireNonNull(entity.query());
     return new StreamState(
-        entity.reads().stream()
-            .filter(TableRead::stream)
-            .map(read -> source(read, placement))
-            .toList(),
+        entity.loading().mode().takesSnapshots()
+            ? List.of("snapshots")
+            : entity.reads().stream()
+                .filter(TableRead::stream)
+                .map(read -> source(read, placement))
+                .toList(),
         Marks.digest(NormalSql.of(query.withoutStreamNames())),
         query.keepsState(),
         entity.loading().mode() instanceof Merge merge ? shapeOf(merge) : null);
@@ -59,6 +61,7 @@ public final class StreamStates {
         keysOf(merge.keys()),
         keysOf(merge.sequence()),
         types,
+        merge.ignoresNulls(),
         merge.keepsHistory(),
         merge.history() == null ? List.of() : keysOf(merge.history().on()));
   }

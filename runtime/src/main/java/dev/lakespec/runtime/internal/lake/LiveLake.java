@@ -16,6 +16,7 @@ import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.engine.Progress;
 import dev.lakespec.runtime.internal.apply.Applier;
 import dev.lakespec.runtime.internal.run.Auditor;
+import dev.lakespec.runtime.internal.run.Request;
 import dev.lakespec.runtime.internal.run.RunRecorder;
 import dev.lakespec.runtime.internal.run.Runner;
 import dev.lakespec.runtime.report.Results;
@@ -59,17 +60,18 @@ public record LiveLake(Program program, Engine engine, Progress progress) {
    * @param applied the last plan, which says which entities need a full refresh and what personal
    *     data each table has recorded
    */
-  public Results run(Job job, Plan applied, Set<EntityName> selected, boolean fullRefresh) {
+  public Results run(Job job, Plan applied, Request request) {
     Set<EntityName> replaced =
         job.flows().stream()
-            .filter(flow -> selected.contains(flow.entity()) && engine.whyNot(flow).isEmpty())
+            .filter(
+                flow -> request.selected().contains(flow.entity()) && engine.whyNot(flow).isEmpty())
             .filter(
                 flow ->
                     flow.kind() == EntityKind.RECOMPUTED
-                        || (fullRefresh && flow.kind() == EntityKind.STREAMED))
+                        || (request.fullRefresh() && flow.kind() == EntityKind.STREAMED))
             .map(Flow::entity)
             .collect(toSet());
-    return runner(job, applied, replaced).run(selected, fullRefresh);
+    return runner(job, applied, replaced).run(request);
   }
 
   /** Returns a runner. {@code replaced} are the entities whose rows the run will replace. */

@@ -30,13 +30,15 @@ final class EntityLoad {
   private final Flow flow;
   private final LoadScript script;
   private final @Nullable FullRefresh refresh;
+  private final boolean mayLoseData;
   private final long[] rows = new long[EXPECTATIONS];
   private final Map<Expectation, Outcome.Count> expectations = new LinkedHashMap<>();
   private final NoticeList notices = new NoticeList();
   private Rows sample = Rows.NONE;
   private boolean hadBatch;
 
-  EntityLoad(Flow flow, LoadScript script, @Nullable FullRefresh refresh) {
+  EntityLoad(Flow flow, LoadScript script, @Nullable FullRefresh refresh, boolean mayLoseData) {
+    this.mayLoseData = mayLoseData;
     this.flow = flow;
     this.script = script;
     this.refresh = refresh;
@@ -170,6 +172,16 @@ final class EntityLoad {
                       : "change ON VIOLATION FAIL UPDATE to QUARANTINE")
                   + ", and run again",
               batch.execute(guard.sql()));
+        }
+      }
+    }
+
+    @Override
+    public void refuse(BatchOperation.Refuse refusal) {
+      if (!batch.isResumed() && !(refusal.unlessAllowed() && mayLoseData)) {
+        Rows found = batch.execute(refusal.sql());
+        if (!found.isEmpty()) {
+          throw new LakeFailure(refusal.message(), refusal.hint(), found);
         }
       }
     }

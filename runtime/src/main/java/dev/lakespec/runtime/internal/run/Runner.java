@@ -52,7 +52,8 @@ public final class Runner {
   }
 
   /** Loads the selected entities. Call this only once on each instance. */
-  public Results run(Set<EntityName> selected, boolean fullRefresh) {
+  public Results run(Request request) {
+    Set<EntityName> selected = request.selected();
     RunRecorder recorder = new RunRecorder(engine, job);
     int total =
         (int)
@@ -98,7 +99,10 @@ public final class Runner {
           flow.load() == null
               ? copy(flow)
               : load(
-                  flow, flow.load(), fullRefresh ? EntityLoad.Scope.ALL : EntityLoad.Scope.CHANGES);
+                  flow,
+                  flow.load(),
+                  request.fullRefresh() ? EntityLoad.Scope.ALL : EntityLoad.Scope.CHANGES,
+                  request.mayLoseData().test(flow.stored().get(0)));
       outcomes.add(outcome);
       if (outcome.status() == Outcome.Status.FAILED) {
         failureCauses.put(flow.entity(), flow.entity().toString());
@@ -116,7 +120,7 @@ public final class Runner {
 
   /** Recomputes one entity whole for an erasure, and checks no key or assertion. */
   public Outcome recompute(Flow flow) {
-    return load(flow, requireNonNull(flow.load()), EntityLoad.Scope.ERASURE);
+    return load(flow, requireNonNull(flow.load()), EntityLoad.Scope.ERASURE, false);
   }
 
   private Verdict check(AssertionQuery assertion) {
@@ -150,7 +154,7 @@ public final class Runner {
     }
   }
 
-  private Outcome load(Flow flow, LoadScript script, EntityLoad.Scope scope) {
+  private Outcome load(Flow flow, LoadScript script, EntityLoad.Scope scope, boolean mayLoseData) {
     boolean refreshes = scope == EntityLoad.Scope.ALL && flow.kind() == EntityKind.STREAMED;
     String reason = refreshReasons.get(flow.stored().get(0));
     try {
@@ -162,7 +166,8 @@ public final class Runner {
           new EntityLoad(
                   flow,
                   script,
-                  refreshes ? requireNonNull(job.refreshes().get(flow.entity())) : null)
+                  refreshes ? requireNonNull(job.refreshes().get(flow.entity())) : null,
+                  mayLoseData)
               .on(engine, scope);
       // Update the record of personal data once all rows are replaced. A job without records does
       // not know what the new rows hold, so it leaves the record alone.

@@ -23,6 +23,7 @@ import dev.lakespec.runtime.engine.Erasing;
 import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.engine.Progress;
 import dev.lakespec.runtime.internal.lake.LiveLake;
+import dev.lakespec.runtime.internal.run.Request;
 import dev.lakespec.runtime.report.Erased;
 import dev.lakespec.runtime.report.Outcome;
 import dev.lakespec.runtime.report.Results;
@@ -121,7 +122,8 @@ public final class Eraser {
   }
 
   private void catchUp(Plan applied) {
-    Results results = lake.run(job, applied, erasure.loadedFirst(), false);
+    Results results =
+        lake.run(job, applied, new Request(erasure.loadedFirst(), false, table -> false));
     if (results.entities().stream().anyMatch(outcome -> outcome.status() != Outcome.Status.OK)) {
       throw results.problems().stream()
           .filter(Results.Problem::fatal)

@@ -228,11 +228,13 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
     return put(
         Clause.MERGE_BY,
         new Clause.Merge(
-            Leaves.listed(tree.names(0)),
-            Leaves.listed(tree.names(1)),
+            Leaves.listed(tree.keys),
+            tree.snapshot != null ? List.of(name(tree.snapshot)) : Leaves.listed(tree.sequence),
+            tree.snapshot != null,
             tree.expression() == null ? null : inside(tree.expression()),
+            tree.IGNORE() != null,
             tree.HISTORY() != null,
-            Leaves.listed(tree.names(2))),
+            Leaves.listed(tree.tracked)),
         tree);
   }
 

@@ -10,6 +10,7 @@ import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The queries that route {@link CheckedRows} to the table or to quarantine, and that count them.
@@ -34,6 +35,11 @@ public final class RoutedRows {
 
   public String good(List<String> items) {
     return CheckedRows.mayRejectRows(entity) ? select(items, "WHERE " + GOOD) : select(items);
+  }
+
+  /** The condition that a row is good, if any can be rejected. */
+  public Optional<String> isGood() {
+    return Optional.of(GOOD).filter(any -> CheckedRows.mayRejectRows(entity));
   }
 
   /** The quarantined rows, with the columns of the error table. */

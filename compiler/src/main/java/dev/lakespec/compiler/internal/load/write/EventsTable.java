@@ -47,8 +47,8 @@ record EventsTable(Merge merge, TableWrites writes) {
   }
 
   /**
-   * The query for {@link #VIEW}. For each key in the batch it gives the latest event or, with
-   * {@code HISTORY}, one event for each sequence value.
+   * The query for {@link #VIEW}. For each key in the batch it gives the latest event or, if the
+   * merge needs them all, one event for each sequence value.
    */
   private String events(RoutedRows rows) {
     String keys = MergeSql.listed(merge.keys());
@@ -87,7 +87,7 @@ record EventsTable(Merge merge, TableWrites writes) {
     boolean replaced = merge.followsCommits();
     List<String> winnerFirst =
         new ArrayList<>(
-            merge.history() == null ? descending(Column.quotedNames(merge.sequence())) : List.of());
+            !merge.keepsAllEvents() ? descending(Column.quotedNames(merge.sequence())) : List.of());
     winnerFirst.add(replaced ? DELETES : DELETES + " DESC");
     winnerFirst.addAll(descending(content));
     winnerFirst.add("_new");
@@ -97,7 +97,7 @@ record EventsTable(Merge merge, TableWrites writes) {
                 "SELECT",
                 List.of(
                     "*",
-                    over("row_number()", merge.history() == null ? keys : identity, winnerFirst)
+                    over("row_number()", !merge.keepsAllEvents() ? keys : identity, winnerFirst)
                         + " AS _rank",
                     over(
                             "dense_rank()",
@@ -119,7 +119,7 @@ record EventsTable(Merge merge, TableWrites writes) {
         : writes.merge(
             table,
             events + " WHERE _new",
-            merge.history() == null ? merge.keys() : merge.keysAndSequence(),
+            !merge.keepsAllEvents() ? merge.keys() : merge.keysAndSequence(),
             List.of("WHEN MATCHED THEN UPDATE SET *", "WHEN NOT MATCHED THEN INSERT *"));
   }
 
@@ -134,5 +134,29 @@ record EventsTable(Merge merge, TableWrites writes) {
 
   private static List<String> descending(List<String> values) {
     return values.stream().map(value -> value + " DESC").toList();
+  }
+
+  /**
+   * The query for the events in {@link #VIEW} under {@code IGNORE NULL UPDATES}: each NULL takes
+   * the latest earlier value of its column, since the key's last delete.
+   */
+  String filled() {
+    String keys = MergeSql.listed(merge.keys());
+    String order = " ORDER BY " + MergeSql.listed(merge.sequence());
+    List<String> items = new ArrayList<>(Column.quotedNames(merge.keysAndSequence()));
+    Column.quotedNames(Column.except(writes.entity().eventValues(), merge.keysAndSequence()))
+        .forEach(name -> items.add("last(" + name + ") IGNORE NULLS OVER life AS " + name));
+    items.add(DELETES);
+    return SqlFormat.query(
+        SqlFormat.clause("SELECT", items),
+        "FROM (SELECT *, count_if("
+            + DELETES
+            + ") OVER (PARTITION BY "
+            + keys
+            + order
+            + ") AS _since FROM "
+            + VIEW
+            + ")",
+        "WINDOW life AS (PARTITION BY " + keys + ", _since" + order + ")");
   }
 }

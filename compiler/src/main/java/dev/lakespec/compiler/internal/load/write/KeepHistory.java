@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.load.write;
 
-import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.internal.load.rows.RoutedRows;
 import dev.lakespec.compiler.model.Merge;
@@ -13,7 +12,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /**
  * {@code HISTORY}: each key has a row for each of its versions, whatever the order in which the
@@ -65,6 +63,9 @@ public record KeepHistory(Merge merge, Merge.History history, TableWrites writes
     MergeSql.compared("", history.tracked())
         .forEach(value -> starts.add(value + " IS DISTINCT FROM lag(" + value + ") OVER history"));
     Map<String, String> steps = new LinkedHashMap<>();
+    if (merge.ignoresNulls()) {
+      steps.put("filled", new EventsTable(merge, writes).filled());
+    }
     steps.put(
         "marked",
         SqlFormat.clause(
@@ -74,7 +75,7 @@ public record KeepHistory(Merge merge, Merge.History history, TableWrites writes
                     SqlFormat.block(List.of(String.join("\nOR ", starts))) + " AS _starts",
                     "lead(" + sequence + ") OVER history AS " + Merge.END))
             + "\nFROM "
-            + EventsTable.VIEW
+            + (merge.ignoresNulls() ? "filled" : EventsTable.VIEW)
             + window);
     steps.put(
         "dated",
@@ -119,17 +120,10 @@ public record KeepHistory(Merge merge, Merge.History history, TableWrites writes
         identity,
         List.of(
             "WHEN MATCHED AND source._gone THEN DELETE",
-            "WHEN MATCHED AND " + differ(values) + " THEN " + MergeSql.update(values),
+            "WHEN MATCHED AND "
+                + MergeSql.differ("target", "source", values)
+                + " THEN "
+                + MergeSql.update(values),
             "WHEN NOT MATCHED AND NOT source._gone THEN " + MergeSql.insert(written)));
-  }
-
-  private static String differ(List<Column> columns) {
-    List<String> stored = MergeSql.compared("target.", columns);
-    List<String> wanted = MergeSql.compared("source.", columns);
-    return SqlFormat.block(
-        List.of(
-            IntStream.range(0, stored.size())
-                .mapToObj(at -> stored.get(at) + " IS DISTINCT FROM " + wanted.get(at))
-                .collect(joining("\nOR "))));
   }
 }

@@ -1,5 +1,7 @@
 package dev.lakespec.compiler.internal.load.write;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.lakespec.compiler.internal.load.rows.RoutedRows;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.program.load.BatchOperation;
@@ -8,6 +10,7 @@ import dev.lakespec.program.sql.SqlFormat;
 import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * {@code MERGE BY ... SEQUENCE BY}: each key has the row of its latest event, whatever the order in
@@ -28,11 +31,13 @@ record KeepLatest(Merge merge, TableWrites writes) implements WriteStrategy {
           writes.entity().name(),
           SqlFormat.filled("SELECT", Column.quotedNames(written))
               + "\nFROM "
-              + EventsTable.VIEW
+              + (merge.ignoresNulls() ? SqlFormat.block(List.of(latestFilled())) : EventsTable.VIEW)
               + "\nWHERE NOT "
               + DELETES);
     }
-    if (merge.deletion() == null && MergeSql.writesAllColumns(writes.entity())) {
+    if (merge.deletion() == null
+        && !merge.ignoresNulls()
+        && MergeSql.writesAllColumns(writes.entity())) {
       // The source has exactly the table's columns, so that no setting can make Delta add one.
       String others = Quote.names(Column.names(Column.except(merge.sequence(), written)));
       return writes.merge(
@@ -63,8 +68,25 @@ record KeepLatest(Merge merge, TableWrites writes) implements WriteStrategy {
             + MergeSql.insert(written));
     return writes.merge(
         writes.entity().name(),
-        "SELECT * FROM " + EventsTable.VIEW + " WHERE _new",
+        merge.ignoresNulls() ? latestFilled() : "SELECT * FROM " + EventsTable.VIEW + " WHERE _new",
         merge.keys(),
         actions);
+  }
+
+  /** Each key's latest event, with its NULLs filled in. Even a late event may fill one. */
+  private String latestFilled() {
+    String latestFirst =
+        Column.quotedNames(merge.sequence()).stream()
+            .map(name -> name + " DESC")
+            .collect(joining(", "));
+    return SqlFormat.with(Map.of("filled", new EventsTable(merge, writes).filled()))
+        + SqlFormat.query(
+            "SELECT *",
+            "FROM (SELECT *, row_number() OVER (PARTITION BY "
+                + MergeSql.listed(merge.keys())
+                + " ORDER BY "
+                + latestFirst
+                + ") AS _rank FROM filled)",
+            "WHERE _rank = 1");
   }
 }

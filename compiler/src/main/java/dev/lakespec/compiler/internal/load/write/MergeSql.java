@@ -7,6 +7,7 @@ import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.sql.SqlFormat;
 import dev.lakespec.program.types.Column;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The parts that the {@code MERGE} statements of all strategies share. */
 final class MergeSql {
@@ -68,5 +69,18 @@ final class MergeSql {
   static boolean writesAllColumns(Entity entity) {
     return entity.written().size() == entity.columns().size()
         && entity.columns().stream().allMatch(column -> column.generation() == null);
+  }
+
+  /** The condition that some column differs between two rows. */
+  static String differ(String one, String other, List<Column> columns) {
+    List<String> stored = compared(one + ".", columns);
+    List<String> wanted = compared(other + ".", columns);
+    return columns.isEmpty()
+        ? "false"
+        : SqlFormat.block(
+            List.of(
+                IntStream.range(0, stored.size())
+                    .mapToObj(at -> stored.get(at) + " IS DISTINCT FROM " + wanted.get(at))
+                    .collect(joining("\nOR "))));
   }
 }

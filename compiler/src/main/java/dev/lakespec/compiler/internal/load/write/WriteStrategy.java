@@ -6,12 +6,16 @@ import dev.lakespec.program.load.BatchOperation;
 import java.util.List;
 
 /** How a load puts the good rows of a batch into the entity's table. */
-public sealed interface WriteStrategy permits InsertRows, KeepFirst, KeepLatest, KeepHistory {
+public sealed interface WriteStrategy
+    permits InsertRows, KeepFirst, KeepLatest, KeepHistory, TakeSnapshot {
   List<BatchOperation> operations(RoutedRows rows);
 
   static WriteStrategy of(TableWrites writes) {
     if (!(writes.entity().loading().mode() instanceof Merge merge)) {
       return new InsertRows(writes);
+    }
+    if (merge.takesSnapshots()) {
+      return new TakeSnapshot(merge, writes);
     }
     if (merge.sequence().isEmpty()) {
       return new KeepFirst(merge, writes);

@@ -146,7 +146,10 @@ public final class SpecRules {
     if (entity.loading().mode() instanceof Merge merge) {
       rules.put("MERGE BY", listed(merge.keys()));
       if (!merge.sequence().isEmpty()) {
-        rules.put("SEQUENCE BY", listed(merge.sequence()));
+        rules.put(merge.takesSnapshots() ? "SNAPSHOT BY" : "SEQUENCE BY", listed(merge.sequence()));
+      }
+      if (merge.ignoresNulls()) {
+        rules.put("IGNORE NULL UPDATES", "IGNORE NULL UPDATES");
       }
       if (merge.deletion() != null) {
         rules.put("DELETE WHEN", "(" + merge.deletion().condition() + ")");

@@ -35,9 +35,7 @@ final class MergeSourcesCheck implements Check {
                   "`"
                       + source.name()
                       + "` is delivered whole, so this merge cannot see which rows were deleted",
-                  "recompute `"
-                      + entity.name()
-                      + "` from the latest delivery, or put `-- lakespec: allow "
+                  "remove STREAM and write `SNAPSHOT BY (the column that dates a delivery)`, or put `-- lakespec: allow "
                       + Code.MERGE_SOURCE.id()
                       + "` above it"));
         } else if (read.mode() == TableRead.Mode.CHANGE_FEED

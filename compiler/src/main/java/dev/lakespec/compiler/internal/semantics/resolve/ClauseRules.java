@@ -196,14 +196,16 @@ final class ClauseRules {
           clauses,
           List.of(Clause.MERGE_BY),
           "an entity that is recomputed whole",
-          "read the events with STREAM, or choose each key's row in the query",
+          "read the events with STREAM, add SNAPSHOT BY if the rows are whole snapshots, or choose each key's row in the query",
           report);
     }
     if (kind != EntityKind.RECOMPUTED) {
       refuse(
           clauses,
           List.of(Clause.REFRESH_BY),
-          kind == EntityKind.STREAMED ? "a streamed entity" : kind.phrase(),
+          entity.takesSnapshots()
+              ? "a merged entity"
+              : kind == EntityKind.STREAMED ? "a streamed entity" : kind.phrase(),
           "give it a query with no STREAM, or remove this",
           report);
     }

@@ -117,6 +117,7 @@ final class Conformer {
         implied.add(
             expectation(
                 column,
+                merge,
                 "_converts",
                 StrictCast.converts(value, before, source.type(), column.type())));
         // A value that does not convert becomes NULL, but it was not missing. So the test for NULL
@@ -129,7 +130,8 @@ final class Conformer {
       String notLost = unlessStoredAsNull(column, value, merge);
       Conditions.hasRequiredValues(column, required ? value : null, conforms)
           .ifPresent(
-              condition -> implied.add(expectation(column, "_not_null", condition + notLost)));
+              condition ->
+                  implied.add(expectation(column, merge, "_not_null", condition + notLost)));
     }
     return implied;
   }
@@ -151,7 +153,8 @@ final class Conformer {
         .orElse("");
   }
 
-  private Constraint expectation(Column column, String suffix, String condition) {
+  private Constraint expectation(
+      Column column, @Nullable Merge merge, String suffix, String condition) {
     String name = column.name() + suffix;
     syntax.constraints().stream()
         .filter(own -> own.action() != null && own.name().key().equals(Name.key(name)))
@@ -165,11 +168,14 @@ final class Conformer {
                             + name
                             + "`",
                         "remove this one, or rename it")));
+    // A snapshot's row without a usable key cannot be set aside: its key would count as absent, and
+    // be deleted.
+    boolean mustFail = merge != null && merge.takesSnapshots() && merge.identifiesBy(column.key());
     return new Constraint(
         name,
         syntax.name().span(),
         condition,
-        syntax.clauses().get(Clause.CONFORM).orElse(Action.FAIL),
+        mustFail ? Action.FAIL : syntax.clauses().get(Clause.CONFORM).orElse(Action.FAIL),
         Set.of(column.key()),
         List.of(),
         true);

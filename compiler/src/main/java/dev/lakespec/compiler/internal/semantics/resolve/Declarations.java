@@ -59,6 +59,7 @@ public final class Declarations {
   /** The type of each source, by the source's name. */
   final Map<String, String> sources = new TreeMap<>();
 
+  private final List<Statement.Macro> importedMacros = new ArrayList<>();
   final Map<String, Statement.Macro> macros = new TreeMap<>();
   final Map<EntityName, Statement.Entity> entities = new TreeMap<>();
   final Map<String, Statement.ExternalFunction> functions = new TreeMap<>();
@@ -85,6 +86,11 @@ public final class Declarations {
         .filter(each -> imported.add(Name.key(each.library().toString())))
         .forEach(this::importLibrary);
     statements.forEach(this::declare);
+    // The project's own names win over those of a library.
+    Set<String> own = ownFunctions();
+    importedMacros.stream()
+        .filter(macro -> !own.contains(macro.name().key()))
+        .forEach(this::declare);
     importedFunctions.keySet().removeAll(ownFunctions());
     layerClauses.forEach((name, clauses) -> layers.put(name, layer(name, clauses)));
     of(Statement.Entity.class, statements).forEach(this::declareEntity);
@@ -175,7 +181,10 @@ public final class Declarations {
         companions.add(Companion.INPUT);
       }
     }
-    if (clauses.get(Clause.MERGE_BY).filter(merge -> !merge.sequence().isEmpty()).isPresent()) {
+    if (clauses
+        .get(Clause.MERGE_BY)
+        .filter(merge -> !merge.sequence().isEmpty() && !merge.snapshots())
+        .isPresent()) {
       companions.add(Companion.EVENTS);
     }
     return entity.query() == null ? List.of() : List.copyOf(companions);
@@ -199,7 +208,7 @@ public final class Declarations {
           && claim("imported layer", layer.name().key(), statement.library().span())) {
         layerClauses.put(layer.name().key(), layer.clauses());
       } else if (imported instanceof Statement.Macro macro) {
-        declare(macro);
+        importedMacros.add(macro);
       } else if (imported instanceof Statement.ExternalFunction function) {
         importedFunctions
             .computeIfAbsent(function.name().last().key(), any -> new ArrayList<>())

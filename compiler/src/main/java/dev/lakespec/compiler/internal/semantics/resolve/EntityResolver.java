@@ -208,7 +208,11 @@ final class EntityResolver {
     }
     ColumnHints hints =
         new HintResolver(macros, dialect, columns, report).resolve(syntax.columns(), fields);
-    Merge merge = rules.merge();
+    Merge merge =
+        syntax.takesSnapshots() && reads != null && query != null
+            ? new SnapshotResolver(queries, resolved, report)
+                .resolve(syntax, reads, query, rules.merge())
+            : rules.merge();
     if (merge != null) {
       fields =
           Lists.concat(
@@ -464,6 +468,7 @@ final class EntityResolver {
     // A query that does not parse counts as streamed. A streamed entity can be read in every way,
     // so the entities that read it get no follow-on errors.
     return reads == null
+            || syntax.takesSnapshots()
             || reads.parsed().references().stream().anyMatch(ParsedQuery.Reference::stream)
         ? EntityKind.STREAMED
         : EntityKind.RECOMPUTED;

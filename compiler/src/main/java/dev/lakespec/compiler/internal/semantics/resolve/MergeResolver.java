@@ -13,8 +13,11 @@ import dev.lakespec.program.source.Span;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.types.Column;
 import dev.lakespec.program.types.Generation;
+import dev.lakespec.program.types.SqlType;
 import dev.lakespec.program.types.TypeKind;
+import dev.lakespec.program.types.Types;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -88,6 +91,9 @@ final class MergeResolver {
                         span,
                         "Delta cannot compare the CHAR of `" + column.name() + "` in a merge",
                         "make it a VARCHAR")));
+    if (syntax.snapshots()) {
+      sequence.forEach(column -> checkSnapshotColumn(syntax.sequence().get(0), column, given));
+    }
     Merge.Deletion deletion =
         syntax.deleteWhen() == null
             ? null
@@ -107,7 +113,9 @@ final class MergeResolver {
             sequence,
             deletion,
             syntax.history() ? new Merge.History(on, tracked) : null,
-            sequence.stream().anyMatch(column -> isCommitColumn(column, outputs)));
+            sequence.stream().anyMatch(column -> isCommitColumn(column, outputs)),
+            syntax.ignoresNulls(),
+            syntax.snapshots() ? new Merge.Snapshots(Map.of()) : null);
     merge.historyColumns().stream()
         .filter(column -> Column.find(all, column.name()).isPresent())
         .findFirst()
@@ -143,5 +151,31 @@ final class MergeResolver {
         .filter(name -> Column.find(forbidden, name.text()).isPresent())
         .forEach(
             name -> report.add(Code.KEY.at(name.span(), "`" + name.text() + "` " + why, hint)));
+  }
+
+  /** A run remembers the last snapshot as text, and filters the query's own column by it. */
+  private void checkSnapshotColumn(Name name, Column column, List<Column> given) {
+    SqlType type = Column.find(given, column.name()).orElse(column).type().bare();
+    if (!(type.kind().isInteger()
+        || type.kind().isDateOrTimestamp()
+        || type.equals(Types.STRING)
+        || type instanceof SqlType.Decimal)) {
+      report.add(
+          Code.KEY.at(
+              name.span(),
+              "a " + type.sql() + " cannot name a snapshot",
+              "use a date, a timestamp, an exact number or a STRING"));
+    } else if (!type.equals(column.type().bare())) {
+      report.add(
+          Code.KEY.at(
+              name.span(),
+              "the query gives `"
+                  + name.text()
+                  + "` as "
+                  + type.sql()
+                  + ", and the table stores it as "
+                  + column.type().bare().sql(),
+              "CAST it in the query"));
+    }
   }
 }

@@ -98,6 +98,7 @@ sealed interface Dataset {
       ObjectName target,
       String source,
       List<String> keys,
+      boolean ignoresNulls,
       @Nullable String deleteWhen,
       List<String> sequence,
       List<String> columns,

@@ -60,6 +60,9 @@ public final class DatasetWriter {
         objects.tables(entity).stream().collect(toMap(Table::name, table -> table));
     Function<EntityName, Table> named = name -> requireNonNull(tables.get(placement.nameOf(name)));
     Table main = named.apply(entity.mainTable());
+    if (mode.takesSnapshots()) {
+      return List.of(main(main, List.of(), null));
+    }
     if (!entity.exceedsDltExpectations()) {
       List<Dataset.Expect> expectations =
           entity.expectations().stream()
@@ -133,6 +136,7 @@ public final class DatasetWriter {
             table.name(),
             events,
             Column.quotedNames(merge.keys()),
+            merge.ignoresNulls(),
             merge.deletion() == null ? null : Merge.DELETES.name(),
             sequence,
             Column.quotedNames(entity.written()),

@@ -111,6 +111,9 @@ final class PipelineCheck {
 
   private void checkDataset(Entity entity) {
     checkReservedNames(entity);
+    if (entity.loading().mode().takesSnapshots()) {
+      found.addAll(SnapshotFlow.check(entity, model, environment));
+    }
     entity.access().grants().stream()
         .flatMap(grant -> grant.privileges().stream())
         .filter(

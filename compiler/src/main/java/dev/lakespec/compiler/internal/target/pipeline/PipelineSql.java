@@ -98,6 +98,9 @@ final class PipelineSql implements Dataset.Visitor<String> {
                 "CREATE FLOW " + flow.name() + " AS AUTO CDC INTO " + flow.target().sql(),
                 "FROM STREAM(" + flow.source() + ")",
                 SqlFormat.list("KEYS ", flow.keys())));
+    if (flow.ignoresNulls()) {
+      clauses.add("IGNORE NULL UPDATES");
+    }
     if (flow.deleteWhen() != null) {
       clauses.add("APPLY AS DELETE WHEN " + flow.deleteWhen());
     }

@@ -15,6 +15,7 @@ import dev.lakespec.compiler.internal.target.databricks.DatabricksFiles;
 import dev.lakespec.compiler.internal.target.databricks.DatabricksTarget;
 import dev.lakespec.compiler.model.Assertion;
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.program.catalog.Catalog;
 import dev.lakespec.program.catalog.Table;
 import dev.lakespec.program.load.BoundQuery;
@@ -71,6 +72,12 @@ public final class PipelineTarget extends DatabricksTarget {
           writer.put(
               GeneratedFile.path("dlt", entity.name()),
               PipelineSql.of(new DatasetWriter(entity, placement).datasets()));
+          if (entity.loading().mode() instanceof Merge merge && merge.takesSnapshots()) {
+            String path = GeneratedFile.pythonPath(entity.name());
+            writer
+                .files()
+                .put(path, GeneratedFile.header(path) + SnapshotFlow.of(entity, merge, placement));
+          }
         }
       }
     };

@@ -1,5 +1,7 @@
 package dev.lakespec.runtime.internal.engine.spark.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakespec.program.files.FileCopy;
 import dev.lakespec.program.load.BoundQuery;
 import dev.lakespec.program.load.Flow;
@@ -90,6 +92,11 @@ public class SessionLoader implements Loader, Sources {
   @Override
   public final long loadStream(
       Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Notices notices) {
+    if (requireNonNull(flow.load()).snapshots() != null) {
+      SparkErrors.run(
+          () -> new SnapshotLoad(spark, flow, tables(), eachBatch, notices).run(fromStart));
+      return 0;
+    }
     return SparkErrors.guard(
         () -> new SparkLoad(spark, flow, eachBatch, notices).stream(fromStart, tables()));
   }

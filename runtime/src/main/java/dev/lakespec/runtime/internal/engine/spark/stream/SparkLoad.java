@@ -10,7 +10,6 @@ import dev.lakespec.runtime.engine.Batch;
 import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.internal.engine.spark.filesets.HiddenFiles;
 import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
-import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
 import dev.lakespec.runtime.internal.engine.spark.session.SessionSettings;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import java.io.IOException;
@@ -74,13 +73,9 @@ final class SparkLoad {
   private void write(Dataset<Row> rows, long number, Checkpoint checkpoint) throws IOException {
     SparkSession session = rows.sparkSession();
     SparkStatements own = spark.on(session);
-    // Delta skips a write whose txnAppId and txnVersion it has already seen. Use the stream's id
-    // and not the entity's name: a new checkpoint counts batches from 0 again, and has a new id.
     String stream =
         requireNonNull(session.sparkContext().getLocalProperty("sql.streaming.queryId"));
-    session.conf().set("spark.databricks.delta.write.txnAppId", stream);
-    session.conf().set("spark.databricks.delta.write.txnVersion", number);
-    session.conf().set(HistoryEntry.LABEL_SETTING, HistoryEntry.labelOf(stream, number));
+    StreamBatch.settings(stream, number).forEach(session.conf()::set);
     boolean resumed = checkpoint.isPartlyWritten(number);
     if (resumed) {
       notices.note(

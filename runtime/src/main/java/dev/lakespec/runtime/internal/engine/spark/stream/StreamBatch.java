@@ -9,9 +9,11 @@ import dev.lakespec.runtime.engine.Batch;
 import dev.lakespec.runtime.internal.engine.spark.filesets.FileFrames;
 import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
@@ -90,5 +92,20 @@ final class StreamBatch implements Batch {
               view,
               spark.session().read().schema(fresh.schema()).parquet(FileFrames.asPattern(rows)));
         });
+  }
+
+  /**
+   * The session settings that label a batch's commits, and make Delta skip a write that it has
+   * already seen. They name the stream by its id and not by its entity, because a new checkpoint
+   * counts batches from 0 again, and has a new id.
+   */
+  static Map<String, String> settings(String stream, long batch) {
+    return Map.of(
+        "spark.databricks.delta.write.txnAppId",
+        stream,
+        "spark.databricks.delta.write.txnVersion",
+        String.valueOf(batch),
+        HistoryEntry.LABEL_SETTING,
+        HistoryEntry.labelOf(stream, batch));
   }
 }
