@@ -34,6 +34,8 @@ public final class Benchmark {
             compiler::scale,
             "load",
             runtime::load,
+            "refresh",
+            runtime::refresh,
             "plan",
             runtime::plan,
             "up",
@@ -47,7 +49,7 @@ public final class Benchmark {
       chosen = chosen.subList(2, chosen.size());
     }
     if (chosen.isEmpty() || !suites.keySet().containsAll(chosen)) {
-      System.err.println("usage: bench/run [--runs N] compile|scale|load|plan|up...");
+      System.err.println("usage: bench/run [--runs N] compile|scale|load|refresh|plan|up...");
       System.exit(2);
     }
     inEmptyFolder(runtime::writeArchives);

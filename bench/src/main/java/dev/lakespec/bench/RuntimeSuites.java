@@ -6,6 +6,7 @@ import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -90,17 +91,39 @@ final class RuntimeSuites {
     watch.time("run, 5 million CSV rows", watch.lakespec(folder, "run"), "4,?950,?000");
     watch.time(
         "a plain Spark job",
-        new ProcessBuilder(
+        java(folder, PlainJob.class, in.toString(), folder.resolve("plain").toString()),
+        "");
+  }
+
+  private ProcessBuilder java(Path folder, Class<?> main, String... arguments) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
                 Path.of(System.getProperty("java.home"), "bin/java").toString(),
                 "@" + watch.home.resolve("lib/jvm.options"),
                 "-XX:+UseParallelGC",
                 "-cp",
                 System.getProperty("java.class.path"),
-                PlainJob.class.getName(),
-                in.toString(),
-                folder.resolve("plain").toString())
-            .directory(folder.toFile()),
-        "");
+                main.getName()));
+    command.addAll(List.of(arguments));
+    return new ProcessBuilder(command).directory(folder.toFile());
+  }
+
+  /** Times {@link RefreshJob} on 1,000 days, and on ten times as many. */
+  void refresh(Path folder) throws IOException, InterruptedException {
+    for (String days : List.of("1000", "10000")) {
+      Stopwatch.run(
+              java(
+                  folder,
+                  RefreshJob.class,
+                  folder.resolve(days).toString(),
+                  days,
+                  String.valueOf(days.equals("1000"))))
+          .lines()
+          .map(line -> line.split("\t", -1))
+          .filter(fields -> fields.length == 2 && !fields[0].isEmpty())
+          .forEach(fields -> watch.add(fields[0], Double.parseDouble(fields[1])));
+    }
   }
 
   void plan(Path folder) throws IOException, InterruptedException {

@@ -39,10 +39,14 @@ final class Stopwatch {
       throws IOException, InterruptedException {
     long start = System.nanoTime();
     String output = run(command);
-    seconds.computeIfAbsent(label, any -> new ArrayList<>()).add((System.nanoTime() - start) / 1e9);
+    add(label, (System.nanoTime() - start) / 1e9);
     if (!Pattern.compile(expected).matcher(output).find()) {
       throw new IOException(label + " did not say " + expected + ":\n" + output);
     }
+  }
+
+  void add(String label, double time) {
+    seconds.computeIfAbsent(label, any -> new ArrayList<>()).add(time);
   }
 
   static String run(ProcessBuilder command) throws IOException, InterruptedException {

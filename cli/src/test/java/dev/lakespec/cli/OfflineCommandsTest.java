@@ -33,7 +33,16 @@ class OfflineCommandsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"shop", "cdc", "privacy", "tpch", "migration/before", "migration/after"})
+  @ValueSource(
+      strings = {
+        "shop",
+        "cdc",
+        "privacy",
+        "warehouse",
+        "tpch",
+        "migration/before",
+        "migration/after"
+      })
   void aSamplesGeneratedFilesAreCurrent(String sample) throws IOException {
     project.copy(sample);
     assertThat(project.run("compile", "--check").ok().out()).contains("is up to date");

@@ -17,6 +17,8 @@ statement
   | MACRO name '(' (name (',' name)* ','?)? ')' AS expression                         #macro
   | ENTITY dottedName ('(' item (',' item)* ','? ')')? entityClause* (AS sql)?        #entity
   | VIEW dottedName ('(' viewColumn (',' viewColumn)* ','? ')')? viewClause* AS sql   #view
+  | PRIVATE VIEW dottedName AS sql                                                    #privateView
+  | FLOW name INTO dottedName (ONCE renamedFrom? | renamedFrom ONCE?)? AS sql         #flow
   | EXTERNAL FUNCTION dottedName '(' (type (',' type)* ','?)? ')' RETURNS type        #externalFunction
   | EXTERNAL dottedName '(' column (',' column)* ','? ')'                             #external
   | ASSERTION name CHECK expression (ON VIOLATION FAIL UPDATE)?                       #assertion
@@ -131,11 +133,12 @@ keyword
   : ALWAYS | APPLICATION | ARRAY | AS | ASSERTION | AUTO | BACKFILL | BLOOMFILTER | BY | CASE
   | CHECK | CLUSTER | COLLATE | COMMENT | CONFIDENTIALITY | CONFORM | CONSTRAINT | COPY
   | DECLASSIFIED | DEFAULT | DELETE | DROP | END | ENTITY | ENVIRONMENT | ERROR | EXPECT
-  | EXTERNAL | FAIL | FILES | FILTER | FLAG | FOREIGN | FORMAT | FROM | FUNCTION | GENERATED
-  | GRANT | GROUP | HISTORY | IDENTITY | IGNORE | IMPORT | INCREMENT | INTERVAL | IS | KEY | LAKE
-  | LAYER | LOADING | LOCATION | MACRO | MAP | MASK | MERGE | NOT | NULL | ON | OPTIONS
-  | PARTITIONED | PATH | PATTERN | PRIMARY | QUARANTINE | READS | REFERENCES | REFRESH | RENAMED
-  | RETURNS | ROW | SENSITIVE | SEQUENCE | SNAPSHOT | SOURCE | SPLIT | START | STRUCT | SUBJECT
-  | TABLE | TAGS | TBLPROPERTIES | TIER | TIME | TO | TYPE | UNCHECKED | UNIQUE | UPDATE | UPDATES
-  | VERSION | VIEW | VIOLATION | WHEN | WITH | WITHOUT | ZONE | ZORDER
+  | EXTERNAL | FAIL | FILES | FILTER | FLAG | FLOW | FOREIGN | FORMAT | FROM | FUNCTION
+  | GENERATED | GRANT | GROUP | HISTORY | IDENTITY | IGNORE | IMPORT | INCREMENT | INTERVAL | INTO
+  | IS | KEY | LAKE | LAYER | LOADING | LOCATION | MACRO | MAP | MASK | MERGE | NOT | NULL | ON
+  | ONCE | OPTIONS | PARTITIONED | PATH | PATTERN | PRIMARY | PRIVATE | QUARANTINE | READS
+  | REFERENCES | REFRESH | RENAMED | RETURNS | ROW | SENSITIVE | SEQUENCE | SNAPSHOT | SOURCE
+  | SPLIT | START | STRUCT | SUBJECT | TABLE | TAGS | TBLPROPERTIES | TIER | TIME | TO | TYPE
+  | UNCHECKED | UNIQUE | UPDATE | UPDATES | VERSION | VIEW | VIOLATION | WHEN | WITH | WITHOUT
+  | ZONE | ZORDER
   ;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.lakespec.compiler.Deployment;
 import dev.lakespec.compiler.model.Constraint;
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Feeder;
 import dev.lakespec.compiler.model.Key;
 import dev.lakespec.compiler.model.Lineage;
 import dev.lakespec.compiler.model.Merge;
@@ -117,7 +118,7 @@ final class EntityPages {
             .map(column -> row(node.lineage(), column, sensitive.contains(column.key())))
             .toList(),
         entity == null ? List.of() : rules(entity),
-        entity == null ? List.of() : scripts(entity.name()),
+        entity == null ? List.of() : scripts(entity),
         Drawing.of(near.stream().limit(MOST_IN_A_GRAPH).toList(), nodes, node),
         near.size() > MOST_IN_A_GRAPH);
   }
@@ -155,6 +156,12 @@ final class EntityPages {
                 new Fact(
                     merge != null && merge.takesSnapshots() ? "Snapshots by" : "Sequenced by",
                     merge == null ? "" : Quote.names(Column.names(merge.sequence()))),
+                new Fact(
+                    "Flows",
+                    entity.feeders().stream()
+                        .filter(feeder -> !feeder.name().isEmpty())
+                        .map(feeder -> feeder.name() + (feeder.once() ? " (once)" : ""))
+                        .collect(joining(", "))),
                 new Fact(
                     "Refreshed by",
                     entity.loading().partialRefresh() == null
@@ -224,10 +231,19 @@ final class EntityPages {
     return rules;
   }
 
-  private List<Script> scripts(EntityName name) {
+  private List<Script> scripts(Entity entity) {
+    EntityName name = entity.name();
     List<Script> scripts = new ArrayList<>();
-    for (String folder : GeneratedFile.ENTITY_FOLDERS) {
-      String path = GeneratedFile.path(folder, name);
+    List<String> paths =
+        new ArrayList<>(
+            GeneratedFile.ENTITY_FOLDERS.stream()
+                .map(folder -> GeneratedFile.path(folder, name))
+                .toList());
+    entity.feeders().stream()
+        .map(Feeder::name)
+        .filter(flow -> !flow.isEmpty())
+        .forEach(flow -> paths.add(GeneratedFile.pathOfLoad(name, flow)));
+    for (String path : paths) {
       Optional.ofNullable(generated.get(path))
           .ifPresent(sql -> scripts.add(new Script(path, scripts.isEmpty(), Highlighted.of(sql))));
     }

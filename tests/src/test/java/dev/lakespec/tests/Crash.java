@@ -172,6 +172,11 @@ final class Crash extends Error {
     }
 
     @Override
+    public String inflow() {
+      return real.inflow();
+    }
+
+    @Override
     public boolean isResumed() {
       return real.isResumed();
     }

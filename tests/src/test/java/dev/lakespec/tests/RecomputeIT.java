@@ -99,6 +99,7 @@ class RecomputeIT {
         LAYER r;
         ENTITY r.o (id INT, c INT, at TIMESTAMP, n INT); ENTITY r.c (c INT, country STRING); ENTITY r.b (c INT, n INT);
         ENTITY r.daily (CONSTRAINT small EXPECT (n < 12) ON VIOLATION QUARANTINE) REFRESH BY (day) PARTITIONED BY (day) AS %s;
+        ENTITY r.parts REFRESH BY (k) PARTITIONED BY (k) AS SELECT element_at(array('', NULL, 'a'), c + 1) AS k, id FROM o;
         ENTITY r.paired REFRESH BY (c) AS %s;
         """
                     .formatted(daily, paired));
@@ -120,10 +121,14 @@ class RecomputeIT {
       notes.addAll(run(project).values());
       for (Map.Entry<String, String> pair :
           Map.of(
-                  "SELECT * FROM r.daily", "SELECT * FROM (" + daily + ") WHERE n < 12",
+                  "SELECT * FROM r.daily",
+                  "SELECT * FROM (" + daily + ") WHERE n < 12",
                   "SELECT day, country, n FROM r.daily_error",
-                      "SELECT * FROM (" + daily + ") WHERE n >= 12",
-                  "SELECT * FROM r.paired", paired)
+                  "SELECT * FROM (" + daily + ") WHERE n >= 12",
+                  "SELECT * FROM r.parts",
+                  "SELECT IF(c = 2, 'a', NULL), id FROM o",
+                  "SELECT * FROM r.paired",
+                  paired)
               .entrySet()) {
         assertThat(spark.sql(pair.getKey()).collectAsList())
             .as(pair.getKey() + " in round " + round)

@@ -67,6 +67,13 @@ public final class Limits {
         "look for macros that repeat their argument or each other many times");
   }
 
+  public static Exceeded privateViews(Span span) {
+    return new Exceeded(
+        span,
+        "with its private views written out, this query has more than the limit of a million tokens",
+        "store one of the views that it reads many times, as a VIEW or an ENTITY");
+  }
+
   public static Exceeded chain(Span span) {
     return new Exceeded(
         span,

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * A file set, a table or a view.
  *
  * @param fields empty if an error in the spec leaves the columns unknown
+ * @param query if the entity has several, the first. They all give the same columns
+ * @param feeders all its queries if it has a {@code FLOW}, and otherwise none
  */
 public record Entity(
     EntityName name,
@@ -36,6 +38,7 @@ public record Entity(
     List<Constraint> constraints,
     List<Key> keys,
     @Nullable Query query,
+    List<Feeder> feeders,
     Loading loading,
     Storage storage,
     Access access,
@@ -63,8 +66,38 @@ public record Entity(
     return loading.partialRefresh() == null ? List.of() : loading.partialRefresh().followed();
   }
 
+  public List<Query> queries() {
+    return feeders.isEmpty()
+        ? Stream.ofNullable(query).toList()
+        : feeders.stream().map(Feeder::query).toList();
+  }
+
   public List<TableRead> reads() {
-    return query == null ? List.of() : query.reads();
+    return feeders.isEmpty() && query != null
+        ? query.reads()
+        : queries().stream().flatMap(each -> each.reads().stream()).toList();
+  }
+
+  /** The entity as one of its queries loads it. */
+  public Entity through(Feeder feeder) {
+    return new Entity(
+        name,
+        span,
+        kind,
+        layer,
+        comment,
+        notes,
+        fields,
+        constraints,
+        keys,
+        feeder.query(),
+        List.of(),
+        loading,
+        storage,
+        access,
+        renamedFrom,
+        hints,
+        lineage);
   }
 
   /** The tables that the entity's query reads, or the file set that the entity is copied from. */
@@ -126,6 +159,7 @@ public record Entity(
         constraints,
         keys,
         query,
+        feeders,
         loading,
         storage,
         new Access(access.grants(), access.tags(), access.columnTags(), policies),

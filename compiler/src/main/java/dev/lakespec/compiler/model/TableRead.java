@@ -2,6 +2,7 @@ package dev.lakespec.compiler.model;
 
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.source.Span;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -11,9 +12,20 @@ import java.util.Optional;
  * @param aliasAt where an alias must go if the name is replaced by another, or -1 if none is needed
  * @param from where the read starts, including any {@code STREAM} before the name
  * @param to where the read ends, including any {@code WITH (...)} after the name
+ * @param options the options in that {@code WITH}, other than those that choose the mode
+ * @param inPrivateView whether the read is written in a private view that the query has inlined
  */
 public record TableRead(
-    Relation relation, Mode mode, Span span, int start, int end, int aliasAt, int from, int to) {
+    Relation relation,
+    Mode mode,
+    Span span,
+    int start,
+    int end,
+    int aliasAt,
+    int from,
+    int to,
+    Map<String, String> options,
+    boolean inPrivateView) {
   /** Which rows are read. */
   public enum Mode {
     WHOLE(""),
@@ -39,7 +51,7 @@ public record TableRead(
 
   /** A read of a whole table, with no {@code STREAM} or {@code WITH} and no need for an alias. */
   public static TableRead whole(Relation relation, Span span, int start, int end) {
-    return new TableRead(relation, Mode.WHOLE, span, start, end, -1, start, end);
+    return new TableRead(relation, Mode.WHOLE, span, start, end, -1, start, end, Map.of(), false);
   }
 
   public boolean stream() {

@@ -32,12 +32,45 @@ public sealed interface Statement {
       List<KeySyntax> keys,
       Clauses clauses,
       @Nullable Span query,
-      List<String> notes)
+      List<String> notes,
+      List<Flow> flows)
       implements Statement {
+    /**
+     * The entity with its flows. The first flow's query stands in for the entity's own, if it has
+     * none.
+     */
+    public Entity fedBy(List<Flow> all) {
+      return new Entity(
+          name,
+          isView,
+          columns,
+          constraints,
+          keys,
+          clauses,
+          query != null ? query : all.get(0).query(),
+          notes,
+          all);
+    }
+
+    public boolean hasOwnQuery() {
+      return query != null && (flows.isEmpty() || !query.equals(flows.get(0).query()));
+    }
+
     public boolean takesSnapshots() {
       return clauses.get(Clause.MERGE_BY).filter(Clause.Merge::snapshots).isPresent();
     }
   }
+
+  record Flow(
+      Name name,
+      DottedName entity,
+      boolean once,
+      @Nullable DottedName renamedFrom,
+      Span query,
+      List<String> notes)
+      implements Statement {}
+
+  record PrivateView(DottedName name, Span query) implements Statement {}
 
   record Assertion(Name name, Span condition, boolean fails, List<String> notes)
       implements Statement {}

@@ -34,6 +34,7 @@ public final class Fingerprint {
             key ->
                 key.equals(Marks.REFRESH)
                     || key.equals(Marks.PERSONAL)
+                    || key.equals(Marks.EARLIER_FLOWS)
                     || DeltaProperty.isProtocol(key)
                     || !(Marks.isMark(key) || declared.contains(key)));
     properties.replaceAll(

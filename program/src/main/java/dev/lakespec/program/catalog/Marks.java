@@ -75,6 +75,15 @@ public final class Marks {
    */
   public static final String MERGE = PREFIX + "merge";
 
+  /** The {@link FlowState} of each {@code FLOW} of the entity, as JSON. */
+  public static final String FLOWS = PREFIX + "flows";
+
+  /**
+   * The flows that were removed or renamed; see {@link FlowMemory}. This mark is ignored when a
+   * table is compared with its spec.
+   */
+  public static final String EARLIER_FLOWS = PREFIX + "earlierFlows";
+
   /** Where a streamed entity's checkpoint lies. */
   public static final String CHECKPOINT = PREFIX + "checkpoint";
 

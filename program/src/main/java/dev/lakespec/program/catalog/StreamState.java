@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record StreamState(
     List<String> sources, String queryDigest, boolean keepsState, @Nullable MergeShape merge) {
   private static final String IGNORES_NULLS = "ignoring nulls";
+  private static final String NO_QUERY = "none";
   private static final String STATEFUL = "stateful ";
 
   /**
@@ -86,23 +88,30 @@ public record StreamState(
         .map(
             query ->
                 new StreamState(
-                    sourcesOf(table),
+                    Marks.split(table.mark(Marks.STREAMS)),
                     query.startsWith(STATEFUL) ? query.substring(STATEFUL.length()) : query,
                     query.startsWith(STATEFUL),
                     merge == null ? null : MergeShape.read(merge)));
   }
 
-  /** The tables and folders that the table's stream reads. Empty if no stream loads the table. */
+  /** The tables and folders that the table's streams read. Empty if no stream loads the table. */
   public static List<String> sourcesOf(Table table) {
-    return Marks.split(table.mark(Marks.STREAMS));
+    return Stream.concat(
+            Marks.split(table.mark(Marks.STREAMS)).stream(),
+            FlowState.allOf(table).values().stream()
+                .filter(flow -> !flow.once())
+                .flatMap(flow -> flow.sources().stream()))
+        .distinct()
+        .toList();
   }
 
-  public boolean hasSameQuery(StreamState other) {
-    return queryDigest.equals(other.queryDigest) && keepsState == other.keepsState;
+  /** The state of an entity that only its flows feed. */
+  public static StreamState withoutQuery(@Nullable MergeShape merge) {
+    return new StreamState(List.of("flows"), NO_QUERY, false, merge);
   }
 
-  public StreamState withSources(List<String> others) {
-    return new StreamState(others, queryDigest, keepsState, merge);
+  public boolean hasQuery() {
+    return !queryDigest.equals(NO_QUERY);
   }
 
   /** The inverse of {@link #of}. */

@@ -109,7 +109,7 @@ public record Table(
         properties,
         checks,
         remarks,
-        new Hints(hints.renamedFrom(), columnHints),
+        new Hints(hints.renamedFrom(), columnHints, hints.flows()),
         registered);
   }
 

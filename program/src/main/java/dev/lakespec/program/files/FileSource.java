@@ -33,6 +33,12 @@ public record FileSource(
    */
   public static final String COPIES = "copies";
 
+  /**
+   * The option that, if it is false, makes a stream pass over the files that are there when it
+   * first starts.
+   */
+  public static final String INCLUDE_EXISTING = "includeExistingFiles";
+
   /** The hidden column that describes the file of each row. */
   public static final String METADATA = "_metadata";
 

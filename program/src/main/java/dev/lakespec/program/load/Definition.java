@@ -50,6 +50,7 @@ public record Definition(
           Marks.QUERY,
           Marks.STREAMS,
           Marks.MERGE,
+          Marks.FLOWS,
           Marks.CHECKPOINT,
           Marks.PENDING,
           Marks.SEALED,

@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param inputs the entities that its rows or files come from
  * @param streamedTables the tables of the project that the entity reads as streams
  * @param changeFeeds the streamed tables whose change feed the entity reads
- * @param load null unless the runtime loads the entity from a query
+ * @param load null unless the runtime loads the entity from a query. Of several queries, it is the
+ *     first one's
+ * @param inflows null unless the runtime loads the entity and it has a {@code FLOW}
  * @param copy null unless the entity is a file set with {@code COPY FROM}
  * @param audit null if there is nothing to check on the stored rows
  * @param sensitive the columns whose values no message may show, in lower case
@@ -34,6 +36,7 @@ public record Flow(
     List<ObjectName> changeFeeds,
     List<Expectation> expectations,
     @Nullable LoadScript load,
+    Inflow.@Nullable All inflows,
     @Nullable FileCopy copy,
     @Nullable Audit audit,
     List<KeyQuery> keys,
@@ -43,5 +46,14 @@ public record Flow(
   /** Whether {@code run} has work to do for the entity. */
   public boolean isRun() {
     return load != null || copy != null;
+  }
+
+  /** Each query that the runtime loads the entity from. */
+  public List<Inflow> queries() {
+    return inflows != null
+        ? inflows.each()
+        : load == null
+            ? List.of()
+            : List.of(new Inflow(Inflow.OWN_QUERY, false, load, streamedTables, changeFeeds));
   }
 }

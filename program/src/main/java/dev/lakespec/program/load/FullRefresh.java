@@ -10,7 +10,8 @@ import java.util.List;
  *
  * @param before sets that mark on the table, and on the streamed entities that read it
  * @param firstBatch replaces the load's operations for the first batch. It overwrites the old rows,
- *     so that readers never see an empty table
+ *     so that readers never see an empty table. It is empty for an entity with flows, whose tables
+ *     are emptied {@code before}
  * @param withoutBatch empties the tables if the stream has no rows at all
  */
 @Unstable

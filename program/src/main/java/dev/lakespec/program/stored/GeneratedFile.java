@@ -28,13 +28,20 @@ public final class GeneratedFile {
       List.of("dlt", "ddl", "load", "refresh", "expectations");
 
   private static final Pattern OF_ENTITY =
-      Pattern.compile("(?:" + String.join("|", ENTITY_FOLDERS) + ")/(\\w+)/(\\w+)\\.(?:sql|py)");
+      Pattern.compile(
+          "(?:" + String.join("|", ENTITY_FOLDERS) + ")/(\\w+)/(\\w+)(?:\\.\\w+)?\\.(?:sql|py)");
   private static final Pattern OF_ASSERTION = Pattern.compile("assertions/(\\w+)\\.sql");
 
   private GeneratedFile() {}
 
   public static String path(String folder, EntityName name) {
     return folder + "/" + name.layer() + "/" + name.name() + ".sql";
+  }
+
+  /** The load of one of an entity's queries. */
+  public static String pathOfLoad(EntityName name, String flow) {
+    return path("load", name)
+        .replaceFirst("\\.sql$", flow.isEmpty() ? ".sql" : "." + flow + ".sql");
   }
 
   /** The file with the part of an entity's pipeline that SQL cannot express. */

@@ -9,6 +9,7 @@ import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.load.Expectation;
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.load.FullRefresh;
+import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.load.Job;
 import dev.lakespec.program.load.KeyKind;
 import dev.lakespec.program.load.KeyQuery;
@@ -109,6 +110,8 @@ public final class JobReader {
             each ->
                 companions.put(
                     Companion.valueOf(each.getKey()), ObjectName.parse(each.getValue().asText())));
+    JsonNode all = stored.path("inflows");
+    List<Inflow> inflows = all.path("each").valueStream().map(this::inflow).toList();
     return new Flow(
         EntityName.parse(stored.path("entity").asText()),
         EntityKind.valueOf(stored.path("kind").asText()),
@@ -118,7 +121,12 @@ public final class JobReader {
         list(stored.path("streamedTables"), ObjectName.class),
         list(stored.path("changeFeeds"), ObjectName.class),
         list(stored.path("expectations"), Expectation.class),
-        stored.has("load") ? format.load(stored.get("load")) : null,
+        stored.has("load")
+            ? format.load(stored.get("load"))
+            : inflows.isEmpty() ? null : inflows.get(0).load(),
+        inflows.isEmpty()
+            ? null
+            : new Inflow.All(Location.of(all.path("checkpoint").asText()), inflows),
         stored.has("copy") ? format.copy(stored.get("copy")) : null,
         stored.has("audit") ? audit(stored.get("audit")) : null,
         stored.path("keys").valueStream().map(this::key).toList(),
@@ -153,5 +161,14 @@ public final class JobReader {
   /** Empty if the array is missing. */
   static <T> List<T> list(JsonNode array, Class<T> type) {
     return array.valueStream().map(item -> Json.value(item, type)).toList();
+  }
+
+  private Inflow inflow(JsonNode stored) {
+    return new Inflow(
+        stored.path("name").asText(),
+        LoadText.isOnce(files.statements(stored.path("load").asText())),
+        format.load(stored.path("load")),
+        list(stored.path("streamedTables"), ObjectName.class),
+        list(stored.path("changeFeeds"), ObjectName.class));
   }
 }

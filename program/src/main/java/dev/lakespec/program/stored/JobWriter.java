@@ -11,6 +11,7 @@ import dev.lakespec.program.load.Audit;
 import dev.lakespec.program.load.Definition;
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.load.FullRefresh;
+import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.load.KeyQuery;
 import dev.lakespec.program.load.Records;
 import dev.lakespec.program.load.RunLog;
@@ -77,8 +78,26 @@ public final class JobWriter {
     node.set("changeFeeds", Json.tree(flow.changeFeeds()));
     node.set("expectations", Json.tree(flow.expectations()));
     String path = GeneratedFile.path("load", flow.entity());
-    if (flow.load() != null) {
-      node.put("load", put(path, LoadText.write(flow.load())));
+    if (flow.inflows() != null) {
+      ArrayNode queries =
+          node.putObject("inflows")
+              .put("checkpoint", Location.written(flow.inflows().checkpoint()))
+              .putArray("each");
+      for (Inflow inflow : flow.queries()) {
+        ObjectNode query =
+            queries
+                .addObject()
+                .put("name", inflow.name())
+                .put(
+                    "load",
+                    put(
+                        GeneratedFile.pathOfLoad(flow.entity(), inflow.name()),
+                        LoadText.write(inflow.load(), inflow.once())));
+        query.set("streamedTables", Json.tree(inflow.streamedTables()));
+        query.set("changeFeeds", Json.tree(inflow.changeFeeds()));
+      }
+    } else if (flow.load() != null) {
+      node.put("load", put(path, LoadText.write(flow.load(), false)));
     }
     if (flow.copy() != null) {
       files.put(path, GeneratedFile.header(path) + "\n" + FileSetText.write(flow.copy()));

@@ -20,10 +20,10 @@ final class LoadText implements BatchOperation.Visitor {
 
   private LoadText() {}
 
-  static List<String> write(LoadScript load) {
+  static List<String> write(LoadScript load, boolean once) {
     List<String> statements = new ArrayList<>();
     if (load.batch() != null) {
-      statements.add(lineOfBatch(load) + "\n" + load.batch());
+      statements.add(lineOfBatch(load, once) + "\n" + load.batch());
     }
     if (load.snapshots() != null) {
       load.snapshots()
@@ -49,12 +49,18 @@ final class LoadText implements BatchOperation.Visitor {
     return statements;
   }
 
-  private static String lineOfBatch(LoadScript load) {
+  /** Whether a load's query runs only once. */
+  static boolean isOnce(List<String> statements) {
+    return Lists.last(Directive.above(statements.get(0))).says("once");
+  }
+
+  private static String lineOfBatch(LoadScript load, boolean once) {
     if (load.checkpoint() == null) {
       return Directive.line("batch");
     }
     return load.snapshots() == null
-        ? Directive.line("batch, as a stream, checkpoint ?", load.checkpoint())
+        ? Directive.line(
+            "batch, " + (once ? "only once" : "as a stream") + ", checkpoint ?", load.checkpoint())
         : Directive.line(
             "batch, checkpoint ?, for each new value of ? as ?",
             load.checkpoint(),

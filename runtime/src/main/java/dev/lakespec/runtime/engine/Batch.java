@@ -1,5 +1,6 @@
 package dev.lakespec.runtime.engine;
 
+import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.result.Rows;
 
 /** Runs the statements of one batch of a load. */
@@ -28,5 +29,10 @@ public interface Batch {
   /** Whether the batch has only the rows of the changed values of {@code REFRESH BY}. */
   default boolean isPartial() {
     return false;
+  }
+
+  /** The name of the {@link Inflow} that the batch comes from. */
+  default String inflow() {
+    return Inflow.OWN_QUERY;
   }
 }

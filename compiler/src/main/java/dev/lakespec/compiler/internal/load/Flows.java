@@ -6,11 +6,15 @@ import static java.util.stream.Collectors.toMap;
 import dev.lakespec.compiler.internal.load.audit.AuditWriter;
 import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Feeder;
 import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.program.files.FileCopy;
 import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Inflow;
+import dev.lakespec.program.load.LoadScript;
 import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.sql.SqlFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +27,11 @@ public final class Flows {
 
   public static Flow of(Entity entity, Placement placement) {
     boolean loadedHere = entity.kind().isLoaded() && !placement.environment().isInPipeline(entity);
+    List<Inflow> inflows =
+        entity.feeders().stream()
+            .filter(any -> loadedHere)
+            .map(feeder -> inflow(feeder, entity.through(feeder), placement))
+            .toList();
     List<String> sensitive = placement.model().sensitivity().of(entity.lineage());
     return new Flow(
         entity.name(),
@@ -37,7 +46,12 @@ public final class Flows {
         tablesOf(entity, TableRead::stream, placement),
         changeFeedsOf(entity, placement),
         AuditWriter.described(entity.expectations()),
-        loadedHere ? new LoadWriter(entity, placement, false).script() : null,
+        !loadedHere
+            ? null
+            : inflows.isEmpty()
+                ? new LoadWriter(entity, placement, false).script()
+                : inflows.get(0).load(),
+        inflows.isEmpty() ? null : new Inflow.All(placement.checkpointOf(entity.name()), inflows),
         Optional.ofNullable(entity.storage().copyFrom())
             .flatMap(placement::fileSet)
             .map(source -> copy(source, entity, placement))
@@ -76,5 +90,21 @@ public final class Flows {
             || !source.storage().partitionedBy().isEmpty(),
         requireNonNull(placement.locationOf(target.name())),
         placement.copyListOf(target.name()));
+  }
+
+  private static Inflow inflow(Feeder feeder, Entity fed, Placement placement) {
+    LoadScript load = new LoadWriter(fed, placement, false).script();
+    return new Inflow(
+        feeder.name(),
+        feeder.once(),
+        new LoadScript(
+            load.files(),
+            SqlFormat.noted(feeder.notes(), requireNonNull(load.batch())),
+            Inflow.checkpointOf(requireNonNull(load.checkpoint()), feeder.name()),
+            load.operations(),
+            null,
+            null),
+        tablesOf(fed, TableRead::stream, placement),
+        changeFeedsOf(fed, placement));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.internal.load.source.FileViews;
 import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.semantics.delta.PartitionValues;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.model.PartialRefresh;
@@ -14,6 +15,7 @@ import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.load.Increment;
 import dev.lakespec.program.load.Inputs;
 import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.sql.SqlFormat;
 import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
@@ -72,27 +74,52 @@ final class InputsWriter {
                     .map(
                         input ->
                             new Increment.Feed(
-                                placement.sqlOf(input.table()), changedValues(refresh, input)))
+                                placement.sqlOf(input.table()),
+                                changedValues(entity, refresh, input)))
                     .toList(),
                 partialWrites.apply(refresh)));
   }
 
-  private static String changedValues(PartialRefresh refresh, PartialRefresh.Followed input) {
-    List<String> names = Column.quotedNames(refresh.columns());
+  private static String changedValues(
+      Entity entity, PartialRefresh refresh, PartialRefresh.Followed input) {
+
     return input.values().stream()
         .map(
             values ->
                 SqlFormat.clause(
                         "SELECT DISTINCT",
-                        IntStream.range(0, names.size())
-                            .mapToObj(
-                                at ->
-                                    values.get(at).equals(names.get(at))
-                                        ? names.get(at)
-                                        : values.get(at) + " AS " + names.get(at))
+                        IntStream.range(0, values.size())
+                            .mapToObj(at -> item(values.get(at), refresh.columns().get(at), entity))
                             .toList())
                     + "\nFROM "
                     + Increment.CHANGES)
         .collect(joining("\nUNION\n"));
+  }
+
+  /**
+   * Delta stores some values of a partition column as NULL. If one of those has changed, the rows
+   * of all of them are replaced.
+   */
+  private static String item(String value, Column column, Entity entity) {
+    String name = Quote.name(column.name());
+    String values =
+        PartitionValues.lost(column.type())
+            .filter(
+                any ->
+                    entity.storage().partitionedBy().stream()
+                        .anyMatch(partition -> partition.key().equals(column.key())))
+            .map(
+                lost ->
+                    "explode(IF("
+                        + value
+                        + " NOT IN "
+                        + lost
+                        + ", array("
+                        + value
+                        + "), array_append(array"
+                        + lost
+                        + ", NULL)))")
+            .orElse(value);
+    return values.equals(name) ? name : values + " AS " + name;
   }
 }

@@ -7,6 +7,7 @@ import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.load.FullRefresh;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.text.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,13 +43,17 @@ public final class RefreshWriter {
                     "it streams from "
                         + entity.name()
                         + ", which was loaded again from the start")));
-    return new FullRefresh(
-        before,
-        new LoadWriter(entity, placement, true).script().operations(),
+    List<String> emptying =
         entity.tables().stream()
             .map(each -> "DELETE FROM " + placement.nameOf(each).sql())
-            .toList(),
-        Ddl.changeProperties(table, Map.of(), List.of(Marks.REFRESH)));
+            .toList();
+    List<String> after =
+        Ddl.changeProperties(table, Map.of(), List.of(Marks.REFRESH, Marks.EARLIER_FLOWS));
+    // No single batch has the rows of several queries, so their tables are emptied first.
+    return entity.feeders().isEmpty()
+        ? new FullRefresh(
+            before, new LoadWriter(entity, placement, true).script().operations(), emptying, after)
+        : new FullRefresh(Lists.concat(before, emptying), List.of(), List.of(), after);
   }
 
   private static List<String> mark(ObjectName table, String reason) {

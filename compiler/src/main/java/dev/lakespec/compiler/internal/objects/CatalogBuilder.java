@@ -1,6 +1,7 @@
 package dev.lakespec.compiler.internal.objects;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.lakespec.compiler.internal.load.source.FileViews;
 import dev.lakespec.compiler.internal.placement.Placement;
@@ -8,6 +9,7 @@ import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.sql.Conditions;
 import dev.lakespec.compiler.model.Constraint;
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Feeder;
 import dev.lakespec.compiler.model.Layer;
 import dev.lakespec.compiler.model.Query;
 import dev.lakespec.program.catalog.Catalog;
@@ -157,7 +159,10 @@ public final class CatalogBuilder {
             earlier == null
                 ? null
                 : placement.nameOf(entity.isFlagged() ? Companion.INPUT.of(earlier) : earlier),
-            CompanionHints.withHistory(entity)),
+            CompanionHints.withHistory(entity),
+            entity.feeders().stream()
+                .filter(feeder -> feeder.renamedFrom() != null)
+                .collect(toMap(Feeder::name, Feeder::renamedFrom))),
         true);
   }
 
@@ -237,7 +242,8 @@ public final class CatalogBuilder {
             entity.renamedFrom() == null
                 ? null
                 : placement.nameOf(companion.of(entity.renamedFrom())),
-            CompanionHints.of(entity, companion)),
+            CompanionHints.of(entity, companion),
+            Map.of()),
         true);
   }
 
@@ -257,7 +263,7 @@ public final class CatalogBuilder {
       marks.put(Marks.ZORDER, Ddl.paths(zorder));
     }
     if (entity.kind() == EntityKind.STREAMED && !placement.environment().isInPipeline(entity)) {
-      marks.putAll(StreamStates.of(entity, placement).marks());
+      marks.putAll(StreamStates.marksOf(entity, placement, Feeder::name, List.of()));
       marks.put(Marks.CHECKPOINT, Location.written(placement.checkpointOf(entity.name())));
     }
     return marks;

@@ -5,16 +5,25 @@ import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Feeder;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Query;
 import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.program.catalog.FlowState;
 import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.catalog.StreamState;
+import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.names.Location;
 import dev.lakespec.program.sql.NormalSql;
+import dev.lakespec.program.text.Json;
+import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.types.Column;
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
 
 /**
  * Describes an entity's stream, so that a later plan can tell whether the stream can resume from
@@ -23,18 +32,48 @@ import java.util.List;
 public final class StreamStates {
   private StreamStates() {}
 
-  public static StreamState of(Entity entity, Placement placement) {
-    Query query = requireNonNull(entity.query());
-    return new StreamState(
-        entity.loading().mode().takesSnapshots()
-            ? List.of("snapshots")
-            : entity.reads().stream()
-                .filter(TableRead::stream)
-                .map(read -> source(read, placement))
-                .toList(),
+  /**
+   * @param naming the name under which a query has its checkpoint
+   * @param further what else the checkpoint of each query depends on
+   */
+  public static Map<String, String> marksOf(
+      Entity entity, Placement placement, Function<Feeder, String> naming, List<String> further) {
+    SortedMap<String, FlowState> flows = new TreeMap<>();
+    entity
+        .feeders()
+        .forEach(
+            feeder ->
+                flows.put(naming.apply(feeder), stateOf(feeder.query(), feeder.once(), placement)));
+    if (flows.isEmpty()) {
+      FlowState own = stateOf(requireNonNull(entity.query()), false, placement);
+      flows.put(
+          Inflow.OWN_QUERY,
+          entity.loading().mode().takesSnapshots() ? own.withSources(List.of("snapshots")) : own);
+    }
+    flows.replaceAll((name, flow) -> flow.withSources(Lists.concat(flow.sources(), further)));
+    FlowState own = flows.remove(Inflow.OWN_QUERY);
+    StreamState.MergeShape shape =
+        entity.loading().mode() instanceof Merge merge ? shapeOf(merge) : null;
+    Map<String, String> marks =
+        (own == null
+                ? StreamState.withoutQuery(shape)
+                : new StreamState(own.sources(), own.query(), own.keepsState(), shape))
+            .marks();
+    if (!flows.isEmpty()) {
+      marks.put(Marks.FLOWS, Marks.json(Json.tree(flows)));
+    }
+    return marks;
+  }
+
+  private static FlowState stateOf(Query query, boolean once, Placement placement) {
+    return new FlowState(
+        query.reads().stream()
+            .filter(read -> once || read.stream())
+            .map(read -> source(read, placement))
+            .toList(),
         Marks.digest(NormalSql.of(query.withoutStreamNames())),
         query.keepsState(),
-        entity.loading().mode() instanceof Merge merge ? shapeOf(merge) : null);
+        once);
   }
 
   /**

@@ -42,4 +42,14 @@ public final class Margins {
   private static String indentOf(Token space) {
     return space.text().substring(space.text().lastIndexOf('\n') + 1);
   }
+
+  /** The indentation of the line that holds a token. */
+  public static String at(Tokens sql, int index) {
+    for (int at = index - 1; at >= 0; at--) {
+      if (sql.get(at).breaksLine()) {
+        return sql.get(at).text().substring(sql.get(at).text().lastIndexOf('\n') + 1);
+      }
+    }
+    return "";
+  }
 }

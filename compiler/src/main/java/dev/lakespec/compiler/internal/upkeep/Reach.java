@@ -9,6 +9,7 @@ import dev.lakespec.compiler.model.Lineages;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.model.Origin;
+import dev.lakespec.compiler.model.Query;
 import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.model.Subjects;
 import dev.lakespec.compiler.model.TableRead;
@@ -311,7 +312,7 @@ final class Reach {
               "it reads `table_changes` of a table from which the person is erased, and the erasure removes that table's earlier changes",
               "start `table_changes` at a version after the erasure, or stream the change feed; then erase again"));
     }
-    if (entity.query() != null && entity.query().keepsState() && readsChanges(entity)) {
+    if (entity.queries().stream().anyMatch(Query::keepsState) && readsChanges(entity)) {
       return Optional.of(
           new Leftover(
               "the checkpoint of " + entity.name(),

@@ -111,7 +111,14 @@ final class EntityLoad {
 
   private void runBatch(Batch batch) {
     List<BatchOperation> operations =
-        refresh == null || hadBatch ? script.operations() : refresh.firstBatch();
+        refresh == null || hadBatch || refresh.firstBatch().isEmpty()
+            ? flow.queries().stream()
+                .filter(query -> query.name().equals(batch.inflow()))
+                .findFirst()
+                .orElseThrow()
+                .load()
+                .operations()
+            : refresh.firstBatch();
     if (batch.isPartial()) {
       operations =
           requireNonNull(requireNonNull(script.inputs()).increment()).replacingWrites(operations);

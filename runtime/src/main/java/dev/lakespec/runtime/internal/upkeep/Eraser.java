@@ -188,7 +188,9 @@ public final class Eraser {
 
   private void passOver(ObjectName table, Erasing erasing) {
     for (Flow reader : readersOf(table)) {
-      if (!erasing.passOver(requireNonNull(requireNonNull(reader.load()).checkpoint()), table)) {
+      if (!reader.queries().stream()
+          .filter(query -> query.streamedTables().contains(table))
+          .allMatch(query -> erasing.passOver(requireNonNull(query.load().checkpoint()), table))) {
         throw LakeFailure.needsRefresh(
                 reader.entity(), "others wrote to " + table + " during the erasure")
             .in(reader.entity().toString());

@@ -63,7 +63,12 @@ final class StatementFormatter {
     sequence(statement, parts.subList(0, parts.size() - 2));
     Span as = spanOf(parts.get(parts.size() - 2));
     int end = semicolon == null ? whole.file().text().length() : semicolon.start();
-    query(as, new Span(whole.file(), as.end(), end), parts.size() == 4);
+    query(
+        as,
+        new Span(whole.file(), as.end(), end),
+        parts.size() == 4
+            || statement instanceof LakeParser.FlowContext
+            || statement instanceof LakeParser.PrivateViewContext);
     printer.token(
         semicolon == null ? new Span(whole.file(), end, end) : semicolon, ";", Gap.of(0, 0));
   }

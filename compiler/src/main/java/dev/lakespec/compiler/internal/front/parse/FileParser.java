@@ -113,7 +113,12 @@ public final class FileParser {
 
   private static Statement broken(List<Lexeme> code) {
     StringBuilder name = new StringBuilder();
-    for (int at = 1; at < code.size() && code.get(at).isName(); at += 2) {
+    // A broken flow is named by its entity, which may then have nothing else to load it.
+    int start =
+        code.get(0).getType() == LakeLexer.PRIVATE
+            ? 2
+            : code.get(0).getType() == LakeLexer.FLOW ? 3 : 1;
+    for (int at = start; at < code.size() && code.get(at).isName(); at += 2) {
       name.append(code.get(at).toToken().key());
       if (at + 1 == code.size() || code.get(at + 1).getType() != LakeLexer.DOT) {
         break;

@@ -63,7 +63,11 @@ final class StatementHeads {
     for (int at = 0; at + 1 < code.size(); at++) {
       int type = code.get(at).getType();
       depth += type == LakeLexer.LEFT_PAREN ? 1 : type == LakeLexer.RIGHT_PAREN ? -1 : 0;
-      if (at > 1 && depth == 0 && isHead(code, at) && mayEnd(code.get(at - 1))) {
+      if (at > 1
+          && depth == 0
+          && !heads.contains(at - 1)
+          && isHead(code, at)
+          && mayEnd(code.get(at - 1))) {
         heads.add(at);
       }
     }
@@ -89,6 +93,11 @@ final class StatementHeads {
       case LakeLexer.ENTITY, LakeLexer.VIEW, LakeLexer.IMPORT -> after == LakeLexer.DOT;
       case LakeLexer.EXTERNAL -> after == LakeLexer.DOT || name.getType() == LakeLexer.FUNCTION;
       case LakeLexer.MACRO -> after == LakeLexer.LEFT_PAREN;
+      case LakeLexer.FLOW -> after == LakeLexer.INTO;
+      case LakeLexer.PRIVATE ->
+          name.getType() == LakeLexer.VIEW
+              && at + 3 < code.size()
+              && code.get(at + 3).getType() == LakeLexer.DOT;
       case LakeLexer.ASSERTION -> after == LakeLexer.CHECK;
       case LakeLexer.SOURCE -> after == LakeLexer.TYPE;
       case LakeLexer.LAYER -> AFTER_A_LAYER.contains(after);

@@ -112,7 +112,8 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
         List.copyOf(keys),
         clauses,
         query,
-        notes.rest());
+        notes.rest(),
+        List.of());
   }
 
   @Override
@@ -134,6 +135,23 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
         List.of(),
         List.of(),
         clauses(tree.viewClause()),
+        notes.query(span(tree.AS())),
+        notes.rest(),
+        List.of());
+  }
+
+  @Override
+  public Statement visitPrivateView(LakeParser.PrivateViewContext tree) {
+    return new Statement.PrivateView(dottedName(tree.dottedName()), notes.query(span(tree.AS())));
+  }
+
+  @Override
+  public Statement visitFlow(LakeParser.FlowContext tree) {
+    return new Statement.Flow(
+        name(tree.name()),
+        dottedName(tree.dottedName()),
+        tree.ONCE() != null,
+        tree.renamedFrom() == null ? null : dottedName(tree.renamedFrom().dottedName()),
         notes.query(span(tree.AS())),
         notes.rest());
   }

@@ -34,7 +34,7 @@ public final class FileViews implements FileSetReader {
   private final Placement placement;
   private final Map<Read, FileSource> views = new LinkedHashMap<>();
 
-  private record Read(EntityName files, boolean stream) {}
+  private record Read(EntityName files, boolean stream, Map<String, String> options) {}
 
   private FileViews(Query query, boolean inOrder, Placement placement) {
     this.query = query;
@@ -57,26 +57,27 @@ public final class FileViews implements FileSetReader {
   /** A file set that is read whole, under the given name and with the given hidden columns. */
   public static FileSource whole(
       Entity files, String view, List<String> hidden, Placement placement) {
-    return source(files, view, false, false, hidden, placement);
+    return source(files, view, new Read(files.name(), false, Map.of()), false, hidden, placement);
   }
 
   private static FileSource source(
       Entity files,
       String view,
-      boolean stream,
+      Read read,
       boolean inOrder,
       List<String> hidden,
       Placement placement) {
     Storage storage = files.storage();
     Map<String, String> options = placement.optionsOf(files);
     options.keySet().removeAll(FileOptions.OF_SPARKS_READER);
+    options.putAll(read.options());
     if (storage.copyFrom() != null) {
       options.put(FileSource.COPIES, "true");
     }
     return new FileSource(
         files.name(),
         view,
-        stream,
+        read.stream(),
         inOrder,
         hidden,
         requireNonNull(storage.format()),
@@ -92,12 +93,12 @@ public final class FileViews implements FileSetReader {
     return Quote.name(
         views
             .computeIfAbsent(
-                new Read(files.name(), read.stream()),
+                new Read(files.name(), read.stream(), read.options()),
                 each ->
                     source(
                         files,
                         nameOf(each),
-                        read.stream(),
+                        each,
                         read.stream() && inOrder,
                         query.hiddenColumnsOf(files.name()),
                         placement))

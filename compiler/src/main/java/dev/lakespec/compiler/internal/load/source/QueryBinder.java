@@ -67,13 +67,19 @@ public final class QueryBinder {
               .filter(reader::isSubquery)
               .map(set -> reader.sqlOf(set, read))
               .or(() -> filteredStream(read));
-      edits.add(
-          subquery.isPresent()
-              ? new Query.Edit(read.from(), read.to(), subquery.get())
-              : new Query.Edit(
-                  read.start(),
-                  read.end(),
-                  files.map(set -> reader.sqlOf(set, read)).orElseGet(() -> nameOf(read))));
+      if (subquery.isPresent()) {
+        edits.add(new Query.Edit(read.from(), read.to(), subquery.get()));
+      } else if (files.isPresent() && !read.options().isEmpty()) {
+        // The options go to the reader of the files.
+        edits.add(
+            new Query.Edit(read.from(), read.to(), "STREAM " + reader.sqlOf(files.get(), read)));
+      } else {
+        edits.add(
+            new Query.Edit(
+                read.start(),
+                read.end(),
+                files.map(set -> reader.sqlOf(set, read)).orElseGet(() -> nameOf(read))));
+      }
       String ownName =
           read.relation() instanceof Relation.Own own
               ? own.table().name()
@@ -127,7 +133,10 @@ public final class QueryBinder {
     if (feed && merged) {
       conditions.add("_change_type <> 'update_preimage'");
     }
-    String option = read.mode().option();
+    List<String> options =
+        new ArrayList<>(
+            read.mode().option().isEmpty() ? List.of() : List.of(read.mode().option() + " = true"));
+    read.options().forEach((key, value) -> options.add(key + " = " + Quote.string(value)));
     return conditions.isEmpty()
         ? Optional.empty()
         : Optional.of(
@@ -136,7 +145,7 @@ public final class QueryBinder {
                     SqlFormat.clause("SELECT", columns)
                         + "\nFROM STREAM "
                         + table
-                        + (option.isEmpty() ? "" : " WITH (" + option + " = true)")
+                        + (options.isEmpty() ? "" : " WITH (" + String.join(", ", options) + ")")
                         + "\n"
                         + SqlFormat.condition("WHERE", "AND", conditions))));
   }

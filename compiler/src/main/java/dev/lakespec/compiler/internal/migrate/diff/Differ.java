@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the changes from one catalog to another, in an order in which they can be applied. */
 public final class Differ {
   private static final List<String> LOAD_MARKS =
-      List.of(Marks.LOAD, Marks.QUERY, Marks.STREAMS, Marks.MERGE);
+      List.of(Marks.LOAD, Marks.QUERY, Marks.STREAMS, Marks.MERGE, Marks.FLOWS);
 
   private final String lake;
   private final Map<ObjectName, Table> tables;
@@ -412,7 +412,16 @@ public final class Differ {
     if (to.mark(Marks.STREAMS) == null && table.mark(Marks.REFRESH) != null) {
       removed.add(Marks.REFRESH);
     }
-    String refresh = table.mark(Marks.REFRESH) == null ? whyRefresh(table, to) : null;
+    FlowChanges flows = new FlowChanges(table, to, source -> renames.getOrDefault(source, source));
+    String refresh = table.mark(Marks.REFRESH) == null ? whyRefresh(table, to, flows) : null;
+    if (refresh == null && table.mark(Marks.REFRESH) == null) {
+      refusals.addAll(flows.refusals());
+    }
+    Optional<String> memory = flows.memory().mark().filter(any -> to.mark(Marks.STREAMS) != null);
+    if (!memory.equals(Optional.ofNullable(table.mark(Marks.EARLIER_FLOWS)))) {
+      memory.ifPresentOrElse(
+          mark -> set.put(Marks.EARLIER_FLOWS, mark), () -> removed.add(Marks.EARLIER_FLOWS));
+    }
     if (refresh != null) {
       set.put(Marks.REFRESH, refresh);
     }
@@ -427,7 +436,7 @@ public final class Differ {
             Map.of(), table.isRecomputed() || !to.isRecomputed() ? List.of() : List.of(Marks.LOAD));
   }
 
-  private @Nullable String whyRefresh(Table table, Table to) {
+  private @Nullable String whyRefresh(Table table, Table to, FlowChanges flows) {
     StreamState wanted = StreamState.of(to).orElse(null);
     StreamState stored = StreamState.of(table).orElse(null);
     if (wanted == null) {
@@ -436,22 +445,15 @@ public final class Differ {
     if (stored == null) {
       return "its rows were not loaded by this stream";
     }
-    List<String> oldSources =
-        stored.sources().stream().map(source -> renames.getOrDefault(source, source)).toList();
-    if (!wanted.sources().equals(oldSources)) {
-      return "it streamed from "
-          + String.join(", ", oldSources)
-          + ", and now streams from "
-          + String.join(", ", wanted.sources());
+    if (flows.whyRefresh().isPresent()) {
+      return flows.whyRefresh().orElseThrow();
     }
     if (!Objects.equals(
         wanted.merge(),
         stored.merge() == null ? null : stored.merge().withColumnsRenamed(newNamesIn(to)))) {
       return "its MERGE BY changed, or the type of a column in it";
     }
-    return !wanted.hasSameQuery(stored) && (wanted.keepsState() || stored.keepsState())
-        ? "its query changed, and keeps state between batches"
-        : null;
+    return null;
   }
 
   /** Maps a column's earlier name to its name after the table's renames. */

@@ -13,6 +13,7 @@ import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.program.catalog.Ddl;
 import dev.lakespec.program.catalog.DeltaProperty;
+import dev.lakespec.program.catalog.FlowState;
 import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.catalog.Schema;
 import dev.lakespec.program.catalog.Table;
@@ -250,8 +251,8 @@ final class Planner implements Change.Visitor<List<Step>> {
               + " → "
               + load(after)
               + (overwrites ? "; the next run replaces its rows" : ""));
-    } else if (change.set().containsKey(Marks.QUERY) && after.mark(Marks.REFRESH) == null) {
-      summary.add("the query changed, which affects new rows only");
+    } else {
+      summary.addAll(FlowState.describeChanges(table, after));
     }
     String checkpoint = table.mark(Marks.CHECKPOINT);
     String newCheckpoint = change.set().get(Marks.CHECKPOINT);

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.lakespec.compiler.internal.load.Flows;
 import dev.lakespec.compiler.internal.migrate.diff.Change;
 import dev.lakespec.compiler.internal.migrate.diff.Differ;
+import dev.lakespec.compiler.internal.migrate.privacy.StoredValues;
 import dev.lakespec.compiler.internal.migrate.reshape.Disruption;
 import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.program.catalog.Catalog;
 import dev.lakespec.program.catalog.Ddl;
+import dev.lakespec.program.catalog.FlowState;
 import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.catalog.StreamState;
 import dev.lakespec.program.catalog.Table;
@@ -27,7 +29,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -121,7 +122,7 @@ final class Refreshes {
   private static @Nullable String whyChangeFeedIsIncomplete(
       Table wanted, Differ.Diff diff, Placement placement, Plan.Facts facts) {
     Table reader = requireNonNull(diff.earlier().get(wanted.name()));
-    if (Objects.equals(reader.mark(Marks.QUERY), wanted.mark(Marks.QUERY))) {
+    if (!StoredValues.changesQuery(reader, wanted)) {
       return null;
     }
     Entity entity =
@@ -162,7 +163,7 @@ final class Refreshes {
       return "the stored rows or columns of " + source + " change under its stream";
     }
     if (disruption == Disruption.CHANGES_TYPES
-        && StreamState.of(reader).filter(StreamState::keepsState).isPresent()) {
+        && FlowState.allOf(reader).values().stream().anyMatch(FlowState::keepsState)) {
       return "it keeps state between batches, and the types of " + source + " changed";
     }
     return disruption != Disruption.STRANDS_CHECKPOINT && hasUnreadRows.getAsBoolean()

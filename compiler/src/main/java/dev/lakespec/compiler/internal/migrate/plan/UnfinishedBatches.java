@@ -6,6 +6,7 @@ import dev.lakespec.compiler.internal.migrate.diff.Change;
 import dev.lakespec.compiler.internal.migrate.diff.Differ;
 import dev.lakespec.compiler.internal.migrate.diff.TableChange;
 import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.catalog.StreamState;
 import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.names.Companion;
@@ -43,6 +44,9 @@ final class UnfinishedBatches {
       if (change instanceof Change.Reshape reshape
           && reshape.changes().stream().anyMatch(UnfinishedBatches::changesColumns)) {
         changed.add(placement.ownerOf(reshape.to().name()));
+      } else if (change instanceof Change.ChangeLoad load
+          && load.set().containsKey(Marks.EARLIER_FLOWS)) {
+        changed.add(placement.ownerOf(load.table().name()));
       } else if (change instanceof Change.CreateTable create) {
         changed.add(placement.ownerOf(create.table().name()));
       } else if (change instanceof Change.DropTable drop && drop.harmless() == null) {

@@ -346,9 +346,10 @@ public final class StoredValues {
   }
 
   /** Whether the table exists, and the query of the stream that loads it changes. */
-  static boolean changesQuery(@Nullable Table earlier, @Nullable Table wanted) {
+  public static boolean changesQuery(@Nullable Table earlier, @Nullable Table wanted) {
     return earlier != null
         && wanted != null
-        && !Objects.equals(earlier.mark(Marks.QUERY), wanted.mark(Marks.QUERY));
+        && Stream.of(Marks.QUERY, Marks.FLOWS)
+            .anyMatch(key -> !Objects.equals(earlier.mark(key), wanted.mark(key)));
   }
 }

@@ -224,7 +224,7 @@ public final class PlanComment {
 
   private void affected(List<RuleChange> changes) {
     Set<EntityName> edited =
-        entitiesOf(changes.stream().filter(change -> change.rule().equals(LoadRules.QUERY)));
+        entitiesOf(changes.stream().filter(change -> change.rule().startsWith(LoadRules.QUERY)));
     Set<EntityName> changed = entitiesOf(changes.stream());
     plan.steps().stream()
         .filter(step -> step.object().parts().size() > placement.schemaOf("any").parts().size())

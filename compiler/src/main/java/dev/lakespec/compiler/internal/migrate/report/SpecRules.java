@@ -18,6 +18,7 @@ import dev.lakespec.compiler.syntax.Setting;
 import dev.lakespec.program.files.FileOptions;
 import dev.lakespec.program.load.Action;
 import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.load.LoadRules;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.Location;
@@ -30,6 +31,7 @@ import dev.lakespec.program.sql.Tokens;
 import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -105,8 +107,21 @@ public final class SpecRules {
 
   private static Map<String, String> ofRows(Entity entity, Placement placement) {
     Map<String, String> rules = new TreeMap<>();
-    Query query = entity.query();
-    if (query != null) {
+    Map<String, Query> queries = new LinkedHashMap<>();
+    if (entity.feeders().isEmpty() && entity.query() != null) {
+      queries.put(LoadRules.QUERY, entity.query());
+    }
+    entity
+        .feeders()
+        .forEach(
+            feeder ->
+                queries.put(
+                    feeder.name().equals(Inflow.OWN_QUERY)
+                        ? LoadRules.QUERY
+                        : LoadRules.QUERY + " of the flow " + feeder.name(),
+                    feeder.query()));
+    for (Map.Entry<String, Query> named : queries.entrySet()) {
+      Query query = named.getValue();
       // Qualify every table with its layer, so that the rule does not depend on how the query
       // spells the name.
       String text =
@@ -114,7 +129,7 @@ public final class SpecRules {
               query.reads().stream()
                   .map(read -> new Query.Edit(read.start(), read.end(), read.relation().toString()))
                   .toList());
-      rules.put(LoadRules.QUERY, Membership.inlined(text, placement.environment()));
+      rules.put(named.getKey(), Membership.inlined(text, placement.environment()));
       for (TableRead read : query.reads()) {
         String name = read.relation().toString();
         if (!Template.variables(name).isEmpty()) {

@@ -1,15 +1,11 @@
 package dev.lakespec.compiler.internal.semantics.check;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.semantics.references.LayerReads;
 import dev.lakespec.compiler.model.Entity;
-import dev.lakespec.compiler.model.Layer;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.model.TableRead;
-import dev.lakespec.program.text.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,20 +18,11 @@ final class LayerReadsCheck implements Check {
   public List<Diagnostic> run(Model model) {
     List<Diagnostic> found = new ArrayList<>();
     for (Entity entity : model.entities().values()) {
-      Layer layer = entity.layer();
       for (TableRead read : entity.sources()) {
-        if (read.relation() instanceof Relation.Own own && !layer.mayRead(own.table().layer())) {
-          List<String> allowed = requireNonNull(layer.reads());
-          found.add(
-              Code.LAYER_READS.at(
-                  read.span(),
-                  "layer `" + layer.name() + "` may not read `" + own + "`",
-                  (allowed.isEmpty() ? "" : "read from " + Suggestions.oneOf(allowed) + ", or ")
-                      + "add `"
-                      + own.table().layer()
-                      + "` to the READS of `"
-                      + layer.name()
-                      + "`"));
+        // A private view's reads were checked against its own layer when it was inlined.
+        if (read.relation() instanceof Relation.Own own && !read.inPrivateView()) {
+          LayerReads.refusal(entity.layer(), own.table().layer(), own.toString(), read.span())
+              .ifPresent(found::add);
         }
       }
     }

@@ -30,7 +30,9 @@ final class Qualify {
     this.helpers = new HelperColumns(block, source);
     int select = block.get(Part.SELECT).start();
     this.newLine =
-        "\n" + marginAt(select) + (select == 0 || sql.get(select - 1).breaksLine() ? "" : "  ");
+        "\n"
+            + Margins.at(sql, select)
+            + (select == 0 || sql.get(select - 1).breaksLine() ? "" : "  ");
   }
 
   /**
@@ -95,7 +97,7 @@ final class Qualify {
     withHelpers(
         query,
         helpers.inner,
-        hasLines ? "\n" + marginAt(select.last() + 1 - lastItem.size()) : newLine + "  ");
+        hasLines ? "\n" + Margins.at(sql, select.last() + 1 - lastItem.size()) : newLine + "  ");
     return query
         .add(sql.slice(select.last() + 1, block.get(Part.QUALIFY).start()))
         .build()
@@ -120,16 +122,6 @@ final class Qualify {
         .add(newLine + "FROM (" + newLine + "  ")
         .add(Margins.indented(subquery, "  "))
         .add(newLine + ")");
-  }
-
-  /** The indentation of the line that holds a token. */
-  private String marginAt(int index) {
-    for (int at = index - 1; at >= 0; at--) {
-      if (sql.get(at).breaksLine()) {
-        return sql.get(at).text().substring(sql.get(at).text().lastIndexOf('\n') + 1);
-      }
-    }
-    return "";
   }
 
   private Pieces pieces() {

@@ -46,7 +46,24 @@ public record ParsedQuery(
       int aliasAfter,
       SortedMap<String, String> options,
       boolean timeTravel,
-      boolean changes) {}
+      boolean changes) {
+    /** The first token of the read, which may be a {@code STREAM} before the name. */
+    public int start(Tokens sql) {
+      return !stream ? first : sql.previous(isParenthesized(sql) ? sql.previous(first) : first);
+    }
+
+    /** The last token of the read, which may be that of a stream's {@code WITH (...)}. */
+    public int end(Tokens sql) {
+      int name = stream && isParenthesized(sql) ? sql.next(last) : last;
+      return stream && sql.is(sql.next(name), "with")
+          ? sql.closing(sql.next(sql.next(name)))
+          : name;
+    }
+
+    private boolean isParenthesized(Tokens sql) {
+      return sql.is(sql.previous(first), "(");
+    }
+  }
 
   /**
    * A {@code *}, at token {@code at}.

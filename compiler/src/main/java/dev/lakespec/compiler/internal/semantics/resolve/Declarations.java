@@ -32,6 +32,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -62,6 +63,7 @@ public final class Declarations {
   private final List<Statement.Macro> importedMacros = new ArrayList<>();
   final Map<String, Statement.Macro> macros = new TreeMap<>();
   final Map<EntityName, Statement.Entity> entities = new TreeMap<>();
+  final Map<EntityName, Statement.PrivateView> privateViews = new TreeMap<>();
   final Map<String, Statement.ExternalFunction> functions = new TreeMap<>();
 
   /** The forms of each imported function that no macro or function of the project hides. */
@@ -93,7 +95,12 @@ public final class Declarations {
         .forEach(this::declare);
     importedFunctions.keySet().removeAll(ownFunctions());
     layerClauses.forEach((name, clauses) -> layers.put(name, layer(name, clauses)));
-    of(Statement.Entity.class, statements).forEach(this::declareEntity);
+    of(Statement.Entity.class, statements)
+        .forEach(
+            entity -> claimEntity(entity.name()).ifPresent(name -> entities.put(name, entity)));
+    of(Statement.PrivateView.class, statements)
+        .forEach(view -> claimEntity(view.name()).ifPresent(name -> privateViews.put(name, view)));
+    new FlowDeclarations(this, report).attach(of(Statement.Flow.class, statements).toList());
     entities.forEach(
         (name, entity) ->
             companions(entity)
@@ -277,8 +284,8 @@ public final class Declarations {
         clauses.list(Clause.GRANT));
   }
 
-  private void declareEntity(Statement.Entity entity) {
-    DottedName name = entity.name();
+  /** Empty if the name is not valid, or is taken. */
+  private Optional<EntityName> claimEntity(DottedName name) {
     List<Name> parts = name.parts();
     if (parts.size() == 1) {
       report.add(
@@ -301,12 +308,12 @@ public final class Declarations {
               + "."
               + name.last().key());
     } else if (checkPlain(parts.get(1), "an entity")) {
-      if (claim("entity", Name.key(name.toString()), name.span())) {
-        entities.put(new EntityName(parts.get(0).key(), parts.get(1).key()), entity);
-      }
-      return;
+      return claim("entity", Name.key(name.toString()), name.span())
+          ? Optional.of(new EntityName(parts.get(0).key(), parts.get(1).key()))
+          : Optional.empty();
     }
     brokenNames.add(Name.key(name.toString()));
+    return Optional.empty();
   }
 
   private void declareExternal(Statement.External external) {
@@ -352,7 +359,7 @@ public final class Declarations {
     return claim(kind, name.key(), name.span());
   }
 
-  private boolean checkPlain(Name name, String what) {
+  boolean checkPlain(Name name, String what) {
     // The metastore's limit is 128, and a prefix or a suffix such as `_error` may be added.
     int longest = 120;
     if (name.text().length() > longest) {

@@ -20,6 +20,7 @@ import dev.lakespec.compiler.model.Access;
 import dev.lakespec.compiler.model.Assertion;
 import dev.lakespec.compiler.model.Constraint;
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Feeder;
 import dev.lakespec.compiler.model.Key;
 import dev.lakespec.compiler.model.Layer;
 import dev.lakespec.compiler.model.Lineage;
@@ -162,6 +163,7 @@ final class EntityResolver {
       EntityName name,
       Statement.Entity syntax,
       ReadResolver.@Nullable Reads reads,
+      Map<Statement.Flow, ReadResolver.Reads> flows,
       @Nullable TableRead copyFrom,
       List<Key> keys) {
     Layer layer = requireNonNull(declared.layers.get(name.layer()));
@@ -225,6 +227,11 @@ final class EntityResolver {
       // queries that read this entity do not report the history columns as missing.
       fields = List.of();
     }
+    FlowResolver flowResolver = new FlowResolver(queries, name, syntax, report);
+    List<Feeder> feeders =
+        checked == null
+            ? List.of()
+            : flowResolver.resolve(checked, flows, fields, rules.constraints());
     List<Repeatability.Cause> unrepeatable =
         reads == null || query == null
             ? List.of()
@@ -253,6 +260,7 @@ final class EntityResolver {
             rules.constraints(),
             keys,
             query,
+            feeders,
             new Loading(
                 syntax.clauses().get(Clause.CONFORM).orElse(null),
                 formats(syntax),
@@ -275,7 +283,7 @@ final class EntityResolver {
                     name,
                     syntax,
                     columnsOf(fields),
-                    typed.outputs(),
+                    Lists.concat(typed.outputs(), flowResolver.outputs()),
                     storage.original(copyFrom).orElse(null),
                     hints,
                     merge));
@@ -393,6 +401,12 @@ final class EntityResolver {
     return fields.stream().map(Entity.Field::column).toList();
   }
 
+  /** Reports the mistakes of a private view, which would pass unnoticed if nothing read it. */
+  void checkPrivateView(EntityName name, ReadResolver.Reads reads) {
+    new Contract(name, queries.type(reads, false).result().outputs(), report)
+        .checkNames(true, false);
+  }
+
   /** Resolves an assertion. Returns nothing if the assertion has an error. */
   Optional<Assertion> resolve(Statement.Assertion syntax, ReadResolver.Reads reads) {
     Optional<TableRead> stream =
@@ -469,6 +483,7 @@ final class EntityResolver {
     // so the entities that read it get no follow-on errors.
     return reads == null
             || syntax.takesSnapshots()
+            || !syntax.flows().isEmpty()
             || reads.parsed().references().stream().anyMatch(ParsedQuery.Reference::stream)
         ? EntityKind.STREAMED
         : EntityKind.RECOMPUTED;

@@ -28,6 +28,7 @@ import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.Span;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
@@ -110,6 +111,15 @@ public final class ModelBuilder {
       Report report) {
     ModelBuilder builder = new ModelBuilder(declared, environments, dialect, memo, workers, report);
     builder.resolveAll();
+    declared
+        .privateViews
+        .keySet()
+        .forEach(
+            view ->
+                builder
+                    .reads
+                    .ofPrivateView(view)
+                    .ifPresent(found -> builder.resolver.checkPrivateView(view, found)));
     Map<EntityName, Entity> ordered = new LinkedHashMap<>();
     declared.entities.keySet().stream()
         .sorted(comparingInt(name -> builder.depths.getOrDefault(name, 0)))
@@ -170,6 +180,7 @@ public final class ModelBuilder {
       EntityName name,
       Statement.Entity syntax,
       ReadResolver.@Nullable Reads reads,
+      Map<Statement.Flow, ReadResolver.Reads> flows,
       @Nullable TableRead copyFrom,
       List<TableRead> sources,
       Iterator<TableRead> inputs) {}
@@ -226,8 +237,18 @@ public final class ModelBuilder {
             .flatMap(source -> reads.resolve(source, name.layer()))
             .orElse(null);
     List<TableRead> sources =
-        found == null ? Stream.ofNullable(copyFrom).toList() : found.query().reads();
-    return new Waiting(name, syntax, found, copyFrom, sources, sources.iterator());
+        new ArrayList<>(
+            found == null ? Stream.ofNullable(copyFrom).toList() : found.query().reads());
+    Map<Statement.Flow, ReadResolver.Reads> flows = new LinkedHashMap<>();
+    syntax
+        .flows()
+        .forEach(
+            flow ->
+                reads
+                    .resolve(AuthoredSql.query(flow.query()), name.layer())
+                    .ifPresent(parsed -> flows.put(flow, parsed)));
+    flows.values().forEach(parsed -> sources.addAll(parsed.query().reads()));
+    return new Waiting(name, syntax, found, flows, copyFrom, sources, sources.iterator());
   }
 
   /**
@@ -286,6 +307,7 @@ public final class ModelBuilder {
                             waiting.name(),
                             waiting.syntax(),
                             waiting.reads(),
+                            waiting.flows(),
                             waiting.copyFrom(),
                             waiting.syntax().keys().stream()
                                 .map(key -> key(key, waiting.name()))

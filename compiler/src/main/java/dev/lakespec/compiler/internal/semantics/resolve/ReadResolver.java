@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.diagnostic.Code;
-import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.front.expand.Macros;
@@ -38,10 +37,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses a query, and looks up the tables that it names. */
 final class ReadResolver {
-  private static final List<TableRead.Mode> OPTIONAL_MODES =
-      List.of(TableRead.Mode.CHANGE_FEED, TableRead.Mode.SKIPPING_CHANGES);
 
-  private static final String LIVE = "live";
+  static final String LIVE = "live";
 
   private final Declarations declared;
   private final Macros macros;
@@ -49,6 +46,7 @@ final class ReadResolver {
   private final Report report;
 
   private final Memo memo;
+  private final PrivateViews privateViews;
 
   ReadResolver(Declarations declared, Macros macros, Dialect dialect, Memo memo, Report report) {
     this.dialect = dialect;
@@ -56,6 +54,7 @@ final class ReadResolver {
     this.declared = declared;
     this.macros = macros;
     this.report = report;
+    this.privateViews = new PrivateViews(declared, macros, this::parse, report);
   }
 
   /**
@@ -76,7 +75,15 @@ final class ReadResolver {
    * {@code layer} qualifies table names that have no layer. If it is null, such a name is unknown.
    */
   Optional<Reads> resolve(Tokens query, @Nullable String layer) {
-    return macros.expand(query).flatMap(this::parse).map(parsed -> resolve(parsed, layer));
+    return macros
+        .expand(query)
+        .flatMap(this::parse)
+        .flatMap(parsed -> privateViews.inlinedIn(parsed, layer))
+        .map(parsed -> resolve(parsed, layer));
+  }
+
+  Optional<Reads> ofPrivateView(EntityName view) {
+    return privateViews.queryOf(view).map(parsed -> resolve(parsed, view.layer()));
   }
 
   private Optional<ParsedQuery> parse(Tokens sql) {
@@ -151,42 +158,21 @@ final class ReadResolver {
     return new Reads(parsed, query, relations, valid, layer);
   }
 
-  private static TableRead read(
+  private TableRead read(
       Reference reference, Relation relation, Tokens sql, Span span, boolean needsAlias) {
-    int first = reference.first();
-    int last = reference.last();
-    if (reference.stream()) {
-      boolean parenthesized = sql.is(sql.previous(first), "(");
-      first = sql.previous(parenthesized ? sql.previous(first) : first);
-      last = parenthesized ? sql.next(last) : last;
-      last = sql.is(sql.next(last), "with") ? sql.closing(sql.next(sql.next(last))) : last;
-    }
     return new TableRead(
         relation,
-        modesOf(reference)
-            .findFirst()
-            .orElse(
-                reference.stream()
-                    ? TableRead.Mode.APPENDED
-                    : reference.changes() ? TableRead.Mode.TABLE_CHANGES : TableRead.Mode.WHOLE),
+        ReadOptions.modeOf(reference),
         span,
         sql.offsetOf(reference.first()),
         sql.offsetOf(reference.last() + 1),
         needsAlias ? sql.offsetOf(reference.aliasAfter() + 1) : -1,
-        sql.offsetOf(first),
-        sql.offsetOf(last + 1));
-  }
-
-  private static Stream<TableRead.Mode> modesOf(Reference reference) {
-    return OPTIONAL_MODES.stream()
-        .filter(
-            mode ->
-                reference.stream()
-                    && reference.options().entrySet().stream()
-                        .anyMatch(
-                            option ->
-                                option.getKey().equalsIgnoreCase(mode.option())
-                                    && option.getValue().equalsIgnoreCase("true")));
+        sql.offsetOf(reference.start(sql)),
+        sql.offsetOf(reference.end(sql) + 1),
+        ReadOptions.othersOf(reference),
+        declared.privateViews.values().stream()
+            .map(Statement.PrivateView::query)
+            .anyMatch(query -> query.contains(span)));
   }
 
   private Optional<Relation> lookUp(List<String> name, @Nullable String layer, Span span) {
@@ -210,6 +196,9 @@ final class ReadResolver {
       Companion companion = Companion.bySuffix(table.name()).orElse(null);
       EntityName owner = companion == null ? table : companion.ownerOf(table);
       Statement.Entity entity = declared.entities.get(owner);
+      if (declared.privateViews.containsKey(table)) {
+        hint = "it is a private view, which only a checked query can read";
+      }
       if (declared.isBroken(owner.toString())) {
         return Optional.empty();
       }
@@ -304,7 +293,7 @@ final class ReadResolver {
 
   private boolean isReadable(Reference reference, Relation relation, Tokens sql, Span span) {
     int errors = report.errorCount();
-    checkOptions(reference, relation, span);
+    ReadOptions.check(reference, relation, isFileSet(relation), span, report);
     Statement.Entity entity =
         relation instanceof Relation.Own own ? declared.entities.get(own.entity()) : null;
     if (reference.timeTravel() && (isFileSet(relation) || (entity != null && entity.isView()))) {
@@ -322,41 +311,6 @@ final class ReadResolver {
               "write `SELECT * FROM " + relation + "`"));
     }
     return report.errorCount() == errors;
-  }
-
-  private void checkOptions(Reference reference, Relation relation, Span span) {
-    List<String> known = OPTIONAL_MODES.stream().map(TableRead.Mode::option).toList();
-    reference
-        .options()
-        .forEach(
-            (key, value) -> {
-              if (isFileSet(relation)) {
-                report.add(
-                    Code.STREAM.at(
-                        span,
-                        "a file set takes no `WITH (...)`",
-                        "give its options in the OPTIONS of `" + relation + "`"));
-              } else if (known.stream().noneMatch(key::equalsIgnoreCase)) {
-                report.add(Diagnostic.notOneOf(span, "an option of a read", key, known));
-              } else if (!reference.stream()) {
-                report.add(
-                    Code.STREAM.at(
-                        span,
-                        "`" + key + "` is an option of a stream",
-                        "write `STREAM " + relation + "`, or remove the option"));
-              } else if (!value.matches("(?i)true|false")) {
-                report.add(
-                    Code.INVALID_VALUE.at(
-                        span, "`" + key + "` cannot be `" + value + "`", "use `true` or `false`"));
-              }
-            });
-    if (modesOf(reference).count() > 1) {
-      report.add(
-          Code.STREAM.at(
-              span,
-              "a stream reads the changes or skips them, not both",
-              "keep one of the two options"));
-    }
   }
 
   private boolean isFileSet(@Nullable Relation relation) {

@@ -27,6 +27,8 @@ sealed interface Dataset {
     R temporaryView(TemporaryView view);
 
     R autoCdc(AutoCdc flow);
+
+    R append(Append flow);
   }
 
   /**
@@ -64,11 +66,23 @@ sealed interface Dataset {
       boolean streaming,
       List<Expect> expectations,
       Map<String, String> properties,
-      String query)
+      @Nullable String query)
       implements Dataset {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.privateTable(this);
+    }
+  }
+
+  /**
+   * A flow that appends the rows of a query to a streaming table. Both names are already quoted for
+   * SQL.
+   */
+  record Append(String name, String target, boolean once, String query, List<String> notes)
+      implements Dataset {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.append(this);
     }
   }
 

@@ -12,6 +12,7 @@ import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.internal.semantics.delta.DeltaColumns;
 import dev.lakespec.compiler.internal.sql.Conditions;
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Feeder;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.WriteMode;
 import dev.lakespec.program.catalog.DeltaProperty;
@@ -19,6 +20,7 @@ import dev.lakespec.program.catalog.Governance;
 import dev.lakespec.program.catalog.Table;
 import dev.lakespec.program.load.Action;
 import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.ObjectName;
@@ -54,8 +56,7 @@ public final class DatasetWriter {
 
   private List<Dataset> tables() {
     WriteMode mode = entity.loading().mode();
-    String authored =
-        ReadFiles.bind(requireNonNull(entity.query()), mode instanceof Merge, placement);
+
     Map<ObjectName, Table> tables =
         objects.tables(entity).stream().collect(toMap(Table::name, table -> table));
     Function<EntityName, Table> named = name -> requireNonNull(tables.get(placement.nameOf(name)));
@@ -74,7 +75,10 @@ public final class DatasetWriter {
                           requireNonNull(each.action()),
                           each.notes()))
               .toList();
-      return List.of(main(main, expectations, new CheckedRows(entity).shaped(authored)));
+      return fed(
+          main.name().sql(),
+          fed -> new CheckedRows(fed).shaped(authored(fed)),
+          query -> main(main, expectations, query));
     }
     String checked = PrivateNames.of(entity.name(), "checked");
     ReservedNames reserved = new ReservedNames(entity.given());
@@ -82,8 +86,10 @@ public final class DatasetWriter {
         new RoutedRows(entity, reserved.restoredFrom((streamed ? "STREAM " : "") + checked));
     List<Dataset> datasets =
         new ArrayList<>(
-            List.of(
-                checkedRows(checked, reserved.avoidedIn(new CheckedRows(entity).query(authored)))));
+            fed(
+                checked,
+                fed -> reserved.avoidedIn(new CheckedRows(fed).query(authored(fed))),
+                query -> checkedRows(checked, query)));
     if (entity.isFlagged()) {
       return Lists.plus(datasets, main(main, List.of(), rows.flagged()));
     }
@@ -105,6 +111,36 @@ public final class DatasetWriter {
               named.apply(Companion.INPUT.of(entity.name())), List.of(), List.of(), rows.all()));
     }
     return datasets;
+  }
+
+  private String authored(Entity fed) {
+    return ReadFiles.bind(
+        requireNonNull(fed.query()), fed.loading().mode() instanceof Merge, placement);
+  }
+
+  /**
+   * A table, and then the flows that fill it. The query that has the table's own checkpoint stays
+   * in its definition.
+   */
+  private List<Dataset> fed(
+      String target, Function<Entity, String> rows, Function<@Nullable String, Dataset> table) {
+    String own = entity.feeders().isEmpty() ? rows.apply(entity) : null;
+    List<Dataset> flows = new ArrayList<>();
+    for (Feeder feeder : entity.feeders()) {
+      String name = PrivateNames.checkpointOf(feeder);
+      if (name.equals(Inflow.OWN_QUERY)) {
+        own = rows.apply(entity.through(feeder));
+      } else {
+        flows.add(
+            new Dataset.Append(
+                PrivateNames.of(entity.name(), "flow_" + name),
+                target,
+                feeder.once(),
+                rows.apply(entity.through(feeder)),
+                feeder.notes()));
+      }
+    }
+    return Lists.concat(List.of(table.apply(own)), flows);
   }
 
   /**
@@ -147,7 +183,7 @@ public final class DatasetWriter {
    * The private table of checked rows. Its expectations only count violations, except those that
    * fail the update. The queries that read this table route its rows.
    */
-  private Dataset checkedRows(String name, String query) {
+  private Dataset checkedRows(String name, @Nullable String query) {
     List<Dataset.Expect> expectations =
         entity.expectations().stream()
             .map(

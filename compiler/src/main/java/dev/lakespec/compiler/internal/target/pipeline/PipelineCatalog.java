@@ -5,14 +5,13 @@ import dev.lakespec.compiler.internal.objects.StreamStates;
 import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.catalog.FlowState;
 import dev.lakespec.program.catalog.Marks;
-import dev.lakespec.program.catalog.StreamState;
 import dev.lakespec.program.catalog.Table;
 import dev.lakespec.program.catalog.View;
 import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.ObjectName;
-import dev.lakespec.program.text.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -49,14 +48,14 @@ final class PipelineCatalog {
     Map<String, String> marks = Marks.of(placement.lake());
     marks.put(Marks.LOAD, entity.kind() == EntityKind.STREAMED ? Marks.STREAMED : Marks.RECOMPUTED);
     if (entity.kind() == EntityKind.STREAMED) {
-      StreamState stream = StreamStates.of(entity, placement);
       marks.putAll(
-          stream
-              .withSources(
-                  entity.exceedsDltExpectations()
-                      ? Lists.plus(stream.sources(), "through a table of checked rows")
-                      : stream.sources())
-              .marks());
+          StreamStates.marksOf(
+              entity,
+              placement,
+              PrivateNames::checkpointOf,
+              entity.exceedsDltExpectations()
+                  ? List.of(FlowState.THROUGH_CHECKED_ROWS)
+                  : List.of()));
     }
     return marks;
   }

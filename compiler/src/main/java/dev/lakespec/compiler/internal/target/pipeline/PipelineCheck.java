@@ -158,8 +158,11 @@ final class PipelineCheck {
                 : "read the changes of what it reads");
       }
     }
-    Query query = entity.query();
-    if (query != null && query.text().toLowerCase(Locale.ROOT).contains("pivot")) {
+    entity.queries().forEach(this::checkPivot);
+  }
+
+  private void checkPivot(Query query) {
+    if (query.text().toLowerCase(Locale.ROOT).contains("pivot")) {
       Tokens sql = SqlScanner.tokens(query.text());
       if (IntStream.range(0, sql.size())
           .anyMatch(at -> sql.is(at, "pivot") && sql.is(sql.next(at), "("))) {

@@ -8,6 +8,7 @@ import dev.lakespec.compiler.internal.migrate.diff.TableChange;
 import dev.lakespec.compiler.internal.migrate.plan.PlanBuilder;
 import dev.lakespec.compiler.internal.migrate.reshape.Alterations;
 import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.catalog.FlowState;
 import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.catalog.StreamState;
 import dev.lakespec.program.catalog.Table;
@@ -64,6 +65,7 @@ public final class PipelinePlanner {
     }
     List<Refusal> refusals =
         new ArrayList<>(Lists.concat(plain.refusals(), leaks).stream().distinct().toList());
+    refusals.addAll(diff.refusals());
     Set<ObjectName> stored = plain.from().tables().stream().map(Table::name).collect(toSet());
     Set<ObjectName> wanted = plain.to().tables().stream().map(Table::name).collect(toSet());
     Stream.concat(
@@ -148,12 +150,9 @@ public final class PipelinePlanner {
       refresh.put(after.name(), "it changes its kind" + DISCARDS);
     } else if (change.set().containsKey(Marks.REFRESH)) {
       needsRefresh(after, change.set().get(Marks.REFRESH));
-    } else if (change.set().containsKey(Marks.QUERY)) {
-      add(
-          after.name(),
-          Step.Kind.ALTER,
-          "the query changed, which affects new rows only",
-          List.of());
+    } else {
+      FlowState.describeChanges(change.table(), after)
+          .forEach(summary -> add(after.name(), Step.Kind.ALTER, summary, List.of()));
     }
   }
 

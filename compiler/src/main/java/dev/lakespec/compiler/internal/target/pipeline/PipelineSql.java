@@ -60,8 +60,7 @@ final class PipelineSql implements Dataset.Visitor<String> {
         + (table.properties().isEmpty()
             ? ""
             : "\n" + SqlFormat.list("TBLPROPERTIES ", SqlFormat.settings(table.properties())))
-        + "\nAS\n"
-        + table.query();
+        + (table.query() == null ? "" : "\nAS\n" + table.query());
   }
 
   /** A pipeline's view takes no list of columns, so a CTE renames them. */
@@ -113,6 +112,20 @@ final class PipelineSql implements Dataset.Visitor<String> {
       clauses.add(SqlFormat.clause("TRACK HISTORY ON", flow.trackedInHistory()));
     }
     return String.join("\n", clauses);
+  }
+
+  @Override
+  public String append(Dataset.Append flow) {
+    return SqlFormat.noted(
+        flow.notes(),
+        "CREATE FLOW "
+            + flow.name()
+            + " AS INSERT "
+            + (flow.once() ? "ONCE " : "")
+            + "INTO "
+            + flow.target()
+            + " BY NAME\n"
+            + flow.query());
   }
 
   private static String kind(boolean streaming) {

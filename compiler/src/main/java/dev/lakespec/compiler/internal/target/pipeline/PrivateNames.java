@@ -1,9 +1,12 @@
 package dev.lakespec.compiler.internal.target.pipeline;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Feeder;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.sql.Quote;
@@ -49,5 +52,13 @@ public final class PrivateNames {
       }
     }
     return found;
+  }
+
+  /**
+   * A pipeline knows a checkpoint by the name of its flow, and cannot move one. So a renamed flow
+   * keeps its first name there.
+   */
+  static String checkpointOf(Feeder feeder) {
+    return requireNonNullElse(feeder.renamedFrom(), feeder.name());
   }
 }

@@ -40,9 +40,9 @@ record ReadFiles(Query query, Placement placement) implements FileSetReader {
                 List.of("* EXCEPT (" + FileSource.RESCUED_DATA + ")"),
                 files,
                 read,
-                call(files, files.columns(), List.of()),
+                call(files, read, files.columns(), List.of()),
                 List.of())
-            : call(files, files.columns(), List.of());
+            : call(files, read, files.columns(), List.of());
   }
 
   /**
@@ -122,6 +122,7 @@ record ReadFiles(Query query, Placement placement) implements FileSetReader {
         read,
         call(
             files,
+            read,
             files.columns().stream().filter(column -> !keys.contains(column.key())).toList(),
             files.storage().partitionedBy()),
         List.of("assert_true(" + path + " RLIKE " + regex + ") IS NULL"));
@@ -131,7 +132,8 @@ record ReadFiles(Query query, Placement placement) implements FileSetReader {
    * The call of {@code read_files}. {@code takenFromPath} are the partition columns that the caller
    * extracts from the path, and that the call must not read.
    */
-  private String call(Entity files, List<Column> columns, List<Name> takenFromPath) {
+  private String call(
+      Entity files, TableRead read, List<Column> columns, List<Name> takenFromPath) {
     List<String> arguments =
         new ArrayList<>(
             List.of(
@@ -144,6 +146,7 @@ record ReadFiles(Query query, Placement placement) implements FileSetReader {
                             .collect(joining(", ")))));
     Map<String, String> options = placement.optionsOf(files);
     options.keySet().removeAll(FileOptions.OF_FIT);
+    options.putAll(read.options());
     options.computeIfPresent("encoding", (key, name) -> FileOptions.encodingForJava(name));
     options.put(
         "partitionColumns",

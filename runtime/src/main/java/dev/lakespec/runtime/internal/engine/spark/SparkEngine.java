@@ -2,8 +2,11 @@ package dev.lakespec.runtime.internal.engine.spark;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lakespec.program.catalog.FlowMemory;
+import dev.lakespec.program.catalog.FlowState;
 import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.names.Location;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.text.Display;
@@ -32,6 +35,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -75,47 +80,63 @@ public final class SparkEngine extends SessionLoader implements Engine {
                 : Map.of());
   }
 
+  /** A question about one checkpoint. */
+  private interface Question {
+    boolean holdsFor(org.apache.hadoop.fs.Path checkpoint) throws IOException;
+  }
+
+  /**
+   * Whether the answer is yes for any query that feeds a table. A renamed flow's checkpoint keeps
+   * its old name until the next run.
+   */
+  private boolean forAnyCheckpoint(Table table, Question question) {
+    String own = table.mark(Marks.CHECKPOINT);
+    Set<String> names = new TreeSet<>(FlowState.allOf(table).keySet());
+    names.addAll(FlowMemory.in(table.properties()).renamed().values());
+    return own != null
+        && names.stream()
+            .anyMatch(
+                name ->
+                    SparkErrors.guard(
+                        () ->
+                            question.holdsFor(
+                                spark.qualified(Inflow.checkpointOf(Location.of(own), name)))));
+  }
+
   @Override
   public boolean hasUnreadRows(Table reader, Table source) {
-    String checkpoint = reader.mark(Marks.CHECKPOINT);
-    return checkpoint != null
-        && source.registered()
-        && SparkErrors.guard(
-                () ->
-                    new StreamOffsets(metastore, spark.qualified(Location.of(checkpoint)))
-                        .unread(source.name()))
-            .stream()
-            .anyMatch(DeltaInternals.Commit::isForStreams);
+    return source.registered()
+        && forAnyCheckpoint(
+            reader,
+            checkpoint ->
+                new StreamOffsets(metastore, checkpoint)
+                    .unread(source.name()).stream().anyMatch(DeltaInternals.Commit::isForStreams));
   }
 
   @Override
   public boolean hasUnreadRowsBeforeFeed(Table reader, Table source) {
-    String checkpoint = reader.mark(Marks.CHECKPOINT);
-    return checkpoint != null
-        && source.registered()
-        && SparkErrors.guard(
-            () ->
-                new StreamOffsets(metastore, spark.qualified(Location.of(checkpoint)))
-                    .hasUnreadRowsBeforeFeed(source.name()));
+    return source.registered()
+        && forAnyCheckpoint(
+            reader,
+            checkpoint ->
+                new StreamOffsets(metastore, checkpoint).hasUnreadRowsBeforeFeed(source.name()));
   }
 
   @Override
   public boolean hasHalfWrittenBatch(Table table) {
-    String checkpoint = table.mark(Marks.CHECKPOINT);
-    return checkpoint != null
-        && SparkErrors.guard(
-            () -> {
-              BatchLog batches =
-                  new BatchLog(new Folders(spark), spark.qualified(Location.of(checkpoint)));
-              long unfinished = batches.unfinished();
-              // A load writes this table before the entity's other tables, so checking this one is
-              // enough.
-              return unfinished >= 0
-                  && new WrittenBatches(batches.streamId(), null, delta(table).historyFrom(0))
-                      .last()
-                      .filter(last -> last.batch() == unfinished)
-                      .isPresent();
-            });
+    return forAnyCheckpoint(
+        table,
+        checkpoint -> {
+          BatchLog batches = new BatchLog(new Folders(spark), checkpoint);
+          long unfinished = batches.unfinished();
+          // A load writes this table before the entity's other tables, so checking this one is
+          // enough.
+          return unfinished >= 0
+              && new WrittenBatches(batches.streamId(), null, delta(table).historyFrom(0))
+                  .last()
+                  .filter(last -> last.batch() == unfinished)
+                  .isPresent();
+        });
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.lakespec.runtime.internal.engine.spark.migrate;
 
+import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.runtime.engine.Migrator;
 import dev.lakespec.runtime.internal.engine.spark.delta.DeltaInternals;
@@ -56,7 +57,12 @@ public final class SparkMigrator implements Migrator {
 
   @Override
   public void moveFolder(String from, String to) {
-    SparkErrors.run(() -> new Folders(spark).move(spark.qualified(from), spark.qualified(to)));
+    for (String suffix : List.of(Inflow.FOLDER_SUFFIX, "")) {
+      SparkErrors.run(
+          () ->
+              new Folders(spark)
+                  .move(spark.qualified(from + suffix), spark.qualified(to + suffix)));
+    }
   }
 
   @Override

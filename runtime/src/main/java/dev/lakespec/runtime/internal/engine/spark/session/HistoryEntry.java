@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
  */
 public record HistoryEntry(
     long version, String operation, String label, Map<String, String> parameters) {
-  private static final Pattern BATCH = Pattern.compile("lakespec batch (\\d+) of stream (.+)");
+  private static final Pattern BATCH =
+      Pattern.compile("lakespec batch (\\d+) of stream (\\S+)(?: for the flow (\\S+))?");
 
   /** The session setting whose value labels each commit. */
   public static final String LABEL_SETTING = "spark.databricks.delta.commitInfo.userMetadata";
@@ -52,8 +53,12 @@ public record HistoryEntry(
   }
 
   /** Returns the user metadata for the commits that write one batch of a stream. */
-  public static String labelOf(String stream, long batch) {
-    return "lakespec batch " + batch + " of stream " + stream;
+  public static String labelOf(String stream, String flow, long batch) {
+    return "lakespec batch "
+        + batch
+        + " of stream "
+        + stream
+        + (flow.isEmpty() ? "" : " for the flow " + flow);
   }
 
   /**
@@ -66,6 +71,15 @@ public record HistoryEntry(
 
   public boolean isBatch() {
     return BATCH.matcher(label).matches();
+  }
+
+  /**
+   * Whether this commit wrote a batch for a flow of this name. The entity's own query has the empty
+   * name.
+   */
+  public boolean isBatchFor(String flow) {
+    Matcher batch = BATCH.matcher(label);
+    return batch.matches() && flow.equals(requireNonNullElse(batch.group(3), ""));
   }
 
   public boolean isRestore() {

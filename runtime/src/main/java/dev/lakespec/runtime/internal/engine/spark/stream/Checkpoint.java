@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.program.catalog.FlowState;
 import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.result.LakeFailure;
@@ -26,10 +28,12 @@ import org.jspecify.annotations.Nullable;
  * tables or folders would silently duplicate or skip rows.
  */
 final class Checkpoint {
+  static final String NOTE = "lakespec.json";
   private static final int FORMAT = 1;
 
   private final SparkStatements spark;
   private final Flow flow;
+  private final Inflow inflow;
   private final SessionLoader.Tables tables;
   private final Folders folders;
   private final Path folder;
@@ -42,15 +46,16 @@ final class Checkpoint {
   private ObjectNode note;
   private long partlyWritten = -1;
 
-  Checkpoint(SparkStatements spark, Flow flow, String location, SessionLoader.Tables tables)
+  Checkpoint(SparkStatements spark, Flow flow, Inflow inflow, SessionLoader.Tables tables)
       throws IOException {
+    this.inflow = inflow;
     this.spark = spark;
     this.flow = flow;
     this.tables = tables;
     this.folders = new Folders(spark);
-    this.folder = spark.qualified(location);
-    this.noteFile = new Path(folder, "lakespec.json");
-    this.files = new StreamedFiles(spark, requireNonNull(flow.load()), folder);
+    this.folder = spark.qualified(requireNonNull(inflow.load().checkpoint()));
+    this.noteFile = new Path(folder, NOTE);
+    this.files = new StreamedFiles(spark, inflow.load(), folder);
     this.note =
         folders
             .read(noteFile)
@@ -73,9 +78,19 @@ final class Checkpoint {
    * is discarded instead if the entity's tables are empty.
    */
   StreamedFiles.Arrivals open(boolean fromStart, Notices notices) throws IOException {
+    if (!fromStart && isUnused()) {
+      // Spark may have listed files or made state for a first batch that failed.
+      for (Path part : folders.foldersIn(folder)) {
+        folders.delete(part);
+      }
+      save(note.deepCopy().setAll(describe()));
+      return files.review(flow.entity(), notices);
+    }
     String problem = fromStart ? null : prepareToContinue();
-    if (problem != null && hasRows()) {
-      throw LakeFailure.needsRefresh(flow.entity(), problem);
+    if (problem != null && hasRows(spark, flow, tables)) {
+      throw LakeFailure.needsRefresh(
+          flow.entity(),
+          (flow.inflows() == null ? "" : "for " + FlowState.shown(inflow.name()) + ", ") + problem);
     }
     if (problem != null || fromStart) {
       // An object store deletes file by file. Without its note, what is left of a checkpoint is not
@@ -84,9 +99,21 @@ final class Checkpoint {
       folders.delete(folder);
       note = Json.object();
       partlyWritten = -1;
+      files.passOverExisting();
     }
     save(note.deepCopy().setAll(describe()));
     return files.review(flow.entity(), notices);
+  }
+
+  /**
+   * Whether the checkpoint was made for this table and has never had a batch. The table may have
+   * rows only if other queries feed it.
+   */
+  private boolean isUnused() throws IOException {
+    return note.path("table").equals(describe().path("table"))
+        && note.path("landings").isEmpty()
+        && new BatchLog(folders, folder).isBlank()
+        && (flow.inflows() != null || !hasRows(spark, flow, tables));
   }
 
   /** Records, for each table, the commit that wrote the stream's last batch. */
@@ -111,10 +138,10 @@ final class Checkpoint {
         || folders.exists(new Path(folder, "state"))
         // The counts differ if the query also streams an EXTERNAL table, or streams one source
         // twice.
-        || batches.sources().size() != files.folders().size() + flow.streamedTables().size()) {
+        || batches.sources().size() != files.folders().size() + inflow.streamedTables().size()) {
       return false;
     }
-    for (ObjectName source : flow.streamedTables()) {
+    for (ObjectName source : inflow.streamedTables()) {
       if (!tables.isReadToItsEnd(folder, source)) {
         return false;
       }
@@ -154,9 +181,9 @@ final class Checkpoint {
     save(note.deepCopy().set("folders", current.path("folders")));
     settleUnfinishedBatch(batches);
     boolean edited = !note.path("query").equals(current.path("query"));
-    for (ObjectName source : flow.streamedTables()) {
+    for (ObjectName source : inflow.streamedTables()) {
       Optional<String> obstacle =
-          tables.prepareSource(folder, source, flow.changeFeeds().contains(source), edited);
+          tables.prepareSource(folder, source, inflow.changeFeeds().contains(source), edited);
       if (obstacle.isPresent()) {
         return obstacle.get();
       }
@@ -174,7 +201,8 @@ final class Checkpoint {
     String stream = batches.streamId();
     for (ObjectName table : flow.stored()) {
       WrittenBatches written = batchesIn(table, stream);
-      written.requireInStep(flow.entity(), table, Math.max(batches.finished, unfinished));
+      written.requireInStep(
+          flow.entity(), inflow.name(), table, Math.max(batches.finished, unfinished));
       if (written.last().filter(last -> last.batch() == unfinished).isPresent()) {
         partlyWritten = unfinished;
       }
@@ -198,7 +226,7 @@ final class Checkpoint {
         Json.object()
             .put("format", FORMAT)
             .put("table", ids.get(flow.stored().get(0)))
-            .put("query", Marks.digest(String.valueOf(requireNonNull(flow.load()).batch())));
+            .put("query", Marks.digest(String.valueOf(inflow.load().batch())));
     ObjectName events = flow.companions().get(Companion.EVENTS);
     if (events != null) {
       description.put("events", ids.get(events));
@@ -218,7 +246,7 @@ final class Checkpoint {
     return "its checkpoint at " + spark.shown(folder.toString());
   }
 
-  private boolean hasRows() {
+  static boolean hasRows(SparkStatements spark, Flow flow, SessionLoader.Tables tables) {
     return flow.stored().stream()
         .anyMatch(
             table -> tables.mayHaveRows(table) && !spark.session().table(table.sql()).isEmpty());

@@ -1,10 +1,10 @@
 package dev.lakespec.runtime.internal.engine.spark.stream;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.lakespec.program.catalog.FlowMemory;
 import dev.lakespec.program.files.FileCopy;
 import dev.lakespec.program.load.BoundQuery;
 import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.load.Job;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.result.Rows;
@@ -92,13 +92,33 @@ public class SessionLoader implements Loader, Sources {
   @Override
   public final long loadStream(
       Flow flow, boolean fromStart, Consumer<Batch> eachBatch, Notices notices) {
-    if (requireNonNull(flow.load()).snapshots() != null) {
-      SparkErrors.run(
-          () -> new SnapshotLoad(spark, flow, tables(), eachBatch, notices).run(fromStart));
-      return 0;
-    }
     return SparkErrors.guard(
-        () -> new SparkLoad(spark, flow, eachBatch, notices).stream(fromStart, tables()));
+        () -> {
+          Tables tables = tables();
+          // The checkpoints of several queries are all discarded before the first of them runs.
+          boolean discards = fromStart && flow.inflows() == null;
+          long late = 0;
+          for (Inflow query :
+              new StartedFlows(spark, flow, tables)
+                  .prepare(fromStart, () -> FlowMemory.in(propertiesOf(flow.stored().get(0))))) {
+            if (query.once()) {
+              new WholeBatches(
+                      spark,
+                      flow,
+                      query,
+                      new Checkpoint(spark, flow, query, tables),
+                      eachBatch,
+                      notices)
+                  .once();
+            } else if (query.load().snapshots() != null) {
+              new SnapshotLoad(spark, flow, query, tables, eachBatch, notices).run(discards);
+            } else {
+              late +=
+                  new SparkLoad(spark, flow, query, eachBatch, notices).stream(discards, tables);
+            }
+          }
+          return late;
+        });
   }
 
   @Override

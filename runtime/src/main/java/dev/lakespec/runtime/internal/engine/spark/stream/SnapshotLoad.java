@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.load.LoadScript;
 import dev.lakespec.program.load.Snapshots;
 import dev.lakespec.program.result.LakeFailure;
@@ -14,8 +15,6 @@ import dev.lakespec.program.text.Display;
 import dev.lakespec.runtime.engine.Batch;
 import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
-import dev.lakespec.runtime.internal.engine.spark.session.Folders;
-import dev.lakespec.runtime.internal.engine.spark.session.SessionSettings;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -33,7 +32,7 @@ final class SnapshotLoad {
   private final LoadScript script;
   private final Snapshots snapshots;
   private final Checkpoint checkpoint;
-  private final Consumer<Batch> eachBatch;
+  private final WholeBatches batches;
   private final Notices notices;
   private final String column;
   private final String digest;
@@ -41,16 +40,17 @@ final class SnapshotLoad {
   SnapshotLoad(
       SparkStatements spark,
       Flow flow,
+      Inflow inflow,
       SessionLoader.Tables tables,
       Consumer<Batch> eachBatch,
       Notices notices)
       throws IOException {
     this.spark = spark;
     this.flow = flow;
-    this.script = requireNonNull(flow.load());
+    this.script = inflow.load();
     this.snapshots = requireNonNull(script.snapshots());
-    this.checkpoint = new Checkpoint(spark, flow, requireNonNull(script.checkpoint()), tables);
-    this.eachBatch = eachBatch;
+    this.checkpoint = new Checkpoint(spark, flow, inflow, tables);
+    this.batches = new WholeBatches(spark, flow, inflow, checkpoint, eachBatch, notices);
     this.notices = notices;
     this.column = Quote.name(snapshots.column());
     this.digest = Marks.digest(String.valueOf(script.batch()));
@@ -58,16 +58,7 @@ final class SnapshotLoad {
 
   void run(boolean fromStart) throws IOException {
     checkpoint.open(fromStart, notices);
-    SnapshotLog log = new SnapshotLog(new Folders(spark), checkpoint.folder());
-    if (checkpoint.isPartlyWritten(log.next())) {
-      notices.note("finished a snapshot that an earlier run had begun to write");
-      // The checkpoint holds all the rows that are still to be written.
-      try (Views views = new Views(spark)) {
-        views.addFiles(script.files(), Notices.IGNORED);
-        views.add(LoadScript.BATCH, query().limit(0));
-        write(log, views, true);
-      }
-    }
+    SnapshotLog log = batches.resume();
     SnapshotFiles files = new SnapshotFiles(spark, script, log.read());
     if (snapshots.files().isEmpty()) {
       takeFromQuery(log, files);
@@ -233,16 +224,8 @@ final class SnapshotLoad {
             "mend the input, or leave those rows out with WHERE");
       }
       log.begin(after.plus(value).counted(rows, digest));
-      write(log, views, false);
+      batches.write(log, views);
       return true;
     }
-  }
-
-  private void write(SnapshotLog log, Views views, boolean resumed) throws IOException {
-    try (SessionSettings once =
-        new SessionSettings(spark.session(), StreamBatch.settings(log.id(), log.next()))) {
-      eachBatch.accept(new StreamBatch(spark, flow.entity(), views, checkpoint.held(), resumed));
-    }
-    log.commit();
   }
 }

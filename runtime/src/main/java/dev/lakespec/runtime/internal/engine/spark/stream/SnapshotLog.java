@@ -18,9 +18,9 @@ import java.util.UUID;
 import org.apache.hadoop.fs.Path;
 
 /**
- * What a load with {@code SNAPSHOT BY} has taken. It lies in the checkpoint as the offsets of a
- * stream do, one batch for each snapshot, so that the same code finishes an interrupted batch and
- * notices a restored table.
+ * What a load with {@code SNAPSHOT BY} has taken, or whether a flow with {@code ONCE} has run. It
+ * lies in the checkpoint as the offsets of a stream do, one batch for each snapshot, so that the
+ * same code finishes an interrupted batch and notices a restored table.
  */
 final class SnapshotLog {
   private static final int FORMAT = 1;

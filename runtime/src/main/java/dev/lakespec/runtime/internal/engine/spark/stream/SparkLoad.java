@@ -3,6 +3,7 @@ package dev.lakespec.runtime.internal.engine.spark.stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.load.LoadScript;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Display;
@@ -31,28 +32,30 @@ import org.apache.spark.sql.streaming.Trigger;
 final class SparkLoad {
   private final SparkStatements spark;
   private final Flow flow;
+  private final Inflow inflow;
   private final LoadScript script;
   private final Consumer<Batch> eachBatch;
   private final Notices notices;
 
-  SparkLoad(SparkStatements spark, Flow flow, Consumer<Batch> eachBatch, Notices notices) {
+  SparkLoad(
+      SparkStatements spark, Flow flow, Inflow inflow, Consumer<Batch> eachBatch, Notices notices) {
+    this.inflow = inflow;
     this.spark = spark;
     this.flow = flow;
-    this.script = requireNonNull(flow.load());
+    this.script = inflow.load();
     this.eachBatch = eachBatch;
     this.notices = notices;
   }
 
   /** Runs a streamed load, and returns the number of rows that a watermark dropped as late. */
   long stream(boolean fromStart, SessionLoader.Tables tables) throws Exception {
-    Checkpoint checkpoint =
-        new Checkpoint(spark, flow, requireNonNull(script.checkpoint()), tables);
+    Checkpoint checkpoint = new Checkpoint(spark, flow, inflow, tables);
     StreamedFiles.Arrivals arrivals = checkpoint.open(fromStart, notices);
     if (checkpoint.hasNothingNew(arrivals)) {
       return 0;
     }
     try (SessionSettings hiding =
-            new SessionSettings(spark.session(), HiddenFiles.settings(arrivals.empty()));
+            new SessionSettings(spark.session(), HiddenFiles.settings(arrivals.hidden()));
         Views views = new Views(spark)) {
       views.addFiles(script.files(), notices);
       VoidFunction2<Dataset<Row>, Long> write = (batch, number) -> write(batch, number, checkpoint);
@@ -75,7 +78,7 @@ final class SparkLoad {
     SparkStatements own = spark.on(session);
     String stream =
         requireNonNull(session.sparkContext().getLocalProperty("sql.streaming.queryId"));
-    StreamBatch.settings(stream, number).forEach(session.conf()::set);
+    StreamBatch.settings(stream, inflow.name(), number).forEach(session.conf()::set);
     boolean resumed = checkpoint.isPartlyWritten(number);
     if (resumed) {
       notices.note(
@@ -88,7 +91,8 @@ final class SparkLoad {
         // only as it computes its rows.
         own.execute("SELECT count(*) FROM " + LoadScript.BATCH);
       }
-      eachBatch.accept(new StreamBatch(own, flow.entity(), views, checkpoint.held(), resumed));
+      eachBatch.accept(
+          new StreamBatch(own, flow.entity(), inflow.name(), views, checkpoint.held(), resumed));
     }
   }
 

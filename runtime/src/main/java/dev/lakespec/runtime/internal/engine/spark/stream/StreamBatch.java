@@ -27,13 +27,21 @@ import org.apache.spark.sql.Row;
 final class StreamBatch implements Batch {
   private final SparkStatements spark;
   private final EntityName entity;
+  private final String inflow;
   private final Views views;
   private final Folders folders;
   private final Path held;
   private final boolean resumed;
 
-  StreamBatch(SparkStatements spark, EntityName entity, Views views, Path held, boolean resumed)
+  StreamBatch(
+      SparkStatements spark,
+      EntityName entity,
+      String inflow,
+      Views views,
+      Path held,
+      boolean resumed)
       throws IOException {
+    this.inflow = inflow;
     this.spark = spark;
     this.entity = entity;
     this.views = views;
@@ -43,6 +51,11 @@ final class StreamBatch implements Batch {
     if (!resumed) {
       folders.delete(held);
     }
+  }
+
+  @Override
+  public String inflow() {
+    return inflow;
   }
 
   @Override
@@ -99,13 +112,13 @@ final class StreamBatch implements Batch {
    * already seen. They name the stream by its id and not by its entity, because a new checkpoint
    * counts batches from 0 again, and has a new id.
    */
-  static Map<String, String> settings(String stream, long batch) {
+  static Map<String, String> settings(String stream, String inflow, long batch) {
     return Map.of(
         "spark.databricks.delta.write.txnAppId",
         stream,
         "spark.databricks.delta.write.txnVersion",
         String.valueOf(batch),
         HistoryEntry.LABEL_SETTING,
-        HistoryEntry.labelOf(stream, batch));
+        HistoryEntry.labelOf(stream, inflow, batch));
   }
 }

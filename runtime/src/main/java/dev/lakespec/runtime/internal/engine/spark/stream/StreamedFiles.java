@@ -1,6 +1,7 @@
 package dev.lakespec.runtime.internal.engine.spark.stream;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,6 +12,7 @@ import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.text.Display;
 import dev.lakespec.program.text.Json;
+import dev.lakespec.program.text.Lists;
 import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.internal.engine.spark.filesets.FileListing;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
@@ -20,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
@@ -35,6 +38,7 @@ final class StreamedFiles {
   private final Folders folders;
   private final SeenFiles seen;
   private final Path sizesFile;
+  private final Path passedOverFile;
   private final List<FileListing> listings = new ArrayList<>();
 
   /** Lists the folders of the file sets that a load streams. */
@@ -42,6 +46,7 @@ final class StreamedFiles {
     this.spark = spark;
     this.folders = new Folders(spark);
     this.seen = new SeenFiles(folders, checkpoint);
+    this.passedOverFile = new Path(checkpoint, "existing.json");
     this.sizesFile = new Path(checkpoint, "sizes.json");
     for (FileSource set : load.files()) {
       if (set.stream()) {
@@ -53,11 +58,30 @@ final class StreamedFiles {
   /**
    * The files that the stream has not read yet.
    *
-   * @param empty the empty files, which are not loaded until they have content
+   * @param hidden the empty files, which are not loaded until they have content, and those that
+   *     {@code includeExistingFiles} leaves out
    * @param any whether the stream has to run: a new file has content, or a folder has no files at
    *     all, which the load reports in a note
    */
-  record Arrivals(List<Path> empty, boolean any) {}
+  record Arrivals(List<Path> hidden, boolean any) {}
+
+  /**
+   * Notes the files that a new stream never loads, because its read says {@code
+   * includeExistingFiles = false}.
+   */
+  void passOverExisting() throws IOException {
+    List<String> existing =
+        listings.stream()
+            .filter(
+                listing -> "false".equals(listing.set().options().get(FileSource.INCLUDE_EXISTING)))
+            .flatMap(listing -> listing.files().keySet().stream().map(listing::nameOf))
+            .toList();
+    if (!existing.isEmpty()) {
+      folders.write(
+          passedOverFile,
+          Json.write(Json.object().put("format", FORMAT).set("files", Json.tree(existing))));
+    }
+  }
 
   List<String> folders() {
     return listings.stream().map(listing -> listing.folder().toString()).toList();
@@ -104,12 +128,19 @@ final class StreamedFiles {
     ObjectNode sizes = Json.object();
     List<Path> changed = new ArrayList<>();
     List<Path> empty = new ArrayList<>();
+    List<Path> hidden = new ArrayList<>();
+    Set<String> passedOver =
+        stored(passedOverFile).path("files").valueStream().map(JsonNode::asText).collect(toSet());
     boolean any = false;
     for (FileListing listing : listings) {
       any |= listing.files().isEmpty();
       for (Map.Entry<String, FileStatus> entry : listing.files().entrySet()) {
         FileStatus file = entry.getValue();
         String name = listing.nameOf(entry.getKey());
+        if (passedOver.contains(name)) {
+          hidden.add(file.getPath());
+          continue;
+        }
         Long time = loaded.get(file.getPath());
         long size = time == null ? file.getLen() : known.path(name).asLong(file.getLen());
         sizes.put(name, size);
@@ -135,7 +166,7 @@ final class StreamedFiles {
     if (!changed.isEmpty()) {
       notices.warn(changeWarning(entity, changed));
     }
-    return new Arrivals(empty, any);
+    return new Arrivals(Lists.concat(hidden, empty), any);
   }
 
   private LakeFailure changeWarning(EntityName entity, List<Path> changed) {
@@ -160,10 +191,15 @@ final class StreamedFiles {
   }
 
   private JsonNode sizes() throws IOException {
-    JsonNode stored = folders.read(sizesFile).flatMap(Json::read).orElseGet(Json::object);
-    if (stored.path("format").asInt() > FORMAT) {
-      throw LakeFailure.tooNew(spark.shown(sizesFile.toString()));
-    }
+    JsonNode stored = stored(sizesFile);
     return stored.has("sizes") ? stored.get("sizes") : Json.object();
+  }
+
+  private JsonNode stored(Path file) throws IOException {
+    JsonNode stored = folders.read(file).flatMap(Json::read).orElseGet(Json::object);
+    if (stored.path("format").asInt() > FORMAT) {
+      throw LakeFailure.tooNew(spark.shown(file.toString()));
+    }
+    return stored;
   }
 }

@@ -47,7 +47,7 @@ public final class WrittenBatches {
   }
 
   /** Fails unless the table has the stream's batches, and none after {@code lastBegun}. */
-  void requireInStep(EntityName entity, ObjectName table, long lastBegun) {
+  void requireInStep(EntityName entity, String inflow, ObjectName table, long lastBegun) {
     if (recorded != null && !hasCommitOf(recorded)) {
       throw LakeFailure.needsRefresh(
           entity,
@@ -58,7 +58,7 @@ public final class WrittenBatches {
       return;
     }
     List<HistoryEntry> later = List.copyOf(history.tailMap(last.version(), false).values());
-    if (last.batch() > lastBegun || later.stream().anyMatch(HistoryEntry::isBatch)) {
+    if (last.batch() > lastBegun || later.stream().anyMatch(commit -> commit.isBatchFor(inflow))) {
       throw LakeFailure.needsRefresh(
           entity,
           table + " is ahead of its checkpoint, since the checkpoint was replaced by an older one");
