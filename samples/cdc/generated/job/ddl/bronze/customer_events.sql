@@ -10,7 +10,7 @@ CREATE TABLE main.job_bronze.customer_events (
 USING DELTA
 LOCATION 's3://cdc/lake/bronze/customer_events'
 TBLPROPERTIES (
-  'lakespec.checkpoint' = '/Volumes/main/cdc/state/_lakespec/checkpoints/bronze/customer_events',
+  'lakespec.checkpoint' = '/Volumes/main/cdc/state/_lakespec/cdc/job/checkpoints/bronze/customer_events',
   'lakespec.format' = '1',
   'lakespec.lake' = 'cdc',
   'lakespec.load' = 'streamed',

@@ -9,7 +9,7 @@ USING DELTA
 LOCATION 's3://cdc/lake/gold/mailing_list'
 COMMENT 'Follows silver.customers, deletes included'
 TBLPROPERTIES (
-  'lakespec.checkpoint' = '/Volumes/main/cdc/state/_lakespec/checkpoints/gold/mailing_list',
+  'lakespec.checkpoint' = '/Volumes/main/cdc/state/_lakespec/cdc/job/checkpoints/gold/mailing_list',
   'lakespec.format' = '1',
   'lakespec.lake' = 'cdc',
   'lakespec.load' = 'streamed',

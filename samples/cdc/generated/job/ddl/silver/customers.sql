@@ -11,7 +11,7 @@ LOCATION 's3://cdc/lake/silver/customers'
 COMMENT 'Each customer as they are now'
 TBLPROPERTIES (
   'delta.enableChangeDataFeed' = 'true',
-  'lakespec.checkpoint' = '/Volumes/main/cdc/state/_lakespec/checkpoints/silver/customers',
+  'lakespec.checkpoint' = '/Volumes/main/cdc/state/_lakespec/cdc/job/checkpoints/silver/customers',
   'lakespec.format' = '1',
   'lakespec.lake' = 'cdc',
   'lakespec.load' = 'streamed',

@@ -11,7 +11,7 @@ USING DELTA
 LOCATION 's3://cdc/lake/silver/plan_history'
 COMMENT 'Which plan each customer had, and when'
 TBLPROPERTIES (
-  'lakespec.checkpoint' = '/Volumes/main/cdc/state/_lakespec/checkpoints/silver/plan_history',
+  'lakespec.checkpoint' = '/Volumes/main/cdc/state/_lakespec/cdc/job/checkpoints/silver/plan_history',
   'lakespec.format' = '1',
   'lakespec.lake' = 'cdc',
   'lakespec.load' = 'streamed',

@@ -5,7 +5,7 @@
 -- lakespec:   columns 'id STRING', 'email STRING', 'plan STRING', 'op STRING', 'changed_at STRING'
 -- lakespec:   options 'recursiveFileLookup' = 'true'
 
--- lakespec: batch, as a stream, checkpoint '/Volumes/main/cdc/state/_lakespec/checkpoints/bronze/customer_events'
+-- lakespec: batch, as a stream, checkpoint '/Volumes/main/cdc/state/_lakespec/cdc/job/checkpoints/bronze/customer_events'
 SELECT * FROM STREAM landing__customer_events;
 
 -- lakespec: count

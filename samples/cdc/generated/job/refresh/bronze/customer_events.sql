@@ -26,4 +26,7 @@ SELECT id, email, plan, op, changed_at FROM batch;
 DELETE FROM main.job_bronze.customer_events;
 
 -- lakespec: after the last batch
-ALTER TABLE main.job_bronze.customer_events UNSET TBLPROPERTIES IF EXISTS ('lakespec.refresh');
+ALTER TABLE main.job_bronze.customer_events UNSET TBLPROPERTIES IF EXISTS (
+  'lakespec.refresh',
+  'lakespec.earlierFlows'
+);

@@ -59,4 +59,7 @@ DELETE FROM main.job_gold.mailing_list;
 DELETE FROM main.job_gold.mailing_list_events;
 
 -- lakespec: after the last batch
-ALTER TABLE main.job_gold.mailing_list UNSET TBLPROPERTIES IF EXISTS ('lakespec.refresh');
+ALTER TABLE main.job_gold.mailing_list UNSET TBLPROPERTIES IF EXISTS (
+  'lakespec.refresh',
+  'lakespec.earlierFlows'
+);

@@ -79,4 +79,7 @@ DELETE FROM main.job_silver.customers_error;
 DELETE FROM main.job_silver.customers_events;
 
 -- lakespec: after the last batch
-ALTER TABLE main.job_silver.customers UNSET TBLPROPERTIES IF EXISTS ('lakespec.refresh');
+ALTER TABLE main.job_silver.customers UNSET TBLPROPERTIES IF EXISTS (
+  'lakespec.refresh',
+  'lakespec.earlierFlows'
+);

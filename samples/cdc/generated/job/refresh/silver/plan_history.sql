@@ -70,4 +70,7 @@ DELETE FROM main.job_silver.plan_history;
 DELETE FROM main.job_silver.plan_history_events;
 
 -- lakespec: after the last batch
-ALTER TABLE main.job_silver.plan_history UNSET TBLPROPERTIES IF EXISTS ('lakespec.refresh');
+ALTER TABLE main.job_silver.plan_history UNSET TBLPROPERTIES IF EXISTS (
+  'lakespec.refresh',
+  'lakespec.earlierFlows'
+);

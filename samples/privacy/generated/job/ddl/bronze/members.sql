@@ -11,7 +11,7 @@ USING DELTA
 LOCATION 's3://privacy/lake/bronze/members'
 TBLPROPERTIES (
   'delta.dataSkippingStatsColumns' = 'country,changed_at',
-  'lakespec.checkpoint' = '/Volumes/main/privacy/state/_lakespec/checkpoints/bronze/members',
+  'lakespec.checkpoint' = '/Volumes/main/privacy/state/_lakespec/privacy/job/checkpoints/bronze/members',
   'lakespec.format' = '1',
   'lakespec.lake' = 'privacy',
   'lakespec.load' = 'streamed',

@@ -14,7 +14,7 @@ USING DELTA
 LOCATION 's3://privacy/lake/silver/members'
 TBLPROPERTIES (
   'delta.dataSkippingStatsColumns' = 'country,changed_at,__START_AT,__END_AT',
-  'lakespec.checkpoint' = '/Volumes/main/privacy/state/_lakespec/checkpoints/silver/members',
+  'lakespec.checkpoint' = '/Volumes/main/privacy/state/_lakespec/privacy/job/checkpoints/silver/members',
   'lakespec.format' = '1',
   'lakespec.lake' = 'privacy',
   'lakespec.load' = 'streamed',

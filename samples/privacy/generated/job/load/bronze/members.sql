@@ -7,7 +7,7 @@
 -- lakespec:   options 'header' = 'true', 'multiLine' = 'true', 'escape' = '"'
 -- lakespec:   options 'recursiveFileLookup' = 'true'
 
--- lakespec: batch, as a stream, checkpoint '/Volumes/main/privacy/state/_lakespec/checkpoints/bronze/members'
+-- lakespec: batch, as a stream, checkpoint '/Volumes/main/privacy/state/_lakespec/privacy/job/checkpoints/bronze/members'
 SELECT * FROM STREAM landing__members;
 
 -- lakespec: count

@@ -21,4 +21,7 @@ SELECT id, email, born, country, changed_at FROM batch;
 DELETE FROM main.job_bronze.members;
 
 -- lakespec: after the last batch
-ALTER TABLE main.job_bronze.members UNSET TBLPROPERTIES IF EXISTS ('lakespec.refresh');
+ALTER TABLE main.job_bronze.members UNSET TBLPROPERTIES IF EXISTS (
+  'lakespec.refresh',
+  'lakespec.earlierFlows'
+);

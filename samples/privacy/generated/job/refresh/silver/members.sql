@@ -91,4 +91,7 @@ DELETE FROM main.job_silver.members_error;
 DELETE FROM main.job_silver.members_events;
 
 -- lakespec: after the last batch
-ALTER TABLE main.job_silver.members UNSET TBLPROPERTIES IF EXISTS ('lakespec.refresh');
+ALTER TABLE main.job_silver.members UNSET TBLPROPERTIES IF EXISTS (
+  'lakespec.refresh',
+  'lakespec.earlierFlows'
+);

@@ -48,7 +48,8 @@ class RunnerIT {
     project = SharedSpark.project(folder).spec(SPEC).write("in/1.csv", "id\n1\n1\n");
     assertThatThrownBy(() -> run("load")).hasMessageContaining("manifest.json: no such file");
     project.run("compile").ok();
-    assertThatThrownBy(() -> run("lod")).hasMessageContaining("a task is ddl, load or assertions");
+    assertThatThrownBy(() -> run("lod"))
+        .hasMessageContaining("a task is ddl, load, assertions or maintain");
     assertThatThrownBy(() -> run("load")).hasMessageContaining("run the task `ddl` first");
     assertThat(run("ddl,load")).contains("defined r.t", "the key `t_pk` is violated");
 

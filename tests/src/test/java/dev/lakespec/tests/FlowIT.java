@@ -59,7 +59,8 @@ class FlowIT {
         .spec(renamed + "FLOW eu INTO r.every RENAMED FROM r.every" + EU)
         .run("apply", "--allow=rewrite")
         .ok();
-    project.spec(renamed + "FLOW eu INTO r.every" + EU).assertNothingToPlan();
+    assertThat(project.spec(renamed + "FLOW eu INTO r.every" + EU).run("plan").ok().out())
+        .startsWith("No table or view changes.");
     project.write("eu/2.csv", "id,n\n3,3\n").sql("INSERT INTO r.us VALUES ('4', 4)");
     project.run("run").ok();
     assertThat(project.rows("SELECT id FROM r.every"))

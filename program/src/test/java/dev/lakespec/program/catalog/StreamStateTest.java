@@ -18,7 +18,7 @@ class StreamStateTest {
             Marks.QUERY,
             "stateful 0123456789abcdef",
             Marks.MERGE,
-            "key=id,key=a=b,sequence=at,as INT DECIMAL(9%2C2) TIMESTAMP,history,on=v");
+            "key=id,key=a=b,sequence=at,as INT DECIMAL(9%2C2) TIMESTAMP,ignoring nulls,history,on=v");
     StreamState state = StreamState.of(table(marks)).orElseThrow();
     assertThat(state)
         .isEqualTo(

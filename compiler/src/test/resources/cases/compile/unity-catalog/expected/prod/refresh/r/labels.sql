@@ -14,4 +14,7 @@ SELECT id, label FROM batch;
 DELETE FROM main.r.labels;
 
 -- lakespec: after the last batch
-ALTER TABLE main.r.labels UNSET TBLPROPERTIES IF EXISTS ('lakespec.refresh');
+ALTER TABLE main.r.labels UNSET TBLPROPERTIES IF EXISTS (
+  'lakespec.refresh',
+  'lakespec.earlierFlows'
+);
