@@ -3,17 +3,14 @@
 -- lakespec: skip this load if its statements, files and inputs are unchanged
 -- lakespec:   tables 'bronze.sales'
 
--- lakespec: batch
+-- lakespec: write once
+INSERT OVERWRITE silver.daily_sales BY NAME
 SELECT to_date(at) AS day, sku, count(*) AS sales, sum(amount) AS amount
 FROM bronze.sales
 GROUP BY ALL;
 
 -- lakespec: count
-SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM batch;
-
--- lakespec: write once
-INSERT OVERWRITE silver.daily_sales BY NAME
-SELECT day, sku, sales, amount FROM batch;
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM silver.daily_sales;
 
 -- lakespec: changed values, with the new commits of 'bronze.sales' as 'changes'
 SELECT DISTINCT to_date(at) AS day
@@ -36,3 +33,6 @@ WHEN MATCHED THEN DELETE
 WHEN NOT MATCHED AND NOT source._gone THEN INSERT
   (day, sku, sales, amount)
   VALUES (source.day, source.sku, source.sales, source.amount);
+
+-- lakespec: instead of the count, in that case
+SELECT count(*) AS total_rows, count(*) AS good_rows, 0 AS quarantined_rows FROM batch;

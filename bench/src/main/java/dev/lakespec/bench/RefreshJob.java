@@ -31,8 +31,8 @@ final class RefreshJob {
         LAYER s;
         ENTITY s.orders (id BIGINT, customer INT, at TIMESTAMP, amount DECIMAL(9, 2));
         ENTITY s.customers (customer INT, country STRING);
-        ENTITY s.in_part REFRESH BY (day) AS %1$s;
-        ENTITY s.whole AS %1$s;
+        ENTITY s.in_part REFRESH BY (day) PARTITIONED BY (day) AS %1$s;
+        ENTITY s.whole PARTITIONED BY (day) AS %1$s;
         """
             .formatted(FACT));
     try (Lake lake = Lake.open(folder, "local")) {
@@ -41,13 +41,13 @@ final class RefreshJob {
       spark.sql("INSERT INTO s.customers SELECT id, concat('C', id % 50) FROM range(100000)");
       spark.sql(orders(0, (long) days * ROWS_A_DAY, days / DAYS_A_FILE));
       load(lake, "s.in_part", "");
-      // The first two rounds warm Java up.
-      for (int round = 0; round < 5; round++) {
-        long first = (long) (days / 7 * (round + 1)) * ROWS_A_DAY;
+      // The first three rounds warm Java up.
+      for (int round = 0; round < 6; round++) {
+        long first = days / 7 * (round + 1L) * ROWS_A_DAY;
         spark.sql(orders(first, first + 100, 1));
-        load(lake, "s.in_part", round < 2 ? "" : "REFRESH BY, one changed day of " + days);
-        if (Boolean.parseBoolean(arguments[2]) && round > 0) {
-          load(lake, "s.whole", round < 2 ? "" : "a whole recompute of " + days + " days");
+        load(lake, "s.in_part", round < 3 ? "" : "REFRESH BY, one changed day of " + days);
+        if (Boolean.parseBoolean(arguments[2]) && round == 5) {
+          load(lake, "s.whole", "a whole recompute of " + days + " days");
         }
       }
     }

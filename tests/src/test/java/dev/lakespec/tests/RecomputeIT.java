@@ -83,6 +83,11 @@ class RecomputeIT {
     assertThat(run(project, "r.each").get("r.each"))
         .startsWith("2 ")
         .contains("recomputed whole, since the changes of r.t cannot be followed");
+
+    project.sql("INSERT INTO r.t SELECT id * 2, 1 FROM range(1, 61)");
+    assertThat(run(project, "r.each").get("r.each"))
+        .isEqualTo("60 [\"recomputed only the rows of 60 changed values of id\"]");
+    assertThat(project.rows("SELECT count(*), sum(n) FROM r.each")).containsExactly("61,62");
   }
 
   @Test

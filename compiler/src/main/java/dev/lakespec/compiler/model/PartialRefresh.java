@@ -14,6 +14,8 @@ import java.util.List;
  */
 public record PartialRefresh(Span span, List<Column> columns, List<Followed> followed) {
   /**
+   * A table whose changes are followed.
+   *
    * @param values for each read of the table, the SQL that gives each of the columns from one of
    *     its rows
    */

@@ -1,6 +1,7 @@
 package dev.lakespec.program.load;
 
 import dev.lakespec.program.Unstable;
+import dev.lakespec.program.catalog.Inserts;
 import dev.lakespec.program.files.FileSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,4 +23,19 @@ public record LoadScript(
     @Nullable Inputs inputs,
     @Nullable Snapshots snapshots) {
   public static final String BATCH = "batch";
+
+  /**
+   * The query for the rows that the load writes. Without a batch, it is that of the one {@code
+   * INSERT}.
+   */
+  public String rows() {
+    return batch != null
+        ? batch
+        : Inserts.rowsOf(
+            operations.stream()
+                .filter(BatchOperation.Write.class::isInstance)
+                .findFirst()
+                .orElseThrow()
+                .sql());
+  }
 }

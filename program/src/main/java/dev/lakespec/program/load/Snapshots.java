@@ -14,6 +14,8 @@ import java.util.List;
 @Unstable
 public record Snapshots(String column, String type, List<InFiles> files) {
   /**
+   * One file set that holds snapshots.
+   *
    * @param sql the query of the file set's {@code view} for each {@code snapshot} that a {@code
    *     file} has rows of
    */

@@ -61,6 +61,10 @@ final class InputsText {
               + "\n"
               + increment.writes().get(at));
     }
+    if (increment.count() != null) {
+      statements.add(
+          Directive.line(PARTIAL_WRITE + " of the count, in that case") + "\n" + increment.count());
+    }
     return statements;
   }
 
@@ -77,11 +81,14 @@ final class InputsText {
     }
     List<Increment.Feed> feeds = new ArrayList<>();
     List<String> writes = new ArrayList<>();
+    String count = null;
     for (String statement : statements) {
       List<Directive> lines = Directive.above(statement);
       if (LoadText.verbOf(lines).equals(CHANGED_VALUES)) {
         feeds.add(
             new Increment.Feed(Lists.last(lines).arguments().get(0), Directive.below(statement)));
+      } else if (LoadText.verbOf(lines).equals(PARTIAL_WRITE) && Lists.last(lines).says("count")) {
+        count = Directive.below(statement);
       } else if (LoadText.verbOf(lines).equals(PARTIAL_WRITE)) {
         writes.add(Directive.below(statement));
       }
@@ -90,6 +97,6 @@ final class InputsText {
         FileSetText.argumentsOf("tables", first).stream().map(ObjectName::parse).toList(),
         FileSetText.argumentsOf("external", first),
         String.join("", FileSetText.argumentsOf("views", first)),
-        feeds.isEmpty() ? null : new Increment(feeds, writes));
+        feeds.isEmpty() ? null : new Increment(feeds, writes, count));
   }
 }

@@ -34,11 +34,14 @@ final class InputsWriter {
   private InputsWriter() {}
 
   /**
-   * Null if a run cannot tell whether the rows would change. {@code partialWrites} is asked only
-   * for {@code REFRESH BY}.
+   * Null if a run cannot tell whether the rows would change. The last two arguments are for the
+   * {@link Increment}.
    */
   static @Nullable Inputs of(
-      Entity entity, Placement placement, Function<PartialRefresh, List<String>> partialWrites) {
+      Entity entity,
+      Placement placement,
+      Function<PartialRefresh, List<String>> partialWrites,
+      @Nullable String partialCount) {
     Model model = placement.model();
     if (entity.kind() != EntityKind.RECOMPUTED
         || (!entity.loading().repeatable() && entity.loading().partialRefresh() == null)
@@ -77,7 +80,8 @@ final class InputsWriter {
                                 placement.sqlOf(input.table()),
                                 changedValues(entity, refresh, input)))
                     .toList(),
-                partialWrites.apply(refresh)));
+                partialWrites.apply(refresh),
+                partialCount));
   }
 
   private static String changedValues(

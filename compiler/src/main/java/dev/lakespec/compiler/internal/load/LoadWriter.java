@@ -51,9 +51,7 @@ final class LoadWriter {
   }
 
   LoadScript script() {
-    if (source instanceof Source.Whole
-        && pipeline instanceof RowPipeline.Unchecked
-        && entity.loading().partialRefresh() == null) {
+    if (insertsDirectly()) {
       return directInsert();
     }
     RoutedRows rows = new RoutedRows(entity, LoadScript.BATCH);
@@ -101,7 +99,15 @@ final class LoadWriter {
   }
 
   private @Nullable Inputs inputs() {
-    return InputsWriter.of(entity, writes.placement(), this::partialWrites);
+    return InputsWriter.of(
+        entity,
+        writes.placement(),
+        this::partialWrites,
+        insertsDirectly() ? new RoutedRows(entity, LoadScript.BATCH).counts() : null);
+  }
+
+  private boolean insertsDirectly() {
+    return source instanceof Source.Whole && pipeline instanceof RowPipeline.Unchecked;
   }
 
   /** The writes of {@code REFRESH BY}, in the order of those of the whole load. */

@@ -33,6 +33,8 @@ public final class StreamStates {
   private StreamStates() {}
 
   /**
+   * The marks that describe the queries of a streamed entity.
+   *
    * @param naming the name under which a query has its checkpoint
    * @param further what else the checkpoint of each query depends on
    */

@@ -121,7 +121,7 @@ final class EntityLoad {
             : refresh.firstBatch();
     if (batch.isPartial()) {
       operations =
-          requireNonNull(requireNonNull(script.inputs()).increment()).replacingWrites(operations);
+          requireNonNull(requireNonNull(script.inputs()).increment()).inPlaceOf(operations);
     }
     hadBatch = true;
     BatchRun run = new BatchRun(batch);

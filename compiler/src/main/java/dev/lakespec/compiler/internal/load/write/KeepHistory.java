@@ -1,6 +1,5 @@
 package dev.lakespec.compiler.internal.load.write;
 
-
 import dev.lakespec.compiler.internal.load.rows.RoutedRows;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.program.load.BatchOperation;

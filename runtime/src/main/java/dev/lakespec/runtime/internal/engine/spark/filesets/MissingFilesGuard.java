@@ -3,7 +3,6 @@ package dev.lakespec.runtime.internal.engine.spark.filesets;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.lakespec.program.catalog.Inserts;
 import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.load.BatchOperation;
 import dev.lakespec.program.load.Flow;
@@ -47,8 +46,8 @@ public final class MissingFilesGuard {
   private static boolean wouldEmptyATable(SparkStatements spark, Flow flow, LoadScript script) {
     ObjectName table = flow.stored().get(0);
     if (script.batch() == null) {
-      String insert = statementOf(script, BatchOperation.Write.class);
-      return hasRows(spark, table) && spark.frame(Inserts.rowsOf(insert)).isEmpty();
+
+      return hasRows(spark, table) && spark.frame(script.rows()).isEmpty();
     }
     List<JsonNode> counts =
         spark.execute(statementOf(script, BatchOperation.Count.class)).values().get(0);

@@ -1,7 +1,6 @@
 package dev.lakespec.runtime.internal.engine.spark.recompute;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.program.load.Flow;
@@ -12,7 +11,6 @@ import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.result.Rows;
 import dev.lakespec.program.sql.Quote;
-import dev.lakespec.program.text.Display;
 import dev.lakespec.runtime.engine.Batch;
 import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.internal.engine.spark.filesets.MissingFilesGuard;
@@ -24,7 +22,6 @@ import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import dev.lakespec.runtime.internal.engine.spark.session.TableLog;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +30,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the load of a recomputed entity. */
@@ -130,15 +126,14 @@ public final class Recompute {
       throws IOException {
     try (Views views = new Views(spark)) {
       views.addFiles(script.files(), notices);
-      Bounds bounds;
-      long count;
+      ChangedValues changed;
       try {
+        changed =
+            SparkErrors.guard(
+                () -> new ChangedValues(changedValues(increment, since, now, views), views));
         SparkErrors.run(
-            () -> views.keep(Increment.CHANGED, changedValues(increment, since, now, views)));
-        Dataset<Row> changed = spark.session().table(Increment.CHANGED);
-        count = SparkErrors.guard(changed::count);
-        bounds = new Bounds(changed);
-        SparkErrors.run(() -> keepRowsOf(changed, bounds, views));
+            () -> views.keep(LoadScript.BATCH, changed.filter(spark.frame(script.rows()))));
+        SparkErrors.run(() -> spark.session().table(LoadScript.BATCH).count());
       } catch (LakeFailure unreadable) {
         // The feed may be off or vacuumed, or an expression may fail on a row that the query would
         // have left out.
@@ -149,12 +144,8 @@ public final class Recompute {
                 + unreadable.hiding(List.of()).getMessage());
         return false;
       }
-      eachBatch.accept(new HeldBatch(spark, views, bounds));
-      notices.note(
-          "recomputed only the rows of "
-              + Display.count(count, "changed value")
-              + " of "
-              + String.join(", ", spark.session().table(Increment.CHANGED).columns()));
+      eachBatch.accept(new HeldBatch(spark, views, changed));
+      notices.note("recomputed only the rows of " + changed);
       return true;
     }
   }
@@ -180,29 +171,13 @@ public final class Recompute {
     return values.stream().reduce(Dataset::union).orElseThrow().distinct();
   }
 
-  private void keepRowsOf(Dataset<Row> changed, Bounds bounds, Views views) {
-    String matches =
-        Arrays.stream(changed.columns())
-            .map(Quote::name)
-            .map(name -> "all_rows." + name + " <=> changed_values." + name)
-            .collect(joining(" AND "));
-    views.keep(
-        LoadScript.BATCH,
-        spark
-            .frame(requireNonNull(script.batch()))
-            .where(bounds.sql(""))
-            .as("all_rows")
-            .join(changed.as("changed_values"), functions.expr(matches), "left_semi"));
-    spark.session().table(LoadScript.BATCH).count();
-  }
-
-  /** {@code bounds} is null unless the batch has only the rows of changed values. */
-  private record HeldBatch(SparkStatements spark, Views views, @Nullable Bounds bounds)
+  /** {@code changed} is null unless the batch has only the rows of changed values. */
+  private record HeldBatch(SparkStatements spark, Views views, @Nullable ChangedValues changed)
       implements Batch {
     @Override
     public Rows execute(String sql) {
       return spark.execute(
-          bounds == null ? sql : sql.replace(Increment.BOUNDS, bounds.sql("target.")));
+          changed == null ? sql : sql.replace(Increment.BOUNDS, changed.bounds("target.")));
     }
 
     @Override
@@ -212,7 +187,7 @@ public final class Recompute {
 
     @Override
     public boolean isPartial() {
-      return bounds != null;
+      return changed != null;
     }
   }
 }

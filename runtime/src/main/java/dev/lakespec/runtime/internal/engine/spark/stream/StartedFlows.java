@@ -17,10 +17,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -69,7 +69,7 @@ final class StartedFlows {
       return flow.queries();
     }
     String table = tables.logOf(flow.stored().get(0)).id();
-    SortedSet<String> started = fromStart ? new TreeSet<>() : read(table);
+    NavigableSet<String> started = fromStart ? new TreeSet<>() : read(table);
     Map<String, String> renamed = memory.get().renamed();
     for (Inflow query : flow.queries()) {
       Optional<String> earlier =
@@ -105,7 +105,7 @@ final class StartedFlows {
     return spark.qualified(Inflow.checkpointOf(ownCheckpoint, name));
   }
 
-  private SortedSet<String> read(String table) throws IOException {
+  private NavigableSet<String> read(String table) throws IOException {
     JsonNode stored = json(file);
     if (stored.path("format").asInt() > FORMAT) {
       throw LakeFailure.tooNew(spark.shown(file.toString()));
@@ -145,7 +145,7 @@ final class StartedFlows {
     return folders.read(path).flatMap(Json::read).orElseGet(Json::object);
   }
 
-  private void save(String table, SortedSet<String> started) throws IOException {
+  private void save(String table, NavigableSet<String> started) throws IOException {
     JsonNode list =
         Json.object().put("format", FORMAT).put("table", table).set("started", Json.tree(started));
     if (!list.equals(json(file))) {
