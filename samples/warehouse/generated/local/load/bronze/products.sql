@@ -19,8 +19,9 @@ SELECT
 FROM incoming;
 
 -- lakespec: snapshots in the files of 'landing__products' that are not taken yet
-SELECT DISTINCT rundate AS snapshot, _metadata.file_path AS file
-FROM landing__products;
+SELECT rundate AS snapshot, _metadata.file_path AS file, count(*) AS row_count
+FROM landing__products
+GROUP BY 1, 2;
 
 -- lakespec: count
 SELECT

@@ -1,9 +1,17 @@
 package dev.lakespec.compiler;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakespec.compiler.diagnostic.DiagnosticPrinter;
+import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.catalog.Marks;
+import dev.lakespec.program.plan.Plan;
+import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.sql.SqlScanner;
+import dev.lakespec.program.sql.Token;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +52,7 @@ class LoadKindsTest {
       ENTITY r.x (CONSTRAINT c EXPECT (id > 0) ON VIOLATION DROP ROW) MERGE BY (id) SNAPSHOT BY (day) AS SELECT * FROM f.a | in the environment `prod` a row that is left out
       ENTITY r.y AS SELECT * FROM f.a; ENTITY r.x MERGE BY (id) SNAPSHOT BY (day) AS SELECT * FROM y | which the same pipeline loads
       ENTITY r.x MERGE BY (id) SNAPSHOT BY (day) AS SELECT * FROM f.a; ENTITY r.y AS SELECT * FROM STREAM x | `r.x` is merged
+      ENTITY r.x AS SELECT id FROM STREAM f.a WITH (includeExistingFiles = false) UNION ALL SELECT id FROM STREAM f.a | leaves out its existing files
       PRIVATE VIEW r.v AS SELECT idd FROM t | there is no column `idd`
       PRIVATE VIEW r.v AS SELECT * FROM w; PRIVATE VIEW r.w AS SELECT * FROM v | reads itself
       PRIVATE VIEW r.v AS SELECT id FROM STREAM t; ENTITY r.x AS SELECT * FROM v | write `STREAM r.v`
@@ -93,5 +102,62 @@ class LoadKindsTest {
                 .files()
                 .get("local/ddl/r/x.sql"))
         .contains("a INT");
+  }
+
+  /**
+   * The plan for the last of these specs, once the others have been applied. Of the earlier plans,
+   * only the marks that they set are kept.
+   */
+  private static Plan planAfter(String... specs) {
+    Catalog lake = Catalog.EMPTY;
+    Plan plan = Plan.EMPTY;
+    for (String spec : specs) {
+      Deployment last =
+          Specs.deployed(
+              "LAYER r; ENTITY r.t (id INT); ENTITY r.u (id INT); VIEW r.v AS SELECT id FROM t; ENTITY r.x (id INT);"
+                  + spec);
+      plan = last.planFrom(lake, Plan.Facts.OFFLINE);
+      List<Token> sql =
+          SqlScanner.tokens(
+                  plan.steps().stream().flatMap(step -> step.sql().stream()).collect(joining(" ")))
+              .code();
+      int key = sql.stream().map(Token::text).toList().indexOf(Quote.string(Marks.EARLIER_FLOWS));
+      lake =
+          last.catalog()
+              .withTables(
+                  table ->
+                      key < 0 || !table.name().last().equals("x")
+                          ? table
+                          : table.with(
+                              Map.of(
+                                  Marks.EARLIER_FLOWS, Quote.stringValue(sql.get(key + 2).text())),
+                              List.of()));
+    }
+    return plan;
+  }
+
+  @Test
+  void aTableRemembersItsFlowsAfterTheLastOneIsRemoved() {
+    String stream = "FLOW a INTO r.x AS SELECT id FROM STREAM t;";
+    Plan other = planAfter(stream, "", "FLOW b INTO r.x AS SELECT id FROM STREAM u;");
+    assertThat(other.refusals()).isEmpty();
+    assertThat(other.refresh()).isEmpty();
+    assertThat(planAfter(stream, "", stream.replace(" a ", " b ")).refusals())
+        .singleElement()
+        .asString()
+        .contains("RENAMED FROM a");
+    assertThat(planAfter("FLOW b INTO r.x ONCE AS SELECT id FROM v;", stream).refusals())
+        .singleElement()
+        .asString()
+        .contains("every row of r.t again");
+    assertThat(
+            planAfter(
+                    "FLOW a INTO r.x ONCE AS SELECT 1 AS id;",
+                    "",
+                    "FLOW a INTO r.x ONCE AS SELECT 2 AS id;")
+                .refusals())
+        .singleElement()
+        .asString()
+        .contains("another name");
   }
 }

@@ -47,6 +47,11 @@ class RefreshByTest {
       day | SELECT to_date(at) AS day, id FROM o QUALIFY row_number() OVER (PARTITION BY to_date(at), c ORDER BY n) = 1 | r.o [[to_date(at)]]
       day, c | SELECT DISTINCT day, c, explode(tags) AS tag FROM o ORDER BY 1 | r.o [[day, c]]
       day | SELECT day, c, sum(n) AS n FROM o GROUP BY day, ROLLUP (c) HAVING sum(n) > 0 | r.o [[day]]
+      k | SELECT nullif(n, 0) AS k, count(*) AS m FROM o GROUP BY ALL | r.o [[nullif(n, 0)]]
+      k | SELECT o.n BETWEEN 1 AND 5 AS k FROM o | r.o [[between(n, 1, 5)]]
+      k | SELECT to_date(at - INTERVAL 4 HOURS) AS k FROM o | r.o [[to_date(at - INTERVAL '04' HOUR)]]
+      k | SELECT extract(YEAR FROM t) AS k FROM (SELECT at AS t FROM o) | r.o [[year(CAST(at AS DATE))]]
+      day | SELECT IF(tags[0] = 'now', date(at), NULL) AS day FROM o | r.o [[(IF((tags[0] = 'now'), CAST(at AS DATE), CAST(NULL AS DATE)))]]
       y | SELECT year(d) AS y, sum(m) AS m FROM v GROUP BY 1 | r.o [[year(to_date(at))]]
       """)
   void followsTheInputsThatAFilterReaches(String columns, String query, String followed) {
@@ -81,6 +86,8 @@ class RefreshByTest {
       AS SELECT day FROM o WHERE day < DATE 'today' | may give another result in each run | today
       (CONSTRAINT x EXPECT (day < now()) ON VIOLATION DROP ROW) | `now` may give | x
       (day DATE, seen TIMESTAMP DEFAULT current_timestamp()) | `current_timestamp` may give | seen
+      AS SELECT day FROM o WHERE at > date_sub('today', 7) | may give another result in each run | today
+      AS SELECT window(at, '1 day').start AS day FROM o | such as `window` | ""
       (day TIMESTAMP) | CAST it in the query | day
       AS SELECT day FROM STREAM o | a streamed entity takes no `REFRESH BY` | REFRESH BY
       """)
@@ -127,7 +134,7 @@ class RefreshByTest {
                       || type.getSimpleName()
                           .matches(
                               "Current(Date|Time|Timestamp|User)|CurDate.*|Now|LocalTimestamp")) {
-                    assertThat(Volatility.firstIn(SqlScanner.tokens(name + "()"), Set.of()))
+                    assertThat(Volatility.firstIn(SqlScanner.tokens(name + "()"), Set.of(), false))
                         .as(name)
                         .isPresent();
                   }

@@ -43,7 +43,7 @@ class LauncherIT {
         .contains("The lake is as the spec says.")
         .containsPattern("raw.orders +ok +0\n")
         .containsPattern("enriched.orders +ok +0\n")
-        .containsPattern("curated.daily_sales +ok +8\n");
+        .containsPattern("curated.daily_sales +ok +0\n");
     assertThat(
             launch(
                     shop,

@@ -49,22 +49,43 @@ class SnapshotIT {
     assertThat(project.rows("SELECT * FROM r.now")).containsExactlyInAnyOrder("1,5", "2,6", "3,7");
 
     // A file that was taken is not opened again.
+    Path taken = project.folder.resolve("in/day=2/1.csv");
     project.write(
         "in/day=2/1.csv",
-        "\"".repeat(Files.readString(project.folder.resolve("in/day=2/1.csv")).length()));
+        "\"".repeat(Files.readString(taken).length()),
+        Files.getLastModifiedTime(taken).toInstant().toString());
     deliver(project, 1, "9,9,");
     assertThat(project.run("run", "--allow=data-loss:r.now").ok().err())
         .contains("in/day=1/1.csv has the snapshot 1, which is older than the last one taken, 2");
     project
         .write("in/day=3/2.csv", "id,n,note\n2,6,\n")
         .run("run")
-        .failed(1, "in/day=3/2.csv is new", "already taken", "--full-refresh");
+        .failed(1, "in/day=3/2.csv has new rows", "already taken", "--full-refresh");
     assertThat(project.rows("SELECT * FROM r.now")).containsExactly("1,8");
 
     project.delete("in/day=1");
     project.delete("in/day=2");
     project.run("run", "--full-refresh", "--allow=data-loss").ok();
     assertThat(project.rows("SELECT * FROM r.now")).containsExactlyInAnyOrder("1,8", "2,6");
+  }
+
+  @Test
+  void oneFileMayBeOverwrittenAndTheClockMayNameASnapshot() throws IOException {
+    TestProject project =
+        SharedSpark.project(folder)
+            .spec(
+                """
+      LAYER f FILES; LAYER r;
+      ENTITY f.stock (day INT, id INT, n INT) FORMAT csv LOCATION 'in';
+      ENTITY r.dated MERGE BY (id) SNAPSHOT BY (day) AS SELECT * FROM f.stock WHERE id < 9;
+      ENTITY r.timed (id INT) MERGE BY (id) SNAPSHOT BY (at) AS SELECT DISTINCT id, current_timestamp() AS at FROM f.stock;
+      """)
+            .write("in/a.csv", "day,id,n\n1,1,5\n1,2,6\n1,3,7\n")
+            .write("in/b.csv", "day,id,n\n1,9,0\n");
+    project.run("up").ok();
+    project.write("in/a.csv", "day,id,n\n1,1,5\n2,1,8\n2,2,6\n").run("run").ok();
+    assertThat(project.rows("SELECT * FROM r.dated")).containsExactlyInAnyOrder("2,1,8", "1,2,6");
+    assertThat(project.rows("SELECT * FROM r.timed")).containsExactlyInAnyOrder("1", "2", "9");
   }
 
   private record Version(int id, String n, String note, int start, Integer end) {}

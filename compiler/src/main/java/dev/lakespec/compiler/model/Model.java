@@ -112,8 +112,12 @@ public record Model(
 
   /** What an entity's query reads, and what the views among those read in turn. */
   public Set<Relation> readThroughViews(Entity entity) {
+    return throughViews(entity.reads());
+  }
+
+  public Set<Relation> throughViews(List<TableRead> reads) {
     Set<Relation> found = new LinkedHashSet<>();
-    Deque<TableRead> open = new ArrayDeque<>(entity.reads());
+    Deque<TableRead> open = new ArrayDeque<>(reads);
     while (!open.isEmpty()) {
       TableRead read = open.pop();
       if (found.add(read.relation())) {

@@ -16,8 +16,8 @@ public record Snapshots(String column, String type, List<InFiles> files) {
   /**
    * One file set that holds snapshots.
    *
-   * @param sql the query of the file set's {@code view} for each {@code snapshot} that a {@code
-   *     file} has rows of
+   * @param sql the query of the file set's {@code view} for the {@code row_count} of each {@code
+   *     snapshot} in each {@code file}
    */
   public record InFiles(String view, String sql) {}
 }

@@ -83,13 +83,14 @@ final class LoadWriter {
               .distinct()
               .map(
                   value ->
-                      "SELECT DISTINCT "
+                      "SELECT "
                           + value
                           + " AS snapshot, "
                           + FileSource.METADATA
-                          + ".file_path AS file\nFROM "
-                          + Quote.name(set.view()))
-              .collect(joining("\nUNION\n"));
+                          + ".file_path AS file, count(*) AS row_count\nFROM "
+                          + Quote.name(set.view())
+                          + "\nGROUP BY 1, 2")
+              .collect(joining("\nUNION ALL\n"));
       if (!pairs.isEmpty()) {
         files.add(new Snapshots.InFiles(set.view(), pairs));
       }

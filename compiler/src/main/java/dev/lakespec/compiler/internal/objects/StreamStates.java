@@ -13,6 +13,7 @@ import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.program.catalog.FlowState;
 import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.catalog.StreamState;
+import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.names.Location;
 import dev.lakespec.program.sql.NormalSql;
@@ -69,8 +70,9 @@ public final class StreamStates {
 
   private static FlowState stateOf(Query query, boolean once, Placement placement) {
     return new FlowState(
-        query.reads().stream()
-            .filter(read -> once || read.stream())
+        (once
+                ? placement.model().throughViews(query.reads()).stream()
+                : query.reads().stream().filter(TableRead::stream).map(TableRead::relation))
             .map(read -> source(read, placement))
             .toList(),
         Marks.digest(NormalSql.of(query.withoutStreamNames())),
@@ -82,13 +84,14 @@ public final class StreamStates {
    * The name of a stream's source. A checkpoint identifies a file set by its folder, so the folder
    * is the name of a file set.
    */
-  private static String source(TableRead read, Placement placement) {
-    if (read.relation() instanceof Relation.Own own) {
-      return placement.fileSet(read).isPresent()
+  private static String source(Relation relation, Placement placement) {
+    if (relation instanceof Relation.Own own) {
+      return requireNonNull(placement.model().entities().get(own.entity())).kind()
+              == EntityKind.FILES
           ? Location.written(requireNonNull(placement.locationOf(own.table())))
           : placement.nameOf(placement.model().storedIn(own)).toString();
     }
-    return Location.written(placement.sqlOf(read.relation()));
+    return Location.written(placement.sqlOf(relation));
   }
 
   private static StreamState.MergeShape shapeOf(Merge merge) {

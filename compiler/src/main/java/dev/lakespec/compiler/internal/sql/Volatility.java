@@ -55,32 +55,30 @@ public final class Volatility {
       Pattern.compile("(?i)\\s*(now|today|tomorrow|yesterday)(\\s.*)?");
 
   private static final Set<String> TIME_TYPES =
-      Set.of("date", "timestamp", "timestamp_ntz", "timestamp_ltz", "to_date", "to_timestamp");
+      Set.of("date", "timestamp", "timestamp_ntz", "timestamp_ltz");
 
   private Volatility() {}
 
   /**
    * The first token that reads the clock, random values or the session, or that calls one of the
    * {@code external} functions.
+   *
+   * @param mayCastText whether a string such as {@code 'today'} may be cast to a time, which tokens
+   *     do not show
    */
-  public static Optional<Token> firstIn(Tokens sql, Set<String> external) {
+  public static Optional<Token> firstIn(Tokens sql, Set<String> external, boolean mayCastText) {
     return IntStream.range(0, sql.size())
-        .filter(at -> isVolatile(sql, at, external))
+        .filter(at -> isVolatile(sql, at, external, mayCastText))
         .mapToObj(sql::get)
         .findFirst();
   }
 
-  private static boolean isVolatile(Tokens sql, int at, Set<String> external) {
+  private static boolean isVolatile(Tokens sql, int at, Set<String> external, boolean mayCastText) {
     Token token = sql.get(at);
     int next = sql.next(at);
     if (token.kind() == Token.Kind.STRING) {
-      return RELATIVE_TIME.matcher(Quote.stringValue(token.text())).matches()
-          && IntStream.of(
-                  sql.previous(at),
-                  sql.previous(sql.previous(at)),
-                  sql.next(next),
-                  sql.next(sql.next(next)))
-              .anyMatch(near -> sql.isName(near) && TIME_TYPES.contains(sql.get(near).key()));
+      return isRelativeTime(Quote.stringValue(token.text()))
+          && (mayCastText || TIME_TYPES.stream().anyMatch(type -> sql.is(sql.previous(at), type)));
     }
     if (!token.isName()) {
       return false;
@@ -92,5 +90,9 @@ public final class Volatility {
             || external.contains(name)
             || (name.equals("unix_timestamp") && sql.is(sql.next(next), ")"))
         : WORDS.contains(name) && !sql.is(sql.previous(at), ".");
+  }
+
+  public static boolean isRelativeTime(String text) {
+    return RELATIVE_TIME.matcher(text).matches();
   }
 }

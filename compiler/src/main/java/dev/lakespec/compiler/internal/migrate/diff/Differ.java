@@ -417,7 +417,13 @@ public final class Differ {
     if (refresh == null && table.mark(Marks.REFRESH) == null) {
       refusals.addAll(flows.refusals());
     }
-    Optional<String> memory = flows.memory().mark().filter(any -> to.mark(Marks.STREAMS) != null);
+    Optional<String> memory =
+        flows
+            .memory()
+            .mark()
+            .filter(
+                any ->
+                    to.mark(Marks.STREAMS) != null || (!to.isRecomputed() && hasHadFlows(table)));
     if (!memory.equals(Optional.ofNullable(table.mark(Marks.EARLIER_FLOWS)))) {
       memory.ifPresentOrElse(
           mark -> set.put(Marks.EARLIER_FLOWS, mark), () -> removed.add(Marks.EARLIER_FLOWS));
@@ -442,15 +448,16 @@ public final class Differ {
     if (wanted == null) {
       return null;
     }
-    if (stored == null) {
+    if (stored == null && (!hasHadFlows(table) || wanted.merge() != null)) {
       return "its rows were not loaded by this stream";
     }
     if (flows.whyRefresh().isPresent()) {
       return flows.whyRefresh().orElseThrow();
     }
-    if (!Objects.equals(
-        wanted.merge(),
-        stored.merge() == null ? null : stored.merge().withColumnsRenamed(newNamesIn(to)))) {
+    if (stored != null
+        && !Objects.equals(
+            wanted.merge(),
+            stored.merge() == null ? null : stored.merge().withColumnsRenamed(newNamesIn(to)))) {
       return "its MERGE BY changed, or the type of a column in it";
     }
     return null;
@@ -540,5 +547,13 @@ public final class Differ {
       return true;
     }
     return false;
+  }
+
+  /**
+   * Such a table still remembers its flows once the last one is removed, so that another can be
+   * added.
+   */
+  private static boolean hasHadFlows(Table table) {
+    return table.mark(Marks.FLOWS) != null || table.mark(Marks.EARLIER_FLOWS) != null;
   }
 }

@@ -45,13 +45,15 @@ final class FlowChanges {
           } else if (!current.containsKey(old)
               && old.equals(name)
               && !name.equals(Inflow.OWN_QUERY)
-              && !earlier.sources().equals(flow.sources())) {
+              && (flow.once()
+                  ? !earlier.equals(flow)
+                  : !earlier.sources().equals(flow.sources()))) {
             refusals.add(
                 new Refusal(
                     table,
                     "a removed flow `"
                         + name
-                        + "` had other sources, and its checkpoint is still there",
+                        + "` had another query, and its checkpoint is still there",
                     "give this flow another name"));
           } else {
             whyRefresh(name, earlier, flow).ifPresent(reasons::add);

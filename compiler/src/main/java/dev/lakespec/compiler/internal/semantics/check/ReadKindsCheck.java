@@ -1,17 +1,23 @@
 package dev.lakespec.compiler.internal.semantics.check;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.model.Query;
 import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.program.catalog.DeltaProperty;
+import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.load.EntityKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Checks that each read suits the kind of its source. A plain STREAM needs a source that is only
@@ -35,6 +41,7 @@ final class ReadKindsCheck implements Check {
                 "COPY FROM copies files, and `" + copyFrom.relation() + "` is not a file set",
                 "name an entity of a FILES layer"));
       }
+      reader.queries().forEach(query -> checkExistingFiles(query).ifPresent(found::add));
       for (TableRead read : reader.reads()) {
         EntityKind input =
             model.entityBehind(read).map(Entity::kind).orElse(EntityKind.WRITTEN_BY_OTHERS);
@@ -136,5 +143,24 @@ final class ReadKindsCheck implements Check {
                     read.span(),
                     "`" + source.name() + "` has its change feed turned off",
                     "remove its property `" + DeltaProperty.CHANGE_FEED + "`"));
+  }
+
+  /** A query's checkpoint has one list of the files that it leaves out. */
+  private static Optional<Diagnostic> checkExistingFiles(Query query) {
+    Predicate<TableRead> leavesOut =
+        read -> "false".equals(read.options().get(FileSource.INCLUDE_EXISTING));
+    Set<Relation> partial =
+        query.reads().stream().filter(leavesOut).map(TableRead::relation).collect(toSet());
+    return query.reads().stream()
+        .filter(read -> partial.contains(read.relation()) && !leavesOut.test(read))
+        .findFirst()
+        .map(
+            read ->
+                Code.STREAM.at(
+                    read.span(),
+                    "another read of `"
+                        + read.relation()
+                        + "` in this query leaves out its existing files",
+                    "give both reads that option, or move one of them into a FLOW"));
   }
 }

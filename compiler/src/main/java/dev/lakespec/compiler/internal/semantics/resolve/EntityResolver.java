@@ -235,7 +235,8 @@ final class EntityResolver {
     List<Repeatability.Cause> unrepeatable =
         reads == null || query == null
             ? List.of()
-            : repeatability.causesIn(reads, query, fields, rules.constraints());
+            : repeatability.causesIn(
+                reads, typed.castsRelativeTime(), query, fields, rules.constraints());
     boolean isChecked = !syntax.clauses().has(Clause.UNCHECKED_READS);
     PartialRefresh partialRefresh =
         kind == EntityKind.RECOMPUTED
@@ -323,7 +324,8 @@ final class EntityResolver {
                         field.column().bare(), field.span(), Typer.Naming.GIVEN, everything))
             .toList(),
         false,
-        Set.of());
+        Set.of(),
+        true);
   }
 
   private static DeltaExpressions.Writer writer(Statement.Entity syntax, Typer.Result typed) {

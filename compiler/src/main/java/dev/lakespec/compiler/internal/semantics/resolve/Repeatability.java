@@ -29,11 +29,12 @@ record Repeatability(Set<String> externalFunctions, Map<EntityName, Entity> reso
 
   List<Cause> causesIn(
       ReadResolver.Reads reads,
+      boolean castsRelativeTime,
       Query query,
       List<Entity.Field> fields,
       List<Constraint> constraints) {
     List<Cause> causes = new ArrayList<>();
-    Volatility.firstIn(reads.parsed().sql(), externalFunctions)
+    Volatility.firstIn(reads.parsed().sql(), externalFunctions, castsRelativeTime)
         .ifPresent(token -> causes.add(new Cause(token.span(), "`" + token.text() + "`", true)));
     for (TableRead read : reads.query().reads()) {
       read.entity()
@@ -59,7 +60,7 @@ record Repeatability(Set<String> externalFunctions, Map<EntityName, Entity> reso
   }
 
   private Optional<Cause> causeIn(String sql, Span span, boolean changesRows) {
-    return Volatility.firstIn(SqlScanner.tokens(sql), externalFunctions)
+    return Volatility.firstIn(SqlScanner.tokens(sql), externalFunctions, true)
         .map(token -> new Cause(span, "`" + token.text() + "`", changesRows));
   }
 }

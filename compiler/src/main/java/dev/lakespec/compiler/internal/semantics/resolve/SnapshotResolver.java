@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Report;
+import dev.lakespec.compiler.internal.sql.Volatility;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Query;
@@ -12,8 +13,11 @@ import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.compiler.syntax.Clause;
 import dev.lakespec.compiler.syntax.Statement;
+import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.sql.NormalSql;
+import dev.lakespec.program.sql.SqlScanner;
 import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -56,7 +60,8 @@ record SnapshotResolver(QueryTyping queries, Map<EntityName, Entity> resolved, R
       if (reached.contains(read.table())) {
         if (read.filter().values().isEmpty()
             || !(read.table() instanceof Relation.Own own)
-            || requireNonNull(resolved.get(own.entity())).kind() != EntityKind.FILES) {
+            || !isOfFile(
+                read.filter().values().get(0), requireNonNull(resolved.get(own.entity())))) {
           return merge;
         }
         files
@@ -65,5 +70,19 @@ record SnapshotResolver(QueryTyping queries, Map<EntityName, Entity> resolved, R
       }
     }
     return merge.with(new Merge.Snapshots(files));
+  }
+
+  /**
+   * Whether a file alone decides the value. A constant or the clock gives the rows of an unchanged
+   * file to a new snapshot.
+   */
+  private static boolean isOfFile(String value, Entity source) {
+    return source.kind() == EntityKind.FILES
+        && Volatility.firstIn(SqlScanner.tokens(value), Set.of(), true).isEmpty()
+        && NormalSql.namesIn(value).stream()
+            .anyMatch(
+                name ->
+                    name.equals(FileSource.METADATA)
+                        || Column.find(source.columns(), name).isPresent());
   }
 }

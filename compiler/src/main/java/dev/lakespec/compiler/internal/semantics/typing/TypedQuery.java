@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rescued the dotted names of the file sets whose {@code _rescued_data} the query uses
  */
-record TypedQuery(List<Item> items, boolean keepsState, Set<String> rescued) {
+record TypedQuery(
+    List<Item> items, boolean keepsState, Set<String> rescued, boolean castsRelativeTime) {
   /** One column of the result. {@code place} is null if no tokens correspond to the column. */
   record Item(
       Column column, SqlErrors.@Nullable Range place, Typer.Naming naming, List<Origin> origins) {}
@@ -35,7 +36,8 @@ record TypedQuery(List<Item> items, boolean keepsState, Set<String> rescued) {
                         item.origins()))
             .toList(),
         keepsState,
-        rescued);
+        rescued,
+        castsRelativeTime);
   }
 
   void write(Encoder out) {
@@ -56,7 +58,7 @@ record TypedQuery(List<Item> items, boolean keepsState, Set<String> rescued) {
                           .texts(origin.into())
                           .text(origin.way().name()));
         });
-    out.flag(keepsState).texts(rescued);
+    out.flag(keepsState).texts(rescued).flag(castsRelativeTime);
   }
 
   static TypedQuery read(Decoder in) {
@@ -76,6 +78,7 @@ record TypedQuery(List<Item> items, boolean keepsState, Set<String> rescued) {
                                 in.texts(),
                                 Origin.Way.valueOf(in.text()))))),
         in.flag(),
-        Set.copyOf(in.texts()));
+        Set.copyOf(in.texts()),
+        in.flag());
   }
 }

@@ -13,6 +13,7 @@ import dev.lakespec.compiler.internal.semantics.lineage.Pushdown;
 import dev.lakespec.compiler.internal.semantics.lineage.Tracer;
 import dev.lakespec.compiler.internal.semantics.references.ParsedQuery;
 import dev.lakespec.compiler.internal.semantics.references.ReferenceFinder;
+import dev.lakespec.compiler.internal.sql.Volatility;
 import dev.lakespec.compiler.model.Origin;
 import dev.lakespec.compiler.model.Policy;
 import dev.lakespec.program.source.Name;
@@ -119,9 +120,12 @@ public final class Typer {
    *
    * @param keepsState whether the query is a stateful stream, which keeps rows between batches
    * @param rescued the dotted names of the file sets whose {@code _rescued_data} the query uses
+   * @param castsRelativeTime whether the query may turn a string such as {@code 'today'} into a
+   *     time
    */
-  public record Result(List<Output> outputs, boolean keepsState, Set<String> rescued) {
-    public static final Result UNKNOWN = new Result(List.of(), false, Set.of());
+  public record Result(
+      List<Output> outputs, boolean keepsState, Set<String> rescued, boolean castsRelativeTime) {
+    public static final Result UNKNOWN = new Result(List.of(), false, Set.of(), true);
   }
 
   /**
@@ -251,7 +255,8 @@ public final class Typer {
                     plan.isStreaming() && plan.exists(Typer::keepsState),
                     inputs.values().stream().anyMatch(Input::files)
                         ? FileSetTable.rescuedIn(plan)
-                        : Set.of()));
+                        : Set.of(),
+                    castsRelativeTime(plan, sql)));
   }
 
   private static boolean keepsState(LogicalPlan node) {
@@ -436,5 +441,22 @@ public final class Typer {
     return alias.metadata().contains(MADE_UP)
         && !(alias.child() instanceof Attribute column && column.metadata().contains(MADE_UP))
         && !(alias.child() instanceof GetStructField field && field.metadata().contains(MADE_UP));
+  }
+
+  private static boolean castsRelativeTime(LogicalPlan plan, Tokens sql) {
+    return Volatility.firstIn(sql, Set.of(), true).isPresent()
+        && Catalyst.everythingIn(plan).stream()
+            .anyMatch(
+                node ->
+                    node instanceof Expression call
+                        && call.resolved()
+                        && Catalyst.list(call.children()).stream()
+                            .anyMatch(
+                                argument ->
+                                    argument
+                                            instanceof
+                                            org.apache.spark.sql.catalyst.expressions.Literal text
+                                        && Volatility.isRelativeTime(text.toString()))
+                        && call.dataType().typeName().matches("date|timestamp.*"));
   }
 }

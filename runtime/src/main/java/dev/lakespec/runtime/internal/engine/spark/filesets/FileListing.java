@@ -7,6 +7,7 @@ import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import java.io.IOException;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.GlobFilter;
 import org.apache.hadoop.fs.Path;
@@ -45,5 +46,16 @@ public record FileListing(FileSource set, Path folder, SortedMap<String, FileSta
   /** A file's path as the spec would write it, which stays the same when the project moves. */
   public String nameOf(String pathFromFolder) {
     return Location.written(set.path()) + "/" + pathFromFolder;
+  }
+
+  /**
+   * Text that changes when a file does. An object store's times are in whole seconds, so its tag is
+   * taken too.
+   */
+  public static String stateOf(FileStatus file) {
+    return file.getLen()
+        + " "
+        + file.getModificationTime()
+        + (file instanceof EtagSource tagged ? " " + tagged.getEtag() : "");
   }
 }

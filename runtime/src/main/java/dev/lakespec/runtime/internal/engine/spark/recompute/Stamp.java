@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.apache.hadoop.fs.EtagSource;
 
 /**
  * What the rows of a recomputed entity were computed from. It is the label of the commit that wrote
@@ -74,23 +73,11 @@ record Stamp(int format, String load, Map<String, String> files, Map<String, Sta
     return new Stamp(FORMAT, Marks.digest(Json.line(Json.tree(load))), files, tables);
   }
 
-  /** An object store's times are in whole seconds, so its tags are taken too. */
   private static String digestOf(FileListing listing) {
     return Marks.digest(
         listing.folder()
             + listing.files().entrySet().stream()
-                .map(
-                    file ->
-                        "\n"
-                            + file.getKey()
-                            + " "
-                            + file.getValue().getLen()
-                            + " "
-                            + file.getValue().getModificationTime()
-                            + " "
-                            + (file.getValue() instanceof EtagSource tagged
-                                ? tagged.getEtag()
-                                : ""))
+                .map(file -> "\n" + file.getKey() + " " + FileListing.stateOf(file.getValue()))
                 .collect(joining()));
   }
 }

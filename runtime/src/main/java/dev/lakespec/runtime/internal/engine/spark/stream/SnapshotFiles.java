@@ -15,14 +15,16 @@ import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.functions;
+import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,13 +41,13 @@ final class SnapshotFiles {
   private final Map<String, Unread> unread = new TreeMap<>();
 
   /** {@code name} stays the same when the project moves. */
-  record Unread(String name, Path path, long size) {}
+  record Unread(String name, Path path, String state) {}
 
   /**
    * {@code value} is null for the rows that have none. {@code isNew} says whether it is above the
    * last snapshot taken.
    */
-  record Snapshot(@Nullable String value, boolean isNew, List<Unread> files) {}
+  record Snapshot(@Nullable String value, boolean isNew, Map<Unread, Long> rows) {}
 
   SnapshotFiles(SparkStatements spark, LoadScript script, SnapshotLog.Taken taken)
       throws IOException {
@@ -59,11 +61,11 @@ final class SnapshotFiles {
           .forEach(
               (path, file) -> {
                 all.add(file.getPath());
-                if (file.getLen() > 0
-                    && !Objects.equals(taken.files().get(listing.nameOf(path)), file.getLen())) {
-                  unread.put(
-                      file.getPath().toUri().getPath(),
-                      new Unread(listing.nameOf(path), file.getPath(), file.getLen()));
+                Unread found =
+                    new Unread(listing.nameOf(path), file.getPath(), FileListing.stateOf(file));
+                SnapshotLog.SeenFile seen = taken.files().get(found.name());
+                if (file.getLen() > 0 && (seen == null || !seen.state().equals(found.state()))) {
+                  unread.put(file.getPath().toUri().getPath(), found);
                 }
               });
     }
@@ -89,30 +91,31 @@ final class SnapshotFiles {
     }
     try (Views views = new Views(spark)) {
       open(ownSets().stream().map(FileSource::withMetadata).toList(), unread(), views, notices);
-      return snapshots.files().stream()
-          .map(files -> spark.frame(files.sql()))
-          .reduce(Dataset::union)
-          .orElseThrow()
-          .groupBy("snapshot")
-          .agg(functions.collect_set("file").as("files"))
-          .orderBy("snapshot")
-          .selectExpr("string(snapshot)", isNew, "sort_array(files)")
-          .collectAsList()
-          .stream()
-          .map(
-              row ->
-                  new Snapshot(
-                      row.getString(0),
-                      row.getBoolean(1),
-                      row.<String>getList(2).stream()
-                          .map(uri -> requireNonNull(unread.get(URI.create(uri).getPath())))
-                          .toList()))
-          .toList();
+      Map<Optional<String>, Snapshot> found = new LinkedHashMap<>();
+      for (Row row :
+          snapshots.files().stream()
+              .map(files -> spark.frame(files.sql()))
+              .reduce(Dataset::union)
+              .orElseThrow()
+              .orderBy("snapshot", "file")
+              .selectExpr("string(snapshot)", isNew, "file", "row_count")
+              .collectAsList()) {
+        found
+            .computeIfAbsent(
+                Optional.ofNullable(row.getString(0)),
+                any -> new Snapshot(row.getString(0), row.getBoolean(1), new LinkedHashMap<>()))
+            .rows()
+            .merge(
+                requireNonNull(unread.get(URI.create(row.getString(2)).getPath())),
+                row.getLong(3),
+                Long::sum);
+      }
+      return List.copyOf(found.values());
     }
   }
 
   /** Makes the views of these file sets. Those that hold snapshots show only the given files. */
-  void open(List<FileSource> sets, List<Unread> shown, Views views, Notices notices)
+  void open(List<FileSource> sets, Collection<Unread> shown, Views views, Notices notices)
       throws IOException {
     Set<Path> visible = shown.stream().map(Unread::path).collect(toSet());
     try (SessionSettings hiding =

@@ -1,7 +1,6 @@
 package dev.lakespec.runtime.internal.engine.spark.stream;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.program.catalog.Marks;
@@ -18,8 +17,11 @@ import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -27,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a load with {@code SNAPSHOT BY}: each snapshot above the last one taken is one batch. */
 final class SnapshotLoad {
+  private static final String RECENT = "recent_snapshots";
+
   private final SparkStatements spark;
   private final Flow flow;
   private final LoadScript script;
@@ -59,11 +63,10 @@ final class SnapshotLoad {
   void run(boolean fromStart) throws IOException {
     checkpoint.open(fromStart, notices);
     SnapshotLog log = batches.resume();
-    SnapshotFiles files = new SnapshotFiles(spark, script, log.read());
     if (snapshots.files().isEmpty()) {
-      takeFromQuery(log, files);
+      takeFromQuery(log);
     } else {
-      takeFromFiles(log, files);
+      takeFromFiles(log, new SnapshotFiles(spark, script, log.read()));
     }
     checkpoint.close();
   }
@@ -91,59 +94,68 @@ final class SnapshotLoad {
             notices);
     List<SnapshotFiles.Snapshot> waiting =
         new ArrayList<>(found.stream().filter(SnapshotFiles.Snapshot::isNew).toList());
-    for (SnapshotFiles.Snapshot old : found) {
-      if (!old.isNew()) {
-        checkLateFiles(old, taken);
-      }
-    }
-    taken = settled(taken, files.unread(), waiting, false);
-    log.amend(taken);
-    List<SnapshotFiles.Unread> read = new ArrayList<>();
+    List<SnapshotFiles.Snapshot> passed =
+        new ArrayList<>(found.stream().filter(each -> !each.isNew()).toList());
+    passed.forEach(old -> checkLateRows(old, taken));
+    log.amend(taken.with(seen(files.unread(), passed, waiting)));
     while (!waiting.isEmpty()) {
       SnapshotFiles.Snapshot next = waiting.remove(0);
-      read.addAll(next.files());
-      SnapshotLog.Taken after = settled(taken, read, waiting, true);
-      taken = take(log, next.value(), after, files, next.files()) ? log.read() : taken;
+      passed.add(next);
+      try (Views views = new Views(spark)) {
+        files.open(script.files(), next.rows().keySet(), views, Notices.IGNORED);
+        take(log, next.value(), query(), log.read().with(seen(files.unread(), passed, waiting)));
+      }
     }
   }
 
   /**
-   * The record after some files were read. A file is done with unless it also holds a snapshot that
-   * is still waiting.
+   * What is known of the files once some snapshots have been dealt with. A file that also holds a
+   * waiting one must be read again.
    */
-  private static SnapshotLog.Taken settled(
-      SnapshotLog.Taken taken,
-      List<SnapshotFiles.Unread> read,
-      List<SnapshotFiles.Snapshot> waiting,
-      boolean begins) {
+  private static Map<String, SnapshotLog.SeenFile> seen(
+      List<SnapshotFiles.Unread> files,
+      List<SnapshotFiles.Snapshot> passed,
+      List<SnapshotFiles.Snapshot> waiting) {
     Set<SnapshotFiles.Unread> needed =
-        waiting.stream().flatMap(snapshot -> snapshot.files().stream()).collect(toSet());
-    return taken.with(
-        read.stream()
-            .filter(file -> !needed.contains(file))
-            .distinct()
-            .collect(toMap(SnapshotFiles.Unread::name, SnapshotFiles.Unread::size)),
-        read.stream()
-            .filter(file -> begins && needed.contains(file))
-            .map(SnapshotFiles.Unread::name)
-            .collect(toSet()));
+        waiting.stream().flatMap(snapshot -> snapshot.rows().keySet().stream()).collect(toSet());
+    Map<String, SnapshotLog.SeenFile> seen = new HashMap<>();
+    files.forEach(
+        file ->
+            seen.put(
+                file.name(),
+                new SnapshotLog.SeenFile(
+                    needed.contains(file) ? "" : file.state(), new TreeMap<>())));
+    for (SnapshotFiles.Snapshot snapshot : passed) {
+      String value = snapshot.value();
+      if (value != null) {
+        snapshot
+            .rows()
+            .forEach((file, rows) -> requireNonNull(seen.get(file.name())).rows().put(value, rows));
+      }
+    }
+    return seen;
   }
 
-  private void checkLateFiles(SnapshotFiles.Snapshot old, SnapshotLog.Taken taken) {
-    for (SnapshotFiles.Unread file : old.files()) {
-      if (taken.begun().contains(file.name())) {
+  /**
+   * A file may be touched, be appended to or lose an erased person. Only more rows than before show
+   * that a snapshot was not whole.
+   */
+  private void checkLateRows(SnapshotFiles.Snapshot old, SnapshotLog.Taken taken) {
+    for (Map.Entry<SnapshotFiles.Unread, Long> file : old.rows().entrySet()) {
+      SnapshotLog.SeenFile earlier = taken.files().get(file.getKey().name());
+      if (earlier != null && file.getValue() <= earlier.rows().getOrDefault(old.value(), 0L)) {
         continue;
       }
-      String name = spark.shown(file.path().toString());
+      String name = spark.shown(file.getKey().path().toString());
       String again =
           "to take all snapshots again, with this file, run "
               + LakeFailure.refreshCommand(flow.entity());
       if (taken.snapshots().contains(old.value())) {
         throw new LakeFailure(
             name
-                + " is new or has changed, and has rows of the snapshot "
+                + " has new rows of the snapshot "
                 + old.value()
-                + ", which was already taken; the keys in it may have been deleted",
+                + ", which was already taken; their keys may have been deleted",
             "move the file out of the folder, and let the next snapshot put things right; or, "
                 + again);
       }
@@ -160,29 +172,32 @@ final class SnapshotLoad {
     }
   }
 
-  private void takeFromQuery(SnapshotLog log, SnapshotFiles files) throws IOException {
+  /** The query is evaluated only once, since the column may be the time of the run. */
+  private void takeFromQuery(SnapshotLog log) throws IOException {
     SnapshotLog.Taken taken = log.read();
-    List<Row> found;
     try (Views views = new Views(spark)) {
       views.addFiles(script.files(), notices);
-      found =
+      views.keep(
+          RECENT,
           query()
               .where(
                   taken
                       .last()
                       .map(last -> column + " IS NULL OR " + column + " >= " + literal(last))
-                      .orElse("true"))
+                      .orElse("true")));
+      Dataset<Row> recent = spark.session().table(RECENT);
+      for (Row snapshot :
+          recent
               .selectExpr(column + " AS snapshot")
               .groupBy("snapshot")
               .count()
               .orderBy("snapshot")
               .selectExpr("string(snapshot)", "count")
-              .collectAsList();
-    }
-    for (Row snapshot : found) {
-      if (snapshot.isNullAt(0) || !taken.snapshots().contains(snapshot.getString(0))) {
-        take(log, snapshot.getString(0), log.read(), files, List.of());
-      } else {
+              .collectAsList()) {
+        if (snapshot.isNullAt(0) || !taken.snapshots().contains(snapshot.getString(0))) {
+          take(log, snapshot.getString(0), recent, log.read());
+          continue;
+        }
         if (snapshot.getLong(1) > taken.rows() && digest.equals(taken.query())) {
           notices.warn(
               new LakeFailure(
@@ -199,20 +214,15 @@ final class SnapshotLoad {
     }
   }
 
-  /** Returns false if the query leaves out all rows with this value, which is then no snapshot. */
-  private boolean take(
-      SnapshotLog log,
-      @Nullable String value,
-      SnapshotLog.Taken after,
-      SnapshotFiles files,
-      List<SnapshotFiles.Unread> own)
+  /** Does nothing if the query leaves out all rows with this value, which is then no snapshot. */
+  private void take(
+      SnapshotLog log, @Nullable String value, Dataset<Row> source, SnapshotLog.Taken known)
       throws IOException {
     try (Views views = new Views(spark)) {
-      files.open(script.files(), own, views, Notices.IGNORED);
-      views.keep(LoadScript.BATCH, query().where(column + " <=> " + literal(value)));
+      views.keep(LoadScript.BATCH, source.where(column + " <=> " + literal(value)));
       long rows = spark.session().table(LoadScript.BATCH).count();
       if (rows == 0) {
-        return false;
+        return;
       }
       if (value == null) {
         throw new LakeFailure(
@@ -223,9 +233,8 @@ final class SnapshotLoad {
                 + ", so no snapshot can be known to be whole",
             "mend the input, or leave those rows out with WHERE");
       }
-      log.begin(after.plus(value).counted(rows, digest));
+      log.begin(known.plus(value).counted(rows, digest));
       batches.write(log, views);
-      return true;
     }
   }
 }

@@ -9,11 +9,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.UUID;
 import org.apache.hadoop.fs.Path;
 
@@ -34,37 +30,35 @@ final class SnapshotLog {
    * @param snapshots their values as text, in order
    * @param rows how many rows the last one had
    * @param query a digest of the query that gave those rows
-   * @param files the size of each file that is not read again
-   * @param begun the files that also hold snapshots which are not taken yet
+   * @param files what is known of each file that has been read
    */
   record Taken(
-      int format,
-      List<String> snapshots,
-      long rows,
-      String query,
-      SortedMap<String, Long> files,
-      SortedSet<String> begun) {
+      int format, List<String> snapshots, long rows, String query, Map<String, SeenFile> files) {
     Optional<String> last() {
       return snapshots.isEmpty() ? Optional.empty() : Optional.of(Lists.last(snapshots));
     }
 
     Taken plus(String snapshot) {
-      return new Taken(format, Lists.plus(snapshots, snapshot), rows, query, files, begun);
+      return new Taken(format, Lists.plus(snapshots, snapshot), rows, query, files);
     }
 
     Taken counted(long newRows, String newQuery) {
-      return new Taken(format, snapshots, newRows, newQuery, files, begun);
+      return new Taken(format, snapshots, newRows, newQuery, files);
     }
 
-    Taken with(Map<String, Long> done, Set<String> unfinished) {
-      SortedMap<String, Long> allDone = new TreeMap<>(files);
-      allDone.putAll(done);
-      SortedSet<String> allBegun = new TreeSet<>(begun);
-      allBegun.addAll(unfinished);
-      allBegun.removeAll(done.keySet());
-      return new Taken(format, snapshots, rows, query, allDone, allBegun);
+    Taken with(Map<String, SeenFile> read) {
+      Map<String, SeenFile> all = new TreeMap<>(files);
+      all.putAll(read);
+      return new Taken(format, snapshots, rows, query, all);
     }
   }
+
+  /**
+   * @param state the file's size and time, if it need not be read again as long as they stay;
+   *     otherwise empty
+   * @param rows how many rows it has of each snapshot that has been dealt with
+   */
+  record SeenFile(String state, Map<String, Long> rows) {}
 
   SnapshotLog(Folders folders, Path checkpoint) throws IOException {
     this.folders = folders;
@@ -89,7 +83,7 @@ final class SnapshotLog {
 
   Taken read() throws IOException {
     if (finished < 0) {
-      return new Taken(FORMAT, List.of(), 0, "", new TreeMap<>(), new TreeSet<>());
+      return new Taken(FORMAT, List.of(), 0, "", Map.of());
     }
     Path file = batches.offsets(finished);
     JsonNode stored =
