@@ -88,7 +88,7 @@ class DialectIT {
   void aKeyThatIsThereTwiceNeverPassesForInvalidJson() throws IOException {
     String sql = sqlOf("'{\"a\": [1], \"z\": 1, \"z\": 2}':a[*]");
     assertThatThrownBy(() -> SharedSpark.session().sql(sql).first())
-        .hasMessageContaining("VARIANT_DUPLICATE_KEY");
+        .hasStackTraceContaining("VARIANT_DUPLICATE_KEY");
   }
 
   private static String sqlOf(String expression) throws IOException {

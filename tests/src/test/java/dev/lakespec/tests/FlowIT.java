@@ -19,7 +19,7 @@ class FlowIT {
       ENTITY r.us (id STRING SUBJECT person, n INT);
       """;
   private static final String ENTITY =
-      "ENTITY r.all (id INT, n INT) CONFORM ON VIOLATION QUARANTINE";
+      "ENTITY r.all (id INT SUBJECT person, n INT) CONFORM ON VIOLATION QUARANTINE";
   private static final String EU = " AS SELECT * FROM STREAM f.eu;\n";
   private static final String US = " AS SELECT n, id FROM STREAM us;\n";
   private static final String ONCE =
@@ -44,7 +44,8 @@ class FlowIT {
         .doesNotContain("refresh");
     assertThat(project.with(Crash.afterWrites(1)).run("run").status()).isEqualTo(70);
     project.run("run").ok();
-    project.run("erase", "person", "7", "--allow=data-loss");
+    assertThat(project.run("erase", "person", "7", "--allow=data-loss").out())
+        .containsPattern("r.all +\\D*1\\b");
 
     project
         .spec(HEAD + ENTITY + ";" + ONCE + "FLOW eu INTO r.all" + EU)
