@@ -11,8 +11,8 @@ import org.apache.spark.sql.SparkSession;
  * line with a label, a tab and the seconds for each timed run.
  */
 final class RefreshJob {
-  private static final int ROWS_A_DAY = 20_000;
-  private static final int DAYS_A_FILE = 10;
+  private static final long ROWS = 20_000_000;
+  private static final int FILES = 100;
   private static final String FACT =
       "SELECT to_date(o.at) AS day, o.id, o.customer, c.country, o.amount FROM orders o LEFT JOIN customers c USING (customer)";
 
@@ -39,12 +39,12 @@ final class RefreshJob {
       lake.apply();
       SparkSession spark = SparkSession.active();
       spark.sql("INSERT INTO s.customers SELECT id, concat('C', id % 50) FROM range(100000)");
-      spark.sql(orders(0, (long) days * ROWS_A_DAY, days / DAYS_A_FILE));
+      spark.sql(orders(0, ROWS, FILES, days));
       load(lake, "s.in_part", "");
       // The first three rounds warm Java up.
       for (int round = 0; round < 6; round++) {
-        long first = days / 7 * (round + 1L) * ROWS_A_DAY;
-        spark.sql(orders(first, first + 100, 1));
+        long first = days / 7 * (round + 1L) * (ROWS / days);
+        spark.sql(orders(first, first + 100, 1, days));
         load(lake, "s.in_part", round < 3 ? "" : "REFRESH BY, one changed day of " + days);
         if (Boolean.parseBoolean(arguments[2]) && round == 5) {
           load(lake, "s.whole", "a whole recompute of " + days + " days");
@@ -53,9 +53,9 @@ final class RefreshJob {
     }
   }
 
-  private static String orders(long from, long to, int files) {
+  private static String orders(long from, long to, int files, int days) {
     return "INSERT INTO s.orders SELECT id, pmod(hash(id), 100000), timestamp_seconds(id * 86400 DIV "
-        + ROWS_A_DAY
+        + ROWS / days
         + "), pmod(hash(id, 1), 100000) / 100 FROM range("
         + from
         + ", "
@@ -68,7 +68,7 @@ final class RefreshJob {
   private static void load(Lake lake, String entity, String label) throws Lake.Failure {
     long start = System.nanoTime();
     Outcome outcome = lake.load(lake.select(entity)).entities().get(0);
-    if (outcome.rows() < ROWS_A_DAY) {
+    if (outcome.rows() == 0) {
       throw new IllegalStateException(entity + " was not loaded: " + outcome.problems());
     }
     if (!label.isEmpty()) {
