@@ -36,6 +36,7 @@ class RecomputeIT {
   }
 
   @Test
+  @Slow("plays a long scenario")
   void onlyWhatIsOutOfDateIsRecomputed() throws IOException {
     String spec =
         """

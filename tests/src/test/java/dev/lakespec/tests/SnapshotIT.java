@@ -31,6 +31,7 @@ class SnapshotIT {
   }
 
   @Test
+  @Slow("plays a long scenario")
   void aSnapshotThatMayBeWrongIsNotTaken() throws IOException {
     TestProject project =
         SharedSpark.project(folder)
