@@ -4,3 +4,11 @@
 SELECT (
   (SELECT count(*) FROM main.gold.mailing_list) = (SELECT count(*) FROM main.silver.customers)
 ) AS holds;
+
+-- lakespec: show any row, if the assertion is violated
+WITH sides AS (
+  SELECT
+    (SELECT count(*) FROM main.gold.mailing_list) AS left_side,
+    (SELECT count(*) FROM main.silver.customers) AS right_side
+)
+SELECT * FROM sides WHERE (left_side = right_side) IS NOT TRUE;

@@ -4,3 +4,11 @@
 SELECT (
   (SELECT sum(revenue) FROM main.curated.daily_sales) <=> (SELECT sum(amount) FROM main.enriched.orders)
 ) AS holds;
+
+-- lakespec: show any row, if the assertion is violated
+WITH sides AS (
+  SELECT
+    (SELECT sum(revenue) FROM main.curated.daily_sales) AS left_side,
+    (SELECT sum(amount) FROM main.enriched.orders) AS right_side
+)
+SELECT * FROM sides WHERE (left_side <=> right_side) IS NOT TRUE;

@@ -22,6 +22,7 @@ final class AuditCommand extends OutcomeCommand {
         Lake lake = lake(deployment, progress)) {
       results = lake.audit(selected(lake));
     }
-    return report(results, format, "No expectation, key or assertion to audit.", terminal());
+    return report(
+        results, format.isJson(), "No expectation, key or assertion to audit.", terminal());
   }
 }

@@ -134,7 +134,8 @@ final class ImportCommand extends ProjectCommand {
   }
 
   private void readSchema(String name, Path project, SpecImporter importer) throws IOException {
-    LakeAddress address = addressOf(Workspace.inMemory(specsIn(folder)).compile(this::chosenAmong));
+    LakeAddress address =
+        addressOf(withVariables(Workspace.inMemory(specsIn(folder))).compile(this::chosenAmong));
     List<String> skipped = new ArrayList<>();
     List<Table> found;
     try (ProgressLine progress = new ProgressLine(terminal(), false);

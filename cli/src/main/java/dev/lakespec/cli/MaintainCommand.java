@@ -50,7 +50,14 @@ final class MaintainCommand extends ProjectCommand {
         terminal().out().println("No table to maintain.");
         return ExitStatus.DONE;
       }
-      results = lake.maintain(tables, dryRun);
+      results =
+          lake.maintain(
+              tables,
+              dryRun,
+              warning -> {
+                progress.close();
+                terminal().warning(new LakeFailure(warning, null));
+              });
     }
     if (dryRun) {
       tables.forEach(

@@ -13,32 +13,28 @@ import dev.lakespec.runtime.report.Results;
 import java.util.Optional;
 import java.util.Set;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-/** What {@code run} and {@code audit} share: selectors, and a report of outcomes. */
+/**
+ * What {@code run}, {@code replay} and {@code audit} share: selectors, and a report of outcomes.
+ */
 abstract class OutcomeCommand extends ProjectCommand {
-  enum Format {
-    TEXT,
-    JSON
-  }
 
   @Mixin SelectorParameters selectors;
 
-  @Option(names = "--format", paramLabel = "text|json", description = "Default: text.")
-  Format format = Format.TEXT;
+  @Mixin FormatOption format;
 
   Set<EntityName> selected(Lake lake) {
     return selectors.selected(this, lake);
   }
 
   /** Prints the results, and returns the exit status. */
-  static int report(Results results, Format format, String ifNone, Terminal terminal) {
+  static int report(Results results, boolean asJson, String ifNone, Terminal terminal) {
     terminal
         .out()
         .print(
-            format == Format.JSON
+            asJson
                 ? Json.write(OutcomeJson.of(results))
-                : results.equals(Results.NONE)
+                : results.entities().isEmpty() && results.assertions().isEmpty()
                     ? ifNone + "\n"
                     : OutcomeReport.text(results, terminal.colourOut()));
     for (Outcome outcome : results.entities()) {
@@ -64,6 +60,6 @@ abstract class OutcomeCommand extends ProjectCommand {
 
   @Override
   Optional<ObjectNode> emptyDocument() {
-    return format == Format.JSON ? Optional.of(OutcomeJson.of(Results.NONE)) : Optional.empty();
+    return format.isJson() ? Optional.of(OutcomeJson.of(Results.NONE)) : Optional.empty();
   }
 }

@@ -113,7 +113,7 @@ final class PlanCommand extends ProjectCommand {
         Files.isDirectory(Path.of(source))
             ? Workspace.of(Path.of(source))
             : Workspace.atRevision(folder, source);
-    Compilation earlier = specs.compile(Workspace.only(name));
+    Compilation earlier = withVariables(specs).compile(Workspace.only(name));
     if (earlier.hasErrors()) {
       terminal()
           .err()

@@ -15,6 +15,7 @@ import dev.lakespec.program.lake.LakeAddress;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.text.Json;
+import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.text.Suggestions;
 import dev.lakespec.runtime.Lake;
 import dev.lakespec.runtime.engine.Opening;
@@ -27,8 +28,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -50,6 +53,8 @@ abstract class ProjectCommand implements Callable<Integer> {
       paramLabel = "NAME",
       description = "The environment.")
   @Nullable String environment;
+
+  @Mixin VariableOption variables;
 
   /** The spec has errors. */
   static final class InvalidSpec extends RuntimeException {
@@ -154,7 +159,12 @@ abstract class ProjectCommand implements Callable<Integer> {
           "there is no .lake file in " + folder.toAbsolutePath().normalize(),
           "name the project's folder with -p, or start one with `lakespec init`");
     }
-    return workspace;
+    variables.requireMentioned(workspace, this);
+    return withVariables(workspace);
+  }
+
+  Workspace withVariables(Workspace workspace) {
+    return workspace.override(variables.values(this), null);
   }
 
   /** Checks the project for the environment that {@code -e} names, or else for all. */
@@ -211,6 +221,37 @@ abstract class ProjectCommand implements Callable<Integer> {
 
   Deployment deployment() throws IOException {
     return deploymentOf(requireValid(checkOne()));
+  }
+
+  /** This environment, and the other one that {@code --from} names. */
+  record Both(Deployment here, Deployment there) {}
+
+  /**
+   * {@code --var} is meant for this environment, so the other keeps the values that it declares.
+   */
+  Both deploymentsWith(String other) throws IOException {
+    String name = Name.key(other);
+    Compilation project =
+        workspace()
+            .override(variables.values(this), name)
+            .compile(names -> Lists.plus(chosenAmong(names), name));
+    requireValid(project);
+    for (String each :
+        Stream.concat(Stream.of(name), Stream.ofNullable(environment).map(Name::key)).toList()) {
+      if (!project.environments().contains(each)) {
+        throw wrongUsage(
+            "there is no environment `"
+                + each
+                + "`; use "
+                + Suggestions.oneOf(project.environments()));
+      }
+    }
+    Deployment here = deploymentOf(project);
+    if (here.address().environment().equals(name)) {
+      throw wrongUsage(
+          "--from names the environment that the command works on; choose that one with -e");
+    }
+    return new Both(here, project.deployment(name).orElseThrow());
   }
 
   Lake lake(Deployment deployment, Progress progress) {

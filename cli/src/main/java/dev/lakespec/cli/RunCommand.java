@@ -38,6 +38,6 @@ final class RunCommand extends OutcomeCommand {
       results =
           fullRefresh ? lake.refresh(selected(lake), grants) : lake.load(selected(lake), grants);
     }
-    return report(results, format, NOTHING_TO_LOAD, terminal());
+    return report(results, format.isJson(), NOTHING_TO_LOAD, terminal());
   }
 }

@@ -32,7 +32,6 @@ final class UpCommand extends ProjectCommand {
       results = lake.runAfter(ApplyCommand.apply(lake, grants, progress, terminal()));
     }
     terminal().out().println();
-    return OutcomeCommand.report(
-        results, OutcomeCommand.Format.TEXT, RunCommand.NOTHING_TO_LOAD, terminal());
+    return OutcomeCommand.report(results, false, RunCommand.NOTHING_TO_LOAD, terminal());
   }
 }

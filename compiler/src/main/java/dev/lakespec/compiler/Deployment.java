@@ -1,12 +1,16 @@
 package dev.lakespec.compiler;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.internal.load.Flows;
 import dev.lakespec.compiler.internal.load.RefreshWriter;
+import dev.lakespec.compiler.internal.load.ReplayWriter;
 import dev.lakespec.compiler.internal.load.audit.AuditWriter;
 import dev.lakespec.compiler.internal.migrate.plan.PlanBuilder;
 import dev.lakespec.compiler.internal.migrate.privacy.StoredValues;
+import dev.lakespec.compiler.internal.migrate.report.DifferenceComment;
 import dev.lakespec.compiler.internal.migrate.report.PlanComment;
 import dev.lakespec.compiler.internal.migrate.report.Rejections;
 import dev.lakespec.compiler.internal.migrate.report.SpecRules;
@@ -17,6 +21,7 @@ import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.target.Target;
 import dev.lakespec.compiler.internal.target.registry.Targets;
+import dev.lakespec.compiler.internal.upkeep.ComparisonWriter;
 import dev.lakespec.compiler.internal.upkeep.ErasureWriter;
 import dev.lakespec.compiler.internal.upkeep.MaintenanceWriter;
 import dev.lakespec.compiler.model.Entity;
@@ -32,6 +37,7 @@ import dev.lakespec.program.load.Job;
 import dev.lakespec.program.load.LoadRules;
 import dev.lakespec.program.load.Records;
 import dev.lakespec.program.load.RunLog;
+import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.Dependencies;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.Location;
@@ -41,8 +47,11 @@ import dev.lakespec.program.plan.Plan;
 import dev.lakespec.program.plan.Review;
 import dev.lakespec.program.plan.RuleChange;
 import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.upkeep.Comparison;
+import dev.lakespec.program.upkeep.Difference;
 import dev.lakespec.program.upkeep.Erasure;
 import dev.lakespec.program.upkeep.MaintenancePlan;
+import dev.lakespec.program.upkeep.Replay;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,6 +87,7 @@ public final class Deployment implements Program {
     return new LakeAddress(
         placement.lake(),
         environment.name(),
+        environment.label(),
         placement.naming(),
         Targets.of(environment).engineOf(environment),
         placement.stateFolder(),
@@ -147,7 +157,9 @@ public final class Deployment implements Program {
     return new Job(
         flows,
         model().assertions().stream()
-            .map(each -> AuditWriter.assertion(each, target.bind(each, placement), model()))
+            .map(
+                each ->
+                    AuditWriter.assertion(each, query -> target.bind(query, placement), model()))
             .toList(),
         model().entities().values().stream()
             .filter(
@@ -254,6 +266,36 @@ public final class Deployment implements Program {
   @Override
   public Optional<String> rejectedRowsQuery(RuleChange change, Plan plan) {
     return Rejections.query(change, plan, placement);
+  }
+
+  @Override
+  public List<Replay> replays(Set<EntityName> selected) {
+    return model().entities().values().stream()
+        .filter(entity -> selected.contains(entity.name()) && entity.has(Companion.ERROR))
+        .map(entity -> new ReplayWriter(entity, placement).replay())
+        .toList();
+  }
+
+  @Override
+  public Set<ObjectName> protectedTables() {
+    return model().entities().values().stream()
+        .filter(Entity::isProtected)
+        .flatMap(entity -> entity.tables().stream())
+        .map(placement::nameOf)
+        .collect(toSet());
+  }
+
+  @Override
+  public Comparison comparison(
+      EntityName entity, Comparison.Side before, Comparison.Side after, Set<String> hidden) {
+    return new ComparisonWriter(
+            requireNonNull(model().entities().get(entity)), before, after, hidden)
+        .comparison();
+  }
+
+  /** The differences from another environment's rows, as a comment for a pull request. */
+  public String markdown(List<Difference> differences, String from) {
+    return DifferenceComment.write(differences, from, placement.environment().name());
   }
 
   @Override

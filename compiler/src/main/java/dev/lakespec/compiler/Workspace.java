@@ -10,6 +10,7 @@ import dev.lakespec.compiler.internal.front.source.GitRevision;
 import dev.lakespec.compiler.internal.front.source.ProjectFiles;
 import dev.lakespec.compiler.internal.project.ParsedFiles;
 import dev.lakespec.compiler.internal.project.Project;
+import dev.lakespec.compiler.internal.semantics.environment.Overrides;
 import dev.lakespec.compiler.internal.semantics.typing.Typer;
 import dev.lakespec.compiler.threads.Workers;
 import dev.lakespec.program.Unstable;
@@ -41,6 +42,7 @@ public final class Workspace {
       new java.util.concurrent.atomic.AtomicLong();
   private final ParsedFiles parsed = new ParsedFiles();
   private @Nullable Memo memo;
+  private volatile Overrides overrides = Overrides.NONE;
 
   private Workspace(@Nullable Path folder, @Nullable ProjectCache cache) {
     this.folder = folder;
@@ -87,6 +89,12 @@ public final class Workspace {
     return inMemory(new GitRevision(projectFolder, revision).specs());
   }
 
+  /** The git commit that is checked out in a project folder, if there is one. */
+  @Unstable
+  public static Optional<String> commitOf(Path projectFolder) {
+    return new GitRevision(projectFolder, "HEAD").commit();
+  }
+
   /**
    * Gives a spec this text, in place of any file at that path. An editor calls it with unsaved
    * text.
@@ -107,6 +115,19 @@ public final class Workspace {
    */
   public void revert(String path) {
     inMemory.remove(path);
+  }
+
+  /**
+   * Gives values to variables, in place of those that the environments declare.
+   *
+   * @param values by the variables' names in lower case
+   * @param spared an environment that keeps the values which it declares, or null
+   * @return this workspace
+   */
+  @Unstable
+  public Workspace override(Map<String, String> values, @Nullable String spared) {
+    overrides = new Overrides(Map.copyOf(values), spared);
+    return this;
   }
 
   /**
@@ -159,7 +180,7 @@ public final class Workspace {
   @Unstable
   public CheckResult check(@Nullable String environment) throws IOException {
     SortedMap<String, byte[]> specs = specs();
-    String key = ProjectCache.keyOf(specs, environment);
+    String key = ProjectCache.keyOf(specs, environment, overrides.values());
     Summary summary = cachedSummary(key).orElse(null);
     if (summary == null) {
       summary = new Summary(compile(specs, only(environment), cancellations.get()).result(), null);
@@ -183,7 +204,7 @@ public final class Workspace {
   @Unstable
   public Generation generate(Path target, @Nullable String environment) throws IOException {
     SortedMap<String, byte[]> specs = specs();
-    String key = ProjectCache.keyOf(specs, environment);
+    String key = ProjectCache.keyOf(specs, environment, overrides.values());
     Summary earlier = cachedSummary(key).orElse(null);
     if (earlier != null && earlier.files() != null) {
       Optional<GeneratedFolder> unchanged =
@@ -226,7 +247,8 @@ public final class Workspace {
           memo != null
               ? memo
               : Optional.ofNullable(cache).flatMap(ProjectCache::memo).orElseGet(Memo::empty);
-      Project project = Project.check(specs, choice, new Project.Context(parsed, known, workers));
+      Project project =
+          Project.check(specs, choice, new Project.Context(parsed, known, workers, overrides));
       memo = known.next(project.hasErrors());
       if (cache != null) {
         cache.keep(memo);

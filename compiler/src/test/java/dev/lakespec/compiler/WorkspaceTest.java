@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.project.ParsedFiles;
 import dev.lakespec.compiler.internal.project.Project;
+import dev.lakespec.compiler.internal.semantics.environment.Overrides;
 import dev.lakespec.compiler.threads.Workers;
 import dev.lakespec.program.plan.Review;
 import dev.lakespec.program.plan.Step;
@@ -58,7 +59,7 @@ class WorkspaceTest {
                 Project.check(
                     workspace.specs(),
                     UnaryOperator.identity(),
-                    new Project.Context(new ParsedFiles(), Memo.empty(), workers)))
+                    new Project.Context(new ParsedFiles(), Memo.empty(), workers, Overrides.NONE)))
         .isInstanceOf(CancellationException.class);
     // The choice of environments is made in the middle of a compile.
     assertThatThrownBy(

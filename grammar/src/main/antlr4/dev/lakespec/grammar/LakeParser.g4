@@ -16,7 +16,7 @@ statement
   | SOURCE name TYPE name                                                             #source
   | MACRO name '(' (name (',' name)* ','?)? ')' AS expression                         #macro
   | ENTITY dottedName ('(' item (',' item)* ','? ')')? entityClause* (AS sql)?        #entity
-  | VIEW dottedName ('(' viewColumn (',' viewColumn)* ','? ')')? viewClause* AS sql   #view
+  | VIEW dottedName ('(' item (',' item)* ','? ')')? viewClause* AS sql               #view
   | PRIVATE VIEW dottedName AS sql                                                    #privateView
   | FLOW name INTO dottedName (ONCE renamedFrom? | renamedFrom ONCE?)? AS sql         #flow
   | EXTERNAL FUNCTION dottedName '(' (type (',' type)* ','?)? ')' RETURNS type        #externalFunction
@@ -34,7 +34,6 @@ layerClause
   ;
 
 viewClause: comment | confidentiality | grant;
-viewColumn: name comment?;
 
 entityClause
   : LOCATION string                                                                   #location
@@ -65,8 +64,12 @@ item
   : CONSTRAINT name CHECK expression                                                  #check
   | CONSTRAINT name EXPECT expression action?                                         #expectation
   | (CONSTRAINT name)? key                                                            #keyItem
+  | REPAIR name WHEN expression SET assignment (',' assignment)*                      #repair
   | column                                                                            #columnItem
+  | name columnOption*                                                                #untypedItem
   ;
+
+assignment: name '=' expression;
 
 key
   : PRIMARY KEY names
@@ -137,8 +140,8 @@ keyword
   | GENERATED | GRANT | GROUP | HISTORY | IDENTITY | IGNORE | IMPORT | INCREMENT | INTERVAL | INTO
   | IS | KEY | LAKE | LAYER | LOADING | LOCATION | MACRO | MAP | MASK | MERGE | NOT | NULL | ON
   | ONCE | OPTIONS | PARTITIONED | PATH | PATTERN | PRIMARY | PRIVATE | QUARANTINE | READS
-  | REFERENCES | REFRESH | RENAMED | RETURNS | ROW | SENSITIVE | SEQUENCE | SNAPSHOT | SOURCE
-  | SPLIT | START | STRUCT | SUBJECT | TABLE | TAGS | TBLPROPERTIES | TIER | TIME | TO | TYPE
-  | UNCHECKED | UNIQUE | UPDATE | UPDATES | VERSION | VIEW | VIOLATION | WHEN | WITH | WITHOUT
-  | ZONE | ZORDER
+  | REFERENCES | REFRESH | RENAMED | REPAIR | RETURNS | ROW | SENSITIVE | SEQUENCE | SET
+  | SNAPSHOT | SOURCE | SPLIT | START | STRUCT | SUBJECT | TABLE | TAGS | TBLPROPERTIES | TIER
+  | TIME | TO | TYPE | UNCHECKED | UNIQUE | UPDATE | UPDATES | VERSION | VIEW | VIOLATION | WHEN
+  | WITH | WITHOUT | ZONE | ZORDER
   ;

@@ -5,10 +5,12 @@ import dev.lakespec.compiler.Workspace;
 import dev.lakespec.compiler.diagnostic.DiagnosticPrinter;
 import dev.lakespec.program.Unstable;
 import dev.lakespec.program.catalog.Catalog;
+import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.lake.Program;
 import dev.lakespec.program.load.Job;
 import dev.lakespec.program.names.Dependencies;
 import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.Location;
 import dev.lakespec.program.names.Selector;
 import dev.lakespec.program.plan.Consent;
 import dev.lakespec.program.plan.Plan;
@@ -21,13 +23,21 @@ import dev.lakespec.program.upkeep.Maintenance;
 import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.engine.Opening;
 import dev.lakespec.runtime.engine.Progress;
+import dev.lakespec.runtime.internal.clone.Cloning;
+import dev.lakespec.runtime.internal.clone.Removal;
+import dev.lakespec.runtime.internal.clone.RowDiffer;
+import dev.lakespec.runtime.internal.history.History;
+import dev.lakespec.runtime.internal.history.Restorer;
 import dev.lakespec.runtime.internal.lake.LiveLake;
 import dev.lakespec.runtime.internal.lake.LockedEngine;
 import dev.lakespec.runtime.internal.run.Request;
 import dev.lakespec.runtime.internal.upkeep.Eraser;
 import dev.lakespec.runtime.internal.upkeep.Maintainer;
+import dev.lakespec.runtime.report.Changes;
+import dev.lakespec.runtime.report.Compared;
 import dev.lakespec.runtime.report.Erased;
 import dev.lakespec.runtime.report.Maintained;
+import dev.lakespec.runtime.report.PastCommand;
 import dev.lakespec.runtime.report.Results;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,6 +45,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -170,7 +181,7 @@ public final class Lake implements AutoCloseable {
   public Plan migrate(String... allow) throws Failure {
     return call(
         () -> {
-          Plan plan = live().plan();
+          Plan plan = live().settled().plan();
           live().applier().apply(plan, consent(allow));
           return plan;
         });
@@ -199,7 +210,7 @@ public final class Lake implements AutoCloseable {
     call(
         () -> {
           PlanScript read = PlanScript.read(script);
-          live().applier().apply(read, consent(allow));
+          live().settled().applier().apply(read, consent(allow));
           return read;
         });
   }
@@ -250,7 +261,10 @@ public final class Lake implements AutoCloseable {
         () -> {
           program.requireRunnable();
           return live()
-              .run(program.job(Set.of()), live().requireApplied(), request(entities, false, allow));
+              .run(
+                  program.job(Set.of()),
+                  live().settled().requireApplied(),
+                  request(entities, false, allow));
         });
   }
 
@@ -283,7 +297,7 @@ public final class Lake implements AutoCloseable {
           program.requireRunnable();
           Job job = program.job(program.dependencies().withDownstream(entities));
           RefreshRules.require(job, entities, consent(allow)::lacking);
-          return live().run(job, live().requireApplied(), request(entities, true, allow));
+          return live().run(job, live().settled().requireApplied(), request(entities, true, allow));
         });
   }
 
@@ -304,12 +318,14 @@ public final class Lake implements AutoCloseable {
    *
    * @param tables the statements for each table
    * @param dryRun whether to report only, and change nothing
+   * @param warn hears of the clones that need a table's files, before any file is deleted
    * @return what was done to each table
    * @throws Failure if the lake cannot be maintained
    */
   @Unstable
-  public List<Maintained> maintain(List<Maintenance> tables, boolean dryRun) throws Failure {
-    return call(() -> new Maintainer(live()).run(tables, dryRun));
+  public List<Maintained> maintain(List<Maintenance> tables, boolean dryRun, Consumer<String> warn)
+      throws Failure {
+    return call(() -> new Maintainer(dryRun ? live() : live().settled()).run(tables, dryRun, warn));
   }
 
   /**
@@ -344,10 +360,122 @@ public final class Lake implements AutoCloseable {
           // Check consent twice: first from the spec alone, so that most refusals come before an
           // engine starts, and then with what the live tables add.
           Eraser.requireConsent(program.erasure(subject, Catalog.EMPTY), consent(allow));
-          Erasure erasure = program.erasure(subject, live().catalog());
+          Erasure erasure = program.erasure(subject, live().settled().catalog());
           Eraser.requireConsent(erasure, consent(allow));
           return new Eraser(live(), erasure, locked().project()).erase(values);
         });
+  }
+
+  /**
+   * Lists the commands that changed the lake, as {@code lakespec history} does.
+   *
+   * @return the commands, newest first
+   * @throws Failure unless Lakespec starts the environment's Spark session itself
+   */
+  @Unstable
+  public List<PastCommand> history() throws Failure {
+    return call(() -> withOwnSession("history").hindsight().commands());
+  }
+
+  /**
+   * Takes entities, and all that reads them, back to just before a command, as {@code lakespec
+   * restore} does.
+   *
+   * @param before the command's id
+   * @param selectors they may also name entities that have left the spec since
+   * @param without files that were loaded since and are gone, relative to the project folder
+   * @param dryRun whether to report only, and change nothing
+   * @param allow consent, as {@code --allow} takes it
+   * @return what went back, and what could not
+   * @throws Failure if the restore is refused, in which case nothing is changed, or did not finish
+   */
+  @Unstable
+  public Changes restore(
+      String before, List<String> selectors, List<String> without, boolean dryRun, String... allow)
+      throws Failure {
+    return call(
+        () -> {
+          LiveLake lake = withOwnSession("restore");
+          String project = locked().project().toString();
+          List<String> shown =
+              without.stream().map(path -> Location.shown(Location.of(path), project)).toList();
+          return lake.restore(
+              new Restorer.Request(before, selectors, shown), dryRun ? null : consent(allow));
+        });
+  }
+
+  /**
+   * Checks quarantined rows again, and loads those that now pass, as {@code lakespec replay} does.
+   *
+   * @param entities from {@link #select}
+   * @param dryRun whether to count only, and change nothing
+   * @return what happened to the rows of each entity that has a quarantine
+   * @throws Failure if nothing can be replayed, as when the lake is behind the spec
+   */
+  @Unstable
+  public Results replay(Set<EntityName> entities, boolean dryRun) throws Failure {
+    requireKnown(entities);
+    return call(() -> withOwnSession("replay").replay(entities, dryRun));
+  }
+
+  /**
+   * Replaces this environment's tables with shallow clones of another's, as {@code lakespec clone}
+   * does.
+   *
+   * @param source the other environment
+   * @param entities from {@link #select}; the entities that they stream from are cloned too
+   * @param dryRun whether to report only, and change nothing
+   * @param allow consent, as {@code --allow} takes it, to replace tables that are no clones
+   * @return the clones, and the entities that are not cloned
+   * @throws Failure if the environments share a location, or the other one is being loaded
+   */
+  @Unstable
+  public Changes cloneFrom(
+      Program source, Set<EntityName> entities, boolean dryRun, String... allow) throws Failure {
+    requireKnown(entities);
+    return call(
+        () ->
+            new Cloning(dryRun ? live() : live().settled(), source, locked().project().toString())
+                .run(entities, dryRun ? null : consent(allow)));
+  }
+
+  /**
+   * Drops clones, as {@code lakespec clone --drop} does.
+   *
+   * @param entities from {@link #select}
+   * @param dryRun whether to report only, and change nothing
+   * @return the tables that were dropped
+   * @throws Failure if the engine cannot be reached
+   */
+  @Unstable
+  public Changes dropClones(Set<EntityName> entities, boolean dryRun) throws Failure {
+    requireKnown(entities);
+    return call(
+        () ->
+            new Removal(dryRun ? live() : live().settled(), live().catalog())
+                .dropClones(entities, dryRun));
+  }
+
+  /**
+   * Compares this environment's rows with another's, as {@code lakespec diff} does.
+   *
+   * @param source the other environment
+   * @param entities from {@link #select}
+   * @return the differences on the way from the other environment to this one
+   * @throws Failure if a table cannot be read
+   */
+  @Unstable
+  public Compared diffFrom(Program source, Set<EntityName> entities) throws Failure {
+    requireKnown(entities);
+    return call(() -> new RowDiffer(live(), source).compare(entities));
+  }
+
+  /** Refuses a command before any connection is opened for it. */
+  private LiveLake withOwnSession(String command) {
+    if (!(program.address().engine() instanceof EngineSpec.OwnSession)) {
+      throw LakeFailure.needsOwnSession(command, program.address().environment());
+    }
+    return live();
   }
 
   private void requireKnown(Set<EntityName> entities) throws Failure {
@@ -374,7 +502,12 @@ public final class Lake implements AutoCloseable {
   }
 
   private LiveLake live() {
-    return new LiveLake(program, locked().engine(), opening.progress());
+    Engine engine = locked().engine();
+    return new LiveLake(
+        program,
+        engine,
+        new History(program, engine, () -> Workspace.commitOf(projectFolder)),
+        opening.progress());
   }
 
   private LockedEngine locked() {

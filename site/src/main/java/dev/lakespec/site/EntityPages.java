@@ -12,6 +12,7 @@ import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.model.Origin;
 import dev.lakespec.compiler.model.Policy;
+import dev.lakespec.compiler.model.Repair;
 import dev.lakespec.compiler.model.Storage;
 import dev.lakespec.compiler.syntax.DottedName;
 import dev.lakespec.compiler.syntax.KeySyntax;
@@ -195,6 +196,16 @@ final class EntityPages {
 
   private static List<Rule> rules(Entity entity) {
     List<Rule> rules = new ArrayList<>();
+    for (Repair repair : entity.loading().repairs()) {
+      rules.add(
+          new Rule(
+              repair.name(),
+              "NOT (" + repair.condition() + ")",
+              "a repair sets "
+                  + repair.assignments().stream()
+                      .map(set -> Quote.name(set.column().name()) + " to " + set.value())
+                      .collect(joining(", and "))));
+    }
     for (Constraint constraint : entity.constraints()) {
       Action action = constraint.action();
       rules.add(

@@ -73,6 +73,8 @@ class ArchitectureTest {
         .that()
         .doNotHaveSimpleName("DeltaInternals")
         .and()
+        .doNotHaveSimpleName("DeltaVersions")
+        .and()
         .doNotHaveSimpleName("LeasedLogStore")
         .should()
         .dependOnClassesThat()

@@ -161,6 +161,7 @@ class ClusterIT {
                     new LakeAddress(
                         "l",
                         "cluster",
+                        "cluster",
                         new Naming(null, ""),
                         new EngineSpec.OwnSession(master, Map.of(), false),
                         "state",

@@ -3,8 +3,11 @@ package dev.lakespec.tests;
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.result.Rows;
 import dev.lakespec.runtime.engine.Batch;
+import dev.lakespec.runtime.engine.Cloner;
 import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.engine.Migrator;
+import dev.lakespec.runtime.engine.Replayer;
+import dev.lakespec.runtime.engine.Rewinder;
 import dev.lakespec.runtime.engine.Sources;
 import java.util.List;
 import java.util.Optional;
@@ -50,6 +53,15 @@ final class Crash extends Error {
                   case "migrator" ->
                       ((Optional<?>) result)
                           .map(part -> proxy(Migrator.class, (Migrator) part, interceptor));
+                  case "rewinder" ->
+                      ((Optional<?>) result)
+                          .map(part -> proxy(Rewinder.class, (Rewinder) part, interceptor));
+                  case "replayer" ->
+                      ((Optional<?>) result)
+                          .map(part -> proxy(Replayer.class, (Replayer) part, interceptor));
+                  case "cloner" ->
+                      ((Optional<?>) result)
+                          .map(part -> proxy(Cloner.class, (Cloner) part, interceptor));
                   default -> result;
                 };
               } catch (java.lang.reflect.InvocationTargetException thrown) {
@@ -59,10 +71,14 @@ final class Crash extends Error {
   }
 
   /**
-   * Starts an engine that dies once it has changed the lake this many times. Each phase of a
-   * relocation counts as one.
+   * Starts an engine that dies once it has changed the lake this many times. Each step of a
+   * relocation, a restore, a replay or a clone counts as one.
    */
   static Engine.Starter afterChanges(int changes) {
+    return afterChanges(SharedSpark::engine, changes);
+  }
+
+  static Engine.Starter afterChanges(Engine.Starter starter, int changes) {
     AtomicInteger left = new AtomicInteger(changes);
     Runnable changed =
         () -> {
@@ -72,15 +88,23 @@ final class Crash extends Error {
         };
     return (project, address) ->
         intercepted(
-            SharedSpark.engine(project, address),
+            starter.start(project, address),
             (method, arguments, call) -> {
               Object result = call.call();
-              if (method.equals("relocation")) {
+              if (method.matches("relocation|stepsOf|replaySteps")) {
                 return ((List<?>) result)
                     .stream().flatMap(phase -> Stream.of((Runnable) phase, changed)).toList();
               }
+              if (result instanceof Cloner.Prepared clones) {
+                return new Cloner.Prepared(
+                    clones.versions(),
+                    clones.steps().stream().flatMap(step -> Stream.of(step, changed)).toList());
+              }
               if (method.equals("rewrite")
-                  || (method.equals("execute") && !arguments[0].toString().startsWith("SELECT"))) {
+                  || (method.equals("execute")
+                      && !arguments[0]
+                          .toString()
+                          .matches("(?s)(SELECT|WITH|SHOW|DESCRIBE) (?!.*\nINSERT ).*"))) {
                 changed.run();
               }
               return result;

@@ -9,8 +9,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,6 +25,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DocsIT {
   /** A fenced block: its language, what follows that on the line, and its text. */
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```(\\w*) ?([^\n]*)\n(.*?)^```");
+
+  /** The id of a run. One that a page shows stands for the real one in its later commands. */
+  private static final Pattern ID = Pattern.compile("\\d{8}-\\d{6}-\\p{XDigit}{6}");
 
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
 
@@ -37,11 +43,13 @@ class DocsIT {
         "quality.md",
         "privacy.md",
         "migrations.md",
+        "recipes.md",
         "importing.md"
       })
   void aPageRunsFromTopToBottom(String page, @TempDir Path folder) throws IOException {
     TestProject project = SharedSpark.project(folder);
     int commands = 0;
+    Map<String, String> ids = new HashMap<>();
     for (Matcher block = BLOCK.matcher(Files.readString(Path.of("../docs", page)));
         block.find(); ) {
       if (block.group(2).startsWith("file=")) {
@@ -53,6 +61,7 @@ class DocsIT {
               WORD.matcher(session.lines().findFirst().orElseThrow())
                   .results()
                   .map(word -> requireNonNullElse(word.group(1), word.group(2)))
+                  .map(word -> ids.getOrDefault(word, word))
                   // A reader would be in the project's folder, and this process is not.
                   .map(
                       word ->
@@ -63,8 +72,16 @@ class DocsIT {
           String shown =
               (result.err().replaceAll("(?m)^\\d+/\\d+ .*\n", "") + result.out())
                   .replace(project.folder + "/", "");
-          assertThat(withoutSizes(shown))
-              .isEqualTo(withoutSizes(session.substring(session.indexOf('\n') + 1)));
+          String expected = session.substring(session.indexOf('\n') + 1);
+          assertThat(withoutVarying(shown)).isEqualTo(withoutVarying(expected));
+          Iterator<String> real = ID.matcher(shown).results().map(MatchResult::group).iterator();
+          ID.matcher(expected)
+              .results()
+              .forEach(
+                  id -> {
+                    String same = real.next();
+                    assertThat(ids.computeIfAbsent(id.group(), any -> same)).isEqualTo(same);
+                  });
           commands++;
         }
       }
@@ -106,8 +123,12 @@ class DocsIT {
                 assertThat(String.join("\n", compilation.files().values())).contains(sql.strip()));
   }
 
-  /** The size of a Parquet file depends on the platform. */
-  private static String withoutSizes(String output) {
-    return output.replaceAll("[\\d.]+ (kB|bytes)", "some bytes");
+  /**
+   * The size of a Parquet file depends on the platform, and the ids and times of runs on the clock.
+   */
+  private static String withoutVarying(String output) {
+    return ID.matcher(output.replaceAll("[\\d.]+ (kB|bytes)", "some bytes"))
+        .replaceAll("an id")
+        .replaceAll("(?<=an id  )[\\d-]+ [\\d:]+", "a time");
   }
 }

@@ -20,9 +20,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
@@ -36,7 +39,14 @@ import org.junit.jupiter.api.io.TempDir;
 class LifeIT {
   private static final String ALLOW = "--allow=rewrite,relocate,data-loss";
 
-  private final LifeModel model = new LifeModel();
+  private LifeModel model = new LifeModel();
+
+  /** The lake as it was before each run, by the run's id. */
+  private final Map<String, LifeModel> pasts = new LinkedHashMap<>();
+
+  /** The runs that an erasure has followed. */
+  private final Set<String> erased = new HashSet<>();
+
   private Random random;
   private Path scratch;
   private TestProject project;
@@ -49,7 +59,7 @@ class LifeIT {
         LifeIT.class,
         folder,
         System.getProperty("life.seed", "1"),
-        System.getProperty("life.steps", "11"));
+        System.getProperty("life.steps", "13"));
   }
 
   public static void main(String[] arguments) {
@@ -80,8 +90,10 @@ class LifeIT {
                     "edit",
                     "edit",
                     "run",
-                    "run",
                     "run one",
+                    "restore",
+                    "replay",
+                    "clone",
                     "interrupt",
                     "interrupt",
                     "maintain",
@@ -99,6 +111,9 @@ class LifeIT {
         case "interrupt" -> interrupt();
         case "maintain" -> project.run("maintain").ok();
         case "erase" -> erase();
+        case "restore" -> restore();
+        case "replay" -> replay();
+        case "clone" -> cloneAndRun();
         default -> move();
       }
       assertRows();
@@ -215,7 +230,7 @@ class LifeIT {
   }
 
   private void run() {
-    TestProject.Result result = project.run("run");
+    TestProject.Result result = remembered(project.run("run", "--format=json"));
     if (model.totalsWouldVanish()) {
       assertThat(result.failed(1, "allowEmpty").err().split("error:", -1))
           .as(result.err())
@@ -228,7 +243,7 @@ class LifeIT {
 
   /** It leaves commits that the readers have not read. */
   private void runOne() {
-    project.run("run", model.spec.nameOf(EVENTS)).ok();
+    remembered(project.run("run", model.spec.nameOf(EVENTS), "--format=json")).ok();
     finish(EVENTS);
   }
 
@@ -257,6 +272,7 @@ class LifeIT {
 
   private void erase() throws IOException {
     int person = 1 + random.nextInt(3);
+    erased.addAll(pasts.keySet());
     boolean totalsAreKept = model.totalsWouldVanish();
     TestProject.Result result = project.run("erase", "person", String.valueOf(person), ALLOW);
     List.of(EVENTS, COPY, HISTORY).forEach(this::finish);
@@ -278,6 +294,86 @@ class LifeIT {
         assertThat(result.failed(1, "may still be in").out()).as(path).contains(place);
       }
     }
+  }
+
+  private TestProject.Result remembered(TestProject.Result run) {
+    pasts.put(run.json().path("run_id").asText(), model.copyWithFilesOf(model));
+    return run;
+  }
+
+  /** Runs a command that may be interrupted at any of its first changes, and then runs it again. */
+  private TestProject.Result interrupted(int changes, String command, String... arguments)
+      throws IOException {
+    TestProject.Result first =
+        project
+            .with(Crash.afterChanges(OwnSpark::engine, 1 + random.nextInt(changes)))
+            .run(command, arguments);
+    return first.status() == 70 && first.err().contains(Crash.class.getName())
+        ? project.run(command, arguments)
+        : first;
+  }
+
+  /**
+   * Goes back to before one of the last runs, or before a new one if none of those can be reached.
+   */
+  private void restore() throws IOException {
+    String id =
+        Lists.from(List.copyOf(pasts.keySet()), Math.max(0, pasts.size() - 1 - random.nextInt(3)))
+            .get(0);
+    if (erased.contains(id) || model.spec.hasMovedSince(pasts.get(id).spec)) {
+      project
+          .run("restore", "--before", id, "--without=gone", ALLOW)
+          .failed(1, "nothing was changed");
+      run();
+      id = Lists.last(List.copyOf(pasts.keySet()));
+    }
+    LifeModel past = pasts.get(id);
+    System.err.println("  before " + id + " of " + pasts.keySet());
+    interrupted(
+            12,
+            "restore",
+            Lists.concat(
+                    List.of("--before", id, ALLOW),
+                    model.filesGoneSince(past).stream()
+                        .map(name -> "--without=in/" + name)
+                        .toList())
+                .toArray(String[]::new))
+        .ok();
+    model = past.copyWithFilesOf(model);
+    project.spec(model.spec.text()).run("plan", "--exit-code").ok();
+  }
+
+  private void replay() throws IOException {
+    model.migrate(model.spec.withModulus(2 + (model.spec.modulus() - 1) % 4));
+    project.spec(model.spec.text());
+    TestProject.Result result = interrupted(3, "replay");
+    if (result.status() == 0) {
+      model.replay();
+    } else {
+      result.failed(
+          1,
+          model.halfWritten.contains(EVENTS)
+              ? "only some of its tables"
+              : "lacks the values of `email`");
+      assertThat(model.halfWritten.contains(EVENTS) || model.lacksQuarantinedValues()).isTrue();
+    }
+  }
+
+  /** The clone, after a run, must be what the lake itself would be after one. */
+  private void cloneAndRun() throws IOException {
+    if (!model.halfWritten.isEmpty()) {
+      project.run("clone", "-e=dev", "--from=local").failed(1, "half-written batch");
+      run();
+      deliver();
+    }
+    interrupted(10, "clone", "-e=dev", "--from=local").ok();
+    LifeModel clone = model.copyWithFilesOf(model);
+    TestProject.Result result = project.run("run", "-e=dev");
+    assertThat(result.status()).as(result.err()).isEqualTo(clone.totalsWouldVanish() ? 1 : 0);
+    ENTITIES.forEach(clone::load);
+    assertThat(project.rows(clone.query().replace("FROM ", "FROM dev_")))
+        .containsExactlyInAnyOrderElementsOf(clone.rows());
+    project.run("clone", "-e=dev", "--drop").ok();
   }
 
   private void move() throws IOException {

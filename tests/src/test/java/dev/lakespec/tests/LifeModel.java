@@ -69,6 +69,15 @@ final class LifeModel {
           mapped || edit == 9);
     }
 
+    Spec withModulus(int other) {
+      return new Spec(other, column, name, place, copyPlace, wide, hasEmail, hasW, feed, mapped);
+    }
+
+    /** Whether going back from this spec to an earlier one would cross a rename or a relocation. */
+    boolean hasMovedSince(Spec earlier) {
+      return name != earlier.name || place != earlier.place || copyPlace != earlier.copyPlace;
+    }
+
     String nameOf(String entity) {
       return entity.equals(EVENTS) ? "b.events" + name : "s." + entity;
     }
@@ -76,12 +85,13 @@ final class LifeModel {
     String text() {
       String v = "v" + column;
       return """
+          LAKE life; ENVIRONMENT local (var.own = ''); ENVIRONMENT dev (schema_prefix = 'dev_', var.own = 'dev/');
           LAYER f FILES; LAYER b; LAYER s;
           ENTITY f.in (id INT SUBJECT person, email STRING SENSITIVE, v STRING, w STRING, seq INT) FORMAT csv LOCATION 'in';
           ENTITY <events> (
             id INT, <email STRING,> <v> STRING RENAMED FROM v<column>, w STRING, seq <type>,
             CONSTRAINT fine EXPECT (seq % <modulus> <> 0) ON VIOLATION QUARANTINE
-          ) RENAMED FROM b.events<name> LOCATION 'events<place>' <mapped>
+          ) RENAMED FROM b.events<name> LOCATION '{own}events<place>' <mapped>
             AS SELECT id, <email,> v AS <v>, w, CAST(seq AS <type>) AS seq FROM STREAM f.in;
           ENTITY s.totals AS SELECT id, count(*) AS n FROM f.in GROUP BY id;
           ENTITY s.copy <copyPlace> AS SELECT id, CAST(seq AS INT) AS seq FROM STREAM <events> <feed>;
@@ -94,7 +104,7 @@ final class LifeModel {
           .replace(
               "RENAMED FROM b.events<name>", name == 0 ? "" : "RENAMED FROM b.events" + (name - 1))
           .replace("<place>", String.valueOf(place))
-          .replace("<copyPlace>", copyPlace % 2 == 0 ? "" : "LOCATION 'copy" + copyPlace + "'")
+          .replace("<copyPlace>", copyPlace % 2 == 0 ? "" : "LOCATION '{own}copy" + copyPlace + "'")
           .replace("<type>", wide ? "BIGINT" : "INT")
           .replace("<modulus>", String.valueOf(modulus))
           .replace("<mapped>", mapped ? "TBLPROPERTIES (delta.columnMapping.mode = 'name')" : "")
@@ -118,6 +128,36 @@ final class LifeModel {
   private final Map<String, List<Event>> read =
       Map.of(COPY, new ArrayList<>(), HISTORY, new ArrayList<>());
   private final Map<Integer, Long> totals = new TreeMap<>();
+
+  /** A lake with the tables that this one has now, and with the files of another. */
+  LifeModel copyWithFilesOf(LifeModel other) {
+    LifeModel copy = new LifeModel();
+    copy.spec = spec;
+    copy.files.putAll(other.files);
+    copy.halfWritten.addAll(halfWritten);
+    copy.loadedFiles.addAll(loadedFiles);
+    copy.good.addAll(good);
+    copy.quarantined.addAll(quarantined);
+    read.forEach((entity, events) -> copy.read.get(entity).addAll(events));
+    copy.totals.putAll(totals);
+    return copy;
+  }
+
+  /** The files that this lake has loaded since it was like the earlier one, and that are gone. */
+  List<String> filesGoneSince(LifeModel earlier) {
+    return loadedFiles.stream()
+        .filter(name -> !earlier.loadedFiles.contains(name) && !files.containsKey(name))
+        .toList();
+  }
+
+  boolean lacksQuarantinedValues() {
+    return spec.hasEmail() && quarantined.stream().anyMatch(event -> event.email().isEmpty());
+  }
+
+  void replay() {
+    quarantined.stream().filter(event -> event.seq() % spec.modulus() != 0).forEach(good::add);
+    quarantined.removeAll(good);
+  }
 
   /** Whether a load of the totals must be refused, since it would empty them. */
   boolean totalsWouldVanish() {

@@ -148,4 +148,33 @@ class QualityIT {
     assertThat(project.rows("SELECT count(DISTINCT run_id) FROM lakespec.runs"))
         .containsExactly("3");
   }
+
+  @Test
+  void aRunChecksViewsAndAViolatedAssertionShowsWhy(@TempDir Path folder) throws IOException {
+    TestProject project =
+        SharedSpark.project(folder)
+            .spec(
+                """
+        IMPORT std.rules; LAYER r;
+        ENTITY r.people (mail SENSITIVE) AS SELECT * FROM VALUES (1, 'a@x', DATE '2020-01-01'), (1, 'b@x', NULL) AS t (id, mail, day);
+        VIEW r.keyed (id PRIMARY KEY, CONSTRAINT dated EXPECT (day IS NOT NULL)) AS SELECT id, day FROM r.people;
+        VIEW r.strict (CONSTRAINT large EXPECT (id > 1) ON VIOLATION FAIL UPDATE) AS SELECT id FROM r.people;
+        ENTITY r.reader AS SELECT id FROM r.strict;
+        ASSERTION all_dated CHECK ((SELECT count(*) FROM r.people) = 2 AND NOT EXISTS (SELECT id, mail AS m FROM r.people WHERE day IS NULL));
+        ASSERTION fresh CHECK (is_fresh((SELECT max(day) FROM r.people), INTERVAL 1 DAY));
+        """);
+    TestProject.Result result =
+        project
+            .run("up")
+            .failed(
+                1,
+                "r.keyed: the key `keyed_pk` is violated",
+                "r.strict: its rows violate `large`",
+                "r.reader: skipped");
+    assertThat(result.out()).containsPattern("r.keyed +dated +keep +1 +1");
+    assertThat(result.err())
+        .containsPattern("id +m\n +1 +\\(sensitive\\)")
+        .containsPattern("left_side +right_side\n +2020-01-01 ")
+        .doesNotContain("b@x");
+  }
 }

@@ -21,6 +21,21 @@ public final class OutcomeReport {
     List<String> sections =
         new ArrayList<>(
             outcomes.isEmpty() ? List.of() : List.of(entities(outcomes).render(colour)));
+    if (outcomes.stream().anyMatch(outcome -> !outcome.repairs().isEmpty())) {
+      TextTable repairs = new TextTable(List.of("Entity", "Repair", "Changed"));
+      outcomes.forEach(
+          outcome ->
+              outcome
+                  .repairs()
+                  .forEach(
+                      (name, rows) ->
+                          repairs.add(
+                              List.of(
+                                  Cell.of(outcome.entity().toString()),
+                                  Cell.of(name),
+                                  Cell.of(rows)))));
+      sections.add(repairs.render(colour));
+    }
     if (outcomes.stream().anyMatch(OutcomeReport::hasCountsToShow)) {
       sections.add(expectations(outcomes).render(colour));
     }
@@ -70,8 +85,8 @@ public final class OutcomeReport {
                   Cell.of(outcome.entity().toString()),
                   Cell.of(outcome.status().id()).in(style),
                   Cell.of(outcome.rows()),
-                  highlightedUnlessZero(outcome.quarantined()),
-                  highlightedUnlessZero(outcome.dropped()))
+                  Cell.ofFindings(outcome.quarantined()),
+                  Cell.ofFindings(outcome.dropped()))
               .subList(0, headings.size()));
     }
     return table;
@@ -92,8 +107,8 @@ public final class OutcomeReport {
                 Cell.of(count.expectation().name()),
                 Cell.of(action == Action.WARN ? "keep" : Name.key(action.name())),
                 Cell.of(count.passed()),
-                highlightedUnlessZero(count.failed()),
-                highlightedUnlessZero(count.nulls())));
+                Cell.ofFindings(count.failed()),
+                Cell.ofFindings(count.nulls())));
       }
     }
     return table;
@@ -118,9 +133,5 @@ public final class OutcomeReport {
           case SKIPPED -> Style.DIM;
         };
     return List.of(Cell.of(verdict.name()), Cell.of(kind), Cell.of(verdict.state().id()).in(style));
-  }
-
-  private static Cell highlightedUnlessZero(long count) {
-    return Cell.of(count).in(count > 0 ? Style.YELLOW : Style.DIM);
   }
 }

@@ -3,7 +3,7 @@ package dev.lakespec.cli.terminal;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.program.result.Rows;
 import dev.lakespec.program.text.Json;
 import dev.lakespec.runtime.engine.Statements;
 import java.util.List;
@@ -53,7 +53,7 @@ public final class ResultPrinter implements Statements.Sink {
                   values.stream()
                       .map(value -> value.isNull() ? "" : csv(Json.plain(value)))
                       .collect(joining(",")));
-      case JSON -> terminal.out().println(Json.line(object(values)));
+      case JSON -> terminal.out().println(Json.line(Rows.objectOf(names, values)));
     }
   }
 
@@ -61,22 +61,6 @@ public final class ResultPrinter implements Statements.Sink {
     if (format == Format.TABLE && !names.isEmpty()) {
       terminal.out().print(table.render(terminal.colourOut()));
     }
-  }
-
-  /**
-   * A row as a JSON object. A repeated column name gets trailing underscores, so that no value is
-   * lost.
-   */
-  private ObjectNode object(List<JsonNode> values) {
-    ObjectNode object = Json.object();
-    for (int at = 0; at < names.size(); at++) {
-      String name = names.get(at);
-      while (object.has(name)) {
-        name += "_";
-      }
-      object.set(name, values.get(at));
-    }
-    return object;
   }
 
   /** A CSV field, quoted as in RFC 4180. Empty text is quoted, to tell it from NULL. */

@@ -26,6 +26,11 @@ public final class TextTable {
       return new Cell(String.format(Locale.ROOT, "%,d", number), true, null);
     }
 
+    /** A count that stands out unless it is zero. */
+    static Cell ofFindings(long count) {
+      return of(count).in(count > 0 ? Style.YELLOW : Style.DIM);
+    }
+
     public static Cell of(JsonNode value) {
       return value.isNull()
           ? new Cell("NULL", false, Style.DIM)

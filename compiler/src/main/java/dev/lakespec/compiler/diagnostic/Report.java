@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /**
  * Collects diagnostics, and returns them without duplicates, sorted by position. This class is
@@ -17,8 +18,22 @@ public final class Report {
   private final Set<Diagnostic> found = new LinkedHashSet<>();
   private final ThreadLocal<AtomicInteger> errors = ThreadLocal.withInitial(AtomicInteger::new);
 
+  private final ThreadLocal<Boolean> muted = ThreadLocal.withInitial(() -> false);
+
+  /** Does some work on this thread, and keeps none of its diagnostics. */
+  public <T> T quietly(Supplier<T> work) {
+    muted.set(true);
+    try {
+      return work.get();
+    } finally {
+      muted.remove();
+    }
+  }
+
   public synchronized void add(Diagnostic diagnostic) {
-    found.add(diagnostic);
+    if (!muted.get()) {
+      found.add(diagnostic);
+    }
     errors.get().addAndGet(diagnostic.isError() ? 1 : 0);
   }
 

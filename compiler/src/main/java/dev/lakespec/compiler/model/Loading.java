@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What happens to a query's rows on their way into the table.
  *
+ * @param repairs in the order in which they apply
  * @param conform what becomes of a row that does not conform, if the entity says {@code CONFORM}
  * @param formats by a column's name in lower case: the pattern of its {@code FORMAT}
  * @param conversions by a column's name in lower case: the SQL for its value, which is NULL where
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *     the query or a rule reads the clock, random values or an external function
  */
 public record Loading(
+    List<Repair> repairs,
     @Nullable Action conform,
     Map<String, String> formats,
     Map<String, String> conversions,

@@ -80,6 +80,14 @@ public record Merge(
     return used;
   }
 
+  /**
+   * The columns whose change starts a new version. With none but keys, they are the keys. Without
+   * history, there are none.
+   */
+  public List<Column> trackedOrKeys() {
+    return history == null ? List.of() : history.tracked().isEmpty() ? keys : history.tracked();
+  }
+
   public List<Column> historyColumns() {
     if (history == null) {
       return List.of();

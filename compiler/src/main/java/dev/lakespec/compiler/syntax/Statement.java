@@ -30,6 +30,7 @@ public sealed interface Statement {
       List<ColumnSyntax> columns,
       List<ConstraintSyntax> constraints,
       List<KeySyntax> keys,
+      List<RepairSyntax> repairs,
       Clauses clauses,
       @Nullable Span query,
       List<String> notes,
@@ -46,10 +47,24 @@ public sealed interface Statement {
           columns,
           constraints,
           keys,
+          repairs,
           clauses,
           query != null ? query : all.get(0).query(),
           notes,
           all);
+    }
+
+    public Entity withColumns(List<ColumnSyntax> others) {
+      return new Entity(
+          name, isView, others, constraints, keys, repairs, clauses, query, notes, flows);
+    }
+
+    /**
+     * Whether the query must give exactly the listed columns. Columns without a type do not ask for
+     * that.
+     */
+    public boolean hasContract() {
+      return columns.stream().anyMatch(column -> column.type() != null);
     }
 
     public boolean hasOwnQuery() {

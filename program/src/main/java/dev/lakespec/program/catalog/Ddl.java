@@ -1,5 +1,6 @@
 package dev.lakespec.program.catalog;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.program.names.ObjectName;
@@ -9,6 +10,7 @@ import dev.lakespec.program.text.Display;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** {@code CREATE} statements, and the parts that other statements share with them. */
@@ -164,5 +166,41 @@ public final class Ddl {
     return properties.isEmpty()
         ? ""
         : "\nTBLPROPERTIES " + SqlFormat.block(SqlFormat.settings(properties));
+  }
+
+  /** The statements that give a schema its comment. */
+  public static List<String> commentOn(Schema schema) {
+    String comment = requireNonNullElse(schema.comment(), "");
+    return List.of(
+        "COMMENT ON SCHEMA " + schema.name().sql() + " IS " + Quote.string(comment),
+        setProperties(schema, Map.of(Marks.COMMENT, comment)));
+  }
+
+  public static String setProperties(Schema schema, Map<String, String> properties) {
+    return SqlFormat.list(
+        "ALTER SCHEMA " + schema.name().sql() + " SET DBPROPERTIES ",
+        SqlFormat.settings(properties));
+  }
+
+  /**
+   * The statement that makes a shallow clone.
+   *
+   * @param original a table as SQL, with any {@code VERSION AS OF}
+   * @param properties those in which the clone differs
+   * @param replace whether the location has an empty table
+   */
+  public static String shallowClone(
+      ObjectName table,
+      @Nullable String location,
+      String original,
+      Map<String, String> properties,
+      boolean replace) {
+    return (replace ? "CREATE OR REPLACE TABLE " : "CREATE TABLE ")
+        + table.sql()
+        + " SHALLOW CLONE "
+        + original
+        + "\n"
+        + SqlFormat.list("TBLPROPERTIES ", SqlFormat.settings(new TreeMap<>(properties)))
+        + (location == null ? "" : "\nLOCATION " + Quote.path(location));
   }
 }

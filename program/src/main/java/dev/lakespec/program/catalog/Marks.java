@@ -126,6 +126,12 @@ public final class Marks {
   public static final String PERSONAL = PREFIX + "personal";
 
   /**
+   * On a shallow clone: the environment of its original, and the file in which the clone has noted
+   * itself there, as JSON.
+   */
+  public static final String CLONE = PREFIX + "clone";
+
+  /**
    * On a table with history whose columns changed. The mark is removed when the versions of each
    * key have been recomputed from the events table.
    */

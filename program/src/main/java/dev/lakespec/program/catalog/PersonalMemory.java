@@ -14,6 +14,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * A table's record of which of its columns hold personal data. The spec alone cannot tell this: an
@@ -121,6 +123,25 @@ public record PersonalMemory(
         new TreeSet<>(rows.stream().filter(kept).toList()),
         union(olderFiles, rows.stream().filter(kept.negate()).toList()),
         general);
+  }
+
+  /**
+   * The record of a table that goes back to the rows which it had when this record was written. It
+   * keeps all that was learnt since.
+   *
+   * @param earlierName gives the name that a column had then
+   */
+  public PersonalMemory despite(PersonalMemory later, UnaryOperator<String> earlierName) {
+    List<Held> learnt =
+        Stream.concat(
+                later.rows.stream(),
+                later.olderFiles.stream().filter(held -> !olderFiles.contains(held)))
+            .flatMap(held -> Stream.of(held, held.in(earlierName.apply(held.column()))))
+            .toList();
+    return later.isEmpty()
+        ? this
+        : new PersonalMemory(
+            union(rows, learnt), union(olderFiles, later.olderFiles), later.general);
   }
 
   public PersonalMemory withoutOlderFiles() {

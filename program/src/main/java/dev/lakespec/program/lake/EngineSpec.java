@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** How the runtime reaches a lake. */
 public sealed interface EngineSpec {
+  /** Whether a Spark setting names a metastore, which other processes may then use too. */
+  static boolean namesMetastore(String key) {
+    return key.endsWith("hive.metastore.uris") || key.endsWith("javax.jdo.option.ConnectionURL");
+  }
+
   /**
    * Lakespec starts a Spark session of its own, and is its driver.
    *

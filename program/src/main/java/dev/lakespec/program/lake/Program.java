@@ -7,10 +7,13 @@ import dev.lakespec.program.load.Records;
 import dev.lakespec.program.load.RunLog;
 import dev.lakespec.program.names.EntityIndex;
 import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.plan.Plan;
 import dev.lakespec.program.plan.RuleChange;
+import dev.lakespec.program.upkeep.Comparison;
 import dev.lakespec.program.upkeep.Erasure;
 import dev.lakespec.program.upkeep.MaintenancePlan;
+import dev.lakespec.program.upkeep.Replay;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -55,6 +58,20 @@ public interface Program extends EntityIndex {
    * @param replaced the entities whose rows the run replaces
    */
   Records records(Plan applied, Set<EntityName> replaced);
+
+  /** The replays of those of these entities that quarantine rows, in dependency order. */
+  List<Replay> replays(Set<EntityName> selected);
+
+  /** The tables of the entities that have a mask or a row filter. */
+  Set<ObjectName> protectedTables();
+
+  /**
+   * The queries that compare an entity's rows in two environments.
+   *
+   * @param hidden the columns whose values no example may show, in lower case
+   */
+  Comparison comparison(
+      EntityName entity, Comparison.Side before, Comparison.Side after, Set<String> hidden);
 
   MaintenancePlan maintenance(Set<EntityName> selected);
 

@@ -20,8 +20,15 @@ public record AssertionQuery(
     boolean fails,
     List<EntityName> entities,
     BoundQuery query,
+    List<Evidence> evidence,
     List<String> notes,
     boolean redactsErrors) {
+  /**
+   * A query whose rows, if it has any, show why the assertion does not hold.
+   *
+   * @param sensitive its columns whose values no message may show, in lower case
+   */
+  public record Evidence(BoundQuery query, List<String> sensitive) {}
 
   /**
    * Whether the assertion names one of the selected entities. An assertion that names only EXTERNAL

@@ -29,9 +29,12 @@ public sealed interface BatchOperation {
   /**
    * Counts the batch. The query returns one row: the numbers of all, good and quarantined rows, and
    * then the passed, failed and NULL counts of each expectation. An implied expectation has only a
-   * failed count.
+   * failed count. Last comes the number of rows that each repair changed.
    */
   record Count(String sql) implements BatchOperation {
+    /** The name of a repair's count is that of the repair, with this ending. */
+    public static final String REPAIRED = "_repaired";
+
     @Override
     public void accept(Visitor visitor) {
       visitor.count(this);

@@ -48,6 +48,11 @@ public record Flow(
     return load != null || copy != null;
   }
 
+  /** Whether the entity is a view with keys or expectations, which a run checks. */
+  public boolean isCheckedView() {
+    return kind == EntityKind.VIEW && audit != null;
+  }
+
   /** Each query that the runtime loads the entity from. */
   public List<Inflow> queries() {
     return inflows != null

@@ -9,10 +9,14 @@ import dev.lakespec.program.types.Column;
 import dev.lakespec.program.types.SqlType;
 import dev.lakespec.program.types.Types;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +65,22 @@ public record RunLog(String lake, ObjectName table, List<String> create, String 
       @Nullable String name,
       String status,
       Map<String, Long> counts) {}
+
+  /** A new id for a run: the time in UTC, and a random part. */
+  public static String newId() {
+    return DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss-", Locale.ROOT)
+            .withZone(ZoneOffset.UTC)
+            .format(Instant.now())
+        + UUID.randomUUID().toString().substring(0, 6);
+  }
+
+  /** The query for the id, the time, the entity and the rows of each load that the log has. */
+  public String loads() {
+    return "SELECT run_id, unix_millis(run_at), entity, good_rows + quarantined_rows FROM "
+        + table.sql()
+        + " WHERE kind = 'entity' AND lake = "
+        + text(lake);
+  }
 
   private static Column column(String name, SqlType type, String comment) {
     return Column.of(name, type).withComment(comment);

@@ -5,7 +5,7 @@ import dev.lakespec.program.text.Lists;
 import java.util.List;
 
 /** The name of a schema, table or view in the engine: the parts are in lower case. */
-public record ObjectName(List<String> parts) {
+public record ObjectName(List<String> parts) implements Comparable<ObjectName> {
   private static final String WORKING = "__lakespec";
 
   /** The inverse of {@link #toString}: no part holds a dot. */
@@ -41,6 +41,11 @@ public record ObjectName(List<String> parts) {
 
   public boolean isWorkingTable() {
     return last().endsWith(WORKING);
+  }
+
+  @Override
+  public int compareTo(ObjectName other) {
+    return toString().compareTo(other.toString());
   }
 
   public String sql() {

@@ -21,11 +21,17 @@ public record Refusal(ObjectName object, String message, String hint, boolean st
 
   @Unstable
   public static void requireNone(List<Refusal> refusals) {
+    requireNone("the plan", refusals);
+  }
+
+  /** {@code what} is the subject of "is refused". */
+  @Unstable
+  public static void requireNone(String what, List<Refusal> refusals) {
     if (!refusals.isEmpty()) {
       throw new LakeFailure(
           refusals.stream()
               .map(each -> each.object() + ": " + each.message())
-              .collect(joining("\n  ", "the plan is refused, and nothing was changed:\n  ", "")),
+              .collect(joining("\n  ", what + " is refused, and nothing was changed:\n  ", "")),
           refusals.stream().map(Refusal::hint).distinct().collect(joining("\n")));
     }
   }

@@ -103,12 +103,30 @@ public final class LakeFailure extends RuntimeException {
     return new LakeFailure(context + ": " + message, context + ": " + redacted, hint, rows());
   }
 
+  /** The same failure, with one more way out before its others. */
+  @Unstable
+  public LakeFailure suggesting(String wayOut) {
+    return new LakeFailure(message, redacted, hint == null ? wayOut : wayOut + "\n" + hint, rows());
+  }
+
   /**
    * The same failure with no data values in its message, and with these columns hidden in its rows.
    */
   @Unstable
   public LakeFailure hiding(List<String> columns) {
     return new LakeFailure(redacted, hint, rows().hiding(columns));
+  }
+
+  /** The failure of a command that works only where Lakespec starts Spark itself. */
+  @Unstable
+  public static LakeFailure needsOwnSession(String command, String environment) {
+    return new LakeFailure(
+        "`"
+            + command
+            + "` needs a Spark session of Lakespec's own, and the environment `"
+            + environment
+            + "` has none",
+        "it works on the target `spark` without a `connection`; elsewhere, see `DESCRIBE HISTORY`, and put things right with a full refresh");
   }
 
   /** The failure for work that needs a Spark session, and so cannot be done over JDBC. */

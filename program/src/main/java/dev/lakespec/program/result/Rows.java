@@ -1,9 +1,13 @@
 package dev.lakespec.program.result;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.lakespec.program.Unstable;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.text.Display;
+import dev.lakespec.program.text.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +25,31 @@ public record Rows(List<String> columns, List<List<JsonNode>> values) {
     Map<String, String> pairs = new HashMap<>();
     values.forEach(row -> pairs.put(row.get(0).asText(), row.get(1).asText("")));
     return pairs;
+  }
+
+  /** Each row as a JSON object. */
+  @Unstable
+  public ArrayNode objects() {
+    ArrayNode objects = Json.object().arrayNode();
+    values.forEach(row -> objects.add(objectOf(columns, row)));
+    return objects;
+  }
+
+  /**
+   * One row as a JSON object. A repeated column name gets trailing underscores, so that no value is
+   * lost.
+   */
+  @Unstable
+  public static ObjectNode objectOf(List<String> columns, List<JsonNode> row) {
+    ObjectNode object = Json.object();
+    for (int at = 0; at < columns.size(); at++) {
+      String name = columns.get(at);
+      while (object.has(name)) {
+        name += "_";
+      }
+      object.set(name, row.get(at));
+    }
+    return object;
   }
 
   public boolean isEmpty() {

@@ -3,6 +3,7 @@ package dev.lakespec.program.stored;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.program.files.FileCopy;
 import dev.lakespec.program.files.FileSource;
+import dev.lakespec.program.load.AssertionQuery;
 import dev.lakespec.program.load.BatchOperation;
 import dev.lakespec.program.load.BoundQuery;
 import dev.lakespec.program.load.FullRefresh;
@@ -23,6 +24,8 @@ sealed interface JobFormat {
   FullRefresh refresh(JsonNode stored);
 
   BoundQuery queryOf(JsonNode assertion);
+
+  List<AssertionQuery.Evidence> evidenceOf(JsonNode assertion);
 
   boolean fails(JsonNode assertion);
 
@@ -52,9 +55,23 @@ sealed interface JobFormat {
 
     @Override
     public BoundQuery queryOf(JsonNode assertion) {
-      String statement = statementOf(assertion);
+      return bound(statementOf(assertion));
+    }
+
+    private static BoundQuery bound(String statement) {
       return new BoundQuery(
           FileSetText.read(Directive.above(statement)), Directive.below(statement));
+    }
+
+    @Override
+    public List<AssertionQuery.Evidence> evidenceOf(JsonNode assertion) {
+      return files.statements(assertion.path("query").asText()).stream()
+          .skip(1)
+          .map(
+              statement ->
+                  new AssertionQuery.Evidence(
+                      bound(statement), Lists.last(Directive.above(statement)).arguments()))
+          .toList();
     }
 
     @Override
@@ -113,6 +130,11 @@ sealed interface JobFormat {
     public BoundQuery queryOf(JsonNode assertion) {
       JsonNode query = assertion.path("query");
       return new BoundQuery(fileSetsOf(query), files.statement(query.path("sql")));
+    }
+
+    @Override
+    public List<AssertionQuery.Evidence> evidenceOf(JsonNode assertion) {
+      return List.of();
     }
 
     @Override

@@ -154,6 +154,7 @@ public final class JobReader {
         format.fails(stored),
         list(stored.path("entities"), EntityName.class),
         format.queryOf(stored),
+        format.evidenceOf(stored),
         list(stored.path("notes"), String.class),
         format.redactsErrors(stored));
   }

@@ -141,9 +141,21 @@ public final class JobWriter {
                 Directive.line((assertion.fails() ? "fail" : "warn") + " unless true")
                     + "\n"
                     + assertion.query().sql());
+    List<String> statements = new ArrayList<>(List.of(statement));
+    for (AssertionQuery.Evidence evidence : assertion.evidence()) {
+      List<String> hidden = evidence.sensitive();
+      statements.add(
+          FileSetText.write(evidence.query().files())
+              + Directive.line(
+                  "show any row, if the assertion is violated"
+                      + (hidden.isEmpty() ? "" : ", and hide ?" + ", ?".repeat(hidden.size() - 1)),
+                  hidden.toArray(String[]::new))
+              + "\n"
+              + evidence.query().sql());
+    }
     ObjectNode node = Json.object().put("name", assertion.name());
     node.set("entities", Json.tree(assertion.entities()));
-    node.put("query", put("assertions/" + assertion.name() + ".sql", List.of(statement)));
+    node.put("query", put("assertions/" + assertion.name() + ".sql", statements));
     node.set("notes", Json.tree(assertion.notes()));
     assertions.addRawValue(line(node.put("redactsErrors", assertion.redactsErrors())));
   }

@@ -7,6 +7,11 @@ import dev.lakespec.program.result.Rows;
 public interface Batch {
   Rows execute(String sql);
 
+  /** Runs a statement that makes one commit. */
+  default void write(String sql) {
+    execute(sql);
+  }
+
   /**
    * Evaluates a query once, and makes its rows available as a view for the rest of the batch. If an
    * earlier run wrote part of this batch, the view has the rows that were saved in that run.

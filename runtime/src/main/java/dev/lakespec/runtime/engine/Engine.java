@@ -29,6 +29,21 @@ public interface Engine extends Loader, Plan.Facts, AutoCloseable {
   /** Begins an erasure of these values. Empty for an engine that can only run SQL. */
   Optional<Erasing> erasing(List<String> values);
 
+  /** Empty for an engine that can only run SQL. */
+  default Optional<Rewinder> rewinder() {
+    return Optional.empty();
+  }
+
+  /** Empty for an engine that can only run SQL. */
+  default Optional<Replayer> replayer() {
+    return Optional.empty();
+  }
+
+  /** Empty for an engine that can only run SQL. */
+  default Optional<Cloner> cloner() {
+    return Optional.empty();
+  }
+
   @Override
   void close();
 }

@@ -1,6 +1,7 @@
 package dev.lakespec.runtime.engine;
 
 import dev.lakespec.program.result.LakeFailure;
+import java.util.List;
 
 /**
  * Receives the notes and warnings of a load: things that the user should know, but that do not fail
@@ -21,4 +22,12 @@ public interface Notices {
 
   /** Reports something that may make the loaded rows differ from what the user expects. */
   void warn(LakeFailure warning);
+
+  /**
+   * Warns of files that have changed since a stream loaded them. {@code files} are their paths, as
+   * messages show them.
+   */
+  default void warnOfChangedFiles(List<String> files, LakeFailure warning) {
+    warn(warning);
+  }
 }

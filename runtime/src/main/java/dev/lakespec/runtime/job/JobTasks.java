@@ -1,6 +1,7 @@
 package dev.lakespec.runtime.job;
 
 import dev.lakespec.program.load.Job;
+import dev.lakespec.program.load.RunLog;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.Location;
 import dev.lakespec.program.result.LakeFailure;
@@ -16,6 +17,7 @@ import dev.lakespec.runtime.internal.run.Auditor;
 import dev.lakespec.runtime.internal.run.Request;
 import dev.lakespec.runtime.internal.run.RunRecorder;
 import dev.lakespec.runtime.internal.run.Runner;
+import dev.lakespec.runtime.internal.run.WayBack;
 import dev.lakespec.runtime.report.Results;
 import java.util.List;
 import java.util.Set;
@@ -101,27 +103,33 @@ public final class JobTasks implements AutoCloseable {
     requireOwnFolders(selected);
     return new Runner(
             loader,
-            withoutAssertionsIfPipeline(job),
+            withoutChecksIfPipeline(job),
             definitions.requireAsDefined(),
+            WayBack.NONE,
             Progress.SILENT)
-        .run(new Request(selected, fullRefresh, table -> mayLoseData));
+        .run(new Request(selected, fullRefresh, table -> mayLoseData), RunLog.newId());
   }
 
   /** Checks the keys and the assertions, and records the results. */
   public Results check() {
-    return new RunRecorder(loader, job)
+    return new RunRecorder(loader, job, RunLog.newId())
         .record(new Auditor(loader, Progress.SILENT).afterLoad(job), Set.of());
   }
 
   /**
-   * Removes the assertions from a job that has a DLT pipeline. They must wait for the pipeline's
-   * update, which runs after the {@code load} task.
+   * Removes the assertions and the views from a job that has a DLT pipeline. Their checks must wait
+   * for the pipeline's update, which runs after the {@code load} task.
    */
-  private static Job withoutAssertionsIfPipeline(Job job) {
+  private static Job withoutChecksIfPipeline(Job job) {
     boolean hasPipeline =
         job.flows().stream().anyMatch(flow -> flow.kind().isLoaded() && !flow.isRun());
     return hasPipeline
-        ? new Job(job.flows(), List.of(), job.refreshes(), job.log(), job.records())
+        ? new Job(
+            job.flows().stream().filter(flow -> !flow.isCheckedView()).toList(),
+            List.of(),
+            job.refreshes(),
+            job.log(),
+            job.records())
         : job;
   }
 }

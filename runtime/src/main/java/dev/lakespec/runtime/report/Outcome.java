@@ -8,6 +8,7 @@ import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.result.Rows;
 import dev.lakespec.program.source.Name;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows the number of rows that the run wrote or merged, or that the audit found stored
  * @param late the number of rows that a watermark dropped, before any expectation was checked
+ * @param repairs the number of rows that each repair changed, by its name; empty if there was no
+ *     row to load
  * @param sample a few of the rows that the run quarantined
  */
 public record Outcome(
@@ -26,6 +29,7 @@ public record Outcome(
     long dropped,
     long late,
     List<Count> expectations,
+    Map<String, Long> repairs,
     List<Verdict> keys,
     Rows sample,
     List<String> notes,
@@ -83,7 +87,8 @@ public record Outcome(
   public static Outcome withoutRows(
       Flow flow, Status status, List<String> notes, @Nullable LakeFailure failure) {
     return new Outcome(
-        flow, status, 0, 0, 0, 0, List.of(), List.of(), Rows.NONE, notes, List.of(), failure);
+        flow, status, 0, 0, 0, 0, List.of(), Map.of(), List.of(), Rows.NONE, notes, List.of(),
+        failure);
   }
 
   /** Returns this outcome with the verdicts on its keys. A fatal verdict fails the entity. */
@@ -97,6 +102,7 @@ public record Outcome(
         dropped,
         late,
         expectations,
+        repairs,
         verdicts,
         sample,
         notes,

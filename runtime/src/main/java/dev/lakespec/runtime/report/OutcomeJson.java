@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.program.Unstable;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Json;
+import java.util.Optional;
 
 /** What a run or an audit did, as JSON. */
 @Unstable
@@ -13,6 +14,7 @@ public final class OutcomeJson {
 
   public static ObjectNode of(Results results) {
     ObjectNode document = Json.object();
+    Optional.ofNullable(results.runId()).ifPresent(id -> document.put("run_id", id));
     ArrayNode entities = document.putArray("entities");
     for (Outcome outcome : results.entities()) {
       ObjectNode entity =
@@ -33,6 +35,10 @@ public final class OutcomeJson {
             .put("failed", count.failed())
             .put("null", count.nulls());
       }
+      ArrayNode repairs = entity.putArray("repairs");
+      outcome
+          .repairs()
+          .forEach((name, rows) -> repairs.addObject().put("name", name).put("changed", rows));
       ArrayNode keys = entity.putArray("keys");
       outcome.keys().forEach(key -> keys.add(of(key).put("failed", key.rows())));
       outcome.notes().forEach(entity.putArray("notes")::add);
@@ -51,6 +57,9 @@ public final class OutcomeJson {
 
   private static ObjectNode of(Verdict verdict) {
     ObjectNode node = Json.object().put("name", verdict.name()).put("status", verdict.state().id());
-    return verdict.problem() == null ? node : node.put("error", verdict.problem().getMessage());
+    LakeFailure problem = verdict.problem();
+    return problem == null
+        ? node
+        : node.put("error", problem.getMessage()).set("examples", problem.rows().objects());
   }
 }

@@ -1,5 +1,6 @@
 package dev.lakespec.runtime.report;
 
+import dev.lakespec.program.Unstable;
 import dev.lakespec.program.result.LakeFailure;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,10 +11,23 @@ import org.jspecify.annotations.Nullable;
  * Everything that a run or an audit found.
  *
  * @param unlogged why the counts could not be written to the run log; null if nothing went wrong
+ * @param runId under which the history and the run log have the run; null for an audit
  */
 public record Results(
-    List<Outcome> entities, List<Verdict> assertions, @Nullable LakeFailure unlogged) {
+    List<Outcome> entities,
+    List<Verdict> assertions,
+    @Nullable LakeFailure unlogged,
+    @Nullable String runId) {
   public static final Results NONE = new Results(List.of(), List.of(), null);
+
+  public Results(List<Outcome> entities, List<Verdict> assertions, @Nullable LakeFailure unlogged) {
+    this(entities, assertions, unlogged, null);
+  }
+
+  @Unstable
+  public Results withAssertions(List<Verdict> verdicts) {
+    return new Results(entities, verdicts, unlogged, runId);
+  }
 
   /** An error or a warning. If it is about an entity, its message names the entity. */
   public record Problem(LakeFailure failure, boolean fatal) {}

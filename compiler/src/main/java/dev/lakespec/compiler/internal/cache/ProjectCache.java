@@ -1,8 +1,10 @@
 package dev.lakespec.compiler.internal.cache;
 
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +25,12 @@ public final class ProjectCache {
    * The cache key of these specs. {@code environment} is the environment that was asked for, or
    * null for all.
    */
-  public static String keyOf(SortedMap<String, byte[]> specs, @Nullable String environment) {
+  public static String keyOf(
+      SortedMap<String, byte[]> specs,
+      @Nullable String environment,
+      Map<String, String> variables) {
     Encoder all = new Encoder().textOrNull(environment);
+    new TreeMap<>(variables).forEach((name, value) -> all.text(name).text(value));
     return all.list(specs.entrySet(), spec -> all.text(spec.getKey()).bytes(spec.getValue()))
         .digest();
   }

@@ -83,7 +83,7 @@ public final class CatalogBuilder {
 
   public Schema schema(Layer layer) {
     Map<String, String> marks = Marks.of(lake);
-    marks.put(Marks.ENVIRONMENT, placement.environment().name());
+    marks.put(Marks.ENVIRONMENT, placement.environment().label());
     return new Schema(placement.schemaOf(layer.name()), layer.comment(), marks);
   }
 

@@ -1,9 +1,9 @@
 package dev.lakespec.compiler.internal.objects;
 
 import dev.lakespec.compiler.internal.placement.Placement;
-import dev.lakespec.compiler.internal.placement.Template;
 import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.internal.semantics.environment.Template;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Key;
 import dev.lakespec.compiler.model.Layer;
@@ -102,12 +102,14 @@ public final class GovernanceBuilder {
         }
       }
     }
-    put(
-        placement.nameOf(entity.name()),
+    Securable own =
         entity.tables().contains(entity.name())
             ? table
-            : inPipeline ? Securable.PIPELINE_VIEW : Securable.VIEW,
-        grants(entity.access().grants()));
+            : inPipeline ? Securable.PIPELINE_VIEW : Securable.VIEW;
+    if (entity.kind() == EntityKind.VIEW) {
+      entity.access().columnTags().forEach((column, tags) -> put(main, own, tags(column, tags)));
+    }
+    put(placement.nameOf(entity.name()), own, grants(entity.access().grants()));
   }
 
   /** The entity's keys that are declared in Unity Catalog. Its other keys are only audited. */
@@ -130,15 +132,16 @@ public final class GovernanceBuilder {
   }
 
   /**
-   * Whether a key is declared in Unity Catalog, which takes no {@code UNIQUE} key. A key of a table
-   * with history or flagged rows is not declared, since it holds for only some rows. Nor is a
-   * foreign key between a table inside a pipeline and a table outside, since a plan cannot control
-   * the order in which the two are created.
+   * Whether a key is declared in Unity Catalog, which takes no {@code UNIQUE} key, and none on a
+   * view. A key of a table with history or flagged rows is not declared, since it holds for only
+   * some rows. Nor is a foreign key between a table inside a pipeline and a table outside, since a
+   * plan cannot control the order in which the two are created.
    */
   public static boolean isDeclared(Key key, Entity entity, Model model, Environment environment) {
     Entity target =
         key.target() instanceof Relation.Own own ? model.entities().get(own.table()) : entity;
     return key.syntax().kind() != KeyKind.UNIQUE
+        && entity.kind().isTable()
         && target != null
         && Stream.of(entity, target)
             .noneMatch(each -> each.isFlagged() || each.loading().mode().keepsHistory())

@@ -192,8 +192,13 @@ public record GovernanceSql(ObjectName name, Securable securable) {
         + name.sql();
   }
 
+  /**
+   * {@code ALTER VIEW} has no clause for a column, so {@code ALTER TABLE} tags that of a view too.
+   */
   private String alter(Rule rule) {
-    return alter()
+    return (keyword().equals("VIEW") && !rule.columns().isEmpty()
+            ? "ALTER TABLE " + name.sql() + " "
+            : alter())
         + (rule.columns().isEmpty()
             ? ""
             : "ALTER COLUMN " + Quote.name(rule.columns().get(0)) + " ");

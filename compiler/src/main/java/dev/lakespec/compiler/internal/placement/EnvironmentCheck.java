@@ -4,6 +4,7 @@ import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.internal.semantics.environment.Template;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Layer;
 import dev.lakespec.compiler.model.Model;
@@ -172,7 +173,9 @@ public final class EnvironmentCheck {
             .toList();
     lacking.forEach(
         name ->
-            found.add(Template.unknown(name, span, environment, environment.variables().keySet())));
+            found.add(
+                Template.unknown(
+                    name, span, environment.name(), environment.variables().keySet())));
     return lacking.isEmpty();
   }
 }

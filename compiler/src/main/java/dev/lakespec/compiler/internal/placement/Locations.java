@@ -9,6 +9,7 @@ import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.internal.semantics.environment.Template;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Layer;
 import dev.lakespec.compiler.model.Model;
@@ -56,7 +57,11 @@ final class Locations {
     this.environment = environment;
     this.report = report;
     Literal given = environment.root();
-    this.root = Location.of(given == null ? environment.localFolder() + "/data" : given.value());
+    this.root =
+        Location.of(
+            given == null
+                ? environment.localFolder() + "/data/" + environment.instance()
+                : given.value());
     // Several lakes and environments may share one volume, but never a checkpoint.
     this.state =
         environment.state() == null
@@ -90,7 +95,7 @@ final class Locations {
   static String ownFolderIn(String shared, Model model, Environment environment) {
     return Location.join(
         Location.of(shared),
-        "_lakespec/" + requireNonNullElse(model.lake(), Marks.UNNAMED) + "/" + environment.name());
+        "_lakespec/" + requireNonNullElse(model.lake(), Marks.UNNAMED) + "/" + environment.label());
   }
 
   /**
@@ -205,7 +210,7 @@ final class Locations {
             Template.unknown(
                 variable,
                 template.span(),
-                environment,
+                environment.name(),
                 Stream.concat(PathVariables.NAMES.stream(), values.keySet().stream()).toList()));
       } else if (entity.storage().variables().complete() || variable.equals("group")) {
         boolean inherits = entity.query() != null && !variable.equals("group");

@@ -8,6 +8,7 @@ import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.internal.semantics.environment.Template;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.model.Relation;
@@ -15,6 +16,7 @@ import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.compiler.syntax.Setting;
 import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.files.FileOptions;
+import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.names.Dependencies;
 import dev.lakespec.program.names.EntityIndex;
@@ -148,11 +150,7 @@ public final class Placement implements EntityIndex {
   }
 
   private boolean sharesMetastore() {
-    return environment.settings().keySet().stream()
-        .anyMatch(
-            key ->
-                key.endsWith("hive.metastore.uris")
-                    || key.endsWith("javax.jdo.option.ConnectionURL"));
+    return environment.settings().keySet().stream().anyMatch(EngineSpec::namesMetastore);
   }
 
   public String checkpointOf(EntityName name) {

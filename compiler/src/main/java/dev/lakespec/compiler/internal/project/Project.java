@@ -5,14 +5,10 @@ import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Limits;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Memo;
-import dev.lakespec.compiler.internal.placement.EnvironmentCheck;
 import dev.lakespec.compiler.internal.placement.Placement;
-import dev.lakespec.compiler.internal.semantics.check.Check;
-import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
-import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.internal.semantics.environment.Overrides;
 import dev.lakespec.compiler.internal.semantics.resolve.Declarations;
-import dev.lakespec.compiler.internal.semantics.resolve.ModelBuilder;
 import dev.lakespec.compiler.internal.semantics.typing.Typer;
 import dev.lakespec.compiler.internal.target.registry.Targets;
 import dev.lakespec.compiler.model.Model;
@@ -48,12 +44,18 @@ public record Project(
   private static final Set<Code> NEED_EVERY_DECLARATION =
       EnumSet.of(Code.UNKNOWN_NAME, Code.UNKNOWN_TABLE, Code.UNKNOWN_FUNCTION, Code.MISSING_LAKE);
 
-  /** The cached results of earlier checks, and the threads that a check runs on. */
-  public record Context(ParsedFiles files, Memo memo, Workers workers) {
+  /**
+   * The cached results of earlier checks, the threads that a check runs on, and the variables from
+   * the command line.
+   */
+  public record Context(ParsedFiles files, Memo memo, Workers workers, Overrides overrides) {
     /** A context with empty caches. */
     public static Context fresh() {
       return new Context(
-          new ParsedFiles(), Memo.empty(), new Workers(Workers.newPool(), () -> false));
+          new ParsedFiles(),
+          Memo.empty(),
+          new Workers(Workers.newPool(), () -> false),
+          Overrides.NONE);
     }
   }
 
@@ -84,43 +86,22 @@ public record Project(
     }
 
     Declarations declared = new Declarations(statements, report);
-    List<Environment> environments = declared.environments(Targets.profiles());
-    Dialect dialect = declared.dialect(Dialect.Spelling.PORTABLE);
-    Model model =
-        ModelBuilder.build(
-            declared, environments, dialect, context.memo(), context.workers(), report);
-    context.workers().map(Check.all(), check -> check.run(model)).forEach(report::addAll);
-
-    if (!report.hasErrors()) {
-      report.addAll(EnvironmentCheck.ignoredEverywhere(model, environments));
-    }
+    List<Environment> environments = declared.environments(Targets.profiles(), context.overrides());
     List<Placement> placements = new ArrayList<>();
     Set<List<Object>> seen = new HashSet<>();
     List<String> names = environments.stream().map(Environment::name).toList();
     List<String> chosen = choice.apply(names);
     List<Environment> wanted =
         environments.stream().filter(each -> chosen.contains(each.name())).toList();
-    // Databricks gets the author's text. The model is built again for it only if that differs, and
-    // then the memo has the types.
-    Model asWritten =
-        dialect.wasUsed()
-                && !report.hasErrors()
-                && wanted.stream().anyMatch(each -> each.can(Capability.DATABRICKS_SQL))
-            ? ModelBuilder.build(
-                declared,
-                environments,
-                declared.dialect(Dialect.Spelling.AS_WRITTEN),
-                context.memo().next(true),
-                context.workers(),
-                report)
-            : model;
+    Models models =
+        new Models(
+            declared, environments, wanted.isEmpty() ? null : wanted.get(0), context, report);
     for (Environment environment : wanted) {
       context.workers().stopIfCancelled();
       Report own = new Report();
-      Model spelled = environment.can(Capability.DATABRICKS_SQL) ? asWritten : model;
-      placements.add(new Placement(spelled, environment, own));
+      placements.add(new Placement(models.of(environment), environment, own));
       own.addAll(Targets.of(environment).check(Lists.last(placements)));
-      own.addAll(dialect.refusals(environment));
+      own.addAll(models.refusals(environment));
       // A mistake that several environments share is reported only for the first of them.
       List<Diagnostic> fresh =
           own.sorted().stream()
@@ -144,7 +125,7 @@ public record Project(
                                 allowed.code().equals(each.code().id())
                                     && allowed.statement().contains(each.span())))
             .toList();
-    return new Project(diagnostics, names, model, List.copyOf(placements));
+    return new Project(diagnostics, names, models.first(), List.copyOf(placements));
   }
 
   public boolean hasErrors() {

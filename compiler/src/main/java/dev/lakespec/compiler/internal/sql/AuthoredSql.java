@@ -34,7 +34,7 @@ public final class AuthoredSql {
     return new Tokens(tokens);
   }
 
-  private static List<Token> standingAt(Span span, String sql) {
+  static List<Token> standingAt(Span span, String sql) {
     return SqlScanner.tokens(sql).all().stream()
         .map(token -> new Token(token.kind(), token.text(), span, null))
         .toList();

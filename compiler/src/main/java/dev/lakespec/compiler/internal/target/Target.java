@@ -7,7 +7,7 @@ import dev.lakespec.compiler.internal.output.TargetFiles;
 import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.environment.TargetProfile;
-import dev.lakespec.compiler.model.Assertion;
+import dev.lakespec.compiler.model.Query;
 import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.load.BoundQuery;
 import dev.lakespec.program.plan.Plan;
@@ -36,8 +36,8 @@ public interface Target {
   /** Why {@code erase} cannot work in this environment, if it cannot. */
   Optional<LakeFailure> refusalOfErasure(Environment environment);
 
-  default BoundQuery bind(Assertion assertion, Placement placement) {
-    return FileViews.bind(assertion.query(), placement);
+  default BoundQuery bind(Query query, Placement placement) {
+    return FileViews.bind(query, placement);
   }
 
   /**

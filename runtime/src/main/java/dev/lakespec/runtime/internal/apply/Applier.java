@@ -15,6 +15,7 @@ import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Display;
 import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.engine.Progress;
+import dev.lakespec.runtime.internal.history.History;
 import dev.lakespec.runtime.internal.run.PersonalRecords;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,8 +34,10 @@ public final class Applier {
   private final Progress progress;
 
   private final Program program;
+  private final History history;
 
-  public Applier(Engine engine, Program program, Progress progress) {
+  public Applier(Engine engine, Program program, History history, Progress progress) {
+    this.history = history;
     this.program = program;
     this.engine = engine;
     this.runner = new OperationRunner(engine);
@@ -66,6 +69,12 @@ public final class Applier {
                       + PlanPrinter.steps(needingConsent, false),
                   "if that is what you want, add " + flag);
             });
+    if (!plan.steps().isEmpty()) {
+      history.beginApply(plan::from).around(() -> carryOut(plan));
+    }
+  }
+
+  private void carryOut(Plan plan) {
     Set<ObjectName> droppedOrMoved =
         plan.steps().stream()
             .filter(step -> step.action() == Step.Kind.DROP || step.action() == Step.Kind.RELOCATE)
@@ -117,6 +126,16 @@ public final class Applier {
                   "the script needs your consent, and nothing was changed",
                   "if that is what you want, add " + flag);
             });
+    history
+        .beginApply(
+            () ->
+                script.isFromPlan()
+                    ? live.from()
+                    : engine.catalog().read(program.catalog(), program.address()))
+        .around(() -> carryOut(script, live));
+  }
+
+  private void carryOut(PlanScript script, Plan live) {
     script.expected().keySet().forEach(this::deleteFoldersOfInterruptedCreates);
     noteFolders(
         script.expected().values().stream().flatMap(state -> Stream.ofNullable(state.location())));

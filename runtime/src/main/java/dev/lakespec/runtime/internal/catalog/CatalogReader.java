@@ -79,7 +79,7 @@ public final class CatalogReader {
       if (stored == null
           || (!namedSchemas.contains(schema)
               && !(address.lake().equals(stored.properties().get(Marks.LAKE))
-                  && address.environment().equals(stored.properties().get(Marks.ENVIRONMENT))))) {
+                  && address.label().equals(stored.properties().get(Marks.ENVIRONMENT))))) {
         continue;
       }
       Map<String, String> marks = marks(stored.properties());

@@ -8,23 +8,90 @@ import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.load.Job;
 import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.plan.Consent;
 import dev.lakespec.program.plan.Plan;
 import dev.lakespec.program.plan.RuleChange;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Display;
+import dev.lakespec.program.upkeep.Replay;
 import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.engine.Progress;
 import dev.lakespec.runtime.internal.apply.Applier;
+import dev.lakespec.runtime.internal.history.Hindsight;
+import dev.lakespec.runtime.internal.history.History;
+import dev.lakespec.runtime.internal.history.Restorer;
 import dev.lakespec.runtime.internal.run.Auditor;
+import dev.lakespec.runtime.internal.run.ReplayRunner;
 import dev.lakespec.runtime.internal.run.Request;
 import dev.lakespec.runtime.internal.run.RunRecorder;
 import dev.lakespec.runtime.internal.run.Runner;
+import dev.lakespec.runtime.report.Changes;
 import dev.lakespec.runtime.report.Results;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A compiled program, together with the running engine through which its lake is reached. */
-public record LiveLake(Program program, Engine engine, Progress progress) {
+public record LiveLake(Program program, Engine engine, History history, Progress progress) {
+  /**
+   * Fails if a restore was interrupted, and finishes a replay that was. Call this before anything
+   * else that changes the lake.
+   */
+  public LiveLake settled() {
+    history.requireNoUnfinishedRestore();
+    try {
+      engine.replayer().ifPresent(any -> replays().finish());
+    } catch (LakeFailure failure) {
+      throw failure.in("an interrupted replay cannot be finished");
+    }
+    return this;
+  }
+
+  private ReplayRunner replays() {
+    return new ReplayRunner(engine, program.address(), progress);
+  }
+
+  public Results replay(Set<EntityName> selected, boolean dryRun) {
+    ReplayRunner runner = replays();
+    Plan applied = (dryRun ? this : settled()).requireApplied();
+    List<Replay> replays = program.replays(selected);
+    Job job = program.job(Set.of()).with(program.records(applied, Set.of()));
+    if (dryRun) {
+      return runner.run(replays, job, applied, null);
+    }
+    History.Open open =
+        history.beginReplay(applied, replays.stream().map(Replay::entity).collect(toSet()));
+    Results results = runner.run(replays, job, applied, open.id());
+    open.end(results);
+    return results;
+  }
+
+  /** With a null {@code consent}, it only reports what it would do. */
+  public Changes restore(Restorer.Request request, @Nullable Consent consent) {
+    boolean isStuck = false;
+    try {
+      if (consent != null && engine.replayer().isPresent()) {
+        replays().finish();
+      }
+    } catch (LakeFailure cannotBeFinished) {
+      isStuck = true;
+    }
+    Changes changes = new Restorer(history, program, engine, progress, request).restore(consent);
+    if (isStuck) {
+      engine
+          .replayer()
+          .orElseThrow()
+          .discardIfAmong(
+              ReplayRunner.folderOf(program.address()),
+              changes.objects().stream().map(Changes.Change::object).collect(toSet()));
+    }
+    return changes;
+  }
+
+  public Hindsight hindsight() {
+    return new Hindsight(history, program, engine);
+  }
+
   public Catalog catalog() {
     return engine.catalog().read(program.catalog(), program.address());
   }
@@ -36,7 +103,7 @@ public record LiveLake(Program program, Engine engine, Progress progress) {
   }
 
   public Applier applier() {
-    return new Applier(engine, program, progress);
+    return new Applier(engine, program, history, progress);
   }
 
   /**
@@ -71,13 +138,24 @@ public record LiveLake(Program program, Engine engine, Progress progress) {
                         || (request.fullRefresh() && flow.kind() == EntityKind.STREAMED))
             .map(Flow::entity)
             .collect(toSet());
-    return runner(job, applied, replaced).run(request);
+    History.Open open = history.beginRun(applied, request.selected());
+    Results results = runner(job, applied, replaced).run(request, open.id());
+    open.end(results);
+    return hindsight().explained(results, job);
   }
 
   /** Returns a runner. {@code replaced} are the entities whose rows the run will replace. */
   public Runner runner(Job job, Plan applied, Set<EntityName> replaced) {
     return new Runner(
-        engine, job.with(program.records(applied, replaced)), applied.refresh(), progress);
+        engine,
+        job.with(program.records(applied, replaced)),
+        applied.refresh(),
+        (flow, files) ->
+            applied.to().tables().stream()
+                .filter(table -> table.name().equals(flow.stored().get(0)))
+                .findFirst()
+                .flatMap(table -> hindsight().wayBack(table, files)),
+        progress);
   }
 
   /**
@@ -105,6 +183,7 @@ public record LiveLake(Program program, Engine engine, Progress progress) {
   }
 
   public Results audit(Set<EntityName> selected) {
-    return new Auditor(engine, progress).audit(program.job(Set.of()), selected);
+    Job job = program.job(Set.of());
+    return hindsight().explained(new Auditor(engine, progress).audit(job, selected), job);
   }
 }

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.program.load.Action;
 import dev.lakespec.program.load.AssertionQuery;
 import dev.lakespec.program.load.Audit;
-import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.load.Job;
 import dev.lakespec.program.names.EntityName;
@@ -19,6 +18,7 @@ import dev.lakespec.runtime.report.Results;
 import dev.lakespec.runtime.report.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Runs the expectation SQL over the rows that are stored. */
@@ -43,11 +43,11 @@ public final class Auditor {
     List<Outcome> outcomes = new ArrayList<>();
     for (Flow flow : audited) {
       progress.starting("auditing " + flow.entity(), outcomes.size(), audited.size());
-      try {
-        outcomes.add(Checks.withKeys(audit(flow, requireNonNull(flow.audit())), engine, true));
-      } catch (LakeFailure failure) {
-        outcomes.add(Outcome.withoutRows(flow, Outcome.Status.FAILED, List.of(), failure));
-      }
+      Outcome outcome = expectationsOf(flow);
+      outcomes.add(
+          outcome.failure() != null && outcome.expectations().isEmpty()
+              ? outcome
+              : Checks.withKeys(outcome, engine, true));
     }
     List<Verdict> assertions = new ArrayList<>();
     for (AssertionQuery assertion : job.assertions()) {
@@ -60,17 +60,19 @@ public final class Auditor {
   }
 
   /**
-   * Checks keys and assertions, as a run does after its loads. A violated key is only a warning,
-   * and a violated assertion is fatal only if the spec declares it so.
+   * Checks views, keys and assertions, as a run does after its loads. A violated key is only a
+   * warning, and a violated assertion is fatal only if the spec declares it so.
    */
   public Results afterLoad(Job job) {
     return new Results(
         job.flows().stream()
-            .filter(flow -> !flow.keys().isEmpty())
+            .filter(flow -> !flow.keys().isEmpty() || flow.isCheckedView())
             .map(
                 flow ->
                     Checks.withKeys(
-                        Outcome.withoutRows(flow, Outcome.Status.OK, List.of(), null),
+                        flow.isCheckedView()
+                            ? expectationsOf(flow)
+                            : Outcome.withoutRows(flow, Outcome.Status.OK, List.of(), null),
                         engine,
                         false))
             .toList(),
@@ -78,6 +80,30 @@ public final class Auditor {
             .map(assertion -> Checks.ofAssertion(assertion, engine, assertion.fails()))
             .toList(),
         null);
+  }
+
+  /** Checks the rows of a table or a view against its expectations. */
+  Outcome expectationsOf(Flow flow) {
+    try {
+      return audit(flow, requireNonNull(flow.audit()));
+    } catch (LakeFailure failure) {
+      return Outcome.withoutRows(flow, Outcome.Status.FAILED, List.of(), failure);
+    }
+  }
+
+  private static String wayOut(Flow flow) {
+    return switch (flow.kind()) {
+      case RECOMPUTED ->
+          "they were loaded under other rules; `lakespec run "
+              + flow.entity()
+              + "` computes the table again";
+      case STREAMED ->
+          "they were loaded under other rules; to check them against the current rules, run "
+              + LakeFailure.refreshCommand(flow.entity());
+      case VIEW -> "mend the view's query, or the tables that it reads";
+      case WRITTEN_BY_OTHERS, FILES ->
+          "have the table's writers mend them; a stream that reads the table then needs a full refresh";
+    };
   }
 
   private Outcome audit(Flow flow, Audit audit) {
@@ -92,15 +118,10 @@ public final class Auditor {
         violated.isEmpty()
             ? null
             : new LakeFailure(
-                "stored rows violate " + String.join(", ", violated),
-                flow.kind() == EntityKind.RECOMPUTED
-                    ? "they were loaded under other rules; `lakespec run "
-                        + flow.entity()
-                        + "` computes the table again"
-                    : flow.kind() == EntityKind.STREAMED
-                        ? "they were loaded under other rules; to check them against the current rules, run "
-                            + LakeFailure.refreshCommand(flow.entity())
-                        : "have the table's writers mend them; a stream that reads the table then needs a full refresh");
+                (flow.isCheckedView() ? "its" : "stored")
+                    + " rows violate "
+                    + String.join(", ", violated),
+                wayOut(flow));
     List<String> notes =
         audit.unchecked().stream()
             .map(
@@ -117,6 +138,7 @@ public final class Auditor {
         0,
         0,
         counts,
+        Map.of(),
         List.of(),
         Rows.NONE,
         notes,

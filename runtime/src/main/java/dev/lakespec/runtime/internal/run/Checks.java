@@ -68,16 +68,35 @@ final class Checks {
               .in("cannot check " + subject),
           fatal);
     }
-    return holds.asBoolean()
-        ? verdict(assertion.name(), Verdict.State.OK)
-        : new Verdict(
-            assertion.name(),
-            Verdict.State.VIOLATED,
-            0,
-            new LakeFailure(
-                subject + " does not hold" + (holds.isNull() ? ": it is NULL" : ""),
-                "run its subqueries with `lakespec sql` to see why"),
-            fatal);
+    if (holds.asBoolean()) {
+      return verdict(assertion.name(), Verdict.State.OK);
+    }
+    Rows evidence = evidenceOf(assertion, engine);
+    return new Verdict(
+        assertion.name(),
+        Verdict.State.VIOLATED,
+        0,
+        new LakeFailure(
+            subject + " does not hold" + (holds.isNull() ? ": it is NULL" : ""),
+            evidence.isEmpty() ? "run its subqueries with `lakespec sql` to see why" : null,
+            evidence),
+        fatal);
+  }
+
+  /**
+   * The rows that show the first violated part of an assertion. The verdict stands even if they
+   * cannot be read.
+   */
+  private static Rows evidenceOf(AssertionQuery assertion, Loader engine) {
+    try {
+      return assertion.evidence().stream()
+          .map(each -> query(each.query(), engine).hiding(each.sensitive()))
+          .filter(rows -> !rows.isEmpty())
+          .findFirst()
+          .orElse(Rows.NONE);
+    } catch (LakeFailure unreadable) {
+      return Rows.NONE;
+    }
   }
 
   private static Rows query(BoundQuery query, Loader engine) {

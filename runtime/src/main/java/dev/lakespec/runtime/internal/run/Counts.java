@@ -1,11 +1,13 @@
 package dev.lakespec.runtime.internal.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakespec.program.load.BatchOperation;
 import dev.lakespec.program.load.Expectation;
 import dev.lakespec.program.result.Rows;
 import dev.lakespec.runtime.report.Outcome;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PrimitiveIterator;
@@ -52,6 +54,20 @@ final class Counts {
       }
     }
     return found;
+  }
+
+  /** The number of rows that each repair changed, by its name. */
+  static Map<String, Long> ofRepairs(Rows counts) {
+    Map<String, Long> changed = new LinkedHashMap<>();
+    for (int at = 0; at < counts.columns().size(); at++) {
+      String name = counts.columns().get(at);
+      if (name.endsWith(BatchOperation.Count.REPAIRED)) {
+        changed.put(
+            name.substring(0, name.length() - BatchOperation.Count.REPAIRED.length()),
+            counts.values().get(0).get(at).asLong());
+      }
+    }
+    return changed;
   }
 
   static Outcome.Count sum(Outcome.Count one, Outcome.Count other) {

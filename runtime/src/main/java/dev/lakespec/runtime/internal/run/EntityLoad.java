@@ -15,6 +15,7 @@ import dev.lakespec.runtime.engine.Batch;
 import dev.lakespec.runtime.engine.Loader;
 import dev.lakespec.runtime.report.Outcome;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,11 +34,18 @@ final class EntityLoad {
   private final boolean mayLoseData;
   private final long[] rows = new long[EXPECTATIONS];
   private final Map<Expectation, Outcome.Count> expectations = new LinkedHashMap<>();
-  private final NoticeList notices = new NoticeList();
+  private final Map<String, Long> repairs = new LinkedHashMap<>();
+  private final NoticeList notices;
   private Rows sample = Rows.NONE;
   private boolean hadBatch;
 
-  EntityLoad(Flow flow, LoadScript script, @Nullable FullRefresh refresh, boolean mayLoseData) {
+  EntityLoad(
+      Flow flow,
+      LoadScript script,
+      @Nullable FullRefresh refresh,
+      boolean mayLoseData,
+      NoticeList notices) {
+    this.notices = notices;
     this.mayLoseData = mayLoseData;
     this.flow = flow;
     this.script = script;
@@ -94,6 +102,11 @@ final class EntityLoad {
     } catch (LakeFailure failed) {
       failure = failed;
     }
+    return outcome(late, failure);
+  }
+
+  /** What the batches so far add up to. */
+  Outcome outcome(long late, @Nullable LakeFailure failure) {
     return new Outcome(
         flow,
         failure == null ? Outcome.Status.OK : Outcome.Status.FAILED,
@@ -102,6 +115,7 @@ final class EntityLoad {
         rows[ALL] - rows[GOOD] - rows[QUARANTINED],
         late,
         List.copyOf(expectations.values()),
+        Collections.unmodifiableMap(repairs),
         List.of(),
         sample,
         notices.notes(),
@@ -124,6 +138,10 @@ final class EntityLoad {
           requireNonNull(requireNonNull(script.inputs()).increment()).inPlaceOf(operations);
     }
     hadBatch = true;
+    run(operations, batch);
+  }
+
+  void run(List<BatchOperation> operations, Batch batch) {
     BatchRun run = new BatchRun(batch);
     operations.forEach(operation -> operation.accept(run));
     Arrays.setAll(rows, at -> rows[at] + run.routed[at]);
@@ -154,6 +172,7 @@ final class EntityLoad {
       // Add the expectations' counts here, so that they are reported even if the batch then fails.
       // The row totals are added only after the batch is written.
       counts.forEach(each -> expectations.merge(each.expectation(), each, Counts::sum));
+      Counts.ofRepairs(counted).forEach((name, changed) -> repairs.merge(name, changed, Long::sum));
     }
 
     /**
@@ -215,7 +234,7 @@ final class EntityLoad {
 
     @Override
     public void write(BatchOperation.Write write) {
-      batch.execute(write.sql());
+      batch.write(write.sql());
     }
   }
 }

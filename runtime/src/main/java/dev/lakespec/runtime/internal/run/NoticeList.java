@@ -1,5 +1,6 @@
 package dev.lakespec.runtime.internal.run;
 
+import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.runtime.engine.Notices;
 import java.util.ArrayList;
@@ -9,6 +10,28 @@ import java.util.List;
 final class NoticeList implements Notices {
   private final List<String> notes = new ArrayList<>();
   private final List<LakeFailure> warnings = new ArrayList<>();
+
+  private final Flow flow;
+  private final WayBack wayBack;
+
+  NoticeList(Flow flow, WayBack wayBack) {
+    this.flow = flow;
+    this.wayBack = wayBack;
+  }
+
+  @Override
+  public void warnOfChangedFiles(List<String> files, LakeFailure warning) {
+    warn(
+        wayBack
+            .from(flow, files)
+            .map(
+                command ->
+                    warning.suggesting(
+                        "to load what is there now in place of the old rows, run `"
+                            + command
+                            + "`, and then `lakespec run`"))
+            .orElse(warning));
+  }
 
   @Override
   public void note(String text) {

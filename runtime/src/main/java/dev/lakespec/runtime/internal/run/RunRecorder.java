@@ -21,19 +21,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.UUID;
 
 /** Writes the counts of a run, and the load rules that the run used, to the run log. */
 public final class RunRecorder {
   private final Loader engine;
   private final Job job;
+  private final String id;
   private final Instant start = Instant.now();
 
   /**
    * Fails if a newer version of Lakespec wrote the run log. Create the recorder before anything is
    * loaded, so that this failure comes first.
    */
-  public RunRecorder(Loader engine, Job job) {
+  public RunRecorder(Loader engine, Job job, String id) {
+    this.id = id;
     this.engine = engine;
     this.job = job;
     read(engine, job.log());
@@ -61,14 +62,15 @@ public final class RunRecorder {
         log.create().forEach(engine::execute);
         RuleRecord record = read(engine, log);
         record.changeTo(rulesAfter(record.rules(), results, selected)).forEach(engine::execute);
-        engine.execute(log.append(UUID.randomUUID().toString(), start, entries));
+        engine.execute(log.append(id, start, entries));
       }
-      return results;
+      return new Results(results.entities(), results.assertions(), null, id);
     } catch (LakeFailure failure) {
       return new Results(
           results.entities(),
           results.assertions(),
-          failure.in("the counts of this run are not in " + log.table()));
+          failure.in("the counts of this run are not in " + log.table()),
+          id);
     }
   }
 
@@ -149,6 +151,17 @@ public final class RunRecorder {
                 Verdict.State.VIOLATED.id(),
                 Map.of("dropped_rows", outcome.late())));
       }
+      outcome
+          .repairs()
+          .forEach(
+              (name, rows) ->
+                  entries.add(
+                      new RunLog.Entry(
+                          entity,
+                          "repair",
+                          name,
+                          Verdict.State.OK.id(),
+                          Map.of("good_rows", rows))));
       for (Outcome.Count count : outcome.expectations()) {
         entries.add(
             new RunLog.Entry(

@@ -31,6 +31,7 @@ import java.util.Set;
 public final class Runner {
   private final Loader engine;
   private final Job job;
+  private final WayBack wayBack;
   private final Progress progress;
 
   /**
@@ -44,21 +45,27 @@ public final class Runner {
   /** For each entity that a fatally failed assertion names: that assertion, as messages name it. */
   private final Map<EntityName, String> failedAssertions = new HashMap<>();
 
-  public Runner(Loader engine, Job job, Map<ObjectName, String> refreshReasons, Progress progress) {
+  public Runner(
+      Loader engine,
+      Job job,
+      Map<ObjectName, String> refreshReasons,
+      WayBack wayBack,
+      Progress progress) {
+    this.wayBack = wayBack;
     this.engine = engine;
     this.job = job;
     this.refreshReasons = refreshReasons;
     this.progress = progress;
   }
 
-  /** Loads the selected entities. Call this only once on each instance. */
-  public Results run(Request request) {
+  /** Loads the selected entities, as the run with this id. Call this only once on each instance. */
+  public Results run(Request request, String id) {
     Set<EntityName> selected = request.selected();
-    RunRecorder recorder = new RunRecorder(engine, job);
+    RunRecorder recorder = new RunRecorder(engine, job, id);
     int total =
         (int)
             job.flows().stream()
-                .filter(flow -> flow.isRun() && selected.contains(flow.entity()))
+                .filter(flow -> hasWork(flow) && selected.contains(flow.entity()))
                 .count();
     Set<EntityName> loadedHere = new HashSet<>(selected);
     job.flows().stream()
@@ -83,7 +90,7 @@ public final class Runner {
       if (flow.kind() == EntityKind.WRITTEN_BY_OTHERS && selected.contains(flow.entity())) {
         recordIncomingPersonalData(flow);
       }
-      if (!flow.isRun() || !selected.contains(flow.entity())) {
+      if (!hasWork(flow) || !selected.contains(flow.entity())) {
         continue;
       }
       Optional<String> skipped =
@@ -94,15 +101,18 @@ public final class Runner {
                 flow, Outcome.Status.SKIPPED, List.of("skipped, since " + skipped.get()), null));
         continue;
       }
-      progress.starting("loading " + flow.entity(), outcomes.size(), total);
+      progress.starting(
+          (flow.isRun() ? "loading " : "checking ") + flow.entity(), outcomes.size(), total);
       Outcome outcome =
-          flow.load() == null
-              ? copy(flow)
-              : load(
-                  flow,
-                  flow.load(),
-                  request.fullRefresh() ? EntityLoad.Scope.ALL : EntityLoad.Scope.CHANGES,
-                  request.mayLoseData().test(flow.stored().get(0)));
+          flow.isCheckedView()
+              ? new Auditor(engine, progress).expectationsOf(flow)
+              : flow.load() == null
+                  ? copy(flow)
+                  : load(
+                      flow,
+                      flow.load(),
+                      request.fullRefresh() ? EntityLoad.Scope.ALL : EntityLoad.Scope.CHANGES,
+                      request.mayLoseData().test(flow.stored().get(0)));
       outcomes.add(outcome);
       if (outcome.status() == Outcome.Status.FAILED) {
         failureCauses.put(flow.entity(), flow.entity().toString());
@@ -116,6 +126,10 @@ public final class Runner {
                 : outcome);
     return recorder.record(
         new Results(List.copyOf(outcomes), List.copyOf(assertions), null), selected);
+  }
+
+  private static boolean hasWork(Flow flow) {
+    return flow.isRun() || flow.isCheckedView();
   }
 
   /** Recomputes one entity whole for an erasure, and checks no key or assertion. */
@@ -142,7 +156,7 @@ public final class Runner {
 
   private Outcome copy(Flow flow) {
     FileCopy copy = requireNonNull(flow.copy());
-    NoticeList notices = new NoticeList();
+    NoticeList notices = new NoticeList(flow, wayBack);
     try {
       int files = engine.sources().orElseThrow().copy(copy, notices);
       if (files > 0) {
@@ -167,7 +181,8 @@ public final class Runner {
                   flow,
                   script,
                   refreshes ? requireNonNull(job.refreshes().get(flow.entity())) : null,
-                  mayLoseData)
+                  mayLoseData,
+                  new NoticeList(flow, wayBack))
               .on(engine, scope);
       // Update the record of personal data once all rows are replaced. A job without records does
       // not know what the new rows hold, so it leaves the record alone.

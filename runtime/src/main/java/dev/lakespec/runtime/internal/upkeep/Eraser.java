@@ -3,6 +3,7 @@ package dev.lakespec.runtime.internal.upkeep;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.program.load.Flow;
@@ -22,6 +23,8 @@ import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.engine.Erasing;
 import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.engine.Progress;
+import dev.lakespec.runtime.internal.clone.KnownClones;
+import dev.lakespec.runtime.internal.history.History;
 import dev.lakespec.runtime.internal.lake.LiveLake;
 import dev.lakespec.runtime.internal.run.Request;
 import dev.lakespec.runtime.report.Erased;
@@ -29,6 +32,7 @@ import dev.lakespec.runtime.report.Outcome;
 import dev.lakespec.runtime.report.Results;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -58,9 +62,9 @@ public final class Eraser {
 
   /** Reports what an erasure would do, and changes nothing. */
   public Erased preview(List<String> values) {
-    lake.requireApplied();
+    Plan applied = lake.requireApplied();
     try (Erasing erasing = engine.erasing(values).orElseThrow()) {
-      return new Erased(count(), leftovers(erasing, values));
+      return new Erased(count(), leftovers(erasing, values, applied));
     }
   }
 
@@ -68,6 +72,9 @@ public final class Eraser {
     restoreAppendOnly();
     Plan applied = lake.requireApplied();
     catchUp(applied);
+    History.Open open =
+        lake.history()
+            .beginErasure(applied, tables().stream().map(Erasure.Cleaning::table).collect(toSet()));
     try (Erasing erasing = engine.erasing(values).orElseThrow()) {
       List<Erased.Cleaned> tables = count();
       List<LakeFailure> notRecomputed = new ArrayList<>();
@@ -92,7 +99,8 @@ public final class Eraser {
       if (!notRecomputed.isEmpty()) {
         throw notRecomputed.get(0);
       }
-      return new Erased(tables, leftovers(erasing, values));
+      open.end(Results.NONE);
+      return new Erased(tables, leftovers(erasing, values, applied));
     } catch (LakeFailure failure) {
       throw failure.hiding(List.of()).in("the erasure is not finished, and must be run again");
     }
@@ -122,8 +130,10 @@ public final class Eraser {
   }
 
   private void catchUp(Plan applied) {
-    Results results =
-        lake.run(job, applied, new Request(erasure.loadedFirst(), false, table -> false));
+    Set<EntityName> loaded = new HashSet<>(erasure.loadedFirst());
+    // What a view's expectations find is no reason to keep a person.
+    job.flows().stream().filter(Flow::isCheckedView).map(Flow::entity).forEach(loaded::remove);
+    Results results = lake.run(job, applied, new Request(loaded, false, table -> false));
     if (results.entities().stream().anyMatch(outcome -> outcome.status() != Outcome.Status.OK)) {
       throw results.problems().stream()
           .filter(Results.Problem::fatal)
@@ -198,11 +208,14 @@ public final class Eraser {
     }
   }
 
-  private List<Leftover> leftovers(Erasing erasing, List<String> values) {
+  private List<Leftover> leftovers(Erasing erasing, List<String> values, Plan applied) {
     progress.starting("looking for what is left", 0, 0);
     List<Leftover> found = new ArrayList<>();
     erasure.files().forEach(search -> inFiles(search, values).ifPresent(found::add));
     found.addAll(erasure.leftovers());
+    found.addAll(
+        new KnownClones(engine, lake.program().address(), applied.from())
+            .leftoversOf(tables().stream().map(Erasure.Cleaning::table).collect(toSet())));
     for (Erasure.Cleaning table : tables()) {
       table.doubts().forEach(doubt -> inRows(table.table(), doubt).ifPresent(found::add));
       erasing

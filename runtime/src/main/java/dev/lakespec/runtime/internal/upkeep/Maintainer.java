@@ -10,34 +10,50 @@ import dev.lakespec.program.upkeep.Maintenance;
 import dev.lakespec.program.upkeep.PartitionAdvice;
 import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.engine.Progress;
+import dev.lakespec.runtime.internal.clone.KnownClones;
+import dev.lakespec.runtime.internal.history.History;
 import dev.lakespec.runtime.internal.lake.LiveLake;
 import dev.lakespec.runtime.report.Maintained;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Compacts, analyzes and vacuums tables. A failure on one table does not stop work on the others.
  */
 public final class Maintainer {
+  private final History history;
   private final Engine engine;
   private final Plan applied;
   private final Job job;
+  private final KnownClones clones;
   private final Progress progress;
 
   public Maintainer(LiveLake lake) {
+    this.history = lake.history();
     this.engine = lake.engine();
     this.applied = lake.requireApplied();
     this.job = lake.program().job(Set.of());
     this.progress = lake.progress();
+    this.clones = new KnownClones(engine, lake.program().address(), applied.from());
   }
 
-  public List<Maintained> run(List<Maintenance> tables, boolean dryRun) {
+  /** {@code warn} hears of the clones that need a table's files, before any file is deleted. */
+  public List<Maintained> run(List<Maintenance> tables, boolean dryRun, Consumer<String> warn) {
+    tables.forEach(
+        table ->
+            clones
+                .warningsOf(table.table())
+                .forEach(warning -> warn.accept(table.table() + ": " + warning)));
     List<Maintained> results = new ArrayList<>();
     for (Maintenance table : tables) {
       progress.starting(
           (dryRun ? "measuring " : "maintaining ") + table.table(), results.size(), tables.size());
       results.add(run(table, dryRun));
+    }
+    if (!dryRun) {
+      history.forgetOld(applied.to().tables());
     }
     return results;
   }

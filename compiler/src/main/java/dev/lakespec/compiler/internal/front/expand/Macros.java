@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The macros of a project. A mistake in a macro is reported at its declaration, and not again at
@@ -41,6 +42,9 @@ public final class Macros {
   private final Function<Tokens, Optional<Tokens>> parseable;
   private final Report report;
 
+  /** Null if the project has a function of its own named {@code var}. */
+  private final @Nullable Variables variables;
+
   /**
    * @param unparsed the macros whose statements had a syntax error
    * @param external the functions that the project declares
@@ -51,6 +55,7 @@ public final class Macros {
       Set<String> unparsed,
       Set<String> external,
       Function<Tokens, Optional<Tokens>> parseable,
+      Variables variables,
       Report report) {
     this.parseable = parseable;
     this.report = report;
@@ -86,6 +91,7 @@ public final class Macros {
     }
     callable.addAll(names);
     callable.addAll(external);
+    this.variables = callable.add(Variables.FUNCTION) ? variables : null;
     macros.keySet().forEach(name -> check(name, new ArrayList<>()));
   }
 
@@ -93,8 +99,15 @@ public final class Macros {
     return Collections.unmodifiableSet(names);
   }
 
-  /** The SQL with every call inlined, or nothing if a call or a macro is wrong. */
+  /** The SQL with every macro and variable inlined, or nothing if a call or a macro is wrong. */
   public Optional<Tokens> expand(Tokens sql) {
+    return withMacros(sql)
+        .flatMap(
+            expanded ->
+                variables == null ? Optional.of(expanded) : variables.inlinedIn(expanded, report));
+  }
+
+  private Optional<Tokens> withMacros(Tokens sql) {
     List<Call> calls = Call.allIn(sql, names);
     if (calls.isEmpty()) {
       return Optional.of(sql);

@@ -159,7 +159,8 @@ final class StatementFormatter {
                     .anyMatch(
                         item ->
                             item instanceof LakeParser.ItemContext
-                                && !(item instanceof LakeParser.ColumnItemContext))
+                                && !(item instanceof LakeParser.ColumnItemContext
+                                    || item instanceof LakeParser.UntypedItemContext))
                 || !fits(owner, parts));
     int outer = indent;
     next = Gap.of(followsWithoutSpace ? 0 : 1, indent + 2);
@@ -242,11 +243,11 @@ final class StatementFormatter {
   private void terminal(TerminalNode terminal) {
     int type = terminal.getSymbol().getType();
     if (type == LakeLexer.COMMA) {
-      // The only commas outside brackets are those between the privileges of a GRANT.
-      ParserRuleContext grant = (ParserRuleContext) terminal.getParent();
+      // Outside brackets, commas stand between assignments, and between or after the privileges of
+      // a GRANT.
+      ParserRuleContext owner = (ParserRuleContext) terminal.getParent();
       printer.attach(
-          grant.getChild(grant.children.indexOf(terminal) + 1)
-                  instanceof LakeParser.PrivilegeContext
+          owner.getChild(owner.children.indexOf(terminal) + 1) instanceof ParserRuleContext
               ? ","
               : "");
     } else if (type == LakeLexer.COLON) {

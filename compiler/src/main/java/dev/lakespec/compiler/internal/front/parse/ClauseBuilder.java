@@ -164,7 +164,7 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
             tree.name() == null ? null : name(tree.name()),
             primary ? KeyKind.PRIMARY : KeyKind.FOREIGN,
             keywords(tree),
-            List.of(name(((LakeParser.ColumnContext) tree.getParent()).name())),
+            List.of(name(tree.getParent().getRuleContext(LakeParser.NameContext.class, 0))),
             primary ? null : Leaves.dottedName(tree.dottedName()),
             Leaves.listed(tree.names())),
         tree);

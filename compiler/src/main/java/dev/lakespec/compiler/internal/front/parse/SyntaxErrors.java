@@ -111,9 +111,17 @@ public final class SyntaxErrors {
     if (at >= 2 && at < code.size() && code.get(at - 2).getType() == LakeLexer.CONSTRAINT) {
       return unexpected(code.get(at), List.of("CHECK", "EXPECT"), "expected `CHECK` or `EXPECT`");
     }
-    if (at >= 1
+    boolean followsStartOfItem = at >= 2 && at < code.size() && startsItem(code, at - 1);
+    if (at >= 3
         && at < code.size()
-        && expected.contains(LakeLexer.STRUCT)
+        && code.get(at - 2).getType() == LakeLexer.REPAIR
+        && startsItem(code, at - 2)) {
+      return unexpected(
+          code.get(at),
+          List.of("WHEN"),
+          "write `REPAIR name WHEN (condition) SET column = (value)`");
+    }
+    if (followsStartOfItem
         && code.get(at).getType() == LakeLexer.LEFT_PAREN
         && Set.of(LakeLexer.CHECK, LakeLexer.EXPECT).contains(code.get(at - 1).getType())) {
       return Code.SYNTAX.at(
@@ -150,13 +158,18 @@ public final class SyntaxErrors {
     String wanted =
         "expected "
             + (keywords.contains("GENERATED")
-                ? "`,`, `)` or a column option such as `NOT NULL`"
+                ? (followsStartOfItem ? "a type, " : "")
+                    + "`,`, `)` or a column option such as `NOT NULL`"
                 : Suggestions.either(choices));
     if (at >= code.size()) {
       return Code.SYNTAX.at(
           code.get(code.size() - 1).span(), "the statement ends too early, after this", wanted);
     }
     return unexpected(code.get(at), keywords, wanted);
+  }
+
+  private static boolean startsItem(List<Lexeme> code, int at) {
+    return Set.of(LakeLexer.LEFT_PAREN, LakeLexer.COMMA).contains(code.get(at - 1).getType());
   }
 
   private static Diagnostic unexpected(Lexeme found, List<String> keywords, String wanted) {

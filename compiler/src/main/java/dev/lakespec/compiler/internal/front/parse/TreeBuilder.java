@@ -14,6 +14,7 @@ import dev.lakespec.compiler.syntax.Clauses;
 import dev.lakespec.compiler.syntax.ColumnSyntax;
 import dev.lakespec.compiler.syntax.ConstraintSyntax;
 import dev.lakespec.compiler.syntax.KeySyntax;
+import dev.lakespec.compiler.syntax.RepairSyntax;
 import dev.lakespec.compiler.syntax.Statement;
 import dev.lakespec.compiler.syntax.TypeSyntax;
 import dev.lakespec.grammar.LakeParser;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.tree.TerminalNode;
 
 /** Turns the parse tree of a statement into the syntax tree. */
 final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
@@ -73,21 +75,34 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
 
   @Override
   public Statement visitEntity(LakeParser.EntityContext tree) {
+    return entity(tree, tree.dottedName(), tree.entityClause());
+  }
+
+  @Override
+  public Statement visitView(LakeParser.ViewContext tree) {
+    return entity(tree, tree.dottedName(), tree.viewClause());
+  }
+
+  private Statement entity(
+      LakeParser.StatementContext tree,
+      LakeParser.DottedNameContext name,
+      List<? extends ParserRuleContext> clauses) {
     List<ColumnSyntax> columns = new ArrayList<>();
     List<ConstraintSyntax> constraints = new ArrayList<>();
     List<KeySyntax> keys = new ArrayList<>();
-    List<LakeParser.ItemContext> items = tree.item();
+    List<RepairSyntax> repairs = new ArrayList<>();
+    List<LakeParser.ItemContext> items = tree.getRuleContexts(LakeParser.ItemContext.class);
     Span list =
-        items.isEmpty() ? span(tree) : span(tree.LEFT_PAREN()).through(span(tree.RIGHT_PAREN()));
+        items.isEmpty()
+            ? span(tree)
+            : span(tree.getToken(LakeParser.LEFT_PAREN, 0))
+                .through(span(tree.getToken(LakeParser.RIGHT_PAREN, 0)));
+    boolean isView = tree instanceof LakeParser.ViewContext;
     for (int at = 0; at < items.size(); at++) {
       LakeParser.ItemContext item = items.get(at);
       int next = at + 1 < items.size() ? span(items.get(at + 1)).start() : list.end();
       Supplier<List<String>> itsNotes = () -> notes.ofItem(list.start(), span(item), next);
-      if (item instanceof LakeParser.ColumnItemContext column) {
-        columns.add(column(column.column(), itsNotes));
-        Stream.of(Clause.PRIMARY_KEY, Clause.REFERENCES)
-            .forEach(key -> Lists.last(columns).options().get(key).ifPresent(keys::add));
-      } else if (item instanceof LakeParser.CheckContext check) {
+      if (item instanceof LakeParser.CheckContext check) {
         constraints.add(
             new ConstraintSyntax(
                 name(check.name()), inside(check.expression()), null, itsNotes.get()));
@@ -100,44 +115,44 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
                 itsNotes.get()));
       } else if (item instanceof LakeParser.KeyItemContext key) {
         keys.add(key(key));
+      } else if (item instanceof LakeParser.RepairContext repair) {
+        repairs.add(repair(repair, itsNotes.get()));
+      } else {
+        // The comments beside a view's columns go above the view.
+        columns.add(
+            item instanceof LakeParser.UntypedItemContext untyped
+                ? new ColumnSyntax(
+                    name(untyped.name()),
+                    null,
+                    clauses(untyped.columnOption()),
+                    isView ? List.of() : itsNotes.get())
+                : column(((LakeParser.ColumnItemContext) item).column(), itsNotes));
+        Stream.of(Clause.PRIMARY_KEY, Clause.REFERENCES)
+            .forEach(key -> Lists.last(columns).options().get(key).ifPresent(keys::add));
       }
     }
-    Clauses clauses = clauses(tree.entityClause());
-    Span query = tree.sql() == null ? null : notes.query(span(tree.AS()));
+    TerminalNode as = tree.getToken(LakeParser.AS, 0);
     return new Statement.Entity(
-        dottedName(tree.dottedName()),
-        false,
+        dottedName(name),
+        isView,
         List.copyOf(columns),
         List.copyOf(constraints),
         List.copyOf(keys),
-        clauses,
-        query,
+        List.copyOf(repairs),
+        clauses(clauses),
+        as == null ? null : notes.query(span(as)),
         notes.rest(),
         List.of());
   }
 
-  @Override
-  public Statement visitView(LakeParser.ViewContext tree) {
-    List<ColumnSyntax> columns =
-        tree.viewColumn().stream()
-            .map(
-                column ->
-                    new ColumnSyntax(
-                        name(column.name()),
-                        null,
-                        clauses(column.getRuleContexts(LakeParser.CommentContext.class)),
-                        List.of()))
-            .toList();
-    return new Statement.Entity(
-        dottedName(tree.dottedName()),
-        true,
-        columns,
-        List.of(),
-        List.of(),
-        clauses(tree.viewClause()),
-        notes.query(span(tree.AS())),
-        notes.rest(),
-        List.of());
+  private static RepairSyntax repair(LakeParser.RepairContext tree, List<String> itsNotes) {
+    return new RepairSyntax(
+        name(tree.name()),
+        inside(tree.expression()),
+        tree.assignment().stream()
+            .map(each -> new RepairSyntax.Assignment(name(each.name()), inside(each.expression())))
+            .toList(),
+        itsNotes);
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -56,6 +57,21 @@ public final class GitRevision {
       }
     }
     return specs;
+  }
+
+  /**
+   * The revision's commit, in its short form. Empty if the folder is in no repository, or git is
+   * missing.
+   */
+  public Optional<String> commit() {
+    try {
+      Process git =
+          start("rev-parse", "--verify", "--quiet", "--short=12", "--end-of-options", revision);
+      String commit = new String(git.getInputStream().readAllBytes(), UTF_8).strip();
+      return Optional.of(commit).filter(any -> git.onExit().join().exitValue() == 0);
+    } catch (IOException | LakeFailure unknown) {
+      return Optional.empty();
+    }
   }
 
   private byte[] readObject(InputStream answers) throws IOException {

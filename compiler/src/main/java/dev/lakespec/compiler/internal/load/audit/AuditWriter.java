@@ -13,6 +13,7 @@ import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Key;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.model.Query;
 import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.compiler.syntax.KeySyntax;
@@ -30,7 +31,9 @@ import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -140,14 +143,29 @@ public final class AuditWriter {
             + "\nLIMIT 5");
   }
 
-  /** {@code query} is the assertion's query, bound to the tables of an environment. */
-  public static AssertionQuery assertion(Assertion assertion, BoundQuery query, Model model) {
+  /** {@code bind} binds a query to the tables of an environment. */
+  public static AssertionQuery assertion(
+      Assertion assertion, Function<Query, BoundQuery> bind, Model model) {
     List<TableRead> reads = assertion.query().reads();
     return new AssertionQuery(
         assertion.name(),
         assertion.fails(),
         reads.stream().flatMap(read -> read.entity().stream()).distinct().toList(),
-        query,
+        bind.apply(assertion.query()),
+        assertion.evidence().stream()
+            .map(
+                each ->
+                    new AssertionQuery.Evidence(
+                        bind.apply(each.query()),
+                        each.origins().entrySet().stream()
+                            .filter(
+                                column ->
+                                    column.getValue().stream()
+                                        .anyMatch(model.sensitivity()::carries))
+                            .map(Map.Entry::getKey)
+                            .sorted()
+                            .toList()))
+            .toList(),
         assertion.notes(),
         model.anySensitiveIn(reads));
   }

@@ -8,8 +8,10 @@ import dev.lakespec.compiler.model.Constraint;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Loading;
 import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.compiler.model.Repair;
 import dev.lakespec.program.load.Action;
 import dev.lakespec.program.names.Companion;
+import dev.lakespec.program.source.Name;
 import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.sql.SqlFormat;
 import dev.lakespec.program.text.Lists;
@@ -26,9 +28,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The SQL that converts an entity's rows and evaluates its expectations, once for each row, into
- * the struct {@code _checks}. Every target uses this SQL, so a row gets the same results on all
- * targets.
+ * The SQL that repairs and converts an entity's rows and evaluates its expectations, once for each
+ * row, into the struct {@code _checks}. Every target uses this SQL, so a row gets the same results
+ * on all targets.
  */
 public final class CheckedRows {
   static final String GOOD = "good";
@@ -49,11 +51,28 @@ public final class CheckedRows {
    * and {@code _violations} are added where they are needed.
    */
   public String query(String authored) {
-    String last = cteName("incoming");
-    Map<String, String> steps = new LinkedHashMap<>(Map.of(last, authored));
+    return query(authored, List.of());
+  }
+
+  /**
+   * The same for a query that also has the {@code carried} columns, which are passed on as they
+   * are.
+   */
+  public String query(String authored, List<String> carried) {
+    Map<String, String> steps = new LinkedHashMap<>();
+    List<Repair> repairs = entity.loading().repairs();
+    String listed =
+        SqlFormat.list("struct", List.of(SqlFormat.fill(Column.quotedNames(entity.given()))));
+    String last =
+        repaired(
+            authored, (carried.isEmpty() ? "struct(*)" : listed) + " AS " + Repair.ORIGINAL, steps);
     if (changesValues(entity)) {
-      List<String> items =
-          Lists.plus(converted(entity.converted()), "struct(*) AS " + Loading.GIVEN);
+      List<String> items = new ArrayList<>(converted(entity.converted()));
+      items.add(
+          (carried.isEmpty() && repairs.isEmpty() ? "struct(*)" : listed) + " AS " + Loading.GIVEN);
+      items.addAll(
+          repairs.isEmpty() ? List.of() : List.of(Repair.ORIGINAL, RepairedRows.changes(repairs)));
+      items.addAll(carried);
       steps.put(cteName("converted"), SqlFormat.filled("SELECT", items) + "\nFROM " + last);
       last = cteName("converted");
     }
@@ -88,6 +107,23 @@ public final class CheckedRows {
       items.add("IF(" + is(QUARANTINED) + ", " + violations() + ", NULL) AS _violations");
     }
     return SqlFormat.with(steps) + SqlFormat.clause("SELECT", items) + "\nFROM checked";
+  }
+
+  /**
+   * Adds a step for the query and one for each repair, and returns the name of the last. The first
+   * repair also selects {@code original}.
+   */
+  private String repaired(String authored, String original, Map<String, String> steps) {
+    String last = cteName("incoming");
+    steps.put(last, authored);
+    for (Repair repair : entity.loading().repairs()) {
+      String name = Quote.name(cteName("after_" + Name.key(repair.name())));
+      steps.put(
+          name,
+          RepairedRows.after(repair, last, steps.size() == 1 ? List.of(original) : List.of()));
+      last = name;
+    }
+    return last;
   }
 
   /**
@@ -169,26 +205,30 @@ public final class CheckedRows {
   }
 
   /**
-   * Whether the load converts any value. The row as the query gave it is then kept beside the
-   * converted row, in {@code _given}.
+   * Whether the load repairs or converts any value. The row before its conversion is then kept
+   * beside the converted row, in {@code _given}.
    */
   static boolean changesValues(Entity entity) {
-    return !entity.loading().conversions().isEmpty()
+    return !entity.loading().repairs().isEmpty()
+        || !entity.loading().conversions().isEmpty()
         || !entity.given().stream()
             .map(Column::type)
             .toList()
             .equals(entity.converted().stream().map(Column::type).toList());
   }
 
-  /** The query with exactly the table's columns, order and types. */
+  /** The query's rows, repaired, with exactly the table's columns, order and types. */
   public String shaped(String authored) {
     List<Column> written = entity.written().stream().map(Column::bare).toList();
-    return written.equals(entity.given())
-        ? authored
-        : SqlFormat.with(Map.of(cteName("incoming"), authored))
-            + SqlFormat.clause("SELECT", converted(written))
-            + "\nFROM "
-            + cteName("incoming");
+    if (written.equals(entity.given()) && entity.loading().repairs().isEmpty()) {
+      return authored;
+    }
+    Map<String, String> steps = new LinkedHashMap<>();
+    String last = repaired(authored, "struct(*) AS " + Repair.ORIGINAL, steps);
+    return SqlFormat.with(steps)
+        + SqlFormat.clause("SELECT", converted(written))
+        + "\nFROM "
+        + last;
   }
 
   private List<String> converted(List<Column> wanted) {

@@ -3,6 +3,8 @@ package dev.lakespec.compiler.internal.load.rows;
 import dev.lakespec.compiler.model.Constraint;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Loading;
+import dev.lakespec.compiler.model.Repair;
+import dev.lakespec.program.load.BatchOperation;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.sql.SqlFormat;
@@ -44,9 +46,12 @@ public final class RoutedRows {
 
   /** The quarantined rows, with the columns of the error table. */
   public String quarantined() {
-    return select(
-        Lists.concat(asGiven(), List.of("_violations", "current_timestamp() AS _rejected_at")),
-        "WHERE " + QUARANTINED);
+    return quarantined(
+        Lists.concat(asGiven(), List.of("_violations", "current_timestamp() AS _rejected_at")));
+  }
+
+  public String quarantined(List<String> items) {
+    return select(items, "WHERE " + QUARANTINED);
   }
 
   /** A few quarantined rows, with the reasons first. */
@@ -64,12 +69,31 @@ public final class RoutedRows {
   public String flagged() {
     return select(
         Lists.concat(
-            Column.quotedNames(entity.converted()),
+            entity.converted().stream().map(this::inFlagged).toList(),
             List.of(
                 "IF(" + QUARANTINED + ", 1, 0) AS " + Entity.FLAG.name(),
                 "_violations",
                 "IF(" + QUARANTINED + ", current_timestamp(), NULL) AS _rejected_at")),
         "WHERE " + GOOD + " OR " + QUARANTINED);
+  }
+
+  /**
+   * The select item for a column of {@link #flagged}, in which a quarantined row is not repaired.
+   */
+  private String inFlagged(Column column) {
+    String name = Quote.name(column.name());
+    return isRepaired(column)
+        ? "IF(" + QUARANTINED + ", " + Repair.ORIGINAL + "." + name + ", " + name + ") AS " + name
+        : name;
+  }
+
+  private boolean isRepaired(Column column) {
+    return entity.loading().repairs().stream().anyMatch(repair -> repair.sets(column.key()));
+  }
+
+  /** The struct that has the row as the query gave it. */
+  private String original() {
+    return entity.loading().repairs().isEmpty() ? Loading.GIVEN : Repair.ORIGINAL;
   }
 
   /** A few rows that violate one expectation. */
@@ -88,6 +112,18 @@ public final class RoutedRows {
                 (entity.has(Companion.ERROR) ? "count_if(" + QUARANTINED + ")" : "0")
                     + " AS quarantined_rows"));
     entity.expectations().forEach(each -> items.addAll(counts(each, CheckedRows.result(each))));
+    entity
+        .loading()
+        .repairs()
+        .forEach(
+            each ->
+                items.add(
+                    "count_if("
+                        + Repair.CHANGES
+                        + "."
+                        + Quote.name(each.name())
+                        + ") AS "
+                        + Quote.name(each.name() + BatchOperation.Count.REPAIRED)));
     return SqlFormat.query(SqlFormat.clause("SELECT", items), from);
   }
 
@@ -118,7 +154,7 @@ public final class RoutedRows {
     }
     return entity.given().stream().anyMatch(this::isDeclassifiedByConversion)
         ? entity.given().stream().map(this::asGiven).toList()
-        : List.of(Loading.GIVEN + ".*");
+        : List.of(original() + ".*");
   }
 
   /**
@@ -129,10 +165,10 @@ public final class RoutedRows {
    */
   private String asGiven(Column given) {
     String name = Quote.name(given.name());
-    String before = Loading.GIVEN + "." + name;
     if (!isDeclassifiedByConversion(given)) {
-      return before;
+      return original() + "." + name;
     }
+    String before = Loading.GIVEN + "." + name;
     return (given.type().isText() && entity.loading().formats().containsKey(given.key())
             ? "CAST(" + name + " AS STRING)"
             : "IF(" + name + " IS NULL, NULL, " + before + ")")
@@ -140,7 +176,7 @@ public final class RoutedRows {
         + name;
   }
 
-  private boolean isDeclassifiedByConversion(Column given) {
+  public boolean isDeclassifiedByConversion(Column given) {
     return entity.loading().conversions().containsKey(given.key())
         && entity.lineage().labels().declassified().contains(given.key());
   }

@@ -21,7 +21,9 @@ public sealed interface RowPipeline {
   List<BatchOperation> afterWrites(RoutedRows rows);
 
   static RowPipeline of(Entity entity) {
-    return entity.expectations().isEmpty() && !entity.has(Companion.ERROR)
+    return entity.expectations().isEmpty()
+            && entity.loading().repairs().isEmpty()
+            && !entity.has(Companion.ERROR)
         ? new Unchecked(entity)
         : new Checked(entity);
   }
@@ -45,7 +47,9 @@ public sealed interface RowPipeline {
     }
   }
 
-  /** Each row is converted, checked against the expectations, and routed by the result. */
+  /**
+   * Each row is repaired, converted, checked against the expectations, and routed by the result.
+   */
   record Checked(Entity entity) implements RowPipeline {
     @Override
     public String query(String source) {

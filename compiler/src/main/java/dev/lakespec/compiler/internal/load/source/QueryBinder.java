@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.internal.placement.Membership;
 import dev.lakespec.compiler.internal.placement.Placement;
-import dev.lakespec.compiler.internal.placement.Template;
 import dev.lakespec.compiler.internal.semantics.delta.DeltaColumns;
+import dev.lakespec.compiler.internal.semantics.environment.Template;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.model.Query;

@@ -87,27 +87,18 @@ final class Planner implements Change.Visitor<List<Step>> {
               Step.Kind.ALTER,
               "mark the schema",
               List.of(),
-              List.of(setProperties(to, to.properties()))));
+              List.of(Ddl.setProperties(to, to.properties()))));
     }
     if (!Objects.equals(change.from().comment(), to.comment())) {
-      String comment = requireNonNullElse(to.comment(), "");
       steps.add(
           Step.of(
               to.name(),
               Step.Kind.ALTER,
               "comment: " + Alterations.fromTo(change.from().comment(), to.comment()),
               List.of(),
-              List.of(
-                  "COMMENT ON SCHEMA " + to.name().sql() + " IS " + Quote.string(comment),
-                  setProperties(to, Map.of(Marks.COMMENT, comment)))));
+              Ddl.commentOn(to)));
     }
     return steps;
-  }
-
-  private static String setProperties(Schema schema, Map<String, String> properties) {
-    return SqlFormat.list(
-        "ALTER SCHEMA " + schema.name().sql() + " SET DBPROPERTIES ",
-        SqlFormat.settings(properties));
   }
 
   @Override

@@ -6,12 +6,13 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.internal.placement.Membership;
 import dev.lakespec.compiler.internal.placement.Placement;
-import dev.lakespec.compiler.internal.placement.Template;
+import dev.lakespec.compiler.internal.semantics.environment.Template;
 import dev.lakespec.compiler.model.Assertion;
 import dev.lakespec.compiler.model.Constraint;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Query;
+import dev.lakespec.compiler.model.Repair;
 import dev.lakespec.compiler.model.Storage;
 import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.compiler.syntax.Setting;
@@ -51,8 +52,11 @@ public final class SpecRules {
             .flatMap(entity -> entity.inputs().stream())
             .collect(toSet());
     for (Entity entity : placement.model().entities().values()) {
-      // A view loads nothing, so its rules matter only if another entity reads it.
-      if (entity.kind() == EntityKind.VIEW && !read.contains(entity.name())) {
+      // A view loads nothing, so its rules matter only if it has expectations, or another entity
+      // reads it.
+      if (entity.kind() == EntityKind.VIEW
+          && !read.contains(entity.name())
+          && entity.expectations().isEmpty()) {
         continue;
       }
       byObject.put(
@@ -147,6 +151,20 @@ public final class SpecRules {
                     + onViolation(requireNonNull(expectation.action())))
                 .strip());
       }
+    }
+    List<Repair> repairs = entity.loading().repairs();
+    for (Repair repair : repairs) {
+      rules.put(
+          "repair " + Name.key(repair.name()),
+          "WHEN ("
+              + repair.condition()
+              + ") SET "
+              + repair.assignments().stream()
+                  .map(set -> Quote.name(set.column().name()) + " = (" + set.value() + ")")
+                  .collect(joining(", ")));
+    }
+    if (repairs.size() > 1) {
+      rules.put("the order of repairs", Quote.names(repairs.stream().map(Repair::name).toList()));
     }
     if (entity.loading().conform() != null) {
       rules.put("CONFORM", ("CONFORM " + onViolation(entity.loading().conform())).strip());

@@ -211,12 +211,14 @@ public final class SqlErrors {
                 .orElseThrow()
                 .contains(" " + name + "(")
             ? "only Databricks has it; write `IMPORT std.databricks;` to use it there"
-            : name.matches("(ai|h3|st|vector)_.*|schema_of_json_agg")
-                ? "if Databricks has it, declare its types with EXTERNAL FUNCTION; or, for an aggregate or a table function, give the entity UNCHECKED READS"
-                : Suggestions.didYouMean(
-                    name,
-                    known,
-                    "use a built-in function of Spark 4.1, declare a MACRO or an EXTERNAL FUNCTION, or IMPORT the library that has it"));
+            : name.equals("var")
+                ? "its one argument is a variable's name in quotes, as in `var('region')`"
+                : name.matches("(ai|h3|st|vector)_.*|schema_of_json_agg")
+                    ? "if Databricks has it, declare its types with EXTERNAL FUNCTION; or, for an aggregate or a table function, give the entity UNCHECKED READS"
+                    : Suggestions.didYouMean(
+                        name,
+                        known,
+                        "use a built-in function of Spark 4.1, declare a MACRO or an EXTERNAL FUNCTION, or IMPORT the library that has it"));
   }
 
   /** Spark's message for an error, in the tone of Lakespec's own. */

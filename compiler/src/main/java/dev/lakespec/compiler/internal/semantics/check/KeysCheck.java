@@ -10,6 +10,7 @@ import dev.lakespec.compiler.model.Key;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.syntax.KeySyntax;
+import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.load.KeyKind;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.Span;
@@ -28,7 +29,7 @@ final class KeysCheck implements Check {
   public List<Diagnostic> run(Model model) {
     List<Diagnostic> found = new ArrayList<>();
     for (Entity entity : model.entities().values()) {
-      if (!entity.kind().isTable() || entity.fields().isEmpty()) {
+      if (entity.kind() == EntityKind.FILES || entity.fields().isEmpty()) {
         continue;
       }
       Map<String, Span> names = new HashMap<>();

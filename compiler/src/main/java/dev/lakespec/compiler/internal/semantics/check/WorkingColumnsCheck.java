@@ -7,6 +7,7 @@ import dev.lakespec.compiler.model.Loading;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.model.Query;
+import dev.lakespec.compiler.model.Repair;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.source.Span;
 import dev.lakespec.program.sql.NormalSql;
@@ -20,9 +21,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Checks the columns of a load that has expectations or companion tables. Such a load adds working
- * columns, whose names the entity may not use. Its expectations and its merge also cannot use an
- * identity column, which gets its value only when the row is written.
+ * Checks the columns of a load that has repairs, expectations or companion tables. Such a load adds
+ * working columns, whose names the entity may not use. Its expectations and its merge also cannot
+ * use an identity column, which gets its value only when the row is written.
  */
 final class WorkingColumnsCheck implements Check {
   private static final Set<String> WHILE_CHECKING = Set.of("_checks", "_fate", Loading.GIVEN);
@@ -36,7 +37,10 @@ final class WorkingColumnsCheck implements Check {
       Query query = entity.query();
       if (query == null
           || query.columns().isEmpty()
-          || (entity.expectations().isEmpty() && entity.loading().companions().isEmpty())) {
+          || !entity.kind().isLoaded()
+          || (entity.expectations().isEmpty()
+              && entity.loading().companions().isEmpty()
+              && entity.loading().repairs().isEmpty())) {
         continue;
       }
       Set<String> given = Column.index(query.columns()).keySet();
@@ -45,6 +49,10 @@ final class WorkingColumnsCheck implements Check {
               .distinct()
               .toList()) {
         if (WHILE_CHECKING.contains(name)
+            || entity.loading().repairs().stream()
+                .anyMatch(
+                    repair ->
+                        List.of(Repair.ORIGINAL, Repair.CHANGES, repair.flag()).contains(name))
             || (entity.loading().mode() instanceof Merge && WHILE_MERGING.contains(name))
             || (entity.isFlagged() && name.equals(Entity.FLAG.key()))
             || (entity.has(Companion.ERROR)

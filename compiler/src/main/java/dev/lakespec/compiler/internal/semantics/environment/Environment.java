@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A named place where the spec is deployed, such as {@code local} or {@code prod}.
  *
+ * @param instance empty unless {@code schema_prefix} or {@code catalog} has a variable. The
+ *     environment then stands for several lakes, and this tells them apart
  * @param root the folder that the layers' paths are relative to, if the spec gives one
  * @param state the folder for checkpoints and the lists of copied files, if they are not to lie
  *     under {@code root}
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Environment(
     String name,
+    String instance,
     TargetProfile target,
     @Nullable Literal root,
     @Nullable Literal state,
@@ -35,10 +38,12 @@ public record Environment(
     Map<String, List<String>> groups,
     JobSettings job,
     @Nullable Span span) {
+
   /** The environment of a project that declares none. */
-  public static Environment local(TargetProfile target) {
+  public static Environment local(TargetProfile target, Overrides overrides) {
     return new Environment(
         "local",
+        "",
         target,
         null,
         null,
@@ -47,10 +52,15 @@ public record Environment(
         null,
         null,
         Map.of(),
-        Map.of(),
+        overrides.values(),
         Map.of(),
         JobSettings.NONE,
         null);
+  }
+
+  /** The name that marks this environment's schemas and folders. Each instance has its own. */
+  public String label() {
+    return instance.isEmpty() ? name : name + "-" + instance;
   }
 
   public boolean can(Capability capability) {

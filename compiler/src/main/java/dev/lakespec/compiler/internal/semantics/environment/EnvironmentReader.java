@@ -1,6 +1,8 @@
 package dev.lakespec.compiler.internal.semantics.environment;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
@@ -22,9 +24,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Validates an {@code ENVIRONMENT} statement and builds its {@link Environment}. */
@@ -70,10 +75,14 @@ public final class EnvironmentReader {
 
   /** The environment, unless it has an error. The first of the {@code targets} is the default. */
   public static Optional<Environment> read(
-      Statement.Environment statement, List<TargetProfile> targets, Report report) {
+      Statement.Environment statement,
+      List<TargetProfile> targets,
+      Overrides overrides,
+      Report report) {
     int errors = report.errorCount();
     EnvironmentReader reader = new EnvironmentReader(report);
     statement.settings().forEach(reader::read);
+    overrides.applyTo(reader.variables, statement.name().key());
     Environment environment = reader.build(statement.name(), targets);
     return report.errorCount() == errors ? Optional.of(environment) : Optional.empty();
   }
@@ -163,6 +172,10 @@ public final class EnvironmentReader {
               targets.stream().map(TargetProfile::name).toList()));
     }
     TargetProfile target = known.orElse(targets.get(0));
+    Set<String> naming = variablesIn("catalog", "schema_prefix");
+    boolean rootIsShared = !variablesIn("root").containsAll(naming);
+    List.of("root", "state", "catalog", "schema_prefix")
+        .forEach(key -> given.computeIfPresent(key, (any, value) -> filled(value, name)));
     Literal prefix = given.get("schema_prefix");
     if (prefix != null && !prefix.value().isEmpty() && !Quote.isPlain(prefix.value())) {
       report.add(
@@ -204,10 +217,21 @@ public final class EnvironmentReader {
     Literal master = given.get("master");
     Literal connection = given.get("connection");
     checkEngine(target, master, connection);
+    String instance =
+        naming.isEmpty()
+            ? ""
+            : Stream.of(catalog, prefix)
+                .filter(Objects::nonNull)
+                .map(part -> Name.key(part.value()))
+                .collect(joining("."));
+    Literal root = given.get("root");
     return new Environment(
         name.key(),
+        instance,
         target,
-        given.get("root"),
+        root != null && rootIsShared
+            ? new Literal(root.value() + "/" + instance, root.span())
+            : root,
         given.get("state"),
         catalog == null ? null : Name.key(catalog.value()),
         prefix == null ? "" : Name.key(prefix.value()),
@@ -218,6 +242,29 @@ public final class EnvironmentReader {
         Collections.unmodifiableMap(groups),
         known.isEmpty() ? JobSettings.NONE : JobSettingsReader.read(given, target, report),
         name.span());
+  }
+
+  private Set<String> variablesIn(String... keys) {
+    return Stream.of(keys)
+        .map(given::get)
+        .filter(Objects::nonNull)
+        .flatMap(value -> Template.variables(value.value()).stream())
+        .collect(toSet());
+  }
+
+  /** Null if a variable has no value, so that the setting causes no second error. */
+  private @Nullable Literal filled(Literal template, Name environment) {
+    List<String> lacking =
+        Template.variables(template.value()).stream()
+            .filter(name -> !variables.containsKey(name))
+            .toList();
+    lacking.forEach(
+        name ->
+            report.add(
+                Template.unknown(name, template.span(), environment.key(), variables.keySet())));
+    return lacking.isEmpty()
+        ? new Literal(Template.fill(template.value(), variables), template.span())
+        : null;
   }
 
   private void checkEngine(

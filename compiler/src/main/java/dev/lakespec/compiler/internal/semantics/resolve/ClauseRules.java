@@ -11,10 +11,12 @@ import dev.lakespec.compiler.syntax.KeySyntax;
 import dev.lakespec.compiler.syntax.QuarantineMode;
 import dev.lakespec.compiler.syntax.Statement;
 import dev.lakespec.program.files.FileOptions;
+import dev.lakespec.program.load.Action;
 import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.Span;
+import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.text.Suggestions;
 import java.util.List;
 import java.util.stream.Stream;
@@ -58,8 +60,23 @@ final class ClauseRules {
                     "a SENSITIVE column",
                     "keep one of the two",
                     report));
+    if (!kind.isLoaded()) {
+      entity
+          .repairs()
+          .forEach(
+              repair ->
+                  report.add(
+                      Code.CLAUSES.at(
+                          repair.name().span(),
+                          kind.phrase() + " takes no `REPAIR`",
+                          kind == EntityKind.VIEW
+                              ? "mend the value in its query"
+                              : "put it on an entity that reads this one")));
+    }
     if (kind == EntityKind.FILES) {
       checkFileSet(entity, report);
+    } else if (kind == EntityKind.VIEW) {
+      checkView(entity, report);
     } else if (kind.isTable()) {
       checkTable(entity, layer, report);
       checkLoad(entity, kind, report);
@@ -129,6 +146,40 @@ final class ClauseRules {
             entity.constraints().stream().map(each -> each.name().span()),
             entity.keys().stream().map(KeySyntax::keywords))
         .forEach(span -> report.add(Code.CLAUSES.at(span, "a file set takes no constraint", hint)));
+  }
+
+  private static void checkView(Statement.Entity view, Report report) {
+    for (ColumnSyntax column : view.columns()) {
+      if (column.type() != null) {
+        report.add(
+            Code.CLAUSES.at(
+                column.type().span(),
+                "a view's column has the type that its query gives",
+                "remove this, and CAST in the query"));
+      }
+      refuse(
+          column.options(),
+          Lists.concat(
+              GENERATIONS,
+              List.of(
+                  Clause.NOT_NULL,
+                  Clause.VALUE_FORMAT,
+                  Clause.BACKFILL,
+                  Clause.RENAMED_FROM,
+                  Clause.MASK)),
+          "a view, which stores no rows,",
+          "remove it, or put it on an entity",
+          report);
+    }
+    view.constraints().stream()
+        .filter(each -> each.action() != Action.WARN && each.action() != Action.FAIL)
+        .forEach(
+            each ->
+                report.add(
+                    Code.CLAUSES.at(
+                        each.name().span(),
+                        "a view stores no rows, so it cannot refuse, drop or quarantine one",
+                        "write EXPECT, alone or with ON VIOLATION FAIL UPDATE; to leave rows out, use WHERE")));
   }
 
   private static void checkTable(Statement.Entity entity, Layer layer, Report report) {
@@ -209,7 +260,7 @@ final class ClauseRules {
           "give it a query with no STREAM, or remove this",
           report);
     }
-    if (kind.isLoaded() && entity.columns().isEmpty() && !clauses.has(Clause.MERGE_BY)) {
+    if (kind.isLoaded() && !entity.hasContract() && !clauses.has(Clause.MERGE_BY)) {
       refuse(
           clauses,
           List.of(Clause.CONFORM),

@@ -101,6 +101,9 @@ final class ColumnResolver {
   }
 
   SqlType type(TypeSyntax syntax, boolean inCollection) {
+    if (syntax instanceof TypeSyntax.Given given) {
+      return given.type();
+    }
     if (syntax instanceof TypeSyntax.ArrayOf array) {
       return new SqlType.ArrayOf(type(array.element(), true));
     }

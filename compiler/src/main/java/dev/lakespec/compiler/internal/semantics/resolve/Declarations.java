@@ -10,6 +10,7 @@ import dev.lakespec.compiler.internal.front.parse.FileParser;
 import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.environment.EnvironmentReader;
+import dev.lakespec.compiler.internal.semantics.environment.Overrides;
 import dev.lakespec.compiler.internal.semantics.environment.TargetProfile;
 import dev.lakespec.compiler.model.Layer;
 import dev.lakespec.compiler.syntax.Clause;
@@ -123,11 +124,11 @@ public final class Declarations {
   }
 
   /** The environments that have no error. */
-  public List<Environment> environments(List<TargetProfile> targets) {
+  public List<Environment> environments(List<TargetProfile> targets, Overrides overrides) {
     if (environments.isEmpty()) {
       return incomplete || brokenOf("environment").findAny().isPresent()
           ? List.of()
-          : List.of(Environment.local(targets.get(0)));
+          : List.of(Environment.local(targets.get(0), overrides));
     }
     if (lake == null && brokenOf("lake").findAny().isEmpty()) {
       environments.stream()
@@ -143,7 +144,7 @@ public final class Declarations {
                           "add `LAKE name;`, which marks the tables that this project owns")));
     }
     return environments.stream()
-        .flatMap(each -> EnvironmentReader.read(each, targets, report).stream())
+        .flatMap(each -> EnvironmentReader.read(each, targets, overrides, report).stream())
         .sorted(comparing(Environment::name))
         .toList();
   }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.diagnostic.Code;
-import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.front.expand.Macros;
@@ -17,7 +16,6 @@ import dev.lakespec.compiler.internal.semantics.typing.ExternalFunction;
 import dev.lakespec.compiler.internal.semantics.typing.Input;
 import dev.lakespec.compiler.internal.semantics.typing.Typer;
 import dev.lakespec.compiler.model.Access;
-import dev.lakespec.compiler.model.Assertion;
 import dev.lakespec.compiler.model.Constraint;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Feeder;
@@ -30,6 +28,7 @@ import dev.lakespec.compiler.model.Origin;
 import dev.lakespec.compiler.model.PartialRefresh;
 import dev.lakespec.compiler.model.Query;
 import dev.lakespec.compiler.model.Relation;
+import dev.lakespec.compiler.model.Repair;
 import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.compiler.model.WriteMode;
 import dev.lakespec.compiler.syntax.Clause;
@@ -44,7 +43,6 @@ import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.types.Column;
 import dev.lakespec.program.types.ColumnHints;
 import dev.lakespec.program.types.Generation;
-import dev.lakespec.program.types.Types;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -161,25 +159,30 @@ final class EntityResolver {
 
   Entity resolve(
       EntityName name,
-      Statement.Entity syntax,
+      Statement.Entity written,
       ReadResolver.@Nullable Reads reads,
       Map<Statement.Flow, ReadResolver.Reads> flows,
       @Nullable TableRead copyFrom,
       List<Key> keys) {
     Layer layer = requireNonNull(declared.layers.get(name.layer()));
-    EntityKind kind = kindOf(syntax, layer, reads);
-    boolean mayHaveQuery = ClauseRules.check(syntax, kind, layer, report);
+    EntityKind kind = kindOf(written, layer, reads);
+    UntypedColumns untyped = new UntypedColumns(written, report);
+    boolean mayHaveQuery = ClauseRules.check(written, kind, layer, report) && untyped.check();
     QueryTyping.Typed checked =
         reads == null || !mayHaveQuery
             ? null
-            : syntax.clauses().has(Clause.UNCHECKED_READS)
-                ? QueryTyping.Typed.of(reads.query(), assumedResult(syntax, reads))
-                : queries.type(reads, syntax.clauses().has(Clause.MERGE_BY));
+            : written.clauses().has(Clause.UNCHECKED_READS)
+                ? QueryTyping.Typed.of(reads.query(), assumedResult(written, reads))
+                : queries.type(reads, written.clauses().has(Clause.MERGE_BY));
     Typer.Result typed = checked == null ? Typer.Result.UNKNOWN : checked.result();
     Query query = checked == null ? null : checked.query();
     Contract contract = new Contract(name, typed.outputs(), report);
-    boolean namesAreValid =
-        contract.checkNames(!syntax.isView() || syntax.columns().isEmpty(), syntax.isView());
+    boolean hasNames =
+        contract.checkNames(!written.isView() || written.columns().isEmpty(), written.isView());
+    Optional<Statement.Entity> completed =
+        untyped.completed(hasNames ? typed.outputs() : List.of());
+    Statement.Entity syntax = completed.orElseGet(() -> written.withColumns(List.of()));
+    boolean namesAreValid = hasNames && completed.isPresent();
     StorageResolver storage = new StorageResolver(declared, resolved, report);
 
     List<Entity.Field> fields;
@@ -198,16 +201,18 @@ final class EntityResolver {
     }
 
     Rules rules = Rules.of(List.of());
-    if (!fields.isEmpty() && kind.isTable()) {
+    if (!fields.isEmpty() && kind != EntityKind.FILES) {
       rules =
-          namesAreValid && query != null && !query.columns().isEmpty()
+          kind != EntityKind.VIEW && namesAreValid && query != null && !query.columns().isEmpty()
               ? rulesOfLoad(syntax, fields, typed.outputs(), contract)
               : Rules.of(
                   expressions.constraints(
-                      syntax.constraints(),
-                      columnsOf(fields),
-                      syntax.query() == null ? List.of() : null));
+                      syntax.constraints(), columnsOf(fields), kind.isLoaded() ? null : List.of()));
     }
+    List<Repair> repairs =
+        kind.isLoaded() && namesAreValid && query != null && !query.columns().isEmpty()
+            ? new RepairResolver(expressions, report).resolve(syntax, query.columns())
+            : List.of();
     ColumnHints hints =
         new HintResolver(macros, dialect, columns, report).resolve(syntax.columns(), fields);
     Merge merge =
@@ -236,7 +241,12 @@ final class EntityResolver {
         reads == null || query == null
             ? List.of()
             : repeatability.causesIn(
-                reads, typed.castsRelativeTime(), query, fields, rules.constraints());
+                reads,
+                typed.castsRelativeTime(),
+                query,
+                fields,
+                kind == EntityKind.VIEW ? List.of() : rules.constraints(),
+                repairs);
     boolean isChecked = !syntax.clauses().has(Clause.UNCHECKED_READS);
     PartialRefresh partialRefresh =
         kind == EntityKind.RECOMPUTED
@@ -263,6 +273,7 @@ final class EntityResolver {
             query,
             feeders,
             new Loading(
+                repairs,
                 syntax.clauses().get(Clause.CONFORM).orElse(null),
                 formats(syntax),
                 rules.conversions(),
@@ -287,6 +298,7 @@ final class EntityResolver {
                     Lists.concat(typed.outputs(), flowResolver.outputs()),
                     storage.original(copyFrom).orElse(null),
                     hints,
+                    repairs,
                     merge));
     return fields.isEmpty() || !kind.isTable()
         ? entity
@@ -409,38 +421,8 @@ final class EntityResolver {
         .checkNames(true, false);
   }
 
-  /** Resolves an assertion. Returns nothing if the assertion has an error. */
-  Optional<Assertion> resolve(Statement.Assertion syntax, ReadResolver.Reads reads) {
-    Optional<TableRead> stream =
-        reads.query().reads().stream().filter(TableRead::stream).findFirst();
-    Query query = stream.isPresent() ? reads.query() : queries.type(reads, false).query();
-    Diagnostic problem = null;
-    if (stream.isPresent()) {
-      problem =
-          Code.STREAM.at(
-              stream.get().span(),
-              "an assertion checks whole tables, so it cannot read a stream",
-              "remove STREAM");
-    } else if (query.columns().isEmpty()) {
-      return Optional.empty();
-    } else if (query.reads().isEmpty()) {
-      problem =
-          Code.EXPRESSION.at(
-              syntax.name().span(),
-              "this assertion reads no table",
-              "use subqueries, as in `(SELECT count(*) FROM raw.orders) > 0`");
-    } else if (!query.columns().get(0).type().equals(Types.BOOLEAN)) {
-      problem =
-          Code.EXPRESSION.at(
-              syntax.condition(),
-              "an assertion is a BOOLEAN, and this is " + query.columns().get(0).type().sql(),
-              "compare it with something, or use EXISTS");
-    }
-    if (problem != null) {
-      report.add(problem);
-      return Optional.empty();
-    }
-    return Optional.of(new Assertion(syntax.name().key(), query, syntax.fails(), syntax.notes()));
+  AssertionResolver assertions() {
+    return new AssertionResolver(macros, queries, report);
   }
 
   private static List<String> partsOf(DottedName old, EntityName entity) {

@@ -207,7 +207,7 @@ final class ExpressionResolver {
    * Types an expression that a load evaluates. Its result must not depend on the user who runs the
    * load, so it may not test group membership.
    */
-  private Optional<Typed> type(Span text, List<Column> scope, String what) {
+  Optional<Typed> type(Span text, List<Column> scope, String what) {
     Optional<Typed> typed = policy(text, scope, what);
     Tokens sql = typed.map(Typed::sql).orElse(new Tokens(List.of()));
     for (int at = 0; at < sql.size(); at++) {

@@ -62,6 +62,7 @@ final class FlowResolver {
               && !flow.query().equals(syntax.query())
               && contract.checkNames(true, false)) {
             if (syntax.clauses().has(Clause.CONFORM)
+                || !syntax.repairs().isEmpty()
                 || constraints.stream().anyMatch(rule -> rule.action() != null)) {
               checkSameColumns(flow, typed.result().outputs(), first.query().columns());
             } else {
@@ -91,7 +92,8 @@ final class FlowResolver {
         syntax.hasOwnQuery()
             ? "the query of `" + entity + "`"
             : "the flow `" + syntax.flows().get(0).name().text() + "`";
-    String why = "; where rows are converted, checked or merged, all queries give the same columns";
+    String why =
+        "; where rows are repaired, converted, checked or merged, all queries give the same columns";
     for (Typer.Output output : given) {
       Column column = output.column();
       Optional<Column> same = Column.find(wanted, column.name());

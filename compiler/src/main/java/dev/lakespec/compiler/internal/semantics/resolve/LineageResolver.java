@@ -8,6 +8,7 @@ import dev.lakespec.compiler.model.Labels;
 import dev.lakespec.compiler.model.Lineage;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Origin;
+import dev.lakespec.compiler.model.Repair;
 import dev.lakespec.compiler.syntax.Clause;
 import dev.lakespec.compiler.syntax.ColumnSyntax;
 import dev.lakespec.compiler.syntax.Setting;
@@ -58,6 +59,7 @@ final class LineageResolver {
       List<Typer.Output> outputs,
       @Nullable Entity original,
       ColumnHints hints,
+      List<Repair> repairs,
       @Nullable Merge merge) {
     // A view's list renames the query's columns.
     List<Column> given =
@@ -84,6 +86,20 @@ final class LineageResolver {
             derived(name, columns.stream().filter(each -> used.contains(each.key())).toList()));
       }
     }
+    repairs.stream()
+        .flatMap(repair -> repair.assignments().stream())
+        .forEach(
+            set ->
+                add(
+                    set.column().key(),
+                    derived(
+                        name,
+                        given.stream()
+                            .filter(
+                                each ->
+                                    set.uses().contains(each.key())
+                                        && !each.key().equals(set.column().key()))
+                            .toList())));
     if (merge != null) {
       merge.historyColumns().forEach(bound -> add(bound.key(), derived(name, merge.sequence())));
     }

@@ -9,10 +9,10 @@ import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.front.expand.Macros;
+import dev.lakespec.compiler.internal.front.expand.Variables;
 import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.sql.AuthoredSql;
-import dev.lakespec.compiler.model.Assertion;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Key;
 import dev.lakespec.compiler.model.Model;
@@ -38,7 +38,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -73,6 +72,7 @@ public final class ModelBuilder {
       Declarations declared,
       List<Environment> environments,
       Dialect dialect,
+      Variables variables,
       Memo memo,
       Workers workers,
       Report report) {
@@ -88,6 +88,7 @@ public final class ModelBuilder {
                     declared.importedFunctions.keySet().stream())
                 .collect(toSet()),
             dialect::parseable,
+            variables,
             report);
     this.reads = new ReadResolver(declared, macros, dialect, memo, report);
     this.resolver =
@@ -106,10 +107,12 @@ public final class ModelBuilder {
       Declarations declared,
       List<Environment> environments,
       Dialect dialect,
+      Variables variables,
       Memo memo,
       Workers workers,
       Report report) {
-    ModelBuilder builder = new ModelBuilder(declared, environments, dialect, memo, workers, report);
+    ModelBuilder builder =
+        new ModelBuilder(declared, environments, dialect, variables, memo, workers, report);
     builder.resolveAll();
     declared
         .privateViews
@@ -133,7 +136,7 @@ public final class ModelBuilder {
             .toList(),
         builder.resolver.externals(),
         declared.assertions.values().stream()
-            .flatMap(each -> builder.assertion(each).stream())
+            .flatMap(each -> builder.resolver.assertions().resolve(each).stream())
             .toList());
   }
 
@@ -167,12 +170,6 @@ public final class ModelBuilder {
     }
     task.run();
     return DeepStack.await(task);
-  }
-
-  private Optional<Assertion> assertion(Statement.Assertion syntax) {
-    return reads
-        .resolve(AuthoredSql.selecting(syntax.condition(), "holds"), null)
-        .flatMap(found -> resolver.resolve(syntax, found));
   }
 
   /** An entity whose query has been parsed, and which waits for its inputs to be resolved. */

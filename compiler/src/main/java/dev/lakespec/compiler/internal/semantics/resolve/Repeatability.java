@@ -4,6 +4,7 @@ import dev.lakespec.compiler.internal.sql.Volatility;
 import dev.lakespec.compiler.model.Constraint;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Query;
+import dev.lakespec.compiler.model.Repair;
 import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.program.load.Action;
 import dev.lakespec.program.load.EntityKind;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Finds what makes an entity's result differ from one run to the next, although its inputs are the
@@ -32,7 +34,8 @@ record Repeatability(Set<String> externalFunctions, Map<EntityName, Entity> reso
       boolean castsRelativeTime,
       Query query,
       List<Entity.Field> fields,
-      List<Constraint> constraints) {
+      List<Constraint> constraints,
+      List<Repair> repairs) {
     List<Cause> causes = new ArrayList<>();
     Volatility.firstIn(reads.parsed().sql(), externalFunctions, castsRelativeTime)
         .ifPresent(token -> causes.add(new Cause(token.span(), "`" + token.text() + "`", true)));
@@ -55,6 +58,12 @@ record Repeatability(Set<String> externalFunctions, Map<EntityName, Entity> reso
               rule.span(),
               rule.action() == Action.DROP || rule.action() == Action.QUARANTINE)
           .ifPresent(causes::add);
+    }
+    for (Repair repair : repairs) {
+      Stream.concat(
+              Stream.of(repair.condition()),
+              repair.assignments().stream().map(Repair.Assignment::value))
+          .forEach(sql -> causeIn(sql, repair.span(), true).ifPresent(causes::add));
     }
     return causes;
   }

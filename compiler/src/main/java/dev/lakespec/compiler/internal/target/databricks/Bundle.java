@@ -99,7 +99,7 @@ final class Bundle {
             text(
                 requireNonNullElse(
                     settings.rootPath(),
-                    "/Workspace/lakespec/" + placement.lake() + "/" + environment.name())));
+                    "/Workspace/lakespec/" + placement.lake() + "/" + environment.label())));
     if (settings.runAs() != null) {
       target
           .putObject("run_as")
@@ -158,7 +158,7 @@ final class Bundle {
           .put("path", GeneratedFile.GRANTS);
     }
     if (!job.assertions().isEmpty()
-        || job.flows().stream().anyMatch(flow -> !flow.keys().isEmpty())) {
+        || job.flows().stream().anyMatch(flow -> !flow.keys().isEmpty() || flow.isCheckedView())) {
       step.accept("assertions");
     }
     if (files.contains(GeneratedFile.MAINTAIN)) {
@@ -199,7 +199,7 @@ final class Bundle {
   }
 
   private String name() {
-    return placement.lake() + "_" + environment.name();
+    return placement.lake() + "_" + environment.label().replaceAll("\\W", "_");
   }
 
   private void addJob(boolean maintains) {

@@ -14,6 +14,7 @@ import dev.lakespec.compiler.internal.sql.Conditions;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Feeder;
 import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.compiler.model.Repair;
 import dev.lakespec.compiler.model.WriteMode;
 import dev.lakespec.program.catalog.DeltaProperty;
 import dev.lakespec.program.catalog.Governance;
@@ -24,6 +25,7 @@ import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.types.Column;
 import dev.lakespec.program.types.Types;
@@ -160,10 +162,6 @@ public final class DatasetWriter {
               "-- The earliest update ranks highest, so a key keeps its first row.\n-unix_micros(current_timestamp()) AS _rank");
       sequence = List.of("_rank");
     }
-    List<Column> tracked =
-        merge.history() == null
-            ? List.of()
-            : merge.history().tracked().isEmpty() ? merge.keys() : merge.history().tracked();
     return List.of(
         new Dataset.TemporaryView(events, rows.good(items)),
         main(table, List.of(), null),
@@ -176,7 +174,7 @@ public final class DatasetWriter {
             merge.deletion() == null ? null : Merge.DELETES.name(),
             sequence,
             Column.quotedNames(entity.written()),
-            Column.quotedNames(tracked)));
+            Column.quotedNames(merge.trackedOrKeys())));
   }
 
   /**
@@ -185,19 +183,28 @@ public final class DatasetWriter {
    */
   private Dataset checkedRows(String name, @Nullable String query) {
     List<Dataset.Expect> expectations =
-        entity.expectations().stream()
-            .map(
-                each ->
-                    new Dataset.Expect(
-                        each.name(),
-                        CheckedRows.result(each) + " IS TRUE",
-                        each.action() == Action.FAIL ? Action.FAIL : Action.WARN,
-                        List.of()))
+        Stream.concat(
+                entity.loading().repairs().stream()
+                    .map(
+                        each ->
+                            new Dataset.Expect(
+                                each.name() + "_not_needed",
+                                "NOT " + Repair.CHANGES + "." + Quote.name(each.name()),
+                                Action.WARN,
+                                List.of())),
+                entity.expectations().stream()
+                    .map(
+                        each ->
+                            new Dataset.Expect(
+                                each.name(),
+                                CheckedRows.result(each) + " IS TRUE",
+                                each.action() == Action.FAIL ? Action.FAIL : Action.WARN,
+                                List.of())))
             .toList();
     boolean mapped =
         Stream.concat(
                 entity.given().stream(),
-                entity.expectations().stream().map(each -> Column.of(each.name(), Types.BOOLEAN)))
+                expectations.stream().map(each -> Column.of(each.name(), Types.BOOLEAN)))
             .anyMatch(column -> DeltaColumns.nameNeedingMapping(column).isPresent());
     return new Dataset.PrivateTable(
         name,

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
-import dev.lakespec.compiler.internal.placement.Template;
 import dev.lakespec.compiler.internal.semantics.delta.DeltaColumns;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.internal.semantics.environment.Template;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Model;

@@ -13,9 +13,9 @@ import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.environment.TargetProfile;
 import dev.lakespec.compiler.internal.target.databricks.DatabricksFiles;
 import dev.lakespec.compiler.internal.target.databricks.DatabricksTarget;
-import dev.lakespec.compiler.model.Assertion;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Merge;
+import dev.lakespec.compiler.model.Query;
 import dev.lakespec.program.catalog.Catalog;
 import dev.lakespec.program.catalog.Table;
 import dev.lakespec.program.load.BoundQuery;
@@ -92,8 +92,8 @@ public final class PipelineTarget extends DatabricksTarget {
   }
 
   @Override
-  public BoundQuery bind(Assertion assertion, Placement placement) {
-    return new BoundQuery(List.of(), ReadFiles.bind(assertion.query(), false, placement));
+  public BoundQuery bind(Query query, Placement placement) {
+    return new BoundQuery(List.of(), ReadFiles.bind(query, false, placement));
   }
 
   @Override

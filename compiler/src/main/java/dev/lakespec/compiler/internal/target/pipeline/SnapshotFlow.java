@@ -28,10 +28,6 @@ final class SnapshotFlow {
   private SnapshotFlow() {}
 
   static String of(Entity entity, Merge merge, Placement placement) {
-    List<Column> tracked =
-        merge.history() == null
-            ? List.of()
-            : merge.history().tracked().isEmpty() ? merge.keys() : merge.history().tracked();
     String rows =
         RowPipeline.of(entity)
             .query(ReadFiles.bind(requireNonNull(entity.query()), true, placement));
@@ -41,7 +37,7 @@ final class SnapshotFlow {
             "KEYS", PythonText.list(Column.names(merge.keys())),
             "SNAPSHOT", PythonText.string(merge.sequence().get(0).name()),
             "COLUMNS", PythonText.list(Column.names(entity.written())),
-            "TRACKED", PythonText.list(Column.names(tracked)),
+            "TRACKED", PythonText.list(Column.names(merge.trackedOrKeys())),
             "MUST_HOLD",
                 PythonText.list(
                     entity.expectations().stream()

@@ -10,3 +10,18 @@
 -- Nothing is lost on the way in.
 -- lakespec: warn unless true
 SELECT ((SELECT count(*) FROM landing__t) = (SELECT count(*) FROM raw.split_input)) AS holds;
+
+-- lakespec: files of 'landing.t' as the view 'landing__t'
+-- lakespec:   from '${lakespec.project}/.lakespec/local/data/landing/transactional/erp/t/0/delta/hive' in the format 'csv'
+-- lakespec:   columns 'id STRING', 'v STRING'
+-- lakespec:   options 'header' = 'true', 'multiLine' = 'true', 'escape' = '"'
+-- lakespec:   options 'recursiveFileLookup' = 'true', 'skipRows' = '1'
+-- lakespec:   options 'allowExtraColumns' = 'true'
+
+-- lakespec: show any row, if the assertion is violated
+WITH sides AS (
+  SELECT
+    (SELECT count(*) FROM landing__t) AS left_side,
+    (SELECT count(*) FROM raw.split_input) AS right_side
+)
+SELECT * FROM sides WHERE (left_side = right_side) IS NOT TRUE;

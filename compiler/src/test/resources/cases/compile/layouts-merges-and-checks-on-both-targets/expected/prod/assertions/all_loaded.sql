@@ -16,3 +16,24 @@ SELECT ((SELECT count(*) FROM read_files(
   partitionColumns => '',
   schemaEvolutionMode => 'none'
 )) = (SELECT count(*) FROM main.raw.split_input)) AS holds;
+
+-- lakespec: show any row, if the assertion is violated
+WITH sides AS (
+  SELECT
+    (SELECT count(*) FROM read_files(
+  's3://lake/landing/transactional/erp/t/0/delta/hive',
+  format => 'csv',
+  schema => 'id STRING, v STRING',
+  header => true,
+  multiLine => true,
+  escape => '"',
+  enforceSchema => false,
+  mode => 'FAILFAST',
+  recursiveFileLookup => true,
+  skipRows => '1',
+  partitionColumns => '',
+  schemaEvolutionMode => 'none'
+)) AS left_side,
+    (SELECT count(*) FROM main.raw.split_input) AS right_side
+)
+SELECT * FROM sides WHERE (left_side = right_side) IS NOT TRUE;

@@ -10,17 +10,23 @@ import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.names.Location;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.text.Display;
+import dev.lakespec.runtime.engine.Cloner;
 import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.engine.Erasing;
 import dev.lakespec.runtime.engine.LiveCatalog;
 import dev.lakespec.runtime.engine.Migrator;
 import dev.lakespec.runtime.engine.Progress;
+import dev.lakespec.runtime.engine.Replayer;
+import dev.lakespec.runtime.engine.Rewinder;
 import dev.lakespec.runtime.internal.catalog.MetastoreCatalog;
 import dev.lakespec.runtime.internal.engine.spark.delta.DeltaInternals;
 import dev.lakespec.runtime.internal.engine.spark.delta.SparkMetastore;
 import dev.lakespec.runtime.internal.engine.spark.erase.SparkErasing;
 import dev.lakespec.runtime.internal.engine.spark.migrate.SparkMigrator;
 import dev.lakespec.runtime.internal.engine.spark.migrate.StreamOffsets;
+import dev.lakespec.runtime.internal.engine.spark.rewind.SparkCloner;
+import dev.lakespec.runtime.internal.engine.spark.rewind.SparkReplayer;
+import dev.lakespec.runtime.internal.engine.spark.rewind.SparkRewinder;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
 import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
 import dev.lakespec.runtime.internal.engine.spark.session.Lease;
@@ -159,6 +165,21 @@ public final class SparkEngine extends SessionLoader implements Engine {
   @Override
   public Optional<Erasing> erasing(List<String> values) {
     return Optional.of(SparkErrors.guard(() -> new SparkErasing(metastore, values)));
+  }
+
+  @Override
+  public Optional<Rewinder> rewinder() {
+    return Optional.of(new SparkRewinder(metastore));
+  }
+
+  @Override
+  public Optional<Replayer> replayer() {
+    return Optional.of(new SparkReplayer(metastore));
+  }
+
+  @Override
+  public Optional<Cloner> cloner() {
+    return Optional.of(new SparkCloner(metastore));
   }
 
   @Override

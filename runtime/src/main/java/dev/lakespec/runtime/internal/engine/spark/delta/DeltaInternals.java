@@ -3,10 +3,12 @@ package dev.lakespec.runtime.internal.engine.spark.delta;
 import dev.lakespec.program.catalog.DeltaProperty;
 import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -31,11 +33,16 @@ import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * Operations on a Delta table that SQL does not offer. This is the only class that uses
- * delta-spark's internal API.
+ * Operations on a Delta table that SQL does not offer. Only this class and {@link DeltaVersions}
+ * use delta-spark's internal API for that.
  */
 public final class DeltaInternals {
-  private final DeltaLog log;
+  /** The keys of an identity column's metadata. */
+  public static final String HIGH_WATER_MARK = "delta.identity.highWaterMark";
+
+  public static final String IDENTITY_STEP = "delta.identity.step";
+
+  final DeltaLog log;
 
   public DeltaInternals(SparkSession session, String path) {
     this.log = DeltaLog.forTable(session, new org.apache.hadoop.fs.Path(path));
@@ -76,7 +83,7 @@ public final class DeltaInternals {
     }
   }
 
-  private Snapshot latest() {
+  Snapshot latest() {
     return log.update(false, Option.empty(), Option.empty());
   }
 
@@ -84,7 +91,7 @@ public final class DeltaInternals {
     return definitionOf(latest().metadata());
   }
 
-  private static Definition definitionOf(Metadata metadata) {
+  static Definition definitionOf(Metadata metadata) {
     return new Definition(
         metadata.schema(), new HashMap<>(CollectionConverters.asJava(metadata.configuration())));
   }
@@ -139,7 +146,9 @@ public final class DeltaInternals {
                               .anyMatch(
                                   action ->
                                       action instanceof CommitInfo info
-                                          && "RESTORE".equals(info.operation()))
+                                          && "RESTORE".equals(info.operation())
+                                          && !String.valueOf(info.userMetadata())
+                                              .contains(DeltaVersions.REPEATING))
                           && actions.stream()
                               .anyMatch(
                                   org.apache.spark.sql.delta.actions.AddFile.class::isInstance)
@@ -180,13 +189,29 @@ public final class DeltaInternals {
 
   /** Whether the change feed was on at a version. False if that version is no longer in the log. */
   public boolean hadChangeFeedAt(long version) {
+    return definitionAt(version)
+        .filter(then -> DeltaProperty.isOn(then.properties(), DeltaProperty.CHANGE_FEED))
+        .isPresent();
+  }
+
+  /** Empty if the version is no longer in the log. */
+  public Optional<Definition> definitionAt(long version) {
     try {
       log.history().checkVersionExists(version, Option.empty(), true, false);
     } catch (Exception gone) {
-      return false;
+      return Optional.empty();
     }
-    return DeltaProperty.isOn(
-        definitionOf(at(version).metadata()).properties(), DeltaProperty.CHANGE_FEED);
+    return Optional.of(definitionOf(at(version).metadata()));
+  }
+
+  public Optional<String> commentAt(long version) {
+    return Optional.ofNullable(at(version).metadata().description())
+        .filter(comment -> !comment.isEmpty());
+  }
+
+  /** How long the log keeps a version. */
+  public Duration retention() {
+    return Duration.ofMillis(log.deltaRetentionMillis(latest().metadata()));
   }
 
   /**
@@ -200,7 +225,7 @@ public final class DeltaInternals {
         .select("txn", "add", "remove", "metaData", "protocol", "domainMetadata");
   }
 
-  private Snapshot at(long version) {
+  Snapshot at(long version) {
     return log.getSnapshotAt(version, Option.empty(), Option.empty(), false);
   }
 
@@ -208,7 +233,7 @@ public final class DeltaInternals {
    * Counts the files that a stream reads from a commit. A merge that changed no row counts as 0,
    * even though it may have rewritten files.
    */
-  private static long changeFiles(List<Action> commit) {
+  static long changeFiles(List<Action> commit) {
     long feed = commit.stream().filter(AddCDCFile.class::isInstance).count();
     return feed > 0
             || commit.stream()
@@ -270,36 +295,9 @@ public final class DeltaInternals {
             .toList();
 
     List<Action> actions = new ArrayList<>();
-    written.forEach(
-        file ->
-            actions.add(
-                file.copy(
-                    file.path(),
-                    file.partitionValues(),
-                    file.size(),
-                    file.modificationTime(),
-                    false,
-                    file.stats(),
-                    file.tags(),
-                    file.deletionVector(),
-                    file.baseRowId(),
-                    file.defaultRowCommitVersion(),
-                    file.clusteringProvider(),
-                    file.copy$default$12(),
-                    file.copy$default$13())));
+    written.forEach(file -> actions.add(withDataChange(file, false)));
     old.forEach(file -> actions.add(file.removeWithTimestamp(System.currentTimeMillis(), false)));
-    Stream.concat(
-            CollectionConverters.asJava(model.domainMetadata()).stream(),
-            CollectionConverters.asJava(transaction.snapshot().domainMetadata()).stream()
-                .map(
-                    domain ->
-                        domain.copy(
-                            domain.domain(),
-                            "{\"clusteringColumns\":[],\"domainName\":\"delta.clustering\"}",
-                            false)))
-        .filter(domain -> domain.domain().equals("delta.clustering"))
-        .findFirst()
-        .ifPresent(actions::add);
+    clusteringOf(model, transaction.snapshot()).ifPresent(actions::add);
     try {
       transaction.commit(
           seq(actions),
@@ -326,7 +324,43 @@ public final class DeltaInternals {
     }
   }
 
-  private static Metadata with(Metadata identity, Metadata template, Definition definition) {
+  static AddFile withDataChange(AddFile file, boolean dataChange) {
+    return file.copy(
+        file.path(),
+        file.partitionValues(),
+        file.size(),
+        file.modificationTime(),
+        dataChange,
+        file.stats(),
+        file.tags(),
+        file.deletionVector(),
+        file.baseRowId(),
+        file.defaultRowCommitVersion(),
+        file.clusteringProvider(),
+        file.copy$default$12(),
+        file.copy$default$13());
+  }
+
+  /**
+   * The action that gives a table the clustering of {@code model}, if either has ever been
+   * clustered.
+   */
+  static Optional<Action> clusteringOf(Snapshot model, Snapshot table) {
+    return Stream.concat(
+            CollectionConverters.asJava(model.domainMetadata()).stream(),
+            CollectionConverters.asJava(table.domainMetadata()).stream()
+                .map(
+                    domain ->
+                        domain.copy(
+                            domain.domain(),
+                            "{\"clusteringColumns\":[],\"domainName\":\"delta.clustering\"}",
+                            false)))
+        .filter(domain -> domain.domain().equals("delta.clustering"))
+        .findFirst()
+        .map(Action.class::cast);
+  }
+
+  static Metadata with(Metadata identity, Metadata template, Definition definition) {
     return identity.copy(
         identity.id(),
         identity.name(),
@@ -338,7 +372,7 @@ public final class DeltaInternals {
         identity.createdTime());
   }
 
-  private static <T> scala.collection.immutable.Seq<T> seq(List<T> list) {
+  static <T> scala.collection.immutable.Seq<T> seq(List<T> list) {
     return scala.jdk.javaapi.CollectionConverters.asScala(list).toList();
   }
 }

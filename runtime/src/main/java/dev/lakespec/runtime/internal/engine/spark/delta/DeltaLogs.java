@@ -5,6 +5,7 @@ import dev.lakespec.program.catalog.Table;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Display;
+import dev.lakespec.runtime.engine.TableVersion;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.exceptions.TableNotFoundException;
 import io.delta.kernel.internal.SnapshotImpl;
@@ -38,6 +39,14 @@ public final class DeltaLogs {
   /** Returns the table's id, which changes when the table is dropped and created again. */
   public String idOf(String path) {
     return snapshot(path).getMetadata().getId();
+  }
+
+  /**
+   * The latest version of the table at {@code path}. The result has {@code folder} as its folder.
+   */
+  public TableVersion versionOf(String path, String folder) {
+    SnapshotImpl snapshot = snapshot(path);
+    return new TableVersion(snapshot.getMetadata().getId(), snapshot.getVersion(), folder);
   }
 
   /**

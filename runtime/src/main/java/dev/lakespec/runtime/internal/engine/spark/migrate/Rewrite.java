@@ -36,7 +36,6 @@ import scala.jdk.javaapi.CollectionConverters;
  */
 final class Rewrite {
   private static final int ATTEMPTS = 3;
-  private static final String HIGH_WATER_MARK = "delta.identity.highWaterMark";
 
   private Rewrite() {}
 
@@ -94,11 +93,11 @@ final class Rewrite {
     for (int at = 0; at < fields.length; at++) {
       StructField field = fields[at];
       Metadata identity = field.metadata();
-      if (!identity.contains("delta.identity.step")
+      if (!identity.contains(DeltaInternals.IDENTITY_STEP)
           || !List.of(rows.columns()).contains(field.name())) {
         continue;
       }
-      long step = identity.getLong("delta.identity.step");
+      long step = identity.getLong(DeltaInternals.IDENTITY_STEP);
       long start = identity.getLong("delta.identity.start");
       String column = Quote.name(field.name());
       Row stored = rows.agg(step > 0 ? functions.max(column) : functions.min(column)).first();
@@ -107,9 +106,11 @@ final class Rewrite {
           Arrays.stream(old.fields())
               .filter(each -> sources.contains(Name.key(each.name())))
               .map(StructField::metadata)
-              .filter(each -> each.contains(HIGH_WATER_MARK))
-              .filter(each -> Long.signum(each.getLong("delta.identity.step")) == Long.signum(step))
-              .map(each -> each.getLong(HIGH_WATER_MARK))
+              .filter(each -> each.contains(DeltaInternals.HIGH_WATER_MARK))
+              .filter(
+                  each ->
+                      Long.signum(each.getLong(DeltaInternals.IDENTITY_STEP)) == Long.signum(step))
+              .map(each -> each.getLong(DeltaInternals.HIGH_WATER_MARK))
               .collect(Collectors.toCollection(ArrayList::new));
       if (!stored.isNullAt(0)) {
         used.add(stored.getLong(0));
@@ -124,7 +125,7 @@ final class Rewrite {
                 field.nullable(),
                 new MetadataBuilder()
                     .withMetadata(identity)
-                    .putLong(HIGH_WATER_MARK, start + steps * step)
+                    .putLong(DeltaInternals.HIGH_WATER_MARK, start + steps * step)
                     .build());
       }
     }

@@ -2,14 +2,13 @@ package dev.lakespec.runtime.internal.engine.spark.migrate;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.program.names.ObjectName;
-import dev.lakespec.program.text.Json;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.runtime.internal.engine.spark.delta.DeltaInternals;
 import dev.lakespec.runtime.internal.engine.spark.delta.SparkMetastore;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
 import dev.lakespec.runtime.internal.engine.spark.stream.BatchLog;
+import dev.lakespec.runtime.internal.engine.spark.stream.DeltaOffset;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,28 +36,30 @@ public final class StreamOffsets {
   public List<DeltaInternals.Commit> unread(ObjectName source) throws IOException {
     String id = metastore.logs().idOf(metastore.pathOf(source));
     for (String line : batches.lines(batches.finished)) {
-      ObjectNode offset = offsetIn(line, id).orElse(null);
+      DeltaOffset offset = offsetIn(line, id).orElse(null);
       if (offset != null) {
-        long version = offset.path("reservoirVersion").asLong();
-        List<DeltaInternals.Commit> commits =
-            new ArrayList<>(metastore.delta(source).commitsFrom(version));
-        long lastFileRead = offset.path("index").asLong();
-        // If the stream is still in its initial snapshot, or log cleanup has removed unread
-        // commits, assume that there are unread rows and add a commit that stands for them.
-        if (offset.path("isStartingVersion").asBoolean()
-            || (!commits.isEmpty() && commits.get(0).version() > version)) {
-          commits.add(0, new DeltaInternals.Commit(version, 1, true, null, false, false));
-        } else if (lastFileRead >= 0
-            && !commits.isEmpty()
-            && lastFileRead + 1 >= commits.get(0).changeFiles()) {
-          // This commit has been read completely: the offset of a change feed points at a commit's
-          // last file, and not past it.
-          commits.remove(0);
-        }
-        return commits;
+        return unread(offset, metastore.delta(source));
       }
     }
     return List.of();
+  }
+
+  /** Returns the commits of a table that a stream at this offset has not read completely. */
+  public static List<DeltaInternals.Commit> unread(DeltaOffset offset, DeltaInternals table) {
+    List<DeltaInternals.Commit> commits = new ArrayList<>(table.commitsFrom(offset.version()));
+    // If the stream is still in its initial snapshot, or log cleanup has removed unread
+    // commits, assume that there are unread rows and add a commit that stands for them.
+    if (offset.isInSnapshot()
+        || (!commits.isEmpty() && commits.get(0).version() > offset.version())) {
+      commits.add(0, new DeltaInternals.Commit(offset.version(), 1, true, null, false, false));
+    } else if (offset.index() >= 0
+        && !commits.isEmpty()
+        && offset.index() + 1 >= commits.get(0).changeFiles()) {
+      // This commit has been read completely: the offset of a change feed points at a commit's
+      // last file, and not past it.
+      commits.remove(0);
+    }
+    return commits;
   }
 
   /**
@@ -121,7 +122,7 @@ public final class StreamOffsets {
   private long versionAfter(long batch, String id) throws IOException {
     return batches.lines(batch).stream()
         .flatMap(line -> offsetIn(line, id).stream())
-        .mapToLong(offset -> offset.path("reservoirVersion").asLong())
+        .mapToLong(DeltaOffset::version)
         .findFirst()
         .orElse(-1);
   }
@@ -169,21 +170,13 @@ public final class StreamOffsets {
               .map(
                   line ->
                       offsetIn(line, id)
-                          .map(
-                              offset ->
-                                  Json.line(
-                                      offset
-                                          .put("reservoirVersion", version)
-                                          .put("index", -1)
-                                          .put("isStartingVersion", false)))
+                          .map(offset -> offset.atStartOf(version).line())
                           .orElse(line))
               .collect(joining("\n")));
     }
   }
 
-  private static Optional<ObjectNode> offsetIn(String line, String tableId) {
-    return Json.read(line)
-        .filter(offset -> offset.path("reservoirId").asText().equals(tableId))
-        .map(ObjectNode.class::cast);
+  private static Optional<DeltaOffset> offsetIn(String line, String tableId) {
+    return DeltaOffset.in(line).filter(offset -> offset.tableId().equals(tableId));
   }
 }

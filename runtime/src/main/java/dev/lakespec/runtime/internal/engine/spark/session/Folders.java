@@ -111,6 +111,11 @@ public final class Folders {
     delete(draftOf(copy));
   }
 
+  /** Copies a file, with its modification time. */
+  public void copyFile(Path original, Path copy) throws IOException {
+    copyFile(storageOf(original).getFileStatus(original), copy);
+  }
+
   private void copyFile(FileStatus original, Path copy) throws IOException {
     Lease.requireNotLost();
     FileUtil.copy(
@@ -154,6 +159,14 @@ public final class Folders {
       }
     }
     return files;
+  }
+
+  /** The names of the files and folders directly in a folder, sorted. */
+  public List<String> namesIn(Path folder) throws IOException {
+    return Arrays.stream(exists(folder) ? storageOf(folder).listStatus(folder) : new FileStatus[0])
+        .map(entry -> entry.getPath().getName())
+        .sorted()
+        .toList();
   }
 
   public List<Path> foldersIn(Path folder) throws IOException {

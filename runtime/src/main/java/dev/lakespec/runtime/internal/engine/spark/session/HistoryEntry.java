@@ -2,6 +2,9 @@ package dev.lakespec.runtime.internal.engine.spark.session;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,6 +26,12 @@ public record HistoryEntry(
   /** The label of an erasure's commits. */
   public static final String ERASURE = "lakespec erasure";
 
+  /** The start of the label of a replay's writes. The replay's id follows. */
+  public static final String REPLAY = "lakespec replay ";
+
+  private static final Pattern REWIND =
+      Pattern.compile("lakespec restore to version (\\d+)(, repeating version \\d+)?");
+
   private static final Pattern KEEPS_ROWS =
       Pattern.compile(
           "OPTIMIZE|REORG|VACUUM.*|(UN)?SET TBLPROPERTIES|(ADD|DROP) CONSTRAINT|CLUSTER BY|COMPUTE STATS|UPGRADE PROTOCOL|DROP FEATURE");
@@ -39,7 +48,10 @@ public record HistoryEntry(
   public boolean changesSomeRows() {
     return operation.matches("WRITE|STREAMING UPDATE|COPY INTO|MERGE|UPDATE|DELETE")
         && !overwrites()
-        && (!label.startsWith("lakespec ") || isBatch() || label.startsWith(COMPUTED));
+        && (!label.startsWith("lakespec ")
+            || isBatch()
+            || label.startsWith(COMPUTED)
+            || label.startsWith(REPLAY));
   }
 
   /**
@@ -80,6 +92,48 @@ public record HistoryEntry(
   public boolean isBatchFor(String flow) {
     Matcher batch = BATCH.matcher(label);
     return batch.matches() && flow.equals(requireNonNullElse(batch.group(3), ""));
+  }
+
+  /**
+   * The label of the commits with which {@code lakespec restore} takes a table back to a version.
+   */
+  public static String labelOfRewind(long version) {
+    return "lakespec restore to version " + version;
+  }
+
+  /** Whether {@code lakespec restore} made the commit. */
+  public boolean isRewind() {
+    return REWIND.matcher(label).matches();
+  }
+
+  /**
+   * A table's history, oldest first, without the commits of {@code lakespec restore} and those that
+   * they undid.
+   */
+  public static List<HistoryEntry> inEffect(List<HistoryEntry> commits) {
+    Deque<HistoryEntry> kept = new ArrayDeque<>();
+    long latest = Long.MAX_VALUE;
+    for (int at = commits.size() - 1; at >= 0; at--) {
+      HistoryEntry commit = commits.get(at);
+      Matcher rewind = REWIND.matcher(commit.label);
+      if (commit.version <= latest && rewind.matches()) {
+        latest = Long.parseLong(rewind.group(1));
+      } else if (commit.version <= latest) {
+        kept.addFirst(commit);
+      }
+    }
+    return List.copyOf(kept);
+  }
+
+  /** Whether the commit threw all rows away, whoever made it. */
+  public boolean discardsRows() {
+    return overwrites()
+        || (operation.equals("DELETE") && parameter("predicate").matches("(?i)|true"));
+  }
+
+  /** Whether the commit only compacts or cleans files. */
+  public boolean isUpkeep() {
+    return operation.matches("OPTIMIZE|REORG|VACUUM.*|COMPUTE STATS");
   }
 
   public boolean isRestore() {

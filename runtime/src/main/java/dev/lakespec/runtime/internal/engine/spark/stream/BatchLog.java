@@ -42,7 +42,7 @@ public final class BatchLog {
   /** Forgets the unfinished batch, so that the stream chooses that batch's rows and files again. */
   void forgetUnfinished() throws IOException {
     folders.delete(offsets(finished + 1));
-    new SeenFiles(folders, checkpoint).forgetAfter(sources());
+    SeenFiles.in(folders, checkpoint).forgetAfter(sources());
   }
 
   /** The id that Spark gave the stream, or empty text if it never started. */

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * tables or folders would silently duplicate or skip rows.
  */
 final class Checkpoint {
-  static final String NOTE = "lakespec.json";
+
   private static final int FORMAT = 1;
 
   private final SparkStatements spark;
@@ -54,7 +54,7 @@ final class Checkpoint {
     this.tables = tables;
     this.folders = new Folders(spark);
     this.folder = spark.qualified(requireNonNull(inflow.load().checkpoint()));
-    this.noteFile = new Path(folder, NOTE);
+    this.noteFile = new Path(folder, CheckpointFiles.NOTE);
     this.files = new StreamedFiles(spark, inflow.load(), folder);
     this.note =
         folders
@@ -172,13 +172,18 @@ final class Checkpoint {
     if (!note.path("events").equals(current.path("events"))) {
       return "its events table is not the one that earlier merges used";
     }
-    if (!files.followFrom(note.path("folders").valueStream().map(JsonNode::asText).toList())) {
+    if (!files.followFrom(
+        note.path("folders").valueStream().map(JsonNode::asText).toList(),
+        note.has(CheckpointFiles.CLONED))) {
       return "it was loaded from "
           + note.path("folders")
           + ", and would go on from "
           + current.path("folders");
     }
-    save(note.deepCopy().set("folders", current.path("folders")));
+    save(
+        note.deepCopy()
+            .<ObjectNode>without(CheckpointFiles.CLONED)
+            .set("folders", current.path("folders")));
     settleUnfinishedBatch(batches);
     boolean edited = !note.path("query").equals(current.path("query"));
     for (ObjectName source : inflow.streamedTables()) {

@@ -1,6 +1,7 @@
 package dev.lakespec.runtime.internal.engine.spark.stream;
 
 import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -25,11 +26,22 @@ final class SeenFiles {
   private static final Pattern PAGE = Pattern.compile("(\\d+)/(\\d+)(\\.compact)?");
 
   private final Folders folders;
-  private final Path lists;
 
-  SeenFiles(Folders folders, Path checkpoint) {
+  /** The pages of the lists, by their paths below {@code sources}. */
+  private final Map<String, Path> files;
+
+  SeenFiles(Folders folders, Map<String, Path> files) {
     this.folders = folders;
-    this.lists = new Path(checkpoint, "sources");
+    this.files = files;
+  }
+
+  /** The lists as they are now in a checkpoint. */
+  static SeenFiles in(Folders folders, Path checkpoint) throws IOException {
+    Map<String, Path> files = new HashMap<>();
+    folders
+        .filesIn(new Path(checkpoint, "sources"))
+        .forEach((name, file) -> files.put(name, file.getPath()));
+    return new SeenFiles(folders, files);
   }
 
   /** One file of the list of one source. A compact page repeats all the pages before it. */
@@ -37,20 +49,18 @@ final class SeenFiles {
 
   private List<Page> newestFirst() throws IOException {
     List<Page> pages = new ArrayList<>();
-    folders
-        .filesIn(lists)
-        .forEach(
-            (name, file) -> {
-              Matcher page = PAGE.matcher(name);
-              if (page.matches()) {
-                pages.add(
-                    new Page(
-                        Integer.parseInt(page.group(1)),
-                        Long.parseLong(page.group(2)),
-                        page.group(3) != null,
-                        file.getPath()));
-              }
-            });
+    files.forEach(
+        (name, file) -> {
+          Matcher page = PAGE.matcher(name);
+          if (page.matches()) {
+            pages.add(
+                new Page(
+                    Integer.parseInt(page.group(1)),
+                    Long.parseLong(page.group(2)),
+                    page.group(3) != null,
+                    file));
+          }
+        });
     pages.sort(comparingLong(Page::number).reversed());
     return pages;
   }
@@ -98,6 +108,7 @@ final class SeenFiles {
   void move(Path from, Path to, Map<Path, Long> newTimes) throws IOException {
     String before = from.toUri().getRawPath() + "/";
     String after = to.toUri().getRawPath() + "/";
+    boolean isSameStorage = from.toUri().resolve("/").equals(to.toUri().resolve("/"));
     for (Page page : newestFirst()) {
       List<String> lines = new ArrayList<>();
       for (String line : linesOf(page).toList()) {
@@ -108,7 +119,14 @@ final class SeenFiles {
           String uri = entry.path("path").asText();
           int start = uri.length() - uriOf(entry).getRawPath().length();
           entry.put(
-              "path", uri.substring(0, start) + after + uri.substring(start + before.length()));
+              "path",
+              (isSameStorage
+                      ? uri.substring(0, start)
+                      : to.toUri().getScheme()
+                          + "://"
+                          + requireNonNullElse(to.toUri().getRawAuthority(), ""))
+                  + after
+                  + uri.substring(start + before.length()));
           entry.put(
               "timestamp",
               newTimes.getOrDefault(new Path(uriOf(entry)), entry.path("timestamp").asLong()));

@@ -119,12 +119,12 @@ final class StartedFlows {
     }
     // Until the list is first written, only the entity's own query can have loaded rows.
     boolean hasOwn =
-        json(new Path(checkpointOf(Inflow.OWN_QUERY), Checkpoint.NOTE))
+        json(new Path(checkpointOf(Inflow.OWN_QUERY), CheckpointFiles.NOTE))
             .path("table")
             .asText()
             .equals(table);
     boolean flowsHaveRun =
-        tables.logOf(flow.stored().get(0)).from(0).stream()
+        HistoryEntry.inEffect(tables.logOf(flow.stored().get(0)).from(0)).stream()
             .filter(HistoryEntry::isBatch)
             .anyMatch(
                 commit ->

@@ -24,7 +24,7 @@ import org.apache.spark.sql.Row;
  * tables are saved in the checkpoint. If the run is interrupted, a later run finishes the batch
  * from what was saved, even if the spec has changed in between.
  */
-final class StreamBatch implements Batch {
+public final class StreamBatch implements Batch {
   private final SparkStatements spark;
   private final EntityName entity;
   private final String inflow;
@@ -113,12 +113,17 @@ final class StreamBatch implements Batch {
    * counts batches from 0 again, and has a new id.
    */
   static Map<String, String> settings(String stream, String inflow, long batch) {
+    return once(stream, batch, HistoryEntry.labelOf(stream, inflow, batch));
+  }
+
+  /** The session settings under which each table takes only one write with this id and number. */
+  public static Map<String, String> once(String id, long number, String label) {
     return Map.of(
         "spark.databricks.delta.write.txnAppId",
-        stream,
+        id,
         "spark.databricks.delta.write.txnVersion",
-        String.valueOf(batch),
+        String.valueOf(number),
         HistoryEntry.LABEL_SETTING,
-        HistoryEntry.labelOf(stream, inflow, batch));
+        label);
   }
 }

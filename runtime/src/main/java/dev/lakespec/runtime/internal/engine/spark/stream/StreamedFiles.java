@@ -36,7 +36,7 @@ final class StreamedFiles {
 
   private final SparkStatements spark;
   private final Folders folders;
-  private final SeenFiles seen;
+  private final Path checkpoint;
   private final Path sizesFile;
   private final Path passedOverFile;
   private final List<FileListing> listings = new ArrayList<>();
@@ -45,7 +45,7 @@ final class StreamedFiles {
   StreamedFiles(SparkStatements spark, LoadScript load, Path checkpoint) throws IOException {
     this.spark = spark;
     this.folders = new Folders(spark);
-    this.seen = new SeenFiles(folders, checkpoint);
+    this.checkpoint = checkpoint;
     this.passedOverFile = new Path(checkpoint, "existing.json");
     this.sizesFile = new Path(checkpoint, "sizes.json");
     for (FileSource set : load.files()) {
@@ -88,11 +88,11 @@ final class StreamedFiles {
   }
 
   /**
-   * Updates the checkpoint's lists of files after the project was moved or copied. {@code earlier}
-   * are the folders that the stream last read. Returns false if the folders changed for another
-   * reason, in which case the lists do not describe the current files.
+   * Updates the checkpoint's lists of files after the project was moved or copied, or the table was
+   * cloned. {@code earlier} are the folders that the stream last read. Returns false if the folders
+   * changed for another reason, in which case the lists do not describe the current files.
    */
-  boolean followFrom(List<String> earlier) throws IOException {
+  boolean followFrom(List<String> earlier, boolean isCloned) throws IOException {
     if (earlier.size() != listings.size()) {
       return false;
     }
@@ -102,7 +102,7 @@ final class StreamedFiles {
       if (earlier.get(at).equals(listing.folder().toString())) {
         continue;
       }
-      if (!listing.set().path().startsWith(Quote.PROJECT_FOLDER)) {
+      if (!isCloned && !listing.set().path().startsWith(Quote.PROJECT_FOLDER)) {
         return false;
       }
       // Copying a project may give every file a new modification time. Accept the new time of each
@@ -116,14 +116,14 @@ final class StreamedFiles {
                   times.put(file.getPath(), file.getModificationTime());
                 }
               });
-      seen.move(new Path(earlier.get(at)), listing.folder(), times);
+      SeenFiles.in(folders, checkpoint).move(new Path(earlier.get(at)), listing.folder(), times);
     }
     return true;
   }
 
   /** Warns of loaded files that have changed, and records the sizes of those that are new. */
   Arrivals review(EntityName entity, Notices notices) throws IOException {
-    Map<Path, Long> loaded = seen.times();
+    Map<Path, Long> loaded = SeenFiles.in(folders, checkpoint).times();
     JsonNode known = sizes();
     ObjectNode sizes = Json.object();
     List<Path> changed = new ArrayList<>();
@@ -164,7 +164,9 @@ final class StreamedFiles {
               + named(empty));
     }
     if (!changed.isEmpty()) {
-      notices.warn(changeWarning(entity, changed));
+      notices.warnOfChangedFiles(
+          changed.stream().map(file -> spark.shown(file.toString())).toList(),
+          changeWarning(entity, changed));
     }
     return new Arrivals(Lists.concat(hidden, empty), any);
   }

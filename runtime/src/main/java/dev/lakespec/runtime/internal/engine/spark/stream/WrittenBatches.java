@@ -35,7 +35,7 @@ public final class WrittenBatches {
   public WrittenBatches(String stream, @Nullable Landing recorded, List<HistoryEntry> commits) {
     this.stream = stream;
     this.recorded = recorded;
-    commits.forEach(commit -> history.put(commit.version(), commit));
+    HistoryEntry.inEffect(commits).forEach(commit -> history.put(commit.version(), commit));
   }
 
   public Optional<Landing> last() {

@@ -1,8 +1,7 @@
-package dev.lakespec.compiler.internal.placement;
+package dev.lakespec.compiler.internal.semantics.environment;
 
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
-import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.Span;
 import dev.lakespec.program.text.Suggestions;
@@ -38,8 +37,8 @@ public final class Template {
                     values.getOrDefault(Name.key(found.group(1)), found.group())));
   }
 
-  static Diagnostic unknown(
-      String variable, Span span, Environment environment, Collection<String> known) {
+  public static Diagnostic unknown(
+      String variable, Span span, String environment, Collection<String> known) {
     int at = span.text().indexOf("{" + variable + "}");
     Span narrow =
         at < 0
@@ -47,12 +46,12 @@ public final class Template {
             : new Span(span.file(), span.start() + at, span.start() + at + variable.length() + 2);
     return Code.PATH_VARIABLE.at(
         narrow,
-        "`{" + variable + "}` has no value in the environment `" + environment.name() + "`",
+        "`{" + variable + "}` has no value in the environment `" + environment + "`",
         Suggestions.didYouMean(
             variable,
             known,
             "give it one, as in `ENVIRONMENT "
-                + environment.name()
+                + environment
                 + " (var."
                 + variable
                 + " = '...');`"));
