@@ -26,6 +26,8 @@ public record Comparison(
   public record Side(String sql, Map<String, String> types) {}
 
   /**
+   * The queries of one way to compare.
+   *
    * @param counts one row: how many rows were added, removed and changed and then, with a key, how
    *     many changed in each of the columns
    * @param examples a few differences, as {@code change}, {@code row}, {@code column}, {@code

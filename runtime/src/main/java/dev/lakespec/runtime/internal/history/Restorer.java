@@ -64,6 +64,8 @@ public final class Restorer {
   private final List<String> notes = new ArrayList<>();
 
   /**
+   * What to restore.
+   *
    * @param before the id of the first command to undo
    * @param without the files, or folders of files, that were loaded since and need not be there any
    *     more, as messages show them
