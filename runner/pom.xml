@@ -50,6 +50,7 @@
                     <exclude>module-info.class</exclude>
                     <!-- This package needs the compiler, and a job never uses it. -->
                     <exclude>dev/lakespec/runtime/*.class</exclude>
+                    <exclude>dev/lakespec/runtime/internal/engine/spark/sandbox/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>
                 </filter>

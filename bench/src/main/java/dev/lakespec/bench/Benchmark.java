@@ -39,7 +39,9 @@ public final class Benchmark {
             "plan",
             runtime::plan,
             "up",
-            runtime::up);
+            runtime::up,
+            "test",
+            new TestSuites(watch)::round);
     List<String> chosen = List.of(arguments).subList(2, arguments.length);
     int runs = 3;
     if (chosen.size() > 1
@@ -49,7 +51,7 @@ public final class Benchmark {
       chosen = chosen.subList(2, chosen.size());
     }
     if (chosen.isEmpty() || !suites.keySet().containsAll(chosen)) {
-      System.err.println("usage: bench/run [--runs N] compile|scale|load|refresh|plan|up...");
+      System.err.println("usage: bench/run [--runs N] compile|scale|load|refresh|plan|up|test...");
       System.exit(2);
     }
     inEmptyFolder(runtime::writeArchives);

@@ -48,7 +48,7 @@ abstract class ChangingCommand extends ProjectCommand {
           .println(
               table.render(terminal().colourOut())
                   + "\n"
-                  + (dryRun ? "Nothing was changed." : next));
+                  + (dryRun ? "Nothing was changed." : terminal().sameLake().in(next)));
     }
     changes.notes().forEach(note -> terminal().err().println("note: " + Display.printable(note)));
     return ExitStatus.DONE;

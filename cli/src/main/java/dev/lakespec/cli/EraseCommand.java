@@ -150,7 +150,7 @@ final class EraseCommand extends ProjectCommand {
                   + "\n    "
                   + Style.BLUE.apply("=", terminal().colourOut())
                   + " hint: "
-                  + leftover.remedy());
+                  + terminal().sameLake().in(leftover.remedy()));
     }
   }
 }

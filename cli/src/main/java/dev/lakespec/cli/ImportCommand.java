@@ -6,6 +6,7 @@ import dev.lakespec.cli.terminal.ProgressLine;
 import dev.lakespec.compiler.SpecImporter;
 import dev.lakespec.compiler.Workspace;
 import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.files.Survey;
 import dev.lakespec.program.lake.LakeAddress;
 import dev.lakespec.program.names.Location;
 import dev.lakespec.program.names.ObjectName;
@@ -22,8 +23,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,15 +40,21 @@ import picocli.CommandLine.Parameters;
 /** {@code lakespec import}. */
 @Command(
     name = "import",
-    description = "Write specs for Delta folders, SQL scripts, notebooks or a schema.",
+    description = "Write specs for data files, Delta tables, SQL scripts or a DLT pipeline.",
     footer = {
       "  lakespec import warehouse/orders tables.sql",
+      "  lakespec import data/orders --option encoding=windows-1252",
+      "  lakespec import pipeline/ --files s3://inbox/orders=samples/orders",
       "  lakespec import --schema sales -e prod"
     })
 final class ImportCommand extends ProjectCommand {
+  private static final Pattern DATA_FILE =
+      Pattern.compile("(?i).*\\.(csv|tsv|jsonl?|parquet|avro|orc)(\\.gz)?");
+
   @Parameters(
       paramLabel = "PATH",
-      description = "A Delta table's folder, a SQL script or a notebook.")
+      description =
+          "A SQL script or a notebook, or a folder of those, of data files or of a Delta table.")
   List<String> paths = new ArrayList<>();
 
   @Option(
@@ -54,6 +68,22 @@ final class ImportCommand extends ProjectCommand {
       paramLabel = "DIR",
       description = "Where the specs go. Default: the project folder.")
   @Nullable Path out;
+
+  @Option(
+      names = "--option",
+      paramLabel = "NAME=VALUE",
+      description =
+          "An option of the data files, such as encoding or sep, or their format. May be repeated.")
+  Map<String, String> options = new LinkedHashMap<>();
+
+  @Option(
+      names = "--files",
+      paramLabel = "PATH=FOLDER",
+      description = "Sample files for the source that a pipeline reads at PATH. May be repeated.")
+  List<String> samples = new ArrayList<>();
+
+  private final Set<String> usedSamples = new HashSet<>();
+  private boolean hasReadData;
 
   @Override
   int execute() throws IOException {
@@ -80,7 +110,18 @@ final class ImportCommand extends ProjectCommand {
             .toString()
             .replace(File.separatorChar, '/');
     SpecImporter.Result specs =
-        importer.specs(specsIn(project), below.isEmpty() ? "" : below + "/");
+        importer.specs(specsIn(project), below.isEmpty() ? "" : below + "/", this::sampleOf);
+    for (String sample : samples) {
+      if (!usedSamples.contains(sample)) {
+        throw wrongUsage(
+            "no source of the scripts matches `--files "
+                + sample
+                + "`; write PATH=FOLDER, with the path as the SQL has it");
+      }
+    }
+    if (!options.isEmpty() && !hasReadData) {
+      throw wrongUsage("--option is for a folder of data files, and none was given");
+    }
     if (!specs.errors().isEmpty()) {
       note("nothing was written, because the project would then have these errors");
       requireNoErrors(specs.errors());
@@ -114,15 +155,69 @@ final class ImportCommand extends ProjectCommand {
       if (path.contains("://")) {
         importer.addTable(Engines.readDeltaFolder(path, Location.of(path)));
       } else if (Files.isDirectory(Path.of(path))) {
-        Path real = Path.of(path).toRealPath();
-        importer.addTable(Engines.readDeltaFolder(real.toString(), locationFrom(project, real)));
+        readFolder(Path.of(path), project, importer);
+      } else if (DATA_FILE.matcher(path).matches() && Files.exists(Path.of(path))) {
+        throw new LakeFailure(
+            path + " is a data file, and a file set is a folder",
+            "put it into a folder of its own, and import that");
       } else {
-        try (InputStream script = Files.newInputStream(Path.of(path))) {
-          importer.addScript(path, script);
-        }
+        readScript(Path.of(path), importer);
       }
     }
     requireNoErrors(importer.diagnostics());
+  }
+
+  private static void readScript(Path path, SpecImporter importer) throws IOException {
+    try (InputStream script = Files.newInputStream(path)) {
+      importer.addScript(path.toString(), script);
+    }
+  }
+
+  private void readFolder(Path path, Path project, SpecImporter importer) throws IOException {
+    Path real = path.toRealPath();
+    if (Files.exists(real.resolve("_delta_log"))) {
+      importer.addTable(Engines.readDeltaFolder(real.toString(), locationFrom(project, real)));
+      return;
+    }
+    List<Path> code =
+        FileUtils.listFiles(path.toFile(), new String[] {"sql", "ipynb", "py"}, true).stream()
+            .map(File::toPath)
+            .sorted()
+            .toList();
+    if (code.isEmpty() || options.containsKey("format")) {
+      hasReadData = true;
+      importer.addFolder(
+          String.valueOf(real.getFileName()),
+          Location.written(locationFrom(project, real)),
+          Engines.survey(real, path.toString(), options));
+      return;
+    }
+    for (Path script : code) {
+      readScript(script, importer);
+    }
+  }
+
+  /** A path may hold {@code =} itself, as a folder of a partition does. */
+  private Optional<Survey> sampleOf(List<String> spellings, Map<String, String> asked) {
+    for (String sample : samples) {
+      for (String path : spellings) {
+        Matcher given =
+            Pattern.compile(Pattern.quote(path.replaceFirst("/+$", "")) + "/*=(.+)")
+                .matcher(sample);
+        if (given.matches()) {
+          usedSamples.add(sample);
+          hasReadData = true;
+          Map<String, String> all = new LinkedHashMap<>(asked);
+          all.putAll(options);
+          try {
+            return Optional.of(Engines.survey(Path.of(given.group(1)), given.group(1), all));
+          } catch (IOException failure) {
+            throw LakeFailure.of(failure);
+          }
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   private static String locationFrom(Path project, Path table) throws IOException {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakespec.cli.terminal.SameLake;
 import dev.lakespec.cli.terminal.Terminal;
 import dev.lakespec.compiler.Compilation;
 import dev.lakespec.compiler.Deployment;
@@ -117,7 +118,7 @@ abstract class ProjectCommand implements Callable<Integer> {
   }
 
   Terminal terminal() {
-    return main().terminal;
+    return main().terminal.about(new SameLake(environment, variables.given));
   }
 
   void print(JsonNode document) {

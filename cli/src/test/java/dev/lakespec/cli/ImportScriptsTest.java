@@ -158,7 +158,7 @@ class ImportScriptsTest {
   }
 
   @Test
-  void streamingTablesAndMaterializedViewsBecomeTables() throws IOException {
+  void datasetsThatNothingKnownLoadsBecomeTables() throws IOException {
     String notes =
         imported(
             """
@@ -173,20 +173,15 @@ class ImportScriptsTest {
             SCHEDULE CRON '0 0 * * * ?' AT TIME ZONE 'UTC'
             PARTITIONED BY (day)
             AS SELECT day, count(*) FROM elsewhere.t QUALIFY 1 = 1 GROUP BY ALL;
-            CREATE OR REFRESH MATERIALIZED VIEW c.s.ids (event COMMENT 'Its id')
-            TRIGGER ON UPDATE AS SELECT id FROM c.s.events;
-            CREATE OR REFRESH STREAMING LIVE TABLE c.s.copied AS SELECT id FROM STREAM(c.s.events);
-            CREATE OR REFRESH STREAMING TABLE c.s.unknown AS SELECT * FROM STREAM read_files('/x');
             """);
-    assertThat(entities()).containsExactly("s/copied", "s/daily", "s/events", "s/ids");
+    assertThat(entities()).containsExactly("s/daily", "s/events");
     assertThat(code("s/events")).contains("`seen at` DATE", "'delta.columnMapping.mode' = 'name'");
     assertThat(code("s/daily")).contains("n   BIGINT", "PARTITIONED BY (day)");
-    assertThat(code("s/ids")).contains("event STRING COMMENT 'Its id'");
+
     assertThat(notes)
         .contains("s.events: this streaming table is imported as a plain table")
         .contains("EXPECT (id IS NOT NULL) ON VIOLATION DROP ROW", "s.daily: left out its query")
-        .contains("SCHEDULE CRON '0 0 * * * ?' AT TIME ZONE 'UTC'\n", "TRIGGER ON UPDATE\n")
-        .contains("old.sql:15:1: this statement is left out: CREATE OR REFRESH STREAMING TABLE");
+        .contains("SCHEDULE CRON '0 0 * * * ?' AT TIME ZONE 'UTC'\n");
   }
 
   @Test

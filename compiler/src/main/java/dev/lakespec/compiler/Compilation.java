@@ -5,12 +5,15 @@ import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.bindings.Bindings;
 import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.internal.project.Project;
+import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.internal.testing.TestWriter;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.threads.Workers;
 import dev.lakespec.program.Unstable;
 import dev.lakespec.program.lake.LakeAddress;
 import dev.lakespec.program.plan.Review;
 import dev.lakespec.program.source.Name;
+import dev.lakespec.program.testing.TestSuite;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -185,6 +188,20 @@ public final class Compilation {
   @Unstable
   public Optional<LakeAddress> address(String environment) {
     return placementOf(environment).map(Deployment::addressOf);
+  }
+
+  /**
+   * Compiles the unit tests, for the first environment that was checked. The specs must have no
+   * errors.
+   *
+   * @return the tests, with that environment's settings of Spark SQL
+   */
+  @Unstable
+  public TestSuite tests() {
+    Environment environment = project.placements().get(0).environment();
+    TestWriter writer = new TestWriter(model(), environment);
+    return new TestSuite(
+        environment.settings(), model().tests().stream().map(writer::write).toList());
   }
 
   private Optional<Placement> placementOf(String environment) {

@@ -4,12 +4,18 @@ import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Limits;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.front.source.SpecFiles;
+import dev.lakespec.compiler.internal.importing.FolderImport;
+import dev.lakespec.compiler.internal.importing.GrowingProject;
 import dev.lakespec.compiler.internal.importing.SpecImport;
+import dev.lakespec.compiler.internal.importing.pipelines.PipelineImport;
+import dev.lakespec.compiler.internal.importing.scripts.Dataset;
 import dev.lakespec.compiler.internal.importing.scripts.DdlScript;
 import dev.lakespec.compiler.internal.importing.scripts.TableDraft;
 import dev.lakespec.compiler.internal.importing.scripts.TableName;
 import dev.lakespec.program.Unstable;
 import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.files.SampleFiles;
+import dev.lakespec.program.files.Survey;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Lists;
@@ -19,15 +25,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** Collects existing tables, and writes specs for them. */
+/** Collects existing tables, pipelines and folders of files, and writes specs for them. */
 @Unstable
 public final class SpecImporter {
   private final Consumer<String> notes;
   private final Report report = new Report();
   private final DdlScript scripts;
   private final List<TableDraft> tables = new ArrayList<>();
+  private final List<Consumer<GrowingProject>> folders = new ArrayList<>();
 
   /** {@code notes} receives one line for each thing that the new specs leave out. */
   public SpecImporter(Consumer<String> notes) {
@@ -64,6 +72,11 @@ public final class SpecImporter {
     tables.add(TableDraft.of(new TableName(null, name.layer(), name.name()), table));
   }
 
+  /** Adds a folder of data files. {@code location} is its path as a spec writes it. */
+  public void addFolder(String name, String location, Survey survey) {
+    folders.add(project -> new FolderImport(survey, location, project).add(name, notes));
+  }
+
   /** What is wrong with the scripts so far. */
   public List<Diagnostic> diagnostics() {
     return report.sorted();
@@ -75,12 +88,24 @@ public final class SpecImporter {
    * @param project the content of the project's specs, by their paths
    * @param folder the path from the project to the output folder: empty, or ending in a slash
    */
-  public Result specs(Map<String, byte[]> project, String folder) {
+  public Result specs(Map<String, byte[]> project, String folder, SampleFiles samples) {
+    GrowingProject grown = new GrowingProject(project, folder);
+    PipelineImport pipeline = new PipelineImport(scripts.pipeline(), grown, notes);
+    List<Dataset> datasets = scripts.datasets(pipeline::hasKnownInputs);
+    if (report.hasErrors()) {
+      return new Result(new TreeMap<>(), diagnostics(), true);
+    }
     List<TableDraft> all = Lists.concat(tables, scripts.finish());
-    if (all.isEmpty()) {
+    if (all.isEmpty() && datasets.isEmpty() && folders.isEmpty()) {
       throw new LakeFailure("there is no Delta table to import", null);
     }
-    SpecImport specs = SpecImport.of(all, project, folder, notes);
-    return new Result(specs.files(), specs.errors(), specs.refusedAny());
+    SpecImport specs =
+        all.isEmpty()
+            ? new SpecImport(new TreeMap<>(), List.of(), false)
+            : SpecImport.of(all, project, folder, notes);
+    grown.add(specs.files());
+    boolean hasAllDatasets = datasets.isEmpty() || pipeline.add(datasets, samples);
+    folders.forEach(each -> each.accept(grown));
+    return new Result(grown.added(), specs.errors(), specs.refusedAny() || !hasAllDatasets);
   }
 }

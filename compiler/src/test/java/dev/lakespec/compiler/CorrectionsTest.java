@@ -89,7 +89,7 @@ class CorrectionsTest {
         .containsExactly("day DATE", "id BIGINT");
     assertThat(columnsOf("VIEW r.a (day COMMENT 'When') AS SELECT id, day FROM r.src;"))
         .containsExactly("id INT", "day DATE COMMENT 'When'");
-    assertThat(columnsOf("VIEW r.a (day SENSITIVE, id) AS SELECT id, day FROM r.src;"))
+    assertThat(columnsOf("VIEW r.a (id, day SENSITIVE) AS SELECT id, day FROM r.src;"))
         .containsExactly("id INT", "day DATE");
     assertThat(columnsOf("VIEW r.a (day COMMENT 'x', id) AS SELECT id, day FROM r.src;"))
         .as("by position, as in SQL")
@@ -168,5 +168,25 @@ class CorrectionsTest {
     assertThat(files.get("dev/ddl/r/_schema.sql")).contains("'dev-bob_'");
     assertThat(files.get("prod/ddl/r/a.sql")).contains("main.r.a", "'s3://b/main/a'");
     assertThat(files.get("prod/load/r/a.sql")).contains("SELECT 'eu' AS region");
+  }
+
+  @Test
+  void anAssertionShowsNoRowsOfAProtectedEntity() {
+    assertThat(
+            Specs.deployed(
+                    "LAYER r; ENTITY r.m (card STRING MASK ('x')); VIEW r.v AS SELECT * FROM r.m; ASSERTION none CHECK (NOT EXISTS (SELECT * FROM r.v))")
+                .job(Set.of())
+                .assertions()
+                .get(0)
+                .evidence())
+        .isEmpty();
+  }
+
+  @Test
+  void aViewsListThatMayRenameOrDescribeIsRefused() {
+    assertThat(
+            Specs.check("LAYER r; VIEW r.v (b PRIMARY KEY, a) AS SELECT 1 AS a, 2 AS b").problems())
+        .singleElement()
+        .satisfies(problem -> assertThat(problem.message()).contains("in another order"));
   }
 }

@@ -1,5 +1,5 @@
 // One statement of a spec. A file is split at `;` before it is parsed, so that a syntax error
-// affects only one statement.
+// affects only one statement. A template's body is parsed where it is used.
 // Here an expression or a query is any sequence of tokens with balanced parentheses. Spark's own
 // parser reads it later.
 parser grammar LakeParser;
@@ -22,7 +22,21 @@ statement
   | EXTERNAL FUNCTION dottedName '(' (type (',' type)* ','?)? ')' RETURNS type        #externalFunction
   | EXTERNAL dottedName '(' column (',' column)* ','? ')'                             #external
   | ASSERTION name CHECK expression (ON VIOLATION FAIL UPDATE)?                       #assertion
+  | COLUMNS name '(' item (',' item)* ','? ')'                                        #columnGroup
+  | TEMPLATE name '(' (name (',' name)* ','?)? ')' AS expression                      #template
+  | USE name '(' (argument (',' argument)* ','?)? ')'                                 #use
+  | TEST name (AT string)? testStep+                                                  #test
   ;
+
+argument: '(' sql? ')' | name? string | dottedName | integer ('.' (NUMBER | WORD))?;
+
+testStep
+  : GIVEN dottedName names? testRows                                                  #given
+  | EXPECT dottedName names? testRows                                                 #expectRows
+  | EXPECT dottedName FAILS name                                                      #expectFailure
+  ;
+
+testRows: VALUES expression (',' expression)* ','? | AS expression | FILE string | NO ROWS;
 
 layerClause
   : FILES                                                                             #files
@@ -65,6 +79,7 @@ item
   | CONSTRAINT name EXPECT expression action?                                         #expectation
   | (CONSTRAINT name)? key                                                            #keyItem
   | REPAIR name WHEN expression SET assignment (',' assignment)*                      #repair
+  | LIKE dottedName (AS WORD)?                                                        #likeItem
   | column                                                                            #columnItem
   | name columnOption*                                                                #untypedItem
   ;
@@ -133,15 +148,16 @@ string: STRING+;
 integer: '-'? NUMBER;
 
 keyword
-  : ALWAYS | APPLICATION | ARRAY | AS | ASSERTION | AUTO | BACKFILL | BLOOMFILTER | BY | CASE
-  | CHECK | CLUSTER | COLLATE | COMMENT | CONFIDENTIALITY | CONFORM | CONSTRAINT | COPY
+  : ALWAYS | APPLICATION | ARRAY | AS | ASSERTION | AT | AUTO | BACKFILL | BLOOMFILTER | BY | CASE
+  | CHECK | CLUSTER | COLLATE | COLUMNS | COMMENT | CONFIDENTIALITY | CONFORM | CONSTRAINT | COPY
   | DECLASSIFIED | DEFAULT | DELETE | DROP | END | ENTITY | ENVIRONMENT | ERROR | EXPECT
-  | EXTERNAL | FAIL | FILES | FILTER | FLAG | FLOW | FOREIGN | FORMAT | FROM | FUNCTION
-  | GENERATED | GRANT | GROUP | HISTORY | IDENTITY | IGNORE | IMPORT | INCREMENT | INTERVAL | INTO
-  | IS | KEY | LAKE | LAYER | LOADING | LOCATION | MACRO | MAP | MASK | MERGE | NOT | NULL | ON
-  | ONCE | OPTIONS | PARTITIONED | PATH | PATTERN | PRIMARY | PRIVATE | QUARANTINE | READS
-  | REFERENCES | REFRESH | RENAMED | REPAIR | RETURNS | ROW | SENSITIVE | SEQUENCE | SET
-  | SNAPSHOT | SOURCE | SPLIT | START | STRUCT | SUBJECT | TABLE | TAGS | TBLPROPERTIES | TIER
-  | TIME | TO | TYPE | UNCHECKED | UNIQUE | UPDATE | UPDATES | VERSION | VIEW | VIOLATION | WHEN
-  | WITH | WITHOUT | ZONE | ZORDER
+  | EXTERNAL | FAIL | FAILS | FILE | FILES | FILTER | FLAG | FLOW | FOREIGN | FORMAT | FROM
+  | FUNCTION | GENERATED | GIVEN | GRANT | GROUP | HISTORY | IDENTITY | IGNORE | IMPORT
+  | INCREMENT | INTERVAL | INTO | IS | KEY | LAKE | LAYER | LIKE | LOADING | LOCATION | MACRO
+  | MAP | MASK | MERGE | NO | NOT | NULL | ON | ONCE | OPTIONS | PARTITIONED | PATH | PATTERN
+  | PRIMARY | PRIVATE | QUARANTINE | READS | REFERENCES | REFRESH | RENAMED | REPAIR | RETURNS
+  | ROW | ROWS | SENSITIVE | SEQUENCE | SET | SNAPSHOT | SOURCE | SPLIT | START | STRUCT | SUBJECT
+  | TABLE | TAGS | TBLPROPERTIES | TEMPLATE | TEST | TIER | TIME | TO | TYPE | UNCHECKED | UNIQUE
+  | UPDATE | UPDATES | USE | VALUES | VERSION | VIEW | VIOLATION | WHEN | WITH | WITHOUT | ZONE
+  | ZORDER
   ;

@@ -2,13 +2,17 @@ package dev.lakespec.runtime;
 
 import dev.lakespec.program.Unstable;
 import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.files.Survey;
 import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.lake.LakeAddress;
 import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.internal.engine.jdbc.JdbcEngine;
 import dev.lakespec.runtime.internal.engine.spark.EmbeddedSpark;
 import dev.lakespec.runtime.internal.engine.spark.delta.DeltaLogs;
+import dev.lakespec.runtime.internal.engine.spark.files.FolderSurvey;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** Starts the engine that an environment asks for. */
 @Unstable
@@ -44,5 +48,16 @@ public final class Engines {
    */
   public static Table readDeltaFolder(String path, String location) {
     return DeltaLogs.readFolder(path, location);
+  }
+
+  /**
+   * Reads a local folder of data files, without starting an engine.
+   *
+   * @param shown how messages name the folder
+   * @param options those of a file set that the user gave, and perhaps {@code format}
+   */
+  public static Survey survey(Path folder, String shown, Map<String, String> options)
+      throws IOException {
+    return FolderSurvey.of(folder, shown, options);
   }
 }

@@ -142,7 +142,9 @@ final class EntityPages {
     List<Fact> facts =
         new ArrayList<>(
             List.of(
-                new Fact("Defined in", entity.span().file().path() + ":" + entity.span().line()),
+                new Fact(
+                    "Defined in",
+                    entity.span().file().path() + ":" + entity.span().trail().get(0).line()),
                 new Fact(
                     "Queried as",
                     entity.kind() == EntityKind.FILES

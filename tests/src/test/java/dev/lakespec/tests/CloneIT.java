@@ -109,6 +109,32 @@ class CloneIT {
   }
 
   @Test
+  @Slow("plays a long scenario")
+  void aCloneKnowsWhatWasCopiedAndTrustsNoVersionNumber(@TempDir Path folder) throws IOException {
+    TestProject project =
+        SharedSpark.project(folder)
+            .write("in/d.csv", "id,n\n1,1\n")
+            .spec(
+                """
+    LAKE shop;
+    ENVIRONMENT prod (root = 'prod');
+    ENVIRONMENT dev (root = 'dev', schema_prefix = 'dev_');
+    LAYER f FILES PATH '{entity}'; LAYER b PATH '{entity}';
+    ENTITY f.in (id INT, n INT) FORMAT csv LOCATION 'in';
+    ENTITY f.kept COPY FROM f.in;
+    ENTITY b.rows AS SELECT id, n FROM STREAM f.kept;
+    ENTITY b.mirror (id INT, n INT) MERGE BY (id) SEQUENCE BY (_commit_version) AS SELECT id, n, _commit_version FROM STREAM b.rows WITH (readChangeFeed = true);
+    """);
+    project.run("up", "-e=prod").ok();
+    assertThat(project.run("clone", "-e=dev", "--from=prod").ok().err())
+        .contains("b.mirror needs a full refresh");
+    project.write("in/d.csv", "id,n\n1,777\n");
+    assertThat(
+            project.run("up", "-e=dev").failed(1, "--full-refresh --allow data-loss -e dev`").out())
+        .containsPattern("b.rows +ok +1");
+  }
+
+  @Test
   void overJdbcTablesAreClonedAndStreamsStartAnew(@TempDir Path folder) throws IOException {
     TestProject project =
         SharedSpark.project(folder)

@@ -1,6 +1,5 @@
 package dev.lakespec.tests;
 
-import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakespec.cli.TestProject;
@@ -17,6 +16,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.ObjectUtils;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,7 +29,7 @@ class DocsIT {
   /** The id of a run. One that a page shows stands for the real one in its later commands. */
   private static final Pattern ID = Pattern.compile("\\d{8}-\\d{6}-\\p{XDigit}{6}");
 
-  private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
+  private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|'([^']*)'|(\\S+)");
 
   /**
    * A block named {@code file=...} is written, and a console block is run and its output compared.
@@ -44,7 +44,8 @@ class DocsIT {
         "privacy.md",
         "migrations.md",
         "recipes.md",
-        "importing.md"
+        "importing.md",
+        "testing.md"
       })
   void aPageRunsFromTopToBottom(String page, @TempDir Path folder) throws IOException {
     TestProject project = SharedSpark.project(folder);
@@ -60,12 +61,18 @@ class DocsIT {
           String[] words =
               WORD.matcher(session.lines().findFirst().orElseThrow())
                   .results()
-                  .map(word -> requireNonNullElse(word.group(1), word.group(2)))
+                  .map(
+                      word -> ObjectUtils.firstNonNull(word.group(1), word.group(2), word.group(3)))
                   .map(word -> ids.getOrDefault(word, word))
                   // A reader would be in the project's folder, and this process is not.
                   .map(
                       word ->
-                          word.endsWith(".sql") ? project.folder.resolve(word).toString() : word)
+                          word.endsWith(".sql")
+                              ? project.folder.resolve(word).toString()
+                              : session.startsWith("import ")
+                                  ? word.replaceFirst(
+                                      "(^|=)inbox/", "$1" + project.folder + "/inbox/")
+                                  : word)
                   .toArray(String[]::new);
           TestProject.Result result =
               project.run(words[0], Arrays.copyOfRange(words, 1, words.length));
@@ -98,6 +105,7 @@ class DocsIT {
         "../docs/language.md",
         "../docs/deploying.md",
         "../docs/dialect.md",
+        "../docs/templates.md",
         "../docs/clusters.md"
       })
   void theSpecsOfAPageAreOneValidProject(String page, @TempDir Path folder) throws IOException {

@@ -21,7 +21,22 @@ public record Terminal(
     PrintStream err,
     boolean outIsTerminal,
     boolean errIsTerminal,
-    boolean allowsColour) {
+    boolean allowsColour,
+    SameLake sameLake) {
+  public Terminal(
+      InputStream in,
+      PrintStream out,
+      PrintStream err,
+      boolean outIsTerminal,
+      boolean errIsTerminal,
+      boolean allowsColour) {
+    this(in, out, err, outIsTerminal, errIsTerminal, allowsColour, SameLake.DEFAULT);
+  }
+
+  public Terminal about(SameLake lake) {
+    return new Terminal(in, out, err, outIsTerminal, errIsTerminal, allowsColour, lake);
+  }
+
   /**
    * The streams of this process. Java 17 cannot tell whether a single stream is a terminal, so the
    * launcher passes that in system properties.
@@ -69,7 +84,10 @@ public record Terminal(
       failure
           .hint()
           .lines()
-          .forEach(line -> err.println(Style.BLUE.apply("  =", colourErr()) + " hint: " + line));
+          .forEach(
+              line ->
+                  err.println(
+                      Style.BLUE.apply("  =", colourErr()) + " hint: " + sameLake.in(line)));
     }
   }
 }

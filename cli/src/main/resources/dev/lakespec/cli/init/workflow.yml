@@ -1,4 +1,4 @@
-# Checks the specs, verifies generated/, and posts the plan of a pull request. It needs no lake.
+# Checks and tests the specs, verifies generated/, and posts the plan of a pull request. It needs no lake.
 name: Lakespec
 
 env:
@@ -44,6 +44,9 @@ jobs:
 
       - name: Check the specs
         run: lakespec check --format github
+
+      - name: Run the tests
+        run: lakespec test
 
       - name: Verify generated/
         run: lakespec compile --check

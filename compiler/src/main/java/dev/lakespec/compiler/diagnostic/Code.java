@@ -46,6 +46,18 @@ public enum Code {
   MACRO(
       207,
       "A macro takes exactly its parameters, may not call itself, and may not have the name of a built-in function."),
+  TEMPLATE(
+      208,
+      "USE writes out the statements of a TEMPLATE, with an argument in the place of each `{parameter}`. It needs one argument for each parameter: a name, a literal, or any tokens in parentheses. A template may use others, but not itself. `lakespec expand` prints the result."),
+  LIKE(
+      209,
+      "The item `LIKE x` stands for the columns and constraints of the group x, or for the columns that the entity x lists. A group cannot have the name of a type, because `like STRING` is a column."),
+  TEST(
+      210,
+      "A TEST gives rows to some tables, runs the loads between them and the tables that it expects, and compares the rows. Each step must name a table of the project, and its rows must fit that table's columns."),
+  UNGIVEN_COLUMN(
+      211,
+      "A column that a GIVEN leaves out is NULL. A filter or a join on that column then drops every row, and the test may pass for the wrong reason. List the column, or put `-- lakespec: allow LS0211` above the test."),
 
   LAYER_READS(
       301,
@@ -158,7 +170,8 @@ public enum Code {
   }
 
   public boolean isWarning() {
-    return this == IGNORED
+    return this == UNGIVEN_COLUMN
+        || this == IGNORED
         || this == DEPRECATED
         || this == PRIVATE_LEASE
         || this == MERGE_SOURCE

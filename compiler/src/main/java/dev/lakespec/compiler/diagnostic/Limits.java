@@ -67,6 +67,13 @@ public final class Limits {
         "look for macros that repeat their argument or each other many times");
   }
 
+  public static Exceeded templateSize(Span use) {
+    return new Exceeded(
+        use.trail().get(0),
+        "this template expands to more than the limit of 1 MiB",
+        "look for templates that repeat their arguments or each other many times");
+  }
+
   public static Exceeded privateViews(Span span) {
     return new Exceeded(
         span,

@@ -32,10 +32,12 @@ public record Model(
     Map<EntityName, Entity> entities,
     List<Relation.External> externals,
     List<Assertion> assertions,
+    List<UnitTest> tests,
     Lineages lineages,
     Sensitivity sensitivity,
     Subjects subjects) {
-  public static final Model EMPTY = of(null, List.of(), Map.of(), List.of(), List.of(), List.of());
+  public static final Model EMPTY =
+      of(null, List.of(), Map.of(), List.of(), List.of(), List.of(), List.of());
 
   /** {@code externalColumns} has the lineage of each table in {@code externals}. */
   public static Model of(
@@ -44,7 +46,8 @@ public record Model(
       Map<EntityName, Entity> entities,
       List<Relation.External> externals,
       List<Lineage> externalColumns,
-      List<Assertion> assertions) {
+      List<Assertion> assertions,
+      List<UnitTest> tests) {
     Lineages lineages = Lineages.of(externalColumns, entities.values());
     return new Model(
         lake,
@@ -52,6 +55,7 @@ public record Model(
         entities,
         externals,
         assertions,
+        tests,
         lineages,
         new Sensitivity(lineages),
         new Subjects(lineages));

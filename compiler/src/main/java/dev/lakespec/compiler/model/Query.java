@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *     table's own name for something else
  * @param usesMetadata whether the query uses {@code _metadata} of a file set
  * @param rescued the file sets whose {@code _rescued_data} the query uses
+ * @param conditions the columns that its filters and joins compare
  * @param original the query as the author wrote it, if this one is its translation for open-source
  *     Spark
  */
@@ -38,6 +39,7 @@ public record Query(
     boolean usesMetadata,
     Set<EntityName> rescued,
     boolean keepsState,
+    List<Origin> conditions,
     @Nullable Query original) {
 
   /**
@@ -57,7 +59,8 @@ public record Query(
   /** New text for a range of the query. */
   public record Edit(int start, int end, String text) {}
 
-  public Query typed(List<Column> found, Set<EntityName> rescuing, boolean stateful) {
+  public Query typed(
+      List<Column> found, Set<EntityName> rescuing, boolean stateful, List<Origin> compared) {
     return new Query(
         text,
         span,
@@ -69,6 +72,7 @@ public record Query(
         usesMetadata,
         rescuing,
         stateful,
+        compared,
         original);
   }
 
@@ -84,6 +88,7 @@ public record Query(
         usesMetadata,
         rescued,
         keepsState,
+        conditions,
         written);
   }
 

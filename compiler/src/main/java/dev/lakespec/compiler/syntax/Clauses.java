@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The clauses of a statement or the options of a column: each kind at most once, in any order. */
@@ -47,6 +48,13 @@ public final class Clauses {
 
   public @Nullable String comment() {
     return get(Clause.COMMENT).map(Literal::value).filter(text -> !text.isEmpty()).orElse(null);
+  }
+
+  /** These clauses, without the kinds that {@code keep} refuses. */
+  public Clauses only(Predicate<Clause<?>> keep) {
+    Map<Clause<?>, Given> kept = new LinkedHashMap<>(given);
+    kept.keySet().removeIf(keep.negate());
+    return new Clauses(kept);
   }
 
   /** Merges two sets of clauses. Where both have the same kind of clause, {@code other} wins. */

@@ -9,4 +9,4 @@ import org.jspecify.annotations.Nullable;
  * gives.
  */
 public record ColumnSyntax(
-    Name name, @Nullable TypeSyntax type, Clauses options, List<String> notes) {}
+    Name name, @Nullable TypeSyntax type, Clauses options, List<String> notes) implements Item {}

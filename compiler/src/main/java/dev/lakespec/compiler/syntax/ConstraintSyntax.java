@@ -8,4 +8,4 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@code CHECK} or an {@code EXPECT}. The action is null for a {@code CHECK}. */
 public record ConstraintSyntax(
-    Name name, Span condition, @Nullable Action action, List<String> notes) {}
+    Name name, Span condition, @Nullable Action action, List<String> notes) implements Item {}

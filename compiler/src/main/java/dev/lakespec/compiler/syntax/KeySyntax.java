@@ -16,7 +16,8 @@ public record KeySyntax(
     Span keywords,
     List<Name> columns,
     @Nullable DottedName target,
-    List<Name> targetColumns) {
+    List<Name> targetColumns)
+    implements Item {
   public KeySyntax referringTo(List<Name> referred) {
     return new KeySyntax(name, kind, keywords, columns, target, referred);
   }

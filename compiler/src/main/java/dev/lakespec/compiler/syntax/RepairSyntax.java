@@ -6,7 +6,7 @@ import java.util.List;
 
 /** A {@code REPAIR}. */
 public record RepairSyntax(
-    Name name, Span condition, List<Assignment> assignments, List<String> notes) {
+    Name name, Span condition, List<Assignment> assignments, List<String> notes) implements Item {
   /** One {@code column = (value)}. */
   public record Assignment(Name column, Span value) {}
 }

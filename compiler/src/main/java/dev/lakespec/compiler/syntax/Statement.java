@@ -27,10 +27,7 @@ public sealed interface Statement {
   record Entity(
       DottedName name,
       boolean isView,
-      List<ColumnSyntax> columns,
-      List<ConstraintSyntax> constraints,
-      List<KeySyntax> keys,
-      List<RepairSyntax> repairs,
+      Items items,
       Clauses clauses,
       @Nullable Span query,
       List<String> notes,
@@ -42,21 +39,31 @@ public sealed interface Statement {
      */
     public Entity fedBy(List<Flow> all) {
       return new Entity(
-          name,
-          isView,
-          columns,
-          constraints,
-          keys,
-          repairs,
-          clauses,
-          query != null ? query : all.get(0).query(),
-          notes,
-          all);
+          name, isView, items, clauses, query != null ? query : all.get(0).query(), notes, all);
+    }
+
+    public List<ColumnSyntax> columns() {
+      return items.columns();
+    }
+
+    public List<ConstraintSyntax> constraints() {
+      return items.constraints();
+    }
+
+    public List<KeySyntax> keys() {
+      return items.keys();
+    }
+
+    public List<RepairSyntax> repairs() {
+      return items.repairs();
+    }
+
+    public Entity with(Items others) {
+      return new Entity(name, isView, others, clauses, query, notes, flows);
     }
 
     public Entity withColumns(List<ColumnSyntax> others) {
-      return new Entity(
-          name, isView, others, constraints, keys, repairs, clauses, query, notes, flows);
+      return with(items.withColumns(others));
     }
 
     /**
@@ -64,7 +71,7 @@ public sealed interface Statement {
      * that.
      */
     public boolean hasContract() {
-      return columns.stream().anyMatch(column -> column.type() != null);
+      return columns().stream().anyMatch(column -> column.type() != null);
     }
 
     public boolean hasOwnQuery() {
@@ -94,6 +101,30 @@ public sealed interface Statement {
       implements Statement {}
 
   record External(DottedName name, List<ColumnSyntax> columns) implements Statement {}
+
+  record ColumnGroup(Name name, Items items) implements Statement {}
+
+  /**
+   * A {@code TEMPLATE}.
+   *
+   * @param whole the statement with its {@code ;} and its comments
+   */
+  record Template(Name name, List<Name> parameters, Span body, Span whole) implements Statement {}
+
+  /**
+   * A {@code USE}.
+   *
+   * @param arguments each without its parentheses, if it has any
+   * @param whole the statement with its {@code ;}
+   */
+  record Use(Name template, List<Span> arguments, Span whole) implements Statement {}
+
+  /**
+   * A unit test.
+   *
+   * @param at the time at which the clock stands, or null
+   */
+  record Test(Name name, @Nullable Literal at, List<TestStep> steps) implements Statement {}
 
   /**
    * A statement with a syntax error that has already been reported. The name that the statement

@@ -45,6 +45,22 @@ public record FileSource(
   /** The hidden column that holds the values which do not fit the file set's columns. */
   public static final String RESCUED_DATA = "_rescued_data";
 
+  /** The same file set, in another file or folder. */
+  public FileSource at(String otherPath) {
+    return new FileSource(
+        entity,
+        view,
+        stream,
+        inOrder,
+        hidden,
+        format,
+        columns,
+        partitions,
+        pattern,
+        otherPath,
+        options);
+  }
+
   /** The same file set, with {@link #METADATA} among the columns of its view. */
   public FileSource withMetadata() {
     return hidden.contains(METADATA)

@@ -35,6 +35,11 @@ public record LakeAddress(
     return stateFolder + "/history/" + lake + "." + label;
   }
 
+  /** The folder of a replay that has not ended. */
+  public String replayFolder() {
+    return historyFolder() + "/replay";
+  }
+
   /** The folder in which the clones of this lake note themselves. */
   public String clonesFolder() {
     return recordsFolder + "/clones";

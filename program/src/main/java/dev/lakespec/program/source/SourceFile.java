@@ -8,13 +8,29 @@ import org.jspecify.annotations.Nullable;
 public final class SourceFile {
   private final String path;
   private final String text;
+  private final @Nullable Provenance origin;
   private int @Nullable [] lineStarts;
 
   /** {@code path} starts at the project folder and uses forward slashes. */
   public SourceFile(String path, String text) {
     this.path = path;
+    this.origin = null;
     String withoutBom = text.startsWith("\uFEFF") ? text.substring(1) : text;
     this.text = withoutBom.replace("\r\n", "\n").replace('\r', '\n');
+  }
+
+  /**
+   * The text that a {@code USE} stands for. It has the path of the file that holds the {@code USE}.
+   */
+  public SourceFile(Provenance origin, String text) {
+    this.path = origin.use().file().path();
+    this.text = text;
+    this.origin = origin;
+  }
+
+  /** Null for a file that an author wrote. */
+  public @Nullable Provenance origin() {
+    return origin;
   }
 
   public String path() {

@@ -2,7 +2,11 @@ package dev.lakespec.program.source;
 
 import static java.util.Comparator.comparing;
 
+import dev.lakespec.program.text.Lists;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 
 /** A range of a spec file, in UTF-16 units: {@code start} is inside it, {@code end} is not. */
 public record Span(SourceFile file, int start, int end) implements Comparable<Span> {
@@ -38,13 +42,42 @@ public record Span(SourceFile file, int start, int end) implements Comparable<Sp
     return other.file.equals(file) && other.start >= start && other.end <= end;
   }
 
+  /**
+   * The place where an author wrote this text. In an expanded template, that is in the template or
+   * in an argument.
+   */
+  public Span written() {
+    Provenance origin = file.origin();
+    return origin == null ? this : origin.sourceOf(this).written();
+  }
+
+  /** If this text is part of an argument, the place in the template where it was put. */
+  public Optional<Span> parameter() {
+    Provenance origin = file.origin();
+    return Optional.ofNullable(origin)
+        .map(each -> each.pieceAt(start).parameter())
+        .map(Span::written)
+        .filter(place -> !written().contains(place));
+  }
+
+  /** This span, preceded by the {@code USE} statements that gave it, the outermost first. */
+  public List<Span> trail() {
+    Provenance origin = file.origin();
+    return origin == null ? List.of(this) : Lists.plus(origin.use().trail(), this);
+  }
+
+  /** Text from a template sorts at the place of its {@code USE}. */
   @Override
   public int compareTo(Span other) {
-    return ORDER.compare(this, other);
+    return file.origin() == null && other.file.origin() == null
+        ? ORDER.compare(this, other)
+        : Arrays.compare(trail().toArray(Span[]::new), other.trail().toArray(Span[]::new), ORDER);
   }
 
   @Override
   public String toString() {
-    return file.path() + ":" + line() + ":" + column();
+    return file.origin() == null
+        ? file.path() + ":" + line() + ":" + column()
+        : written() + ", from the USE at " + trail().get(0);
   }
 }

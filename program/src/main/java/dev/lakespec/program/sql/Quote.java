@@ -110,6 +110,13 @@ public final class Quote {
     return withoutSubstitution(sql.append('\'').toString());
   }
 
+  /** Text as it is written between two of these quotes: those of a string, or backquotes. */
+  public static String inside(char quote, String text) {
+    String quoted = quote == '`' ? backquoted(text) : string(text);
+    String inside = quoted.substring(1, quoted.length() - 1);
+    return quote == '"' ? inside.replace("\"", "\\\"") : inside;
+  }
+
   /** A string literal for a path, which may start with {@link #PROJECT_FOLDER}. */
   public static String path(String path) {
     return path.startsWith(PROJECT_FOLDER)

@@ -49,7 +49,7 @@ public interface Cloner {
    */
   Prepared prepareClones(List<Wanted> tables, List<Pair> folders);
 
-  /** Copies a file or a folder, with the times of its files. */
+  /** Copies a folder, with the times of its files. */
   void copyFiles(Pair locations);
 
   /**

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Gives each imported table an entity name of its own, and points foreign keys at those names. */
-final class EntityNames {
+public final class EntityNames {
   private EntityNames() {}
 
   /** The tables by their entities' names. */
@@ -69,12 +69,12 @@ final class EntityNames {
     return name;
   }
 
-  private static EntityName plain(TableName table) {
+  public static EntityName plain(TableName table) {
     return new EntityName(plain(table.schema()), plain(table.table()));
   }
 
   /** A name that the language allows, as near to {@code text} as it can be. */
-  private static String plain(String text) {
+  public static String plain(String text) {
     return Name.key(text)
         .replaceAll("[${}]", "")
         .replace(".", "__")

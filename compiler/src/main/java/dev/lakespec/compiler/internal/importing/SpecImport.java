@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.diagnostic.Diagnostic;
-import dev.lakespec.compiler.internal.front.source.ProjectFiles;
 import dev.lakespec.compiler.internal.importing.scripts.TableDraft;
 import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.compiler.model.Model;
@@ -57,9 +56,9 @@ public record SpecImport(
           (name, spec) -> {
             if (before.model().layers().stream()
                 .noneMatch(old -> old.name().equals(name.layer()))) {
-              files.put(folderOf(name) + "_layer.lake", SpecWriter.layer(name.layer()));
+              files.put(SpecText.pathOfLayer(name.layer()), SpecWriter.layer(name.layer()));
             }
-            files.put(pathOf(name), spec.text());
+            files.put(SpecText.pathOf(name), spec.text());
           });
       Map<String, byte[]> all = new HashMap<>(project);
       files.forEach((path, text) -> all.put(folder + path, text.getBytes(UTF_8)));
@@ -73,7 +72,7 @@ public record SpecImport(
           errors.stream().collect(Collectors.groupingBy(error -> error.span().file().path()));
       boolean removedAny = false;
       for (Map.Entry<EntityName, SpecWriter.Spec> spec : specs.entrySet()) {
-        List<Diagnostic> own = byFile.get(folder + pathOf(spec.getKey()));
+        List<Diagnostic> own = byFile.get(folder + SpecText.pathOf(spec.getKey()));
         if (own != null) {
           removedAny = true;
           removeFaultyParts(spec.getKey(), spec.getValue(), own, tables, notes);
@@ -119,17 +118,5 @@ public record SpecImport(
         return;
       }
     }
-  }
-
-  /**
-   * The folder for a layer's specs. It gets a suffix if the compiler would skip a folder of the
-   * layer's name, such as {@code generated}.
-   */
-  private static String folderOf(EntityName name) {
-    return name.layer() + (ProjectFiles.isSpec(name.layer() + "/any.lake") ? "/" : "-layer/");
-  }
-
-  private static String pathOf(EntityName name) {
-    return folderOf(name) + name.name() + (name.name().equals("_layer") ? "-entity" : "") + ".lake";
   }
 }

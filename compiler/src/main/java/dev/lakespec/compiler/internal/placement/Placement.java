@@ -223,8 +223,15 @@ public final class Placement implements EntityIndex {
   }
 
   public String sqlOf(Relation relation) {
+    return relation instanceof Relation.Own own
+        ? nameOf(own.table()).sql()
+        : Quote.dottedName(partsOf(relation));
+  }
+
+  /** The parts of a table's name in this environment. */
+  public List<String> partsOf(Relation relation) {
     if (relation instanceof Relation.Own own) {
-      return nameOf(own.table()).sql();
+      return nameOf(own.table()).parts();
     }
     List<String> parts =
         ((Relation.External) relation)
@@ -233,6 +240,6 @@ public final class Placement implements EntityIndex {
                 .toList();
     boolean isPath =
         parts.size() == 2 && parts.get(0).equalsIgnoreCase("delta") && parts.get(1).contains("/");
-    return Quote.dottedName(isPath ? List.of("delta", Location.of(parts.get(1))) : parts);
+    return isPath ? List.of("delta", Location.of(parts.get(1))) : parts;
   }
 }

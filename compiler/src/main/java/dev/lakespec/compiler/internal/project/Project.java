@@ -5,6 +5,8 @@ import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Limits;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Memo;
+import dev.lakespec.compiler.internal.front.expand.TemplateDiagnostics;
+import dev.lakespec.compiler.internal.front.expand.Templates;
 import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.environment.Overrides;
@@ -26,7 +28,6 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /**
  * A checked project.
@@ -69,7 +70,11 @@ public record Project(
     try {
       return DeepStack.call(() -> checkHere(new TreeMap<>(specs), choice, context));
     } catch (Limits.Exceeded exceeded) {
-      return new Project(List.of(exceeded.diagnostic()), List.of(), Model.EMPTY, List.of());
+      return new Project(
+          TemplateDiagnostics.atTheirSources(List.of(exceeded.diagnostic())),
+          List.of(),
+          Model.EMPTY,
+          List.of());
     }
   }
 
@@ -77,10 +82,8 @@ public record Project(
       SortedMap<String, byte[]> specs, UnaryOperator<List<String>> choice, Context context) {
     Report report = new Report();
     List<ParsedFile> parsed = context.files().parse(specs, context.workers(), report);
-    List<Statement> statements =
-        parsed.stream()
-            .flatMap(file -> file.statements().stream())
-            .collect(Collectors.toCollection(ArrayList::new));
+    Templates templates = new Templates(parsed, report);
+    List<Statement> statements = new ArrayList<>(templates.statements());
     if (parsed.size() < specs.size()) {
       statements.add(new Statement.Broken("", ""));
     }
@@ -111,8 +114,7 @@ public record Project(
       report.addAll(fresh);
     }
 
-    List<ParsedFile.Allowance> allowances =
-        parsed.stream().flatMap(file -> file.allowances().stream()).toList();
+    List<ParsedFile.Allowance> allowances = templates.allowances();
     List<Diagnostic> diagnostics =
         report.sorted().stream()
             .filter(
@@ -123,9 +125,14 @@ public record Project(
                         .noneMatch(
                             allowed ->
                                 allowed.code().equals(each.code().id())
-                                    && allowed.statement().contains(each.span())))
+                                    && each.span().trail().stream()
+                                        .anyMatch(allowed.statement()::contains)))
             .toList();
-    return new Project(diagnostics, names, models.first(), List.copyOf(placements));
+    return new Project(
+        TemplateDiagnostics.atTheirSources(diagnostics),
+        names,
+        models.first(),
+        List.copyOf(placements));
   }
 
   public boolean hasErrors() {

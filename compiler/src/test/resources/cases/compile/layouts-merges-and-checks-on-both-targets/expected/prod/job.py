@@ -97,10 +97,15 @@ class Job:
             raise behind_spec(definition, "its CHECK constraints differ")
 
     def assertions(self) -> None:
-        """Checks keys and assertions. Only an assertion with ON VIOLATION FAIL UPDATE fails the task."""
+        """Checks views, keys and assertions. Only what says ON VIOLATION FAIL UPDATE fails the task."""
         start = datetime.now(timezone.utc)
         results, failed = [], []
         for flow in self.manifest["flows"]:
+            for expectation, violations in self.violations_in_view(flow):
+                status = "failed" if violations is None else "violated" if violations else "ok"
+                results.append((flow["entity"], "expectation", expectation["name"], status, violations))
+                if status != "ok" and expectation["action"] == "FAIL":
+                    failed.append(f"the expectation `{expectation['name']}` of {flow['entity']}: {status}")
             for key in flow.get("keys", []):
                 rows = self.first_row(key["sql"], flow["redactsErrors"])
                 status = "failed" if rows is None else "violated" if rows else "ok"
@@ -109,6 +114,8 @@ class Job:
             rows = self.first_row(assertion["query"] + "#1", assertion["redactsErrors"])
             status = "failed" if rows is None else "ok" if rows[0][0] else "violated"
             results.append((None, "assertion", assertion["name"], status, None))
+            if status == "violated":
+                self.explain(assertion)
             if status != "ok" and "\n-- lakespec: fail unless true\n" in self.statements(assertion["query"])[0]:
                 failed.append(f"the assertion `{assertion['name']}` " + ("does not hold" if rows else "cannot be checked"))
         for entity, kind, name, status, _ in results:
@@ -116,6 +123,24 @@ class Job:
         self.record(results, start)
         if failed:
             raise SystemExit("\n".join(failed))
+
+    def violations_in_view(self, flow: dict[str, Any]) -> list[tuple[dict[str, Any], int | None]]:
+        """The query gives the number of all rows, and then the passed, failed and NULL ones of each expectation."""
+        checked = flow["audit"]["checked"] if flow["kind"] == "VIEW" and "audit" in flow else []
+        rows = self.first_row(flow["audit"]["sql"], flow["redactsErrors"]) if checked else None
+        return [(each, rows[0][0] - rows[0][1 + 3 * at] if rows else None) for at, each in enumerate(checked)]
+
+    def explain(self, assertion: dict[str, Any]) -> None:
+        """Prints a row for each violated part of an assertion, without the columns that its statement hides."""
+        for number, statement in enumerate(self.statements(assertion["query"])[1:], 2):
+            hidden = statement.partition("if the assertion is violated")[2].partition("\n")[0]
+            for row in self.first_row(f"{assertion['query']}#{number}", assertion["redactsErrors"]) or []:
+                shown = {
+                    name: value
+                    for name, value in row.asDict().items()
+                    if not hidden or (name.isidentifier() and f"'{name.lower()}'" not in hidden)
+                }
+                print(f"assertion {assertion['name']} is violated by {shown}")
 
     def first_row(self, reference: str, sensitive: bool) -> list[Any] | None:
         """A list of at most one row, or None if the query fails. Spark's message may quote a value."""

@@ -79,7 +79,11 @@ final class CloneMarks {
         + original.replaceFirst("(?s).*/([^/]+/[^/]+)$", "$1");
   }
 
-  Map<String, String> of(Map<String, String> original) {
+  /**
+   * {@code needsVersions} says whether the table's stream relies on the version numbers of its
+   * source.
+   */
+  Map<String, String> of(Map<String, String> original, boolean needsVersions) {
     Map<String, String> marks = new HashMap<>(original);
     marks.put(Marks.CLONE, Marks.json(Json.tree(mark)));
     // A clone has none of its original's grants, tags and keys.
@@ -100,6 +104,10 @@ final class CloneMarks {
       marks.put(
           Marks.REFRESH,
           "it was cloned from the environment `" + mark.environment() + "` without its checkpoint");
+    } else if (needsVersions && marks.containsKey(Marks.CHECKPOINT)) {
+      marks.put(
+          Marks.REFRESH,
+          "a merge orders events by its `_commit_version`, and the versions of a clone start again at 0");
     }
     return marks;
   }

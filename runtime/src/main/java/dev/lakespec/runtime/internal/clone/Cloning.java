@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.program.catalog.Catalog;
 import dev.lakespec.program.catalog.Ddl;
 import dev.lakespec.program.catalog.Hints;
@@ -25,9 +27,12 @@ import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.plan.Consent;
 import dev.lakespec.program.plan.Refusal;
 import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.sql.NormalSql;
+import dev.lakespec.program.text.Json;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.runtime.engine.Cloner;
 import dev.lakespec.runtime.engine.Engine;
+import dev.lakespec.runtime.engine.StateFiles;
 import dev.lakespec.runtime.engine.TableVersion;
 import dev.lakespec.runtime.internal.history.History;
 import dev.lakespec.runtime.internal.lake.LiveLake;
@@ -54,6 +59,7 @@ public final class Cloning {
   private final Map<ObjectName, Table> declared;
   private final List<String> notes = new ArrayList<>();
   private final String project;
+  private final Set<EntityName> needingVersions = new HashSet<>();
 
   /** {@code project} is the real path of the project folder. */
   public Cloning(LiveLake lake, Program source, String project) {
@@ -92,6 +98,9 @@ public final class Cloning {
     requireReplaceable(replaced, consent);
     notes.addAll(removal.notesOn(removed));
     Cloner cloner = engine.cloner().orElse(null);
+    if (cloner != null) {
+      findNeedForVersions(chosen);
+    }
     String note =
         source.address().clonesFolder()
             + "/"
@@ -115,7 +124,7 @@ public final class Cloning {
                     .flatMap(tables -> tables.stream().map(table -> wanted(table, tables, marks)))
                     .toList(),
                 marks.fileSets());
-    List<Cloner.Pair> copies = cloner == null ? List.of() : copiesFor(chosen.keySet());
+    List<Runnable> copies = cloner == null ? List.of() : copiesFor(chosen.keySet(), cloner);
     List<Changes.Change> changes =
         all.stream()
             .map(this::nameOf)
@@ -161,7 +170,7 @@ public final class Cloning {
                                                           prepared.versions().get(nameOf(table))))))
                               .toList()));
           createSchemas(names);
-          copies.forEach(files -> requireNonNull(cloner).copyFiles(files));
+          copies.forEach(Runnable::run);
           lake.progress().starting("cloning", 0, 0);
           prepared.steps().forEach(Runnable::run);
         });
@@ -239,6 +248,34 @@ public final class Cloning {
     return chosen;
   }
 
+  /**
+   * A merge that is sequenced by the versions of a change feed would take each new event of a clone
+   * for an old one. So the stream that reads those versions must start anew.
+   */
+  private void findNeedForVersions(Map<EntityName, List<Originals.Original>> chosen) {
+    for (Flow flow : target.job(Set.of()).flows()) {
+      if (chosen.containsKey(flow.entity())
+          && !flow.changeFeeds().isEmpty()
+          && flow.queries().stream()
+              .anyMatch(
+                  query ->
+                      NormalSql.namesIn(query.load().rows()).contains("_commit_version")
+                          || query.load().operations().stream()
+                              .anyMatch(
+                                  operation ->
+                                      NormalSql.namesIn(operation.sql())
+                                          .contains("_commit_version")))
+          && target.dependencies().withDownstream(Set.of(flow.entity())).stream()
+              .flatMap(entity -> chosen.getOrDefault(entity, List.of()).stream())
+              .anyMatch(table -> table.properties().containsKey(Marks.MERGE))) {
+        needingVersions.add(flow.entity());
+        notes.add(
+            flow.entity()
+                + " needs a full refresh, since a merge relies on its `_commit_version`, and the versions of a clone start again at 0");
+      }
+    }
+  }
+
   /** An entity that is no clone may have rows that exist nowhere else. */
   private void requireReplaceable(
       Map<EntityName, List<Table>> replaced, @Nullable Consent consent) {
@@ -284,7 +321,8 @@ public final class Cloning {
         requireNonNull(original.folder()),
         ofEntity.stream().anyMatch(table -> table.properties().containsKey(Marks.CHECKPOINT)),
         checkpoint == null ? null : new Cloner.Pair(checkpoint, marks.checkpointFor(checkpoint)),
-        marks::of);
+        properties ->
+            marks.of(properties, needingVersions.contains(target.ownerOf(nameOf(original)))));
   }
 
   private Cloner.Prepared bySql(
@@ -307,7 +345,7 @@ public final class Cloning {
             .<Runnable>map(
                 original ->
                     () -> {
-                      Map<String, String> changed = marks.of(original.properties());
+                      Map<String, String> changed = marks.of(original.properties(), false);
                       changed.entrySet().removeAll(original.properties().entrySet());
                       String location = locationOf(original);
                       engine.execute(
@@ -327,9 +365,9 @@ public final class Cloning {
    * A file set with {@code COPY FROM} takes over the list of what has been copied. The copies
    * themselves are needed only if something reads them that does not go on from a cloned position.
    */
-  private List<Cloner.Pair> copiesFor(Set<EntityName> cloned) {
+  private List<Runnable> copiesFor(Set<EntityName> cloned, Cloner cloner) {
     Job job = target.job(Set.of());
-    List<Cloner.Pair> copies = new ArrayList<>();
+    List<Runnable> copies = new ArrayList<>();
     for (Flow theirs : source.job(Set.of()).flows()) {
       List<Flow> readers =
           job.flows().stream().filter(flow -> flow.inputs().contains(theirs.entity())).toList();
@@ -354,18 +392,33 @@ public final class Cloning {
                               .flatMap(query -> query.load().files().stream())
                               .anyMatch(
                                   set -> set.entity().equals(theirs.entity()) && !set.stream()))) {
-        copies.add(
-            new Cloner.Pair(Location.written(theirs.copy().to()), Location.written(ours.to())));
+        Cloner.Pair folders =
+            new Cloner.Pair(Location.written(theirs.copy().to()), Location.written(ours.to()));
+        copies.add(() -> cloner.copyFiles(folders));
         notes.add(theirs.entity() + " gets copies of all its files, since they are read whole");
       } else {
         notes.add(
             theirs.entity()
                 + " gets only new files, so a full refresh of its readers would lose the earlier rows");
       }
-      copies.add(
-          new Cloner.Pair(Location.written(theirs.copy().list()), Location.written(ours.list())));
+      String list = theirs.copy().list();
+      copies.add(() -> takeOverList(list, ours));
     }
     return copies;
+  }
+
+  /** A list that names another folder would be taken for that of a file set which has moved. */
+  private void takeOverList(String original, FileCopy ours) {
+    StateFiles files = engine.rewinder().orElseThrow().files();
+    files
+        .read(original)
+        .flatMap(Json::read)
+        .filter(JsonNode::isObject)
+        .ifPresent(
+            list ->
+                files.write(
+                    ours.list(),
+                    Json.write(((ObjectNode) list).put("folder", Location.written(ours.to())))));
   }
 
   private void createSchemas(Set<ObjectName> tables) {

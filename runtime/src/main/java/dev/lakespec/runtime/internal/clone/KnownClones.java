@@ -78,7 +78,7 @@ public final class KnownClones {
                     "they are of " + entities + ", and may have rows of their own",
                     "have them run `lakespec clone -e "
                         + note.environment()
-                        + " --drop`, and erase again; if that lake is gone, delete "
+                        + " --drop`, with the --var that they cloned with, and erase again; if that lake is gone, delete "
                         + Location.written(file)));
           }
         });

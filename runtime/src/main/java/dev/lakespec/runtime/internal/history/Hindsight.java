@@ -14,6 +14,7 @@ import dev.lakespec.program.load.AssertionQuery;
 import dev.lakespec.program.load.Job;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.engine.SavedCheckpoint;
@@ -110,6 +111,13 @@ public record Hindsight(History history, Program program, Engine engine) {
 
   /** What the history of another environment says about its tables. */
   public static Map<ObjectName, Known> tablesOf(LakeAddress address, StateFiles files) {
+    if (!files.namesIn(address.replayFolder()).isEmpty()) {
+      throw new LakeFailure(
+          "a replay in the environment `"
+              + address.environment()
+              + "` has not ended, so a row may be in an entity and in its error table",
+          "finish it with `lakespec replay -e " + address.environment() + "`");
+    }
     Map<ObjectName, Known> known = new HashMap<>();
     for (Entry entry :
         (Iterable<Entry>) new Journal(files, address.historyFolder()).newestFirst()::iterator) {
@@ -191,7 +199,7 @@ public record Hindsight(History history, Program program, Engine engine) {
                                         verdict.rows(),
                                         requireNonNull(verdict.problem())
                                             .suggesting(
-                                                "to undo the change after which it stopped holding, run `"
+                                                "to undo the changes since it last held, or all of them if it never did, run `"
                                                     + command
                                                     + "`"),
                                         verdict.fatal()))

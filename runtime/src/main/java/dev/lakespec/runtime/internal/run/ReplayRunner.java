@@ -41,7 +41,7 @@ public final class ReplayRunner {
 
   /** Where a replay is saved until it has ended. */
   public static String folderOf(LakeAddress address) {
-    return address.historyFolder() + "/replay";
+    return address.replayFolder();
   }
 
   /** Finishes the replay that was interrupted, if one was. */

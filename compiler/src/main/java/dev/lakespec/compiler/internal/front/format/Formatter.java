@@ -6,6 +6,7 @@ import dev.lakespec.compiler.internal.front.parse.Lexeme;
 import dev.lakespec.compiler.internal.front.parse.LimitScan;
 import dev.lakespec.compiler.internal.front.parse.Scanner;
 import dev.lakespec.compiler.internal.front.parse.SyntaxErrors;
+import dev.lakespec.compiler.internal.front.parse.Terminators;
 import dev.lakespec.grammar.LakeLexer;
 import dev.lakespec.grammar.LakeParser;
 import dev.lakespec.program.source.SourceFile;
@@ -33,10 +34,11 @@ public final class Formatter {
     }
     List<Lexeme> tokens = lexemes(file);
     Printer printer = new Printer(file, tokens);
+    Terminators ends = new Terminators();
     int start = 0;
     boolean lastWasLong = false;
     for (int at = 0; at <= tokens.size(); at++) {
-      if (at == tokens.size() || tokens.get(at).getType() == LakeLexer.SEMICOLON) {
+      if (at == tokens.size() || ends.endsStatement(tokens.get(at))) {
         List<Lexeme> code = tokens.subList(start, at).stream().filter(Lexeme::isCode).toList();
         if (!code.isEmpty()) {
           Span end = at < tokens.size() ? tokens.get(at).span() : null;

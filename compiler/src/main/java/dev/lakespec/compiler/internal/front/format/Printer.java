@@ -72,6 +72,11 @@ final class Printer {
     return !comments.subMap(span.start(), span.end()).isEmpty();
   }
 
+  /** Whether the author broke the line between what was printed last and this token. */
+  boolean startsLine(Span token) {
+    return between(token).contains("\n");
+  }
+
   boolean hasSeveralLines() {
     return text.indexOf("\n") >= 0;
   }

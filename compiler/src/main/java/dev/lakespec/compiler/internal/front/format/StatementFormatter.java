@@ -106,8 +106,13 @@ final class StatementFormatter {
           name.getParent() instanceof LakeParser.PrivilegeContext && Quote.isPlain(name.getText())
               ? upper(name)
               : name.getText());
-    } else if (tree instanceof LakeParser.DefaultValueContext value) {
-      emit(spanOf(value), spanOf(value).text());
+    } else if (tree instanceof LakeParser.DefaultValueContext
+        || tree instanceof LakeParser.ArgumentContext) {
+      emit(spanOf(tree), spanOf(tree).text());
+    } else if (tree instanceof LakeParser.TestRowsContext rows
+        && rows.expression().size() > 1
+        && rows.VALUES() != null) {
+      values(rows);
     } else if (tree instanceof ParserRuleContext rule) {
       sequence(rule, rule.children);
     }
@@ -142,11 +147,24 @@ final class StatementFormatter {
     }
   }
 
+  /** Several rows stand on a line each, so that their values can be compared. */
+  private void values(LakeParser.TestRowsContext rows) {
+    terminal(rows.VALUES());
+    indent = 4;
+    for (LakeParser.ExpressionContext row : rows.expression()) {
+      next = Gap.line(indent, Blank.NEVER);
+      expression(row);
+      printer.attach(row.equals(Lists.last(rows.expression())) ? "" : ",");
+    }
+  }
+
   /** {@code parts} run from the opening bracket to the closing one. */
   private void list(ParserRuleContext owner, List<ParseTree> parts) {
     boolean followsWithoutSpace =
         owner instanceof LakeParser.TypeContext
             || owner instanceof LakeParser.MacroContext
+            || owner instanceof LakeParser.TemplateContext
+            || owner instanceof LakeParser.UseContext
             || owner instanceof LakeParser.ExternalFunctionContext;
     List<ParseTree> items =
         parts.subList(1, parts.size() - 1).stream().filter(part -> !isSymbol(part, ",")).toList();
@@ -160,7 +178,8 @@ final class StatementFormatter {
                         item ->
                             item instanceof LakeParser.ItemContext
                                 && !(item instanceof LakeParser.ColumnItemContext
-                                    || item instanceof LakeParser.UntypedItemContext))
+                                    || item instanceof LakeParser.UntypedItemContext
+                                    || item instanceof LakeParser.LikeItemContext))
                 || !fits(owner, parts));
     int outer = indent;
     next = Gap.of(followsWithoutSpace ? 0 : 1, indent + 2);
@@ -179,6 +198,10 @@ final class StatementFormatter {
       if (breaks) {
         indent = outer + 2;
         next = Gap.line(indent, at == 0 ? Blank.NEVER : Blank.AS_WRITTEN);
+      }
+      // The author decides where the arguments of a USE break.
+      if (owner instanceof LakeParser.UseContext && printer.startsLine(spanOf(items.get(at)))) {
+        next = Gap.line(2, Blank.NEVER);
       }
       if (breaks && column != null) {
         node(column.name());
@@ -201,7 +224,8 @@ final class StatementFormatter {
   }
 
   private static boolean mayBreak(ParserRuleContext owner) {
-    return owner instanceof LakeParser.EntityContext
+    return owner instanceof LakeParser.ColumnGroupContext
+        || owner instanceof LakeParser.EntityContext
         || owner instanceof LakeParser.ViewContext
         || owner instanceof LakeParser.ExternalContext
         || owner instanceof LakeParser.PropertiesContext
@@ -229,7 +253,8 @@ final class StatementFormatter {
    */
   private void expression(LakeParser.ExpressionContext expression) {
     Tokens sql = Margins.dedented(SqlScanner.tokens(Leaves.inside(expression)).trimmed());
-    if ((flat || printer.column() + Display.width(sql.text()) + " (),".length() <= WIDTH)
+    if (!(expression.getParent() instanceof LakeParser.TemplateContext)
+        && (flat || printer.column() + Display.width(sql.text()) + " (),".length() <= WIDTH)
         && sql.all().stream().noneMatch(token -> token.isLineComment() || token.breaksLine())) {
       emit(spanOf(expression), "(" + sql.text() + ")");
       return;
@@ -275,7 +300,8 @@ final class StatementFormatter {
   private static boolean isClause(ParseTree tree) {
     return tree instanceof LakeParser.EntityClauseContext
         || tree instanceof LakeParser.ViewClauseContext
-        || tree instanceof LakeParser.LayerClauseContext;
+        || tree instanceof LakeParser.LayerClauseContext
+        || tree instanceof LakeParser.TestStepContext;
   }
 
   private static boolean isSymbol(ParseTree tree, String symbol) {

@@ -37,6 +37,7 @@ public final class FileParser {
     FileParser parser = new FileParser(report);
     Scanner scanner = Scanner.of(file);
     List<Lexeme> chunk = new ArrayList<>();
+    Terminators ends = new Terminators();
     boolean ended = false;
     for (Lexeme next = scanner.next(); next != null; next = scanner.next()) {
       // A comment after the `;`, on its line, still belongs to the statement.
@@ -46,7 +47,7 @@ public final class FileParser {
         ended = false;
       }
       chunk.add(next);
-      ended |= next.getType() == LakeLexer.SEMICOLON;
+      ended |= ends.endsStatement(next);
     }
     Optional<Span> comment = scanner.unclosedComment();
     if (comment.isPresent()) {
@@ -59,6 +60,10 @@ public final class FileParser {
     } else {
       parser.parseChunk(chunk);
     }
+    if (ends.isNested()) {
+      // The open template has swallowed the rest of the file.
+      parser.statements.add(new Statement.Broken("", ""));
+    }
     return new ParsedFile(List.copyOf(parser.statements), List.copyOf(parser.allowances));
   }
 
@@ -67,10 +72,7 @@ public final class FileParser {
    * semicolon between them.
    */
   private void parseChunk(List<Lexeme> chunk) {
-    List<Lexeme> code =
-        chunk.stream()
-            .filter(each -> each.isCode() && each.getType() != LakeLexer.SEMICOLON)
-            .toList();
+    List<Lexeme> code = Terminators.codeOf(chunk);
     if (code.isEmpty()) {
       return;
     }
@@ -112,6 +114,10 @@ public final class FileParser {
   }
 
   private static Statement broken(List<Lexeme> code) {
+    if (code.get(0).getType() == LakeLexer.USE) {
+      // It might have declared anything.
+      return new Statement.Broken("use", "");
+    }
     StringBuilder name = new StringBuilder();
     // A broken flow is named by its entity, which may then have nothing else to load it.
     int start =
@@ -129,7 +135,7 @@ public final class FileParser {
   }
 
   private void noteAllowances(List<Lexeme> chunk, List<Lexeme> code) {
-    Span statement = code.get(0).span().through(code.get(code.size() - 1).span());
+    Span statement = new Notes(chunk).code();
 
     for (Lexeme comment : chunk.subList(0, chunk.indexOf(code.get(0)))) {
       Matcher allow = ALLOW.matcher(comment.getText());

@@ -2,6 +2,7 @@ package dev.lakespec.compiler.internal.front.parse;
 
 import dev.lakespec.grammar.LakeLexer;
 import dev.lakespec.program.source.Span;
+import dev.lakespec.program.text.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -53,6 +54,23 @@ final class Notes {
     }
     int lineEnd = item.file().lineEnd(item.end());
     return take(comments.subMap(from, Math.min(lineEnd, nextItem)));
+  }
+
+  /** The statement from its first word to its {@code ;}. */
+  Span code() {
+    List<Lexeme> code = tokens.stream().filter(Lexeme::isCode).toList();
+    return code.get(0).span().through(Lists.last(code).span());
+  }
+
+  /** The statement with the comments that are not assigned yet. */
+  Span withComments() {
+    Span code = code();
+    return comments.isEmpty()
+        ? code
+        : new Span(
+            code.file(),
+            Math.min(code.start(), comments.firstKey()),
+            Math.max(code.end(), comments.lastEntry().getValue().end()));
   }
 
   List<String> rest() {

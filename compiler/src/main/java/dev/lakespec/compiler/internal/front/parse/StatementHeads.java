@@ -105,11 +105,28 @@ final class StatementHeads {
       case LakeLexer.ENVIRONMENT ->
           after == LakeLexer.EOF
               || (after == LakeLexer.LEFT_PAREN && startsLine(code.get(at).span()));
+      // These words could be aliases in a query, so they count only where no query precedes them.
+      case LakeLexer.USE, LakeLexer.COLUMNS, LakeLexer.TEMPLATE ->
+          after == LakeLexer.LEFT_PAREN && hasNoQuery(code);
+      case LakeLexer.TEST ->
+          after == LakeLexer.GIVEN || (after == LakeLexer.AT && hasNoQuery(code));
       default -> false;
     };
   }
 
   private static boolean startsLine(Span span) {
     return span.file().lineStart(span.start()) == span.start();
+  }
+
+  private static boolean hasNoQuery(List<Lexeme> code) {
+    return Set.of(
+            LakeLexer.USE,
+            LakeLexer.COLUMNS,
+            LakeLexer.TEMPLATE,
+            LakeLexer.TEST,
+            LakeLexer.MACRO,
+            LakeLexer.IMPORT,
+            LakeLexer.LAKE)
+        .contains(code.get(0).getType());
   }
 }

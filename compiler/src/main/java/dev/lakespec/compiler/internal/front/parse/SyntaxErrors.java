@@ -73,7 +73,7 @@ public final class SyntaxErrors {
 
   private static LakeParser parser(
       List<Lexeme> code, BailErrorStrategy strategy, PredictionMode mode) {
-    List<Lexeme> tokens = new ArrayList<>(code);
+    List<Lexeme> tokens = LikeColumns.marked(code);
     Span last = code.get(code.size() - 1).span();
     tokens.add(
         new Lexeme(

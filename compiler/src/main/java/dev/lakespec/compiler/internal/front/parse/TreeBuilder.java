@@ -8,11 +8,14 @@ import static dev.lakespec.compiler.internal.front.parse.Leaves.names;
 import static dev.lakespec.compiler.internal.front.parse.Leaves.span;
 import static java.util.stream.Collectors.joining;
 
+import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.syntax.Clause;
 import dev.lakespec.compiler.syntax.Clauses;
 import dev.lakespec.compiler.syntax.ColumnSyntax;
 import dev.lakespec.compiler.syntax.ConstraintSyntax;
+import dev.lakespec.compiler.syntax.Item;
+import dev.lakespec.compiler.syntax.Items;
 import dev.lakespec.compiler.syntax.KeySyntax;
 import dev.lakespec.compiler.syntax.RepairSyntax;
 import dev.lakespec.compiler.syntax.Statement;
@@ -87,62 +90,105 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
       LakeParser.StatementContext tree,
       LakeParser.DottedNameContext name,
       List<? extends ParserRuleContext> clauses) {
-    List<ColumnSyntax> columns = new ArrayList<>();
-    List<ConstraintSyntax> constraints = new ArrayList<>();
-    List<KeySyntax> keys = new ArrayList<>();
-    List<RepairSyntax> repairs = new ArrayList<>();
-    List<LakeParser.ItemContext> items = tree.getRuleContexts(LakeParser.ItemContext.class);
-    Span list =
-        items.isEmpty()
-            ? span(tree)
-            : span(tree.getToken(LakeParser.LEFT_PAREN, 0))
-                .through(span(tree.getToken(LakeParser.RIGHT_PAREN, 0)));
-    boolean isView = tree instanceof LakeParser.ViewContext;
-    for (int at = 0; at < items.size(); at++) {
-      LakeParser.ItemContext item = items.get(at);
-      int next = at + 1 < items.size() ? span(items.get(at + 1)).start() : list.end();
-      Supplier<List<String>> itsNotes = () -> notes.ofItem(list.start(), span(item), next);
-      if (item instanceof LakeParser.CheckContext check) {
-        constraints.add(
-            new ConstraintSyntax(
-                name(check.name()), inside(check.expression()), null, itsNotes.get()));
-      } else if (item instanceof LakeParser.ExpectationContext expectation) {
-        constraints.add(
-            new ConstraintSyntax(
-                name(expectation.name()),
-                inside(expectation.expression()),
-                Leaves.action(expectation.action(), Action.WARN),
-                itsNotes.get()));
-      } else if (item instanceof LakeParser.KeyItemContext key) {
-        keys.add(key(key));
-      } else if (item instanceof LakeParser.RepairContext repair) {
-        repairs.add(repair(repair, itsNotes.get()));
-      } else {
-        // The comments beside a view's columns go above the view.
-        columns.add(
-            item instanceof LakeParser.UntypedItemContext untyped
-                ? new ColumnSyntax(
-                    name(untyped.name()),
-                    null,
-                    clauses(untyped.columnOption()),
-                    isView ? List.of() : itsNotes.get())
-                : column(((LakeParser.ColumnItemContext) item).column(), itsNotes));
-        Stream.of(Clause.PRIMARY_KEY, Clause.REFERENCES)
-            .forEach(key -> Lists.last(columns).options().get(key).ifPresent(keys::add));
-      }
-    }
+    Items items = items(tree);
     TerminalNode as = tree.getToken(LakeParser.AS, 0);
     return new Statement.Entity(
         dottedName(name),
-        isView,
-        List.copyOf(columns),
-        List.copyOf(constraints),
-        List.copyOf(keys),
-        List.copyOf(repairs),
+        tree instanceof LakeParser.ViewContext,
+        items,
         clauses(clauses),
         as == null ? null : notes.query(span(as)),
         notes.rest(),
         List.of());
+  }
+
+  @Override
+  public Statement visitColumnGroup(LakeParser.ColumnGroupContext tree) {
+    return new Statement.ColumnGroup(name(tree.name()), items(tree));
+  }
+
+  private Items items(LakeParser.StatementContext tree) {
+    List<LakeParser.ItemContext> written = tree.getRuleContexts(LakeParser.ItemContext.class);
+    List<Item> items = new ArrayList<>();
+    for (int at = 0; at < written.size(); at++) {
+      LakeParser.ItemContext item = written.get(at);
+      int start = span(tree.getToken(LakeParser.LEFT_PAREN, 0)).start();
+      int next =
+          at + 1 < written.size()
+              ? span(written.get(at + 1)).start()
+              : span(tree.getToken(LakeParser.RIGHT_PAREN, 0)).end();
+      // The comments beside a view's columns go above the view.
+      boolean keepsNotes =
+          !(tree instanceof LakeParser.ViewContext
+              && item instanceof LakeParser.UntypedItemContext);
+      items.add(item(item, () -> keepsNotes ? notes.ofItem(start, span(item), next) : List.of()));
+      if (Lists.last(items) instanceof ColumnSyntax column) {
+        Stream.of(Clause.PRIMARY_KEY, Clause.REFERENCES)
+            .forEach(key -> column.options().get(key).ifPresent(items::add));
+      }
+    }
+    return Items.of(items);
+  }
+
+  private Item item(LakeParser.ItemContext item, Supplier<List<String>> itsNotes) {
+    if (item instanceof LakeParser.CheckContext check) {
+      return new ConstraintSyntax(
+          name(check.name()), inside(check.expression()), null, itsNotes.get());
+    } else if (item instanceof LakeParser.ExpectationContext expectation) {
+      return new ConstraintSyntax(
+          name(expectation.name()),
+          inside(expectation.expression()),
+          Leaves.action(expectation.action(), Action.WARN),
+          itsNotes.get());
+    } else if (item instanceof LakeParser.KeyItemContext key) {
+      return key(key);
+    } else if (item instanceof LakeParser.RepairContext repair) {
+      return repair(repair, itsNotes.get());
+    } else if (item instanceof LakeParser.LikeItemContext like) {
+      if (like.WORD() != null && !Name.key(like.WORD().getText()).equals("string")) {
+        report.add(
+            Code.SYNTAX.at(
+                span(like.WORD()),
+                "`LIKE` can give its columns no other type than STRING",
+                "write `AS STRING`, or leave `AS` out"));
+      }
+      return new Item.Like(dottedName(like.dottedName()), like.AS() != null);
+    } else if (item instanceof LakeParser.UntypedItemContext untyped) {
+      return new ColumnSyntax(
+          name(untyped.name()), null, clauses(untyped.columnOption()), itsNotes.get());
+    }
+    return column(((LakeParser.ColumnItemContext) item).column(), itsNotes);
+  }
+
+  @Override
+  public Statement visitTemplate(LakeParser.TemplateContext tree) {
+    List<Name> names = names(tree.name());
+    return new Statement.Template(
+        names.get(0),
+        names.subList(1, names.size()),
+        inside(tree.expression()),
+        notes.withComments());
+  }
+
+  @Override
+  public Statement visitUse(LakeParser.UseContext tree) {
+    List<Span> arguments = new ArrayList<>();
+    for (LakeParser.ArgumentContext argument : tree.argument()) {
+      Span whole = span(argument);
+      arguments.add(
+          argument.LEFT_PAREN() == null
+              ? whole
+              : new Span(whole.file(), whole.start() + 1, whole.end() - 1));
+    }
+    return new Statement.Use(name(tree.name()), List.copyOf(arguments), notes.code());
+  }
+
+  @Override
+  public Statement visitTest(LakeParser.TestContext tree) {
+    return new Statement.Test(
+        name(tree.name()),
+        tree.string() == null ? null : Leaves.string(tree.string()),
+        tree.testStep().stream().map(TestSteps::of).toList());
   }
 
   private static RepairSyntax repair(LakeParser.RepairContext tree, List<String> itsNotes) {

@@ -204,6 +204,18 @@ final class Cursor {
         .strip();
   }
 
+  /** The spaces and comments between the last token that was stepped over and the next. */
+  Tokens gapBefore() {
+    return sql.slice(sql.previous(at) + 1, Math.min(at, sql.size()));
+  }
+
+  /** As {@link #rest}, with the comments before the next token. */
+  Tokens restWithComments() {
+    int start = sql.previous(at) + 1;
+    at = sql.size();
+    return since(start).trimmed();
+  }
+
   /** Steps to the end, and gives the tokens on the way. */
   Tokens rest() {
     int start = at;

@@ -10,10 +10,12 @@ import dev.lakespec.program.sql.Token;
 import dev.lakespec.program.sql.Tokens;
 import dev.lakespec.program.text.Display;
 import dev.lakespec.program.text.Lists;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,8 @@ public final class DdlScript {
   private static final Pattern HOLDS_CREATE =
       Pattern.compile(Statements.CREATE_TABLE.replace(" ", "\\s+"), Pattern.CASE_INSENSITIVE);
 
-  private final KnownTables known = new KnownTables();
+  private final KnownTables known = new KnownTables(new ArrayList<>());
+  private final Pipeline pipeline = new Pipeline(known);
   private final Report report;
   private final Consumer<String> notes;
 
@@ -58,40 +61,64 @@ public final class DdlScript {
     known.startScript();
     for (Span cell : Notebook.sqlCells(file, notes)) {
       for (Tokens statement : Statements.of(cell, report)) {
-        Matcher create = CREATE.matcher(Statements.head(statement, statement.next(-1)));
-        boolean creates = create.lookingAt();
+        KnownTables names = known.asOfNow();
         try {
-          if (creates) {
-            create(statement, List.of(create.group().split(" ", -1)));
-          } else {
-            readOther(statement);
+          if (!pipeline.read(statement, () -> readPlain(statement, names))) {
+            readPlain(statement, names);
           }
-        } catch (LeftOut leftOut) {
-          leaveOut(statement, requireNonNull(leftOut.getMessage()));
         } catch (NotUnderstood wrong) {
-          if (creates) {
+          if (CREATE.matcher(Statements.head(statement, statement.next(-1))).lookingAt()) {
             report.add(wrong.diagnostic);
           } else {
-            leaveOut(
-                statement,
-                "it is not understood ("
-                    + wrong.diagnostic.message()
-                    + "); add what it changes to the spec yourself");
+            leaveOut(statement, "it is not understood (" + wrong.diagnostic.message() + ")");
           }
         }
       }
     }
   }
 
+  private void readPlain(Tokens statement, KnownTables names) {
+    Matcher create = CREATE.matcher(Statements.head(statement, statement.next(-1)));
+    boolean creates = create.lookingAt();
+    try {
+      if (creates) {
+        create(statement, List.of(create.group().split(" ", -1)), names);
+      } else {
+        readOther(statement);
+      }
+    } catch (LeftOut leftOut) {
+      leaveOut(statement, requireNonNull(leftOut.getMessage()));
+    } catch (NotUnderstood wrong) {
+      if (creates) {
+        report.add(wrong.diagnostic);
+      } else {
+        leaveOut(
+            statement,
+            "it is not understood ("
+                + wrong.diagnostic.message()
+                + "); add what it changes to the spec yourself");
+      }
+    }
+  }
+
+  public Pipeline pipeline() {
+    return pipeline;
+  }
+
+  /** The datasets of a pipeline, if the scripts are one. Call this once, before {@link #finish}. */
+  public List<Dataset> datasets(Predicate<Dataset> hasKnownInputs) {
+    return DeepStack.call(() -> pipeline.finish(hasKnownInputs, notes));
+  }
+
   /** {@code head} is the words before the table's name. */
-  private void create(Tokens statement, List<String> head) {
+  private void create(Tokens statement, List<String> head, KnownTables names) {
     if (head.contains("temp") || head.contains("temporary")) {
       throw new LeftOut("the table is temporary");
     }
     Cursor sql = new Cursor(statement);
     sql.take(String.join(" ", head));
     boolean ifNotExists = sql.take("if not exists");
-    TableDraft table = CreateReader.read(sql, known);
+    TableDraft table = CreateReader.read(sql, names);
     statement.all().stream()
         .takeWhile(token -> !token.isCode())
         .filter(Token::isLineComment)
@@ -191,7 +218,12 @@ public final class DdlScript {
   private TableDraft existing(List<String> name) {
     return known
         .find(known.nameOf(name))
-        .orElseThrow(() -> new LeftOut("no earlier statement has defined that table"));
+        .orElseThrow(
+            () ->
+                new LeftOut(
+                    pipeline.find(known.nameOf(name)).isPresent()
+                        ? "it changes a dataset of a pipeline; add that to the spec yourself"
+                        : "no earlier statement has defined that table"));
   }
 
   /**

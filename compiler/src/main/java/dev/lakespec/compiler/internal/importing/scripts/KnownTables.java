@@ -2,7 +2,6 @@ package dev.lakespec.compiler.internal.importing.scripts;
 
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.text.Lists;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +11,24 @@ import org.jspecify.annotations.Nullable;
  * names.
  */
 final class KnownTables {
-  private final List<TableDraft> tables = new ArrayList<>();
+  private final List<TableDraft> tables;
   private @Nullable String catalog;
   private String schema = TableName.NO_SCHEMA;
 
+  KnownTables(List<TableDraft> tables) {
+    this.tables = tables;
+  }
+
   List<TableDraft> all() {
     return tables;
+  }
+
+  /** The same tables, with the catalog and the schema that are in use now. */
+  KnownTables asOfNow() {
+    KnownTables copy = new KnownTables(tables);
+    copy.catalog = catalog;
+    copy.schema = schema;
+    return copy;
   }
 
   void startScript() {

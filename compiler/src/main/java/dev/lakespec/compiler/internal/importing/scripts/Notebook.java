@@ -39,7 +39,8 @@ final class Notebook {
 
   private static void readSource(SourceFile file, List<Span> cells, Consumer<String> notes) {
     Matcher header = HEADER.matcher(file.text());
-    String comment = header.lookingAt() ? header.group(1) : "--";
+    String comment =
+        header.lookingAt() ? header.group(1) : file.path().endsWith(".py") ? "#" : "--";
     String language = Map.of("--", "sql", "#", "python").getOrDefault(comment, "scala");
     // Every line stays a line, so that messages give the line numbers of the file.
     SourceFile plain =

@@ -32,13 +32,13 @@ final class Statements {
    */
   private static final Pattern START_OF_LINE =
       Pattern.compile(
-          "(alter|drop) (table|streaming table|materialized view) |comment on |(un)?set tag on "
+          "create flow |apply changes into |create (or (replace|refresh) )?((temporary|streaming|incremental) )*live view |(alter|drop) (table|streaming table|materialized view) |comment on |(un)?set tag on "
               + "|use (catalog|schema|database) |insert (into|overwrite) |grant "
               + "|create (schema|database|catalog|(or replace )?(temp |temporary )?(view|function)) ");
 
   private static final Set<String> FIRST_WORDS =
       Set.of(
-          "create", "replace", "alter", "drop", "comment", "set", "unset", "use", "insert",
+          "apply", "create", "replace", "alter", "drop", "comment", "set", "unset", "use", "insert",
           "grant");
 
   /** After one of these, {@code CREATE TABLE} is a privilege or a part of another statement. */
@@ -92,6 +92,9 @@ final class Statements {
       return false;
     }
     String head = head(sql, at);
+    if (sql.is(previous, "as") && head.matches("(?s)(insert|apply) .*")) {
+      return false; // It is the body of a flow.
+    }
     boolean startsLine = sql.slice(previous, at).all().stream().anyMatch(Token::breaksLine);
     return START.matcher(head).lookingAt()
         || (startsLine && START_OF_LINE.matcher(head).lookingAt())

@@ -25,4 +25,9 @@ public record TableName(@Nullable String catalog, String schema, String table) {
   public String toString() {
     return (catalog == null ? "" : catalog + ".") + schema + "." + table;
   }
+
+  /** In a pipeline, {@code LIVE} stands for its own schema. */
+  public boolean hasNoSchema() {
+    return schema.equals(NO_SCHEMA) || schema.equals("live");
+  }
 }

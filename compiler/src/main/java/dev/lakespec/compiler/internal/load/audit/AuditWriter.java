@@ -153,6 +153,16 @@ public final class AuditWriter {
         reads.stream().flatMap(read -> read.entity().stream()).distinct().toList(),
         bind.apply(assertion.query()),
         assertion.evidence().stream()
+            // Whoever loads sees through masks and row filters, and the rows would reach the job's
+            // log.
+            .filter(
+                each ->
+                    model.throughViews(each.query().reads()).stream()
+                        .noneMatch(
+                            read ->
+                                read instanceof Relation.Own own
+                                    && requireNonNull(model.entities().get(own.entity()))
+                                        .isProtected()))
             .map(
                 each ->
                     new AssertionQuery.Evidence(

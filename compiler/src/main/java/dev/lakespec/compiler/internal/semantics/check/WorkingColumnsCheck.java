@@ -25,10 +25,21 @@ import java.util.stream.Stream;
  * working columns, whose names the entity may not use. Its expectations and its merge also cannot
  * use an identity column, which gets its value only when the row is written.
  */
-final class WorkingColumnsCheck implements Check {
+public final class WorkingColumnsCheck implements Check {
   private static final Set<String> WHILE_CHECKING = Set.of("_checks", "_fate", Loading.GIVEN);
   private static final Set<String> WHILE_MERGING =
       Set.of(Merge.DELETES.key(), "_new", "_rank", "_tied", "_starts", "_ends", "_since", "_gone");
+
+  /** The columns of an entity's query that have names which its checks or its merge need. */
+  public static List<String> clashesIn(Entity entity) {
+    return entity.given().stream()
+        .map(Column::key)
+        .filter(
+            name ->
+                (!entity.expectations().isEmpty() && WHILE_CHECKING.contains(name))
+                    || (entity.loading().mode() instanceof Merge && WHILE_MERGING.contains(name)))
+        .toList();
+  }
 
   @Override
   public List<Diagnostic> run(Model model) {

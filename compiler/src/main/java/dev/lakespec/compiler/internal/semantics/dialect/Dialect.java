@@ -150,7 +150,7 @@ public final class Dialect {
         Optional<Tokens> inlined = EqualFunctions.inlined(sql, at, report);
         valid &= inlined.isPresent();
         sql = inlined.orElse(sql);
-      } else if (FileReaders.NAMES.contains(word)
+      } else if (FileCall.FUNCTIONS.contains(word)
           && !namesColumns(sql, at)
           && (Operands.isCall(sql, at)
               || sql.is(sql.previous(at), "stream")

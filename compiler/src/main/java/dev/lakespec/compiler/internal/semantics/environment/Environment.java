@@ -58,6 +58,25 @@ public record Environment(
         null);
   }
 
+  /** A plain local environment that has this one's variables and groups. */
+  public Environment forTests(TargetProfile spark) {
+    return new Environment(
+        name,
+        "",
+        spark,
+        null,
+        null,
+        null,
+        "",
+        null,
+        null,
+        Map.of(),
+        variables,
+        groups,
+        JobSettings.NONE,
+        span);
+  }
+
   /** The name that marks this environment's schemas and folders. Each instance has its own. */
   public String label() {
     return instance.isEmpty() ? name : name + "-" + instance;

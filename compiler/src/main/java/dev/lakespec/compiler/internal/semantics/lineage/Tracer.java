@@ -18,14 +18,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
+import org.apache.spark.sql.catalyst.expressions.Exists;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.OuterReference;
 import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
@@ -35,8 +39,10 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.Except;
 import org.apache.spark.sql.catalyst.plans.logical.Expand;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.Intersect;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LateralJoin;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
@@ -66,6 +72,8 @@ public final class Tracer {
 
   private final Map<Long, List<Set<Origin>>> loops = new HashMap<>();
 
+  private final Set<Origin> conditions = new LinkedHashSet<>();
+
   private Tracer() {}
 
   /**
@@ -84,9 +92,18 @@ public final class Tracer {
     }
   }
 
-  /** The origins of each column, in the order of the columns. */
-  public static List<List<Origin>> trace(LogicalPlan plan) {
-    return new Tracer().columnsOf(plan, null).stream().map(List::copyOf).toList();
+  /**
+   * What a query takes from its inputs.
+   *
+   * @param columns the origins of each column, in the order of the columns
+   * @param conditions the origins of what its filters and joins compare
+   */
+  public record Trace(List<List<Origin>> columns, List<Origin> conditions) {}
+
+  public static Trace trace(LogicalPlan plan) {
+    Tracer tracer = new Tracer();
+    List<List<Origin>> columns = tracer.columnsOf(plan, null).stream().map(List::copyOf).toList();
+    return new Trace(columns, List.copyOf(tracer.conditions));
   }
 
   private List<Set<Origin>> columnsOf(LogicalPlan plan, @Nullable Scope outer) {
@@ -126,7 +143,22 @@ public final class Tracer {
     if (plan instanceof LateralJoin join) {
       addToScope(join.right().plan(), scope, scope);
     }
+    if (plan instanceof Filter || plan instanceof Join || plan instanceof LateralJoin) {
+      Catalyst.list(plan.expressions()).forEach(condition -> noteCondition(condition, scope));
+    }
     return outputsOf(plan, output, scope);
+  }
+
+  /** {@code EXISTS} compares none of the columns that its query selects. */
+  private void noteCondition(Expression condition, Scope scope) {
+    if (condition instanceof Exists exists) {
+      columnsOf(exists.plan(), scope);
+    } else if (condition instanceof And || condition instanceof Or || condition instanceof Not) {
+      Catalyst.list(condition.children()).forEach(part -> noteCondition(part, scope));
+    } else {
+      Set<Origin> compared = of(condition, scope);
+      conditions.addAll(compared);
+    }
   }
 
   private void addToScope(LogicalPlan input, @Nullable Scope outer, Scope into) {

@@ -1,12 +1,14 @@
 package dev.lakespec.compiler.internal.semantics.resolve;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.front.parse.FileParser;
+import dev.lakespec.compiler.internal.front.parse.LikeColumns;
 import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.environment.EnvironmentReader;
@@ -71,6 +73,8 @@ public final class Declarations {
   final Map<String, List<Statement.ExternalFunction>> importedFunctions = new TreeMap<>();
 
   final Map<String, Statement.Assertion> assertions = new TreeMap<>();
+  final Map<String, Statement.ColumnGroup> groups = new TreeMap<>();
+  final Map<String, Statement.Test> tests = new LinkedHashMap<>();
   final Map<List<String>, Statement.External> externals = new LinkedHashMap<>();
 
   public Declarations(List<Statement> statements, Report report) {
@@ -101,6 +105,8 @@ public final class Declarations {
             entity -> claimEntity(entity.name()).ifPresent(name -> entities.put(name, entity)));
     of(Statement.PrivateView.class, statements)
         .forEach(view -> claimEntity(view.name()).ifPresent(name -> privateViews.put(name, view)));
+    of(Statement.External.class, statements).forEach(this::declareExternal);
+    resolveLikes();
     new FlowDeclarations(this, report).attach(of(Statement.Flow.class, statements).toList());
     entities.forEach(
         (name, entity) ->
@@ -108,7 +114,19 @@ public final class Declarations {
                 .forEach(
                     companion ->
                         claim("entity", companion.of(name).toString(), entity.name().span())));
-    of(Statement.External.class, statements).forEach(this::declareExternal);
+  }
+
+  private void resolveLikes() {
+    Likes likes = new Likes(this, report);
+    groups.keySet().forEach(likes::itemsOf);
+    for (EntityName name : List.copyOf(entities.keySet())) {
+      Statement.Entity entity = requireNonNull(entities.remove(name));
+      likes
+          .itemsOf(name.toString())
+          .ifPresentOrElse(
+              items -> entities.put(name, entity.with(items)),
+              () -> brokenNames.add(name.toString()));
+    }
   }
 
   private static <T> Stream<T> of(Class<T> kind, List<Statement> statements) {
@@ -248,6 +266,22 @@ public final class Declarations {
     } else if (statement instanceof Statement.Assertion assertion
         && claimPlain("assertion", assertion.name())) {
       assertions.put(assertion.name().key(), assertion);
+    } else if (statement instanceof Statement.Test test && claimPlain("test", test.name())) {
+      tests.put(test.name().key(), test);
+    } else if (statement instanceof Statement.ColumnGroup group
+        && claimPlain("group of columns", group.name())) {
+      groups.put(group.name().key(), group);
+      if (LikeColumns.makesAColumn(group.name().text())) {
+        report.add(
+            Code.LIKE.at(
+                group.name().span(),
+                "a group may not be named `"
+                    + group.name().text()
+                    + "`, since `like "
+                    + group.name().text()
+                    + "` is a column",
+                "name it `" + group.name().text() + "_columns`"));
+      }
     }
   }
 

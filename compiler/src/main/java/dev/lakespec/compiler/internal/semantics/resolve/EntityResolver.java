@@ -337,7 +337,8 @@ final class EntityResolver {
             .toList(),
         false,
         Set.of(),
-        true);
+        true,
+        List.of());
   }
 
   private static DeltaExpressions.Writer writer(Statement.Entity syntax, Typer.Result typed) {
@@ -419,6 +420,11 @@ final class EntityResolver {
   void checkPrivateView(EntityName name, ReadResolver.Reads reads) {
     new Contract(name, queries.type(reads, false).result().outputs(), report)
         .checkNames(true, false);
+  }
+
+  TestResolver tests(Map<EntityName, Entity> ordered) {
+    return new TestResolver(
+        ordered, queries, new TestRowsResolver(expressions, queries, report), report);
   }
 
   AssertionResolver assertions() {

@@ -38,6 +38,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -137,6 +138,11 @@ public final class ModelBuilder {
         builder.resolver.externals(),
         declared.assertions.values().stream()
             .flatMap(each -> builder.resolver.assertions().resolve(each).stream())
+            .toList(),
+        workers
+            .map(List.copyOf(declared.tests.values()), builder.resolver.tests(ordered)::resolve)
+            .stream()
+            .flatMap(Optional::stream)
             .toList());
   }
 

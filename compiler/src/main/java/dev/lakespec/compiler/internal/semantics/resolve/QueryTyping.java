@@ -43,7 +43,8 @@ record QueryTyping(
                   .flatMap(read -> read.entity().stream())
                   .filter(name -> result.rescued().contains(name.toString()))
                   .collect(toSet()),
-              result.keepsState()),
+              result.keepsState(),
+              result.conditions()),
           result);
     }
   }

@@ -117,7 +117,7 @@ final class ReadResolver {
   }
 
   /** Looks up a table that a clause names, such as {@code COPY FROM} or a foreign key. */
-  Optional<TableRead> resolve(DottedName name, String layer) {
+  Optional<TableRead> resolve(DottedName name, @Nullable String layer) {
     return lookUp(name.texts(), layer, name.span())
         .map(relation -> TableRead.whole(relation, name.span(), 0, 0));
   }
@@ -154,6 +154,7 @@ final class ReadResolver {
             usesMetadata,
             Set.of(),
             false,
+            List.of(),
             null);
     return new Reads(parsed, query, relations, valid, layer);
   }

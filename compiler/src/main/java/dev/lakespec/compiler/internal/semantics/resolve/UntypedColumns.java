@@ -73,6 +73,19 @@ record UntypedColumns(Statement.Entity syntax, Report report) {
     }
     List<Column> columns = outputs.stream().map(Typer.Output::column).toList();
     List<Name> names = untyped().stream().map(ColumnSyntax::name).toList();
+    if (syntax.isView()
+        && names.size() == outputs.size()
+        && !names.stream()
+            .map(Name::key)
+            .toList()
+            .equals(columns.stream().map(Column::key).toList())) {
+      report.add(
+          Code.COLUMN.at(
+              names.get(0).span(),
+              "this list has the query's names in another order, so it may rename the columns or only describe them",
+              "list them in the query's order, and rename or reorder them in the query"));
+      return Optional.empty();
+    }
     if (outputs.isEmpty()
         || !ColumnResolver.checkDistinct(syntax.columns(), report)
         || ListedColumns.find(

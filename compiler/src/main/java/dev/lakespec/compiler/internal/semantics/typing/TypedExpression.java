@@ -7,12 +7,16 @@ import dev.lakespec.program.sql.Tokens;
 import dev.lakespec.program.text.Resources;
 import dev.lakespec.program.types.Column;
 import dev.lakespec.program.types.SqlType;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CurrentCatalog;
 import org.apache.spark.sql.catalyst.expressions.CurrentDatabase;
 import org.apache.spark.sql.catalyst.expressions.CurrentUser;
@@ -28,7 +32,12 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
+import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.StructType;
 
 /** A resolved expression over one row. */
 public final class TypedExpression {
@@ -66,7 +75,7 @@ public final class TypedExpression {
     return Catalyst.everythingIn(expression).stream()
         .anyMatch(
             node ->
-                node instanceof org.apache.spark.sql.catalyst.expressions.Cast cast
+                node instanceof Cast cast
                     && cast.child() instanceof Attribute value
                     && value.name().equalsIgnoreCase(column)
                     && !cast.dataType().equals(value.dataType()));
@@ -145,6 +154,67 @@ public final class TypedExpression {
               ? "it is not a constant to Spark"
               : SqlErrors.messageOf(refused));
     }
+  }
+
+  /** Whether the expression is a constant that Spark can work out at once. */
+  public boolean isConstant() {
+    return expression.foldable();
+  }
+
+  /**
+   * Why the value cannot stand in a column of this type, if it cannot. A number must keep all its
+   * digits.
+   */
+  public Optional<String> misfit(SqlType type) {
+    DataType target = SparkTypes.toSpark(type);
+    if (!canCast(type(), type)) {
+      return Optional.of("it is " + type().sql());
+    }
+    if (expression.dataType() instanceof StructType given
+        && target instanceof StructType wanted
+        && isReordered(given, wanted)) {
+      return Optional.of("its fields are in another order");
+    }
+    try {
+      return Catalyst.run(
+          () -> {
+            Object value =
+                isConstant()
+                    ? cast(cast(expression, target), DataTypes.StringType).eval(null)
+                    : null;
+            Object written =
+                value == null ? null : cast(expression, DataTypes.StringType).eval(null);
+            boolean isExact = target instanceof IntegralType || target instanceof DecimalType;
+            return isExact
+                    && written != null
+                    && !(expression.dataType() instanceof BooleanType)
+                    && new BigDecimal(written.toString().strip())
+                            .compareTo(new BigDecimal(String.valueOf(value)))
+                        != 0
+                ? Optional.of("it would become " + value)
+                : Optional.empty();
+          });
+    } catch (Exception refused) {
+      return Optional.of(
+          SqlErrors.condition(refused).contains("INVALID_INPUT")
+              ? "it spells no such value"
+              : "it is out of that type's range");
+    }
+  }
+
+  public static boolean canCast(SqlType from, SqlType to) {
+    return Catalyst.run(() -> Cast.canAnsiCast(SparkTypes.toSpark(from), SparkTypes.toSpark(to)));
+  }
+
+  /** A cast pairs the fields of structs by position, whatever their names are. */
+  private static boolean isReordered(StructType given, StructType wanted) {
+    List<String> names = Arrays.stream(given.fieldNames()).map(Name::key).toList();
+    List<String> others = Arrays.stream(wanted.fieldNames()).map(Name::key).toList();
+    return !names.equals(others) && others.containsAll(names);
+  }
+
+  private static Expression cast(Expression value, DataType type) {
+    return new Cast(value, type, scala.Option.apply("UTC"));
   }
 
   /** Whether Spark accepts the expression as the default of a column of the given type. */

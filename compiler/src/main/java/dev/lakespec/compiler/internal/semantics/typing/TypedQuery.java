@@ -17,7 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param rescued the dotted names of the file sets whose {@code _rescued_data} the query uses
  */
 record TypedQuery(
-    List<Item> items, boolean keepsState, Set<String> rescued, boolean castsRelativeTime) {
+    List<Item> items,
+    boolean keepsState,
+    Set<String> rescued,
+    boolean castsRelativeTime,
+    List<Origin> conditions) {
   /** One column of the result. {@code place} is null if no tokens correspond to the column. */
   record Item(
       Column column, SqlErrors.@Nullable Range place, Typer.Naming naming, List<Origin> origins) {}
@@ -37,7 +41,8 @@ record TypedQuery(
             .toList(),
         keepsState,
         rescued,
-        castsRelativeTime);
+        castsRelativeTime,
+        conditions);
   }
 
   void write(Encoder out) {
@@ -48,17 +53,20 @@ record TypedQuery(
           if (item.place() != null) {
             out.number(item.place().first()).number(item.place().last());
           }
-          out.text(item.naming().name())
-              .list(
-                  item.origins(),
-                  origin ->
-                      out.text(origin.table())
-                          .text(origin.column())
-                          .texts(origin.field())
-                          .texts(origin.into())
-                          .text(origin.way().name()));
+          write(item.origins(), out.text(item.naming().name()));
         });
-    out.flag(keepsState).texts(rescued).flag(castsRelativeTime);
+    write(conditions, out.flag(keepsState).texts(rescued).flag(castsRelativeTime));
+  }
+
+  private static void write(List<Origin> origins, Encoder out) {
+    out.list(
+        origins,
+        origin ->
+            out.text(origin.table())
+                .text(origin.column())
+                .texts(origin.field())
+                .texts(origin.into())
+                .text(origin.way().name()));
   }
 
   static TypedQuery read(Decoder in) {
@@ -69,16 +77,17 @@ record TypedQuery(
                     Column.of(in.text(), in.type()),
                     in.flag() ? new SqlErrors.Range(in.integer(), in.integer()) : null,
                     Typer.Naming.valueOf(in.text()),
-                    in.list(
-                        () ->
-                            new Origin(
-                                in.text(),
-                                in.text(),
-                                in.texts(),
-                                in.texts(),
-                                Origin.Way.valueOf(in.text()))))),
+                    readOrigins(in))),
         in.flag(),
         Set.copyOf(in.texts()),
-        in.flag());
+        in.flag(),
+        readOrigins(in));
+  }
+
+  private static List<Origin> readOrigins(Decoder in) {
+    return in.list(
+        () ->
+            new Origin(
+                in.text(), in.text(), in.texts(), in.texts(), Origin.Way.valueOf(in.text())));
   }
 }

@@ -19,6 +19,7 @@ import dev.lakespec.compiler.model.Policy;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.Span;
 import dev.lakespec.program.sql.SqlScanner;
+import dev.lakespec.program.sql.Token;
 import dev.lakespec.program.sql.Tokens;
 import dev.lakespec.program.types.Column;
 import dev.lakespec.program.types.Types;
@@ -124,8 +125,12 @@ public final class Typer {
    *     time
    */
   public record Result(
-      List<Output> outputs, boolean keepsState, Set<String> rescued, boolean castsRelativeTime) {
-    public static final Result UNKNOWN = new Result(List.of(), false, Set.of(), true);
+      List<Output> outputs,
+      boolean keepsState,
+      Set<String> rescued,
+      boolean castsRelativeTime,
+      List<Origin> conditions) {
+    public static final Result UNKNOWN = new Result(List.of(), false, Set.of(), true, List.of());
   }
 
   /**
@@ -249,14 +254,17 @@ public final class Typer {
             query.plan().get(), sql, inputs, patched -> Catalyst.parseQuery(patched, new Report()))
         .filter(plan -> !plan.isStreaming() || canStream(plan, query, streaming))
         .map(
-            plan ->
-                new TypedQuery(
-                    outputs(plan, sql),
-                    plan.isStreaming() && plan.exists(Typer::keepsState),
-                    inputs.values().stream().anyMatch(Input::files)
-                        ? FileSetTable.rescuedIn(plan)
-                        : Set.of(),
-                    castsRelativeTime(plan, sql)));
+            plan -> {
+              Tracer.Trace trace = Tracer.trace(plan);
+              return new TypedQuery(
+                  outputs(plan, sql, trace),
+                  plan.isStreaming() && plan.exists(Typer::keepsState),
+                  inputs.values().stream().anyMatch(Input::files)
+                      ? FileSetTable.rescuedIn(plan)
+                      : Set.of(),
+                  castsRelativeTime(plan, sql),
+                  trace.conditions());
+            });
   }
 
   private static boolean keepsState(LogicalPlan node) {
@@ -274,6 +282,11 @@ public final class Typer {
    * messages, such as "a condition".
    */
   public Optional<TypedExpression> expression(Tokens sql, List<Column> columns, String what) {
+    // A single literal needs no analysis, and tests have many of them.
+    if (sql.size() == 1
+        && (sql.get(0).kind() == Token.Kind.STRING || sql.get(0).kind() == Token.Kind.NUMBER)) {
+      return Catalyst.parseExpression(sql, report).map(TypedExpression::new);
+    }
     return overOneRow(sql, columns, what)
         .flatMap(
             plan -> {
@@ -387,7 +400,7 @@ public final class Typer {
     return refusal.isEmpty();
   }
 
-  static List<TypedQuery.Item> outputs(LogicalPlan plan, Tokens sql) {
+  static List<TypedQuery.Item> outputs(LogicalPlan plan, Tokens sql, Tracer.Trace trace) {
     if (plan.output().size() > Limits.COLUMNS) {
       throw Limits.columns(sql.span());
     }
@@ -406,7 +419,7 @@ public final class Typer {
           return scala.runtime.BoxedUnit.UNIT;
         });
     List<TypedQuery.Item> outputs = new ArrayList<>();
-    Iterator<List<Origin>> origins = Tracer.trace(plan).iterator();
+    Iterator<List<Origin>> origins = trace.columns().iterator();
     for (Attribute attribute : Catalyst.list(plan.output())) {
       TreeNode<?> source = sources.get(attribute.exprId());
       Naming naming = Naming.GIVEN;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
+import dev.lakespec.compiler.internal.semantics.lineage.Tracer;
 import dev.lakespec.program.sql.SqlScanner;
 import dev.lakespec.program.sql.Tokens;
 import java.util.Arrays;
@@ -116,7 +117,7 @@ class PlainQueryTest {
   /** Places are compared for aliases in one SELECT with no window: the analyzer moves others. */
   private static String describe(LogicalPlan plan, Tokens sql) {
     boolean moved = sql.text().matches(".+( OVER |SELECT ).*");
-    return Typer.outputs(plan, sql).stream()
+    return Typer.outputs(plan, sql, Tracer.trace(plan)).stream()
         .map(
             item ->
                 item.column().sql()

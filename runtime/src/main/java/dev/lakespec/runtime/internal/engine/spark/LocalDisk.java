@@ -21,7 +21,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
  * commit.
  */
 public final class LocalDisk extends LocalFileSystem {
-  static final Map<String, String> SETTINGS =
+  public static final Map<String, String> SETTINGS =
       Map.of(
           "spark.hadoop.fs.file.impl", LocalDisk.class.getName(),
           "spark.hadoop.fs.AbstractFileSystem.file.impl", ForFileContext.class.getName());

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 
 /** The CSV dialect of a file set. For a file in another dialect, it suggests the options to set. */
 final class CsvDialect {
-  private static final List<String> USUAL_SEPARATORS = List.of(",", ";", "\t", "|");
+  static final List<String> USUAL_SEPARATORS = List.of(",", ";", "\t", "|");
 
   /**
    * The quote character when quoting is off. It is a Unicode noncharacter, so text does not have

@@ -14,6 +14,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
@@ -60,7 +61,8 @@ public record FileRows(
     return rows;
   }
 
-  private RowReader openText(DataFile file, FileText text) throws IOException {
+  static RowReader openText(DataFile file, FileText text) throws IOException {
+    FileShape shape = file.shape();
     int first = shape.inFiles()[0];
     return switch (shape.format()) {
       case "csv" -> new CsvRows(file, text);
@@ -128,11 +130,7 @@ public record FileRows(
     private LakeFailure unreadable(IOException failure) {
       DataFile failed = requireNonNull(file);
       try {
-        return failure instanceof CharacterCodingException
-            ? Encodings.fault(failed, () -> unpack(failed))
-            : failed.unreadable(failure);
-      } catch (IOException broken) {
-        return failed.unreadable(broken);
+        return faultOf(failed, failure, () -> unpack(failed));
       } finally {
         close();
       }
@@ -155,7 +153,7 @@ public record FileRows(
       return new Open(
           source.shape().isTyped()
               ? new TypedRows(file, source.settings().value(), streams::push)
-              : source.openText(file, FileText.of(file, unpack(file))),
+              : openText(file, FileText.of(file, unpack(file))),
           new Misfits(file),
           blank);
     }
@@ -175,6 +173,17 @@ public record FileRows(
       while (!streams.isEmpty()) {
         org.apache.commons.io.IOUtils.closeQuietly(streams.pop());
       }
+    }
+  }
+
+  /** {@code bytes} opens the file again, to look for the encoding that it has. */
+  static LakeFailure faultOf(DataFile file, IOException failure, IOSupplier<InputStream> bytes) {
+    try {
+      return failure instanceof CharacterCodingException
+          ? Encodings.fault(file, bytes)
+          : file.unreadable(failure);
+    } catch (IOException broken) {
+      return file.unreadable(broken);
     }
   }
 }

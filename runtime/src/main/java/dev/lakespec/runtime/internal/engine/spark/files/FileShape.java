@@ -92,4 +92,9 @@ public record FileShape(
   public StructType rowSchema() {
     return columns.add(FileSource.RESCUED_DATA, DataTypes.StringType);
   }
+
+  /** Whether Spark ignores a file or folder with this name. */
+  public static boolean isHidden(String name) {
+    return name.matches("(?s)\\..*|_[^=]*|.*\\._COPYING_");
+  }
 }

@@ -85,16 +85,7 @@ final class JsonRows implements RowReader {
     this.file = file;
     this.shape = file.shape();
     this.values = new TextValues(shape);
-    JsonFactoryBuilder builder =
-        new JsonFactoryBuilder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
-    LENIENCIES.forEach(
-        (option, feature) ->
-            builder.configure(
-                feature,
-                shape.options().containsKey(option)
-                    ? shape.isOn(option)
-                    : ON_BY_DEFAULT.contains(option)));
-    this.factory = builder.build();
+    this.factory = factoryFor(shape);
     this.hasLines = !shape.isOn("multiLine") && isLines(content.head());
     this.lines = shape.rescues() && hasLines ? content.reader() : null;
     this.parser = factory.createParser(lines == null ? content.reader() : Reader.nullReader());
@@ -273,5 +264,18 @@ final class JsonRows implements RowReader {
 
   private long line() {
     return parser.currentLocation().getLineNr();
+  }
+
+  static JsonFactory factoryFor(FileShape shape) {
+    JsonFactoryBuilder builder =
+        new JsonFactoryBuilder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
+    LENIENCIES.forEach(
+        (option, feature) ->
+            builder.configure(
+                feature,
+                shape.options().containsKey(option)
+                    ? shape.isOn(option)
+                    : ON_BY_DEFAULT.contains(option)));
+    return builder.build();
   }
 }

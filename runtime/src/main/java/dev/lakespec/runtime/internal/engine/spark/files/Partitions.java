@@ -7,7 +7,7 @@ import dev.lakespec.program.files.FolderPattern;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.sql.Quote;
 import java.net.URLDecoder;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -61,8 +61,8 @@ final class Partitions {
     return row;
   }
 
-  private static Map<String, String> hive(DataFile file) {
-    Map<String, String> named = new HashMap<>();
+  static Map<String, String> hive(DataFile file) {
+    Map<String, String> named = new LinkedHashMap<>();
     List<String> names = List.of(file.relativePath().split("/", -1));
     for (String folder : names.subList(0, names.size() - 1)) {
       int equals = folder.indexOf('=');

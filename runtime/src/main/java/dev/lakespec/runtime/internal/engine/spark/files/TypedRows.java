@@ -54,7 +54,7 @@ final class TypedRows implements RowReader {
             .toList();
   }
 
-  private static Stored.File open(DataFile file, Configuration settings, Consumer<Closeable> opened)
+  static Stored.File open(DataFile file, Configuration settings, Consumer<Closeable> opened)
       throws IOException {
     try {
       return switch (file.shape().format()) {

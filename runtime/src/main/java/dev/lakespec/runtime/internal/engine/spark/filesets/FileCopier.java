@@ -12,6 +12,7 @@ import dev.lakespec.program.names.Location;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Json;
 import dev.lakespec.runtime.engine.Notices;
+import dev.lakespec.runtime.internal.engine.spark.files.FileShape;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
 import dev.lakespec.runtime.internal.engine.spark.session.OriginalTimes;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
@@ -102,7 +103,7 @@ public final class FileCopier {
   private Map<String, FileStatus> visibleIn(Path folder) throws IOException {
     Map<String, FileStatus> files = folders.filesIn(folder);
     Set<Path> all = files.values().stream().map(FileStatus::getPath).collect(toSet());
-    files.keySet().removeIf(path -> Stream.of(path.split("/", -1)).anyMatch(FileFrames::isHidden));
+    files.keySet().removeIf(path -> Stream.of(path.split("/", -1)).anyMatch(FileShape::isHidden));
     for (Map.Entry<String, FileStatus> entry : files.entrySet()) {
       Path file = entry.getValue().getPath();
       if (all.contains(OriginalTimes.noteOf(file))) {

@@ -259,11 +259,6 @@ public final class FileFrames {
     return Location.asGlob(folder.toString());
   }
 
-  /** Whether Spark ignores a file or folder with this name. */
-  public static boolean isHidden(String name) {
-    return name.matches("(?s)\\..*|_[^=]*|.*\\._COPYING_");
-  }
-
   static String noFiles(EntityName files, String folder, boolean exists) {
     return files + " has no files: " + folder + (exists ? " is empty" : " does not exist");
   }

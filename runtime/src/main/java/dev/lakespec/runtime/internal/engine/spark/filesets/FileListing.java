@@ -2,6 +2,7 @@ package dev.lakespec.runtime.internal.engine.spark.filesets;
 
 import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.names.Location;
+import dev.lakespec.runtime.internal.engine.spark.files.FileShape;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import java.io.IOException;
@@ -27,7 +28,7 @@ public record FileListing(FileSource set, Path folder, SortedMap<String, FileSta
             || !"false".equalsIgnoreCase(set.options().get("recursiveFileLookup"));
     SortedMap<String, FileStatus> files =
         spark.opensDirectly(set.path())
-            ? new Folders(spark).filesIn(folder, FileFrames::isHidden)
+            ? new Folders(spark).filesIn(folder, FileShape::isHidden)
             : ReaderListing.of(folder, spark).orElseGet(TreeMap::new);
     files
         .entrySet()

@@ -1,5 +1,6 @@
 package dev.lakespec.runtime.internal.engine.spark.filesets;
 
+import dev.lakespec.runtime.internal.engine.spark.files.FileShape;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -31,7 +32,7 @@ enum Presence {
 
   private static boolean hasFiles(Path folder, FileSystem storage) throws IOException {
     for (FileStatus entry : storage.listStatus(folder)) {
-      if (!FileFrames.isHidden(entry.getPath().getName())
+      if (!FileShape.isHidden(entry.getPath().getName())
           && (entry.isFile() || hasFiles(entry.getPath(), storage))) {
         return true;
       }

@@ -10,7 +10,7 @@ import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.runtime.internal.engine.spark.delta.DeltaInternals;
 import dev.lakespec.runtime.internal.engine.spark.delta.DeltaLogs;
 import dev.lakespec.runtime.internal.engine.spark.delta.SparkMetastore;
-import dev.lakespec.runtime.internal.engine.spark.filesets.FileFrames;
+import dev.lakespec.runtime.internal.engine.spark.files.FileShape;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
 import dev.lakespec.runtime.internal.engine.spark.session.Lease;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
@@ -208,7 +208,7 @@ final class Relocation {
         .write()
         .mode("overwrite")
         .parquet(draft.toString());
-    for (FileStatus file : folders.filesIn(draft, FileFrames::isHidden).values()) {
+    for (FileStatus file : folders.filesIn(draft, FileShape::isHidden).values()) {
       folders.copyAtOnce(file, new Path(to, name + ".checkpoint.parquet"));
     }
     folders.delete(draft);

@@ -47,7 +47,11 @@ sealed interface Staleness {
                     commit ->
                         commit.label().equals(HistoryEntry.ERASURE)
                             ? "an erasure changed it"
-                            : table.getKey() + " was last changed by another " + commit.operation())
+                            : commit.isRewind()
+                                ? "it was restored"
+                                : table.getKey()
+                                    + " was last changed by another "
+                                    + commit.operation())
                 .orElse("it has no record of an earlier load"));
       }
       stamps.add(stamp.get());

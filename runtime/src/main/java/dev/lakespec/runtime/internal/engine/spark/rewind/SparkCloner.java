@@ -247,15 +247,9 @@ public final class SparkCloner implements Cloner {
   @Override
   public void copyFiles(Pair locations) {
     SparkErrors.run(
-        () -> {
-          Path original = qualified(locations.original());
-          if (folders.exists(original)
-              && spark.storageOf(original).getFileStatus(original).isFile()) {
-            folders.copyFile(original, qualified(locations.copy()));
-          } else {
-            folders.copy(original, qualified(locations.copy()), name -> true);
-          }
-        });
+        () ->
+            folders.copy(
+                qualified(locations.original()), qualified(locations.copy()), name -> true));
   }
 
   @Override

@@ -145,7 +145,8 @@ public final class SparkRewinder implements Rewinder {
     return SparkErrors.guard(
         () -> {
           Optional<CheckpointFiles> checkpoint = store(saved.store()).read(saved.key());
-          return checkpoint.isEmpty()
+          // A new clone's checkpoint still lists the files by the paths of its original.
+          return checkpoint.isEmpty() || checkpoint.get().isNewClone()
               ? Optional.empty()
               : Optional.of(
                   checkpoint.get().loadedFiles(StreamState.sourcesOf(table)).stream()

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Turns Spark's values into JSON, with nothing rounded. */
-final class RowValues {
+public final class RowValues {
   private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
 
   private RowValues() {}
 
-  static List<JsonNode> of(Row row) {
+  public static List<JsonNode> of(Row row) {
     return IntStream.range(0, row.size()).mapToObj(at -> value(row.get(at))).toList();
   }
 

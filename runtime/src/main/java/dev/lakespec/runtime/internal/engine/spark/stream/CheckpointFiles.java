@@ -244,4 +244,14 @@ public record CheckpointFiles(Folders folders, SortedMap<String, Path> files) {
     }
     return String.join("\n", lines);
   }
+
+  /** Whether a stream has yet to go on in the clone's own folders of files. */
+  public boolean isNewClone() throws IOException {
+    for (String query : queries()) {
+      if (json(query + "/" + NOTE).has(CLONED)) {
+        return true;
+      }
+    }
+    return false;
+  }
 }

@@ -34,11 +34,19 @@ public class SessionLoader implements Loader, Sources {
    */
   public static final Map<String, String> SETTINGS =
       Map.of(
-          "spark.sql.session.timeZone", "UTC",
-          "spark.sql.ansi.enabled", "true",
-          "spark.sql.analyzer.maxIterations", String.valueOf(5 * Job.DEEPEST_NESTING),
-          "spark.sql.variable.substitute", "false",
-          "spark.sql.datetime.java8API.enabled", "true");
+          "spark.sql.session.timeZone",
+          "UTC",
+          "spark.sql.ansi.enabled",
+          "true",
+          "spark.sql.analyzer.maxIterations",
+          String.valueOf(5 * Job.DEEPEST_NESTING),
+          "spark.sql.variable.substitute",
+          "false",
+          "spark.sql.datetime.java8API.enabled",
+          "true",
+          // With that setting, Delta's shortcut for min and max fails on a column of dates.
+          "spark.databricks.delta.optimizeMetadataQuery.enabled",
+          "false");
 
   protected final SparkStatements spark;
 
