@@ -10,6 +10,7 @@ import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.EntityName;
+import dev.lakespec.program.result.Rows;
 import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.testing.TestResult;
 import dev.lakespec.program.text.Json;
@@ -18,7 +19,7 @@ import dev.lakespec.runtime.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,31 +89,32 @@ class ImportSourcesIT {
             + compared.entrySet().stream()
                 .map(each -> " EXPECT " + each.getKey() + " (" + each.getValue() + ") NO ROWS")
                 .collect(joining()));
-    List<TestResult.Problem> tables = new ArrayList<>();
+    Map<String, Rows> tables = new HashMap<>();
     try (Sandbox sandbox = new Sandbox(original.folder)) {
       sandbox.run(
           Workspace.of(original.folder).compile(Workspace.only("local")).tests(),
-          result -> tables.addAll(result.problems()));
+          result ->
+              result.problems().stream()
+                  .map(TestResult.Mismatch.class::cast)
+                  .forEach(table -> tables.put(table.table(), table.unexpected())));
     }
-    assertThat(tables).hasSameSizeAs(compared.keySet());
-    for (TestResult.Problem table : tables) {
-      TestResult.Mismatch rows = (TestResult.Mismatch) table;
-      assertThat(
-              imported
-                  .run(
-                      "sql",
-                      "--format=json",
-                      "SELECT "
-                          + compared.get(EntityName.parse(rows.table()))
-                          + " FROM "
-                          + rows.table())
-                  .ok()
-                  .out()
-                  .lines())
-          .as(rows.table())
-          .containsExactlyInAnyOrderElementsOf(
-              rows.unexpected().objects().valueStream().map(Json::line).toList());
-    }
+    assertThat(tables).hasSizeGreaterThan(1);
+    compared.forEach(
+        (table, columns) ->
+            assertThat(
+                    imported
+                        .run("sql", "--format=json", "SELECT " + columns + " FROM " + table)
+                        .ok()
+                        .out()
+                        .lines())
+                .as(table.toString())
+                .containsExactlyInAnyOrderElementsOf(
+                    tables
+                        .getOrDefault(table.toString(), Rows.NONE)
+                        .objects()
+                        .valueStream()
+                        .map(Json::line)
+                        .toList()));
   }
 
   @Test

@@ -95,7 +95,8 @@ class UnitTestsIT {
     assertThat(project.run("test", "x_twice", "--format=junit").out())
         .contains("tests=\"1\" failures=\"1\"", "&lt;y&gt;");
     project.run("test", "merge").failed(2, "did you mean `merges`?");
-    assertThat(project.folder.resolve(".lakespec").toFile().list()).containsExactly(".cache");
+    assertThat(project.folder.resolve(".lakespec").toFile().list())
+        .containsOnly(".cache", ".gitignore");
   }
 
   @Test

@@ -28,7 +28,7 @@ import java.util.Set;
  * The entities between a test's given and expected tables, and what the test gets wrong about them.
  */
 final class TestScope {
-  private final Map<EntityName, Entity> entities;
+
   private final List<UnitTest.Step> steps;
   private final Report report;
   private final List<UnitTest.Given> givens;
@@ -43,7 +43,7 @@ final class TestScope {
   private final Map<String, Entity> loaded = new LinkedHashMap<>();
 
   TestScope(Map<EntityName, Entity> entities, List<UnitTest.Step> steps, Report report) {
-    this.entities = entities;
+
     this.steps = steps;
     this.report = report;
     givens =

@@ -21,7 +21,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,7 +36,7 @@ final class TestRun {
   private final SandboxSession session;
   private final Path scratch;
   private final Writes writes;
-  private final Map<Inflow, Batches> batches = new IdentityHashMap<>();
+  private final Map<Inflow, Batches> batches = new HashMap<>();
   private final List<TestResult.Problem> problems = new ArrayList<>();
 
   /**
