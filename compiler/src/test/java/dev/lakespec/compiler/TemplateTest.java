@@ -42,7 +42,7 @@ class TemplateTest {
 
   @Test
   void aTemplateCompilesToWhatTheWrittenEntitiesDo() {
-    String used = FEED + "USE feed(vendors, (id), (id BIGINT, name STRING), 'Who we buy from');";
+    String used = FEED + "USE feed(vendors, (id), (id BIGINT, name STRING,), 'Who we buy from');";
     Compilation written =
         Specs.valid(
             """

@@ -32,6 +32,9 @@ class TestCheckTest {
       GIVEN r.a (day) VALUES ('2025-02-30') EXPECT r.b NO ROWS       | spells no such value
       GIVEN r.a (at) VALUES (struct(1 AS y, 2 AS x)) EXPECT r.b NO ROWS | in another order
       EXPECT r.b (cost) VALUES (1.005)                               | it would become 1.01
+      GIVEN r.a (day) VALUES ('2025-01-01 12:00') EXPECT r.b NO ROWS | it would become 2025-01-01
+      GIVEN r.a (at) VALUES (struct(1.5, 2)) EXPECT r.b NO ROWS      | it would become {1, 2}
+      GIVEN r.b NO ROWS EXPECT r.b NO ROWS                           | checks only the test's own rows
       EXPECT r.b AS (SELECT 1)                                       | has 1 column, and must have 2
       EXPECT r.b FILE 's3://bucket/a.csv'                            | only files on this machine
       EXPECT r.b FILE 'rows'                                         | does not show its format

@@ -74,12 +74,15 @@ class UnitTestsIT {
         TEST x_twice GIVEN b.clicks (id) VALUES (1), (1), (2) EXPECT s.strict VALUES (1, 'x'), (2, '<y>');
         TEST x_fails GIVEN b.clicks (id) VALUES (11) EXPECT s.strict NO ROWS;
         TEST x_holds GIVEN b.clicks (id) VALUES (1) EXPECT s.strict FAILS small;
+        TEST x_rounded GIVEN b.clicks (id) VALUES (1) EXPECT s.strict (id) AS (SELECT 1.4);
+        TEST x_retried GIVEN b.clicks VALUES (NULL, '2025-01-01') EXPECT s.present FAILS id_not_null
+          GIVEN b.clicks VALUES (1, '2025-01-02') EXPECT s.present (id) VALUES (1);
         TEST x_file GIVEN f.prices FILE 'rows/none.csv' EXPECT b.prices NO ROWS;
         """);
     project.run("check").ok();
     JsonNode tests = project.run("test", "--format=json").failed(1, "").json().get("tests");
     assertThat(tests)
-        .hasSize(13)
+        .hasSize(15)
         .allSatisfy(
             test ->
                 assertThat(test.get("status").asText())
@@ -91,7 +94,8 @@ class UnitTestsIT {
             "since these rows violate `small`",
             "has no row that violates `small`",
             "there is no file rows/none.csv",
-            "0 passed, 4 failed");
+            "1.4 does not fit `id INT`",
+            "0 passed, 6 failed");
     assertThat(project.run("test", "x_twice", "--format=junit").out())
         .contains("tests=\"1\" failures=\"1\"", "&lt;y&gt;");
     project.run("test", "merge").failed(2, "did you mean `merges`?");

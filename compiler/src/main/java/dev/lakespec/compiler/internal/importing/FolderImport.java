@@ -83,14 +83,19 @@ public final class FolderImport {
   public void add(String folderName, Consumer<String> notes) {
     String name = EntityNames.plain(folderName);
     Optional<Layers> own = ownLayers();
+    Layers fresh =
+        Stream.of("landing", "bronze", "silver").allMatch(layer -> project.layer(layer).isEmpty())
+            ? new Layers("landing", "bronze", "silver")
+            : new Layers("imported_files", "imported_raw", TableName.NO_SCHEMA);
     Layers layers =
-        own.filter(each -> errorsWith(each, name).isEmpty())
-            .orElseGet(
-                () ->
-                    Stream.of("landing", "bronze", "silver")
-                            .allMatch(layer -> project.layer(layer).isEmpty())
-                        ? new Layers("landing", "bronze", "silver")
-                        : new Layers("imported_files", "imported_raw", TableName.NO_SCHEMA));
+        own.filter(each -> errorsWith(each, name).isEmpty() || !errorsWith(fresh, name).isEmpty())
+            .orElse(fresh);
+    if (own.isPresent() && !own.get().equals(layers)) {
+      notes.accept(
+          name
+              + " gets layers of its own, since in the project's: "
+              + errorsWith(own.get(), name).get(0).message());
+    }
     for (String layer :
         Stream.concat(own.stream(), Stream.of(layers))
             .flatMap(each -> Stream.of(each.files(), each.raw(), each.conformed()))

@@ -16,11 +16,14 @@ import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.sql.SqlFormat;
 import dev.lakespec.program.testing.TestCase;
 import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.SqlType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the queries for the rows that a test gives and expects. */
@@ -49,7 +52,15 @@ record TestRows(Placement placement) {
     } else if (rows instanceof UnitTest.Selected selected) {
       BoundQuery query = FileViews.bind(selected.query(), placement);
       sets = query.files();
-      values = selected.positions().stream().map(at -> "_" + at).toList();
+      values =
+          IntStream.range(0, listed.size())
+              .mapToObj(
+                  at ->
+                      exactly(
+                          "_" + selected.positions().get(at),
+                          selected.query().columns().get(selected.positions().get(at)).type(),
+                          listed.get(at)))
+              .toList();
       source =
           SqlFormat.block(List.of(query.sql()))
               + " AS "
@@ -102,8 +113,43 @@ record TestRows(Placement placement) {
         + (isEmpty ? " WHERE false" : "");
   }
 
+  /** A {@code CHAR} is padded, as it is in a table. */
   private static String cast(String value, Column column) {
-    return "CAST(" + value + " AS " + column.type().bare().sql() + ")";
+    String cast = "CAST(" + value + " AS " + column.type().bare().sql() + ")";
+    return column.type().sql().startsWith("CHAR(")
+        ? "rpad("
+            + cast
+            + ", greatest(length("
+            + cast
+            + "), "
+            + StringUtils.getDigits(column.type().sql())
+            + "))"
+        : cast;
+  }
+
+  /** The value of a query, which fails the test if the column's type would round it. */
+  private static String exactly(String value, SqlType from, Column column) {
+    boolean mayRound =
+        !from.equals(column.type().bare())
+            && Stream.of(from, column.type())
+                .allMatch(
+                    type -> type.sql().matches("\\w*INT|DECIMAL.*|DATE|TIMESTAMP.*|DOUBLE|FLOAT"))
+            && !column.type().sql().matches("DOUBLE|FLOAT");
+    return !mayRound
+        ? value
+        : "IF(try_cast("
+            + cast(value, column)
+            + " AS "
+            + from.sql()
+            + ") <=> "
+            + value
+            + ", "
+            + value
+            + ", raise_error("
+            + value
+            + " || "
+            + Quote.string(" does not fit `" + column.name() + " " + column.type().sql() + "`")
+            + "))";
   }
 
   private static String madeUpMetadata(Entity files) {

@@ -15,7 +15,12 @@ import java.util.Optional;
 /** What a {@code USE} gives for one parameter, in each form that a template can ask for. */
 record Argument(Span source, Tokens tokens) {
   static Argument of(Span source) {
-    Tokens tokens = SqlScanner.tokens(source).trimmed();
+    Tokens written = SqlScanner.tokens(source).trimmed();
+    // A list may end with a comma, and the template may go on after it.
+    Tokens tokens =
+        written.size() > 1 && written.is(written.size() - 1, ",")
+            ? written.slice(0, written.size() - 1).trimmed()
+            : written;
     return new Argument(tokens.size() == 0 ? source : tokens.span(), tokens);
   }
 

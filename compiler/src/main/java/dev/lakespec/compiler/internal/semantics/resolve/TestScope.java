@@ -29,6 +29,7 @@ import java.util.Set;
  */
 final class TestScope {
 
+  private final Map<EntityName, Entity> entities;
   private final List<UnitTest.Step> steps;
   private final Report report;
   private final List<UnitTest.Given> givens;
@@ -44,6 +45,7 @@ final class TestScope {
 
   TestScope(Map<EntityName, Entity> entities, List<UnitTest.Step> steps, Report report) {
 
+    this.entities = entities;
     this.steps = steps;
     this.report = report;
     givens =
@@ -110,6 +112,26 @@ final class TestScope {
                     + step.table()
                     + "`, except through other given tables",
                 "remove this GIVEN, or expect a table that reads it"));
+      } else if (step instanceof UnitTest.Expect
+          && given.contains(owner)
+          && givens.stream().noneMatch(each -> each.rows() instanceof UnitTest.InFile)) {
+        report.add(
+            Code.IGNORED.at(
+                step.span(),
+                "`"
+                    + owner
+                    + "` is given, so its load does not run, and this checks only the test's own rows",
+                "give the tables that it reads instead"));
+      } else if (step instanceof UnitTest.Given files
+          && files.rows() instanceof UnitTest.InFile file
+          && isBelowPartitions(files.table(), file)) {
+        report.add(
+            Code.TEST.at(
+                step.span(),
+                "the folders of `"
+                    + owner
+                    + "` give some of its columns, so it cannot be given one file",
+                "name the folder that holds the folders of its partitions"));
       } else if (step instanceof UnitTest.Fails && given.contains(owner)) {
         report.add(
             Code.TEST.at(
@@ -133,6 +155,13 @@ final class TestScope {
           .queries()
           .forEach(query -> query.conditions().forEach(origin -> checkGiven(origin, entity, seen)));
     }
+  }
+
+  private boolean isBelowPartitions(Relation table, UnitTest.InFile file) {
+    return file.format() == null
+        && file.path().matches("(?s).*\\.\\w+")
+        && table instanceof Relation.Own own
+        && !requireNonNull(entities.get(own.entity())).storage().partitionedBy().isEmpty();
   }
 
   /** Follows a compared column back to the given tables. */

@@ -10,6 +10,7 @@ import dev.lakespec.program.types.SqlType;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -32,11 +33,15 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
-import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 
 /** A resolved expression over one row. */
@@ -184,13 +189,7 @@ public final class TypedExpression {
                     : null;
             Object written =
                 value == null ? null : cast(expression, DataTypes.StringType).eval(null);
-            boolean isExact = target instanceof IntegralType || target instanceof DecimalType;
-            return isExact
-                    && written != null
-                    && !(expression.dataType() instanceof BooleanType)
-                    && new BigDecimal(written.toString().strip())
-                            .compareTo(new BigDecimal(String.valueOf(value)))
-                        != 0
+            return written != null && isChanged(written.toString(), String.valueOf(value), target)
                 ? Optional.of("it would become " + value)
                 : Optional.empty();
           });
@@ -200,6 +199,32 @@ public final class TypedExpression {
               ? "it spells no such value"
               : "it is out of that type's range");
     }
+  }
+
+  /**
+   * Whether a constant loses digits or a time of day. A floating-point type may take the nearest
+   * value.
+   */
+  private boolean isChanged(String written, String converted, DataType target) {
+    DataType own = expression.dataType().asNullable();
+    if (own.sameType(target) || expression.containsPattern(TreePattern.CURRENT_LIKE())) {
+      return false;
+    }
+    if (own instanceof StringType) {
+      return target instanceof DateType
+          ? !Objects.equals(
+              cast(expression, DataTypes.TimestampType).eval(null),
+              cast(cast(expression, target), DataTypes.TimestampType).eval(null))
+          : (target instanceof IntegralType || target instanceof DecimalType)
+              && new BigDecimal(written.strip()).compareTo(new BigDecimal(converted)) != 0;
+    }
+    return !own.existsRecursively(part -> part instanceof StringType || part instanceof NullType)
+        && !target.existsRecursively(
+            part -> part instanceof FloatType || part instanceof DoubleType)
+        && Cast.canAnsiCast(target, own)
+        && !written.equals(
+            String.valueOf(
+                cast(cast(cast(expression, target), own), DataTypes.StringType).eval(null)));
   }
 
   public static boolean canCast(SqlType from, SqlType to) {

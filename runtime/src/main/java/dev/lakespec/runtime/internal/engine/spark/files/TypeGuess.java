@@ -36,7 +36,8 @@ final class TypeGuess {
                   Pattern.compile("-?([1-9]\\d{0,2}(?:,\\d{3})+|\\d+)(?:\\.(\\d+))?"),
               Survey.Notation.DECIMAL_COMMA,
                   Pattern.compile("-?([1-9]\\d{0,2}(?:\\.\\d{3})+|\\d+)(?:,(\\d+))?")));
-  private static final Pattern SCIENTIFIC = Pattern.compile("-?\\d+(\\.\\d+)?([eE][-+]?\\d{1,2})?");
+  private static final Pattern SCIENTIFIC =
+      Pattern.compile("-?\\d+(\\.\\d+)?(e[-+]?\\d{1,2}|(?<=\\.\\d{1,20})E\\d{1,2}|E[-+]\\d{1,2})?");
   private static final Pattern LEADING_ZERO = Pattern.compile("-?0\\d.*");
   private static final Pattern ISO =
       Pattern.compile(

@@ -2,11 +2,14 @@ package dev.lakespec.runtime.internal.engine.spark.sandbox;
 
 import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.load.LoadScript;
+import dev.lakespec.program.load.Snapshots;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.source.Name;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -48,6 +51,13 @@ final class Batches {
   private final Map<TestTable, Integer> positions = new HashMap<>();
 
   private final List<MemoryStream<Row>> sources = new ArrayList<>();
+
+  /** The batches that are not written yet. As in a run, one that failed is tried again. */
+  private final Deque<List<InternalRow>> waiting = new ArrayDeque<>();
+
+  /** How many rows each snapshot had when it was found. */
+  private final Map<Object, Integer> snapshotSizes = new HashMap<>();
+
   private boolean hasRun;
   private @Nullable Object lastSnapshot;
 
@@ -73,11 +83,11 @@ final class Batches {
     Map<TestTable, Integer> reached = new HashMap<>();
     List<List<InternalRow>> batches;
     if (!query.isStreaming()) {
-      List<InternalRow> rows = SandboxSession.collect(session.frame(query));
+      List<InternalRow> rows = session.collect(query);
       batches =
           script.snapshots() == null
               ? List.of(rows)
-              : newSnapshots(rows, query.schema(), script.snapshots().column());
+              : newSnapshots(rows, query.schema(), script.snapshots());
     } else if (keepsState) {
       batches = streamed(query, reached);
     } else {
@@ -89,15 +99,18 @@ final class Batches {
                   node instanceof StreamingRelationV2 stream
                       ? SandboxSession.local(outputOf(stream), newRows(stream, reached))
                       : node instanceof EventTimeWatermark watermark ? watermark.child() : node);
-      batches = List.of(SandboxSession.collect(session.frame(overNewRows)));
-    }
-    for (List<InternalRow> rows : batches) {
-      if (!rows.isEmpty() || !query.isStreaming()) {
-        session.hold(LoadScript.BATCH, query.schema(), rows);
-        load.run();
-      }
+      batches = List.of(session.collect(overNewRows));
     }
     positions.putAll(reached);
+    if (!query.isStreaming() && script.snapshots() == null) {
+      waiting.clear();
+    }
+    batches.stream().filter(rows -> !rows.isEmpty() || !query.isStreaming()).forEach(waiting::add);
+    while (!waiting.isEmpty()) {
+      session.hold(LoadScript.BATCH, query.schema(), waiting.getFirst());
+      load.run();
+      waiting.removeFirst();
+    }
     hasRun = true;
   }
 
@@ -149,8 +162,7 @@ final class Batches {
                 node instanceof StreamingRelationV2 stream
                     ? source(next.getAndIncrement(), stream, newRows(stream, reached))
                     : node);
-    // The sources now hold these rows, also if the load fails.
-    positions.putAll(reached);
+
     List<List<InternalRow>> batches = new CopyOnWriteArrayList<>();
     VoidFunction2<Dataset<Row>, Long> keep =
         (rows, number) -> batches.add(SandboxSession.collect(rows));
@@ -195,7 +207,8 @@ final class Batches {
 
   /** The rows of each snapshot above the last one taken, the oldest first. */
   private List<List<InternalRow>> newSnapshots(
-      List<InternalRow> rows, StructType schema, String column) {
+      List<InternalRow> rows, StructType schema, Snapshots source) {
+    String column = source.column();
     int at = Arrays.stream(schema.fieldNames()).map(Name::key).toList().indexOf(Name.key(column));
     DataType type = schema.fields()[at].dataType();
     NavigableMap<Object, List<InternalRow>> snapshots =
@@ -208,11 +221,21 @@ final class Batches {
       }
       snapshots.computeIfAbsent(row.get(at, type), any -> new ArrayList<>()).add(row);
     }
-    NavigableMap<Object, List<InternalRow>> waiting =
-        lastSnapshot == null ? snapshots : snapshots.tailMap(lastSnapshot, false);
-    if (!waiting.isEmpty()) {
-      lastSnapshot = waiting.lastKey();
+    if (!source.files().isEmpty()
+        && snapshotSizes.entrySet().stream()
+            .anyMatch(
+                taken ->
+                    snapshots.getOrDefault(taken.getKey(), List.of()).size() > taken.getValue())) {
+      throw new LakeFailure(
+          "its files have new rows of a snapshot that was already taken",
+          "give each snapshot whole, in one batch");
     }
-    return List.copyOf(waiting.values());
+    NavigableMap<Object, List<InternalRow>> later =
+        lastSnapshot == null ? snapshots : snapshots.tailMap(lastSnapshot, false);
+    later.forEach((value, own) -> snapshotSizes.put(value, own.size()));
+    if (!later.isEmpty()) {
+      lastSnapshot = later.lastKey();
+    }
+    return List.copyOf(later.values());
   }
 }

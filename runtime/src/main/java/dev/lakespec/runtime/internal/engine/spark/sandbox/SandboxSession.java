@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -203,10 +204,25 @@ final class SandboxSession {
     return Arrays.stream(plan.executeCollect()).map(InternalRow::copy).toList();
   }
 
+  /**
+   * Converts the rows itself, since {@code collectAsList} would plan an encoder and tell Spark's
+   * listeners.
+   */
   Rows query(String sql) {
-    Dataset<Row> result = frame(analyze(sql));
+    LogicalPlan plan = analyze(sql);
+    scala.Function1<Object, Object> converter =
+        CatalystTypeConverters.createToScalaConverter(plan.schema());
     return new Rows(
-        List.of(result.columns()), result.collectAsList().stream().map(RowValues::of).toList());
+        List.of(plan.schema().fieldNames()),
+        collect(plan).stream().map(row -> RowValues.of((Row) converter.apply(row))).toList());
+  }
+
+  /** Rows that the optimizer has already worked out need no physical plan. */
+  List<InternalRow> collect(LogicalPlan plan) {
+    Dataset<Row> rows = frame(plan);
+    return rows.queryExecution().optimizedPlan() instanceof LocalRelation known
+        ? CollectionConverters.asJava(known.data())
+        : collect(rows);
   }
 
   static LogicalPlan local(List<Attribute> columns, List<InternalRow> rows) {

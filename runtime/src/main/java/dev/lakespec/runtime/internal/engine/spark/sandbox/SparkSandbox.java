@@ -37,7 +37,7 @@ public final class SparkSandbox implements AutoCloseable {
           "spark.sql.shuffle.partitions", "1",
           "spark.sql.leafNodeDefaultParallelism", "1",
           "spark.sql.constraintPropagation.enabled", "false",
-          "spark.sql.ui.explainMode", "simple",
+          "spark.sql.subexpressionElimination.enabled", "false",
           "spark.sql.maxPlanStringLength", "0");
 
   private final String projectFolder;

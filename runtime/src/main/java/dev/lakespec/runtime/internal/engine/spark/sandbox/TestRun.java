@@ -90,7 +90,7 @@ final class TestRun {
   private void give(TestCase.Given given) throws IOException {
     TestTable table = session.table(given.table());
     LogicalPlan query = session.analyze(prepare(given.rows()));
-    List<InternalRow> rows = SandboxSession.collect(session.frame(query));
+    List<InternalRow> rows = session.collect(query);
     List<TestTable.Edit> edits = new ArrayList<>();
     Map<List<Object>, Long> ids = new HashMap<>();
     table
@@ -250,7 +250,7 @@ final class TestRun {
     @Override
     public void hold(BatchOperation.Hold hold) {
       LogicalPlan query = session.analyze(hold.sql());
-      session.hold(hold.view(), query.schema(), SandboxSession.collect(session.frame(query)));
+      session.hold(hold.view(), query.schema(), session.collect(query));
     }
 
     @Override

@@ -50,7 +50,7 @@ final class Writes {
     if (command instanceof OverwriteByExpression) {
       table.rows().keySet().forEach(id -> edits.add(TestTable.Edit.deleting(id)));
     }
-    for (InternalRow row : SandboxSession.collect(session.frame(command.query()))) {
+    for (InternalRow row : session.collect(command.query())) {
       edits.add(
           command instanceof WriteDelta merge
               ? editOf(row, merge.projections())
