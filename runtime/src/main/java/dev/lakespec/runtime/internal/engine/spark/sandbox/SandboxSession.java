@@ -34,9 +34,11 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.LocalTimestamp;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Repartition;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.connector.write.RowLevelOperationTable;
 import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.types.DataTypes;
@@ -197,7 +199,10 @@ final class SandboxSession {
   }
 
   static List<InternalRow> collect(Dataset<Row> rows) {
-    SparkPlan plan = rows.queryExecution().executedPlan();
+    return collect(rows.queryExecution().executedPlan());
+  }
+
+  private static List<InternalRow> collect(SparkPlan plan) {
     // A task cannot create an operator's metrics, and only Spark's own listeners would do so
     // beforehand.
     plan.map(SparkPlan::metrics);
@@ -217,12 +222,23 @@ final class SandboxSession {
         collect(plan).stream().map(row -> RowValues.of((Row) converter.apply(row))).toList());
   }
 
-  /** Rows that the optimizer has already worked out need no physical plan. */
+  /**
+   * Rows that the optimizer has already worked out need no job. Otherwise each table is declared to
+   * be one partition, so that no aggregate, window or join shuffles.
+   */
   List<InternalRow> collect(LogicalPlan plan) {
-    Dataset<Row> rows = frame(plan);
-    return rows.queryExecution().optimizedPlan() instanceof LocalRelation known
+    plan.setAnalyzed();
+    LogicalPlan optimized =
+        spark.sessionState().executePlan(plan, CommandExecutionMode.SKIP()).optimizedPlan();
+    return optimized instanceof LocalRelation known
         ? CollectionConverters.asJava(known.data())
-        : collect(rows);
+        : collect(
+            QueryExecution.prepareExecutedPlan(
+                spark,
+                replace(
+                    optimized,
+                    node ->
+                        node instanceof LocalRelation ? new Repartition(1, false, node) : node)));
   }
 
   static LogicalPlan local(List<Attribute> columns, List<InternalRow> rows) {
