@@ -229,9 +229,9 @@ public final class Deployment implements Program {
    */
   @Override
   public Plan planFrom(Catalog existing, Plan.Facts facts) {
-    Catalog wanted = catalog();
-    wanted.governance().values().removeIf(governance -> governance.securable().isInPipeline());
-    return PlanBuilder.between(existing, wanted, placement, facts).plan();
+    return PlanBuilder.between(
+            existing.outsidePipelines(), catalog().outsidePipelines(), placement, facts)
+        .plan();
   }
 
   /** Plans offline, from an earlier spec or, if {@code earlier} is null, from an empty lake. */

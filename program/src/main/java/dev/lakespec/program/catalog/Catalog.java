@@ -68,6 +68,13 @@ public record Catalog(
         governance);
   }
 
+  /** Without the rules of the objects that a pipeline owns. */
+  public Catalog outsidePipelines() {
+    Map<ObjectName, Governance> kept = new LinkedHashMap<>(governance);
+    kept.values().removeIf(each -> each.securable().isInPipeline());
+    return new Catalog(schemas, tables, views, kept);
+  }
+
   public Catalog withTables(UnaryOperator<Table> change) {
     return new Catalog(schemas, tables.stream().map(change).toList(), views, governance);
   }

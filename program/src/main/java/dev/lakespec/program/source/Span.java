@@ -2,11 +2,11 @@ package dev.lakespec.program.source;
 
 import static java.util.Comparator.comparing;
 
-import dev.lakespec.program.text.Lists;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A range of a spec file, in UTF-16 units: {@code start} is inside it, {@code end} is not. */
 public record Span(SourceFile file, int start, int end) implements Comparable<Span> {
@@ -63,7 +63,9 @@ public record Span(SourceFile file, int start, int end) implements Comparable<Sp
   /** This span, preceded by the {@code USE} statements that gave it, the outermost first. */
   public List<Span> trail() {
     Provenance origin = file.origin();
-    return origin == null ? List.of(this) : Lists.plus(origin.use().trail(), this);
+    return origin == null
+        ? List.of(this)
+        : Stream.concat(origin.use().trail().stream(), Stream.of(this)).toList();
   }
 
   /** Text from a template sorts at the place of its {@code USE}. */
