@@ -82,7 +82,10 @@ public final class EmbeddedSpark {
             // Every Delta commit runs the same generated code. That code is compiled again and
             // again if the cache is small, or if each stream's session has its own class loader.
             .config("spark.sql.codegen.cache.maxEntries", 2000)
-            .config("spark.sql.artifact.isolation.enabled", false);
+            .config("spark.sql.artifact.isolation.enabled", false)
+            // S3A's newer stream remembers a file's ETag, and fails on a file that was just written
+            // again.
+            .config("spark.hadoop.fs.s3a.input.stream.type", "classic");
     SessionLoader.SETTINGS.forEach(builder::config);
     if (master == null) {
       String cores = String.valueOf(Runtime.getRuntime().availableProcessors());
