@@ -107,7 +107,7 @@ public final class FolderSurvey {
     if (!FORMATS.containsValue(format) || matching.isEmpty()) {
       throw new LakeFailure(
           shown
-              + " has no Delta table, no SQL script, and no file whose name ends in the name of a format",
+              + " has no Delta log, no SQL script, and no file whose name ends in the name of a format",
           "if its files are CSV, JSON, Parquet, Avro or ORC, say which, as in `--option format=csv`");
     }
     given.forEach(this::takeOption);
