@@ -27,6 +27,7 @@
     <module>runtime</module>
     <module>runner</module>
     <module>site</module>
+    <module>lsp</module>
     <module>cli</module>
     <module>bench</module>
     <module>tests</module>
@@ -68,6 +69,12 @@
         <version>5.14.5</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <!-- The version that Spark brings. LSP4J asks for a range, which would change with each release. -->
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.11.0</version>
       </dependency>
       <!-- The 3.4.2 that Spark brings cannot tell the current user on Java 24 and later. -->
       <dependency>

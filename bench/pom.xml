@@ -19,5 +19,10 @@
       <artifactId>lakespec-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.lakespec</groupId>
+      <artifactId>lakespec-lsp</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -27,6 +27,11 @@
     </dependency>
     <dependency>
       <groupId>dev.lakespec</groupId>
+      <artifactId>lakespec-lsp</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.lakespec</groupId>
       <artifactId>lakespec-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>

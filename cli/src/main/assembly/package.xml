@@ -41,6 +41,10 @@
     <fileSet>
       <directory>../editors</directory>
       <outputDirectory>share/editors</outputDirectory>
+      <excludes>
+        <exclude>**/node_modules/**</exclude>
+        <exclude>**/*.vsix</exclude>
+      </excludes>
     </fileSet>
     <fileSet>
       <directory>${project.build.directory}/completion</directory>

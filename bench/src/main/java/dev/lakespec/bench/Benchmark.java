@@ -41,7 +41,9 @@ public final class Benchmark {
             "up",
             runtime::up,
             "test",
-            new TestSuites(watch)::round);
+            new TestSuites(watch)::round,
+            "editor",
+            new EditorSuite(watch)::round);
     List<String> chosen = List.of(arguments).subList(2, arguments.length);
     int runs = 3;
     if (chosen.size() > 1
@@ -51,7 +53,8 @@ public final class Benchmark {
       chosen = chosen.subList(2, chosen.size());
     }
     if (chosen.isEmpty() || !suites.keySet().containsAll(chosen)) {
-      System.err.println("usage: bench/run [--runs N] compile|scale|load|refresh|plan|up|test...");
+      System.err.println(
+          "usage: bench/run [--runs N] compile|scale|load|refresh|plan|up|test|editor...");
       System.exit(2);
     }
     inEmptyFolder(runtime::writeArchives);

@@ -18,7 +18,9 @@ final class Stopwatch {
   /** The unpacked package. */
   final Path home;
 
-  private final Map<String, List<Double>> seconds = new LinkedHashMap<>();
+  private record Measure(String label, String unit) {}
+
+  private final Map<Measure, List<Double>> values = new LinkedHashMap<>();
 
   Stopwatch(Path home) {
     this.home = home;
@@ -45,8 +47,23 @@ final class Stopwatch {
     }
   }
 
-  void add(String label, double time) {
-    seconds.computeIfAbsent(label, any -> new ArrayList<>()).add(time);
+  void add(String label, double seconds) {
+    add(label, seconds, "s");
+  }
+
+  void add(String label, double value, String unit) {
+    values.computeIfAbsent(new Measure(label, unit), any -> new ArrayList<>()).add(value);
+  }
+
+  /** The heap that a Java process has in use after a full collection. */
+  static double liveMegabytes(Process process) throws IOException, InterruptedException {
+    String histogram =
+        run(new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
+                Long.toString(process.pid()),
+                "GC.class_histogram"))
+            .strip();
+    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1)) / 1e6;
   }
 
   static String run(ProcessBuilder command) throws IOException, InterruptedException {
@@ -61,20 +78,21 @@ final class Stopwatch {
   /** A line with the median and the range of each label's times since the last report. */
   String takeReport() {
     StringBuilder report = new StringBuilder();
-    seconds.forEach(
-        (label, times) -> {
+    values.forEach(
+        (measure, times) -> {
           Collections.sort(times);
           double median = (times.get(times.size() / 2) + times.get((times.size() - 1) / 2)) / 2;
           report.append(
               String.format(
                   Locale.ROOT,
-                  "%-44s %7.2f s  (%.2f to %.2f)%n",
-                  label,
+                  "%-48s %8.2f %-2s  (%.2f to %.2f)%n",
+                  measure.label(),
                   median,
+                  measure.unit(),
                   times.get(0),
                   times.get(times.size() - 1)));
         });
-    seconds.clear();
+    values.clear();
     return report.toString();
   }
 }

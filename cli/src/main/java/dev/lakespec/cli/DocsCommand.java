@@ -1,5 +1,6 @@
 package dev.lakespec.cli;
 
+import dev.lakespec.compiler.Compilation;
 import dev.lakespec.compiler.Deployment;
 import dev.lakespec.compiler.OwnedText;
 import dev.lakespec.compiler.threads.DeepStack;
@@ -25,12 +26,15 @@ final class DocsCommand extends ProjectCommand {
   @Override
   int execute() throws IOException {
     Path target = out == null ? folder.resolve("site") : out;
-    Deployment deployment = deployment();
+    Compilation project = requireValid(checkOne());
+    Deployment deployment = deploymentOf(project);
     terminal()
         .out()
         .println(
             OwnedFiles.write(
-                    target, new OwnedText(DeepStack.call(() -> Site.of(deployment)), Site.HEADER))
+                    target,
+                    new OwnedText(
+                        DeepStack.call(() -> Site.of(deployment, project.syntax())), Site.HEADER))
                 + " Open "
                 + target.resolve("index.html").normalize()
                 + " in a browser.");

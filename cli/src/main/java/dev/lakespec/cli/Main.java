@@ -57,6 +57,7 @@ public final class Main {
               ReplayCommand.class,
               CloneCommand.class,
               DiffCommand.class,
+              ShowCommand.class,
               SqlCommand.class,
               ImportCommand.class,
               MaintainCommand.class,
@@ -65,6 +66,7 @@ public final class Main {
               ExpandCommand.class,
               DocsCommand.class,
               BindingsCommand.class,
+              LspCommand.class,
               ExplainCommand.class,
               CompletionCommand.class)
           .collect(

@@ -2,8 +2,10 @@ package dev.lakespec.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lakespec.cli.terminal.PrintedNotices;
 import dev.lakespec.cli.terminal.ProgressLine;
 import dev.lakespec.cli.terminal.ResultPrinter;
+import dev.lakespec.compiler.Compilation;
 import dev.lakespec.program.lake.LakeAddress;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.sql.Scripts;
@@ -18,7 +20,7 @@ import picocli.CommandLine.Parameters;
 /** {@code lakespec sql}. */
 @Command(
     name = "sql",
-    description = "Run SQL on the lake.",
+    description = "Run SQL on the lake. It may call the project's macros, and read its file sets.",
     footer = {
       "  lakespec sql 'SELECT * FROM silver.orders_error'",
       "  lakespec sql --format csv < report.sql"
@@ -37,7 +39,8 @@ final class SqlCommand extends ProjectCommand {
 
   @Override
   int execute() throws IOException {
-    LakeAddress address = addressOf(checkOne());
+    Compilation project = checkOne();
+    LakeAddress address = addressOf(project);
     List<String> all =
         statements.isEmpty()
             ? Scripts.split(new String(terminal().in().readAllBytes(), UTF_8))
@@ -51,7 +54,10 @@ final class SqlCommand extends ProjectCommand {
         progress.starting("running SQL", 0, 0);
         ResultPrinter printer = new ResultPrinter(format, terminal(), progress::close);
         try {
-          session.stream(all.get(at), printer);
+          session.stream(
+              project.bind(address.environment(), all.get(at)),
+              printer,
+              new PrintedNotices(terminal(), progress::close));
         } catch (LakeFailure failure) {
           throw failure.in(all.size() == 1 ? "the statement failed" : "statement " + (at + 1));
         }

@@ -8,7 +8,6 @@ import dev.lakespec.cli.report.TestReports;
 import dev.lakespec.cli.terminal.TestPrinter;
 import dev.lakespec.compiler.Compilation;
 import dev.lakespec.compiler.Workspace;
-import dev.lakespec.program.names.Location;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.testing.TestCase;
 import dev.lakespec.program.testing.TestResult;
@@ -77,16 +76,7 @@ final class TestCommand extends ProjectCommand {
                   earlier.values().stream()
                       .flatMap(each -> filesOf(each.test()).stream())
                       .toList());
-      do {
-        try {
-          runOnce(workspace, sandbox);
-        } catch (InvalidSpec reported) {
-          terminal().err().println("The spec has errors.");
-        } catch (LakeFailure failure) {
-          terminal().error(failure);
-        }
-        terminal().err().println("Waiting for changes; Ctrl-C ends.\n");
-      } while (watcher.awaitChange());
+      watcher.repeat(terminal(), () -> runOnce(workspace, sandbox));
       return ExitStatus.DONE;
     }
   }
@@ -141,11 +131,7 @@ final class TestCommand extends ProjectCommand {
 
   private List<Path> filesOf(TestCase test) {
     return test.files().stream()
-        .map(
-            file ->
-                Path.of(
-                    Location.bound(file.path(), folder.toAbsolutePath().toString())
-                        .replaceFirst("^file:", "")))
+        .flatMap(file -> Watcher.localPath(file.path(), folder).stream())
         .toList();
   }
 

@@ -2,7 +2,10 @@ package dev.lakespec.cli;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.lakespec.cli.terminal.Terminal;
 import dev.lakespec.compiler.Workspace;
+import dev.lakespec.program.names.Location;
+import dev.lakespec.program.result.LakeFailure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
@@ -10,6 +13,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
@@ -31,8 +35,37 @@ final class Watcher {
     this.specs = readSpecs();
   }
 
+  /** The work that is repeated. */
+  interface Round {
+    void run() throws IOException;
+  }
+
+  /**
+   * Runs a round now and after each change, until the thread is interrupted. A round's failure is
+   * only reported.
+   */
+  void repeat(Terminal terminal, Round round) throws IOException {
+    do {
+      try {
+        round.run();
+      } catch (ProjectCommand.InvalidSpec reported) {
+        terminal.err().println("The spec has errors.");
+      } catch (LakeFailure failure) {
+        terminal.error(failure);
+      }
+      terminal.err().println("Waiting for changes; Ctrl-C ends.\n");
+    } while (awaitChange());
+  }
+
+  /** The file or folder of a location, if it is on a local disk. */
+  static Optional<Path> localPath(String location, Path project) {
+    return Optional.of(Location.bound(location, project.toAbsolutePath().toString()))
+        .filter(Location::isOnLocalDisk)
+        .map(path -> Path.of(path.replaceFirst("^file:", "")));
+  }
+
   /** Returns false if the thread is interrupted first. */
-  boolean awaitChange() throws IOException {
+  private boolean awaitChange() throws IOException {
     List<String> stamps = stampsOf(others.get());
     while (true) {
       try {

@@ -4,13 +4,16 @@ import dev.lakespec.compiler.diagnostic.CheckResult;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.bindings.Bindings;
 import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.preview.AdHocSql;
 import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.testing.TestWriter;
 import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.syntax.Syntax;
 import dev.lakespec.compiler.threads.Workers;
 import dev.lakespec.program.Unstable;
 import dev.lakespec.program.lake.LakeAddress;
+import dev.lakespec.program.load.BoundQuery;
 import dev.lakespec.program.plan.Review;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.testing.TestSuite;
@@ -167,6 +170,16 @@ public final class Compilation {
   }
 
   /**
+   * Gives access to the statements, as editors need them.
+   *
+   * @return the statements of all specs, also if some have errors
+   */
+  @Unstable
+  public Syntax syntax() {
+    return project.syntax();
+  }
+
+  /**
    * Finds what one environment compiles to. Only a project without errors has deployments.
    *
    * @param environment the name of an environment
@@ -188,6 +201,19 @@ public final class Compilation {
   @Unstable
   public Optional<LakeAddress> address(String environment) {
     return placementOf(environment).map(Deployment::addressOf);
+  }
+
+  /**
+   * Lets a statement call the project's macros and read its file sets, also while some entity has
+   * errors.
+   *
+   * @param environment the name of an environment that was checked
+   * @param statement any statement of Spark SQL
+   * @return what to execute
+   */
+  @Unstable
+  public BoundQuery bind(String environment, String statement) {
+    return new AdHocSql(project.syntax(), placementOf(environment).orElseThrow()).bind(statement);
   }
 
   /**

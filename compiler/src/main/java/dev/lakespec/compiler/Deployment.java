@@ -17,6 +17,7 @@ import dev.lakespec.compiler.internal.migrate.report.SpecRules;
 import dev.lakespec.compiler.internal.objects.CatalogBuilder;
 import dev.lakespec.compiler.internal.output.GeneratedFiles;
 import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.internal.preview.PreviewWriter;
 import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.target.Target;
@@ -25,6 +26,7 @@ import dev.lakespec.compiler.internal.upkeep.ComparisonWriter;
 import dev.lakespec.compiler.internal.upkeep.ErasureWriter;
 import dev.lakespec.compiler.internal.upkeep.MaintenanceWriter;
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.model.Feeder;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.threads.Workers;
 import dev.lakespec.program.Unstable;
@@ -46,18 +48,23 @@ import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.plan.Plan;
 import dev.lakespec.program.plan.Review;
 import dev.lakespec.program.plan.RuleChange;
+import dev.lakespec.program.preview.Preview;
 import dev.lakespec.program.result.LakeFailure;
+import dev.lakespec.program.stored.GeneratedFile;
+import dev.lakespec.program.types.Column;
 import dev.lakespec.program.upkeep.Comparison;
 import dev.lakespec.program.upkeep.Difference;
 import dev.lakespec.program.upkeep.Erasure;
 import dev.lakespec.program.upkeep.MaintenancePlan;
 import dev.lakespec.program.upkeep.Replay;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A project without errors, compiled for one environment. */
@@ -108,6 +115,11 @@ public final class Deployment implements Program {
   /** The name of the environment's target, to show to people. */
   public String targetName() {
     return Targets.nameOf(placement.environment());
+  }
+
+  /** The columns of an entity, and of each table or view that it has beside its own name. */
+  public Map<EntityName, List<Column>> objectsOf(Entity entity) {
+    return placement.objectsOf(entity);
   }
 
   public boolean isInPipeline(Entity entity) {
@@ -223,6 +235,15 @@ public final class Deployment implements Program {
         .write(generatedJob(), targetName(), workers);
   }
 
+  /** The generated files of one entity, by their paths, the most telling first. */
+  public static Map<String, String> filesOf(Entity entity, Map<String, String> files) {
+    return GeneratedFile.pathsOf(
+            entity.name(), entity.feeders().stream().map(Feeder::name).toList())
+        .stream()
+        .filter(files::containsKey)
+        .collect(toMap(path -> path, files::get, (one, same) -> one, LinkedHashMap::new));
+  }
+
   /**
    * Plans from a live lake. The objects that a pipeline owns are not read from the lake, so the
    * plan leaves them out.
@@ -274,6 +295,20 @@ public final class Deployment implements Program {
         .filter(entity -> selected.contains(entity.name()) && entity.has(Companion.ERROR))
         .map(entity -> new ReplayWriter(entity, placement).replay())
         .toList();
+  }
+
+  /**
+   * The query for the rows that an entity's query would give now or, if {@code cte} is not null,
+   * one of its CTEs.
+   *
+   * @param ask answers a question about the lake. It is called on this thread, to which Spark ties
+   *     its session
+   */
+  public Preview preview(
+      EntityName entity, @Nullable String cte, int limit, Predicate<Preview.Probe> ask) {
+    PreviewWriter writer =
+        new PreviewWriter(requireNonNull(model().entities().get(entity)), placement, ask);
+    return cte == null ? writer.rows(limit) : writer.cte(cte, limit);
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.lakespec.compiler.internal.front.source.ProjectFiles;
 import dev.lakespec.compiler.internal.project.ParsedFiles;
 import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.compiler.internal.semantics.environment.Overrides;
+import dev.lakespec.compiler.internal.semantics.resolve.Focus;
 import dev.lakespec.compiler.internal.semantics.typing.Typer;
 import dev.lakespec.compiler.threads.Workers;
 import dev.lakespec.program.Unstable;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,7 @@ public final class Workspace {
       new java.util.concurrent.atomic.AtomicLong();
   private final ParsedFiles parsed = new ParsedFiles();
   private @Nullable Memo memo;
+  private volatile @Nullable SortedMap<String, byte[]> lastRead;
   private volatile Overrides overrides = Overrides.NONE;
 
   private Workspace(@Nullable Path folder, @Nullable ProjectCache cache) {
@@ -148,7 +151,7 @@ public final class Workspace {
   @Unstable
   public Compilation compile(UnaryOperator<List<String>> choice) throws IOException {
     long before = cancellations.get();
-    return compile(specs(), choice, before);
+    return compile(specs(), choice, Focus.ALL, before);
   }
 
   /**
@@ -162,9 +165,38 @@ public final class Workspace {
   /** The content of each spec, by its path. */
   @Unstable
   public SortedMap<String, byte[]> specs() throws IOException {
-    SortedMap<String, byte[]> specs = folder == null ? new TreeMap<>() : ProjectFiles.read(folder);
+    SortedMap<String, byte[]> specs = readFolder();
     specs.putAll(inMemory);
     return specs;
+  }
+
+  private SortedMap<String, byte[]> readFolder() throws IOException {
+    SortedMap<String, byte[]> read = folder == null ? new TreeMap<>() : ProjectFiles.read(folder);
+    lastRead = read;
+    return new TreeMap<>(read);
+  }
+
+  /** Whether a path from the project folder, with forward slashes, is that of a spec. */
+  @Unstable
+  public static boolean isSpec(String path) {
+    return ProjectFiles.isSpec(path);
+  }
+
+  /**
+   * Checks the specs as if some had other texts. The folder is taken as the last compile found it.
+   *
+   * @param only if not null, the one spec whose diagnostics are wanted. Only the entities that it
+   *     depends on are then checked, so mistakes that involve others, such as a clash of locations,
+   *     are not found
+   */
+  @Unstable
+  public Compilation preview(Map<String, String> texts, @Nullable String only) throws IOException {
+    long before = cancellations.get();
+    SortedMap<String, byte[]> known = lastRead;
+    SortedMap<String, byte[]> specs = known == null ? readFolder() : new TreeMap<>(known);
+    specs.putAll(inMemory);
+    texts.forEach((path, text) -> specs.put(path, text.getBytes(UTF_8)));
+    return compile(specs, UnaryOperator.identity(), new Focus(only), before);
   }
 
   /** Whether the workspace has any spec. No spec is read to find out. */
@@ -183,7 +215,9 @@ public final class Workspace {
     String key = ProjectCache.keyOf(specs, environment, overrides.values());
     Summary summary = cachedSummary(key).orElse(null);
     if (summary == null) {
-      summary = new Summary(compile(specs, only(environment), cancellations.get()).result(), null);
+      summary =
+          new Summary(
+              compile(specs, only(environment), Focus.ALL, cancellations.get()).result(), null);
       cacheSummary(key, summary);
     }
     return summary.result();
@@ -218,7 +252,7 @@ public final class Workspace {
         return new Generation(earlier.result(), unchanged.get());
       }
     }
-    Compilation compilation = compile(specs, only(environment), cancellations.get());
+    Compilation compilation = compile(specs, only(environment), Focus.ALL, cancellations.get());
     if (compilation.hasErrors()) {
       return new Generation(compilation.result(), null);
     }
@@ -238,7 +272,10 @@ public final class Workspace {
 
   /** {@code before} is the number of cancellations when this compile began. */
   private Compilation compile(
-      SortedMap<String, byte[]> specs, UnaryOperator<List<String>> choice, long before) {
+      SortedMap<String, byte[]> specs,
+      UnaryOperator<List<String>> choice,
+      Focus focus,
+      long before) {
     Workers workers = new Workers(pool, () -> cancellations.get() != before);
     // Catalyst starts on another thread while the cache is read.
     Typer.prepare();
@@ -247,9 +284,17 @@ public final class Workspace {
           memo != null
               ? memo
               : Optional.ofNullable(cache).flatMap(ProjectCache::memo).orElseGet(Memo::empty);
-      Project project =
-          Project.check(specs, choice, new Project.Context(parsed, known, workers, overrides));
-      memo = known.next(project.hasErrors());
+      Project project;
+      try {
+        workers.stopIfCancelled();
+        project =
+            Project.check(
+                specs, choice, new Project.Context(parsed, known, workers, overrides, focus));
+      } catch (CancellationException cancelled) {
+        memo = known.next(true);
+        throw cancelled;
+      }
+      memo = known.next(project.hasErrors() || !focus.equals(Focus.ALL));
       if (cache != null) {
         cache.keep(memo);
       }

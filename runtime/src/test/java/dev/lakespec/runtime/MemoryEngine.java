@@ -3,6 +3,7 @@ package dev.lakespec.runtime;
 import dev.lakespec.program.catalog.Catalog;
 import dev.lakespec.program.catalog.Table;
 import dev.lakespec.program.files.FileCopy;
+import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.lake.LakeAddress;
 import dev.lakespec.program.load.BoundQuery;
 import dev.lakespec.program.load.Flow;
@@ -90,6 +91,11 @@ final class MemoryEngine implements Engine, LiveCatalog, Sources {
   @Override
   public Rows query(BoundQuery query, Notices notices) {
     return execute(query.sql());
+  }
+
+  @Override
+  public Runnable open(List<FileSource> files, Notices notices) {
+    throw new UnsupportedOperationException();
   }
 
   @Override

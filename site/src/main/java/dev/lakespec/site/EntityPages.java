@@ -1,35 +1,29 @@
 package dev.lakespec.site;
 
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.Deployment;
-import dev.lakespec.compiler.model.Constraint;
 import dev.lakespec.compiler.model.Entity;
-import dev.lakespec.compiler.model.Feeder;
-import dev.lakespec.compiler.model.Key;
-import dev.lakespec.compiler.model.Lineage;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Model;
-import dev.lakespec.compiler.model.Origin;
-import dev.lakespec.compiler.model.Policy;
-import dev.lakespec.compiler.model.Repair;
 import dev.lakespec.compiler.model.Storage;
 import dev.lakespec.compiler.syntax.DottedName;
-import dev.lakespec.compiler.syntax.KeySyntax;
-import dev.lakespec.program.load.Action;
 import dev.lakespec.program.load.EntityKind;
-import dev.lakespec.program.load.KeyKind;
-import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.Location;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.sql.Quote;
-import dev.lakespec.program.stored.GeneratedFile;
 import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What the page of an entity shows. */
 final class EntityPages {
@@ -43,97 +37,106 @@ final class EntityPages {
   private final Model model;
   private final Nodes nodes;
   private final Map<String, String> generated;
+  private final Map<String, Set<Article>> articles = new HashMap<>();
 
-  EntityPages(Deployment deployment, Nodes nodes) {
+  EntityPages(
+      Deployment deployment, Nodes nodes, Map<String, String> generated, List<Article> all) {
     this.deployment = deployment;
     this.model = deployment.model();
     this.nodes = nodes;
-    this.generated = deployment.files();
+    this.generated = generated;
+    all.forEach(
+        article ->
+            article.tables().stream()
+                .flatMap(node -> Stream.of(node.name(), node.lineage().name()))
+                .forEach(
+                    name ->
+                        articles
+                            .computeIfAbsent(name, any -> new TreeSet<>(comparing(Article::page)))
+                            .add(article)));
   }
 
   /**
    * The content of one page.
    *
+   * @param securedView the view that alone applies the masks and the row filter, if the engine
+   *     cannot
    * @param cut whether the graph omits some upstream or downstream nodes
    */
   record Page(
       Node node,
       List<Fact> facts,
-      List<Row> rows,
-      List<Rule> rules,
+      @Nullable Link securedView,
+      List<ColumnRow> rows,
+      List<RuleRow> rules,
       List<Script> scripts,
       Drawing graph,
       boolean cut) {
-    boolean hasRules() {
-      return !rules.isEmpty();
-    }
-
-    boolean hasScripts() {
-      return !scripts.isEmpty();
+    boolean hasMasks() {
+      return rows.stream().anyMatch(row -> row.mask() != null);
     }
   }
 
-  record Fact(String label, String value) {}
-
-  /**
-   * One row of the table of columns.
-   *
-   * @param path the chain of columns through which sensitive values reach this column
-   */
-  record Row(
-      Column column,
-      String definition,
-      boolean sensitive,
-      String path,
-      boolean declassified,
-      List<String> subjects) {}
-
-  /** An expectation, a check, a key, a mask or the row filter. */
-  record Rule(String name, String condition, String effect) {}
-
-  record Script(String path, boolean open, List<Highlighted> pieces) {}
-
-  /**
-   * The names of an entity's file set or tables. An entity in a pipeline has no events table,
-   * because the pipeline keeps the events of a merge itself.
-   */
+  /** The names of an entity's file set or tables. */
   static List<EntityName> storedObjects(Entity entity, Deployment deployment) {
     return entity.kind() == EntityKind.FILES
         ? List.of(entity.name())
-        : entity.tables().stream()
-            .filter(
-                table ->
-                    !(deployment.isInPipeline(entity)
-                        && table.equals(Companion.EVENTS.of(entity.name()))))
-            .toList();
+        : entity.tables().stream().filter(deployment.objectsOf(entity)::containsKey).toList();
+  }
+
+  /** Null if the engine applies the node's masks and row filter, or it has none. */
+  @Nullable Link securedViewOf(Node node) {
+    Entity entity = node.entity();
+    return entity == null
+            || node.isSecuredView()
+            || !deployment.objectsOf(entity).containsKey(entity.securedView())
+        ? null
+        : nodes.exactly(entity.securedView().toString()).link();
   }
 
   Page of(Node node) {
     Entity entity = node.entity();
-    List<Node> near = nodes.around(node, MOST_IN_A_GRAPH + 1);
-    List<String> sensitive = model.sensitivity().of(node.lineage());
+    Node owner = nodes.named(node.lineage().name());
+    List<Node> near = nodes.around(owner, MOST_IN_A_GRAPH + 1);
+    boolean isEntity = entity != null && !node.isCompanion();
+    List<Fact> facts =
+        new ArrayList<>(
+            entity == null ? List.of() : isEntity ? facts(entity) : factsOfCompanion(node, owner));
+    for (Article.Kind kind : Article.Kind.values()) {
+      facts.add(
+          new Fact(
+              kind == Article.Kind.INSTANCE ? "Given by" : kind.heading,
+              articles.getOrDefault(node.name(), Set.of()).stream()
+                  .filter(each -> each.kind() == kind)
+                  .map(Article::link)
+                  .toList()));
+    }
     return new Page(
         node,
-        entity == null ? List.of() : facts(entity),
-        node.columns().stream()
-            .map(column -> row(node.lineage(), column, sensitive.contains(column.key())))
-            .toList(),
-        entity == null ? List.of() : rules(entity),
-        entity == null ? List.of() : scripts(entity),
-        Drawing.of(near.stream().limit(MOST_IN_A_GRAPH).toList(), nodes, node),
+        Fact.withValues(facts),
+        securedViewOf(node),
+        ColumnRow.of(node, model),
+        entity != null && isEntity ? RuleRow.of(entity, nodes, securedViewOf(node)) : List.of(),
+        entity != null && isEntity ? Script.of(Deployment.filesOf(entity, generated)) : List.of(),
+        Drawing.of(near.stream().limit(MOST_IN_A_GRAPH).toList(), nodes, owner),
         near.size() > MOST_IN_A_GRAPH);
   }
 
-  private Row row(Lineage lineage, Column column, boolean sensitive) {
-    return new Row(
-        column,
-        column.type().withoutComments().sql() + column.withComment(null).optionsSql(),
-        sensitive,
-        model.sensitivity().pathTo(lineage, column.key()).stream()
-            .map(Origin::toString)
-            .collect(joining(" → ")),
-        lineage.labels().declassified().contains(column.key()),
-        model.subjects().namesOn(lineage, column.key()));
+  private List<Fact> factsOfCompanion(Node node, Node owner) {
+    EntityName name = EntityName.parse(node.name());
+    return List.of(
+        new Fact("Belongs to", List.of(owner.link())),
+        Fact.of("Queried as", deployment.naming().nameOf(name).sql()),
+        location(requireNonNull(node.entity()), name));
+  }
+
+  private Fact location(Entity entity, EntityName object) {
+    String location = deployment.locationOf(object);
+    return Fact.of(
+        "Location",
+        !storedObjects(entity, deployment).contains(object)
+            ? ""
+            : location == null ? "managed" : Location.written(location));
   }
 
   private List<Fact> facts(Entity entity) {
@@ -142,124 +145,49 @@ final class EntityPages {
     List<Fact> facts =
         new ArrayList<>(
             List.of(
-                new Fact(
-                    "Defined in",
-                    entity.span().file().path() + ":" + entity.span().trail().get(0).line()),
-                new Fact(
+                Fact.definedAt(entity.span()),
+                Fact.of(
                     "Queried as",
                     entity.kind() == EntityKind.FILES
                         ? ""
                         : deployment.naming().nameOf(entity.name()).sql()),
-                new Fact(
+                Fact.of(
                     "Confidentiality",
                     entity.isGeneral()
                         ? "general"
                         : storage.variables().values().getOrDefault("confidentiality", "")),
-                new Fact("Merged by", merge == null ? "" : Quote.names(Column.names(merge.keys()))),
-                new Fact(
+                Fact.of("Merged by", merge == null ? "" : Quote.names(Column.names(merge.keys()))),
+                Fact.of(
                     merge != null && merge.takesSnapshots() ? "Snapshots by" : "Sequenced by",
                     merge == null ? "" : Quote.names(Column.names(merge.sequence()))),
-                new Fact(
-                    "Flows",
-                    entity.feeders().stream()
-                        .filter(feeder -> !feeder.name().isEmpty())
-                        .map(feeder -> feeder.name() + (feeder.once() ? " (once)" : ""))
-                        .collect(joining(", "))),
-                new Fact(
+                Fact.of(
                     "Refreshed by",
                     entity.loading().partialRefresh() == null
                         ? ""
                         : Quote.names(Column.names(entity.loading().partialRefresh().columns()))),
-                new Fact(
+                Fact.of(
                     "Follows the changes of",
                     entity.followed().stream()
                         .map(input -> input.table().toString())
                         .collect(joining(", "))),
-                new Fact(
+                Fact.of(
                     "Partitioned by",
                     Quote.names(storage.partitionedBy().stream().map(Name::text).toList())),
-                new Fact(
+                Fact.of(
                     "Clustered by",
                     storage.clusterByAuto() != null
                         ? "AUTO"
                         : storage.clusterBy().stream()
                             .map(DottedName::toString)
                             .collect(joining(", ")))));
-    for (EntityName table : storedObjects(entity, deployment)) {
-      String location = deployment.locationOf(table);
-      facts.add(
-          new Fact(
-              table.equals(entity.name()) ? "Location" : table.name(),
-              location == null ? "managed" : Location.written(location)));
-    }
-    facts.removeIf(fact -> fact.value().isEmpty());
+    facts.add(location(entity, entity.name()));
+    facts.add(
+        new Fact(
+            "Beside it",
+            deployment.objectsOf(entity).keySet().stream()
+                .skip(1)
+                .map(name -> nodes.exactly(name.toString()).link())
+                .toList()));
     return facts;
-  }
-
-  private static List<Rule> rules(Entity entity) {
-    List<Rule> rules = new ArrayList<>();
-    for (Repair repair : entity.loading().repairs()) {
-      rules.add(
-          new Rule(
-              repair.name(),
-              "NOT (" + repair.condition() + ")",
-              "a repair sets "
-                  + repair.assignments().stream()
-                      .map(set -> Quote.name(set.column().name()) + " to " + set.value())
-                      .collect(joining(", and "))));
-    }
-    for (Constraint constraint : entity.constraints()) {
-      Action action = constraint.action();
-      rules.add(
-          new Rule(
-              constraint.name(),
-              constraint.implied() ? "-- implied by CONFORM or MERGE BY" : constraint.condition(),
-              action == null
-                  ? "Delta refuses the row"
-                  : switch (action) {
-                    case WARN -> "the row is kept, and counted";
-                    case DROP -> "the row is dropped";
-                    case QUARANTINE -> "the row is quarantined";
-                    case FAIL -> "the load fails";
-                  }));
-    }
-    for (Key key : entity.keys()) {
-      KeySyntax syntax = key.syntax();
-      rules.add(
-          new Rule(
-              key.name(),
-              syntax.kind()
-                  + (syntax.kind() == KeyKind.UNIQUE ? " (" : " KEY (")
-                  + Quote.names(syntax.columns().stream().map(Name::text).toList())
-                  + ")"
-                  + (key.target() == null ? "" : " REFERENCES " + key.target()),
-              "it is reported"));
-    }
-    for (Policy policy : entity.access().policiesOf(entity.mainTable())) {
-      rules.add(
-          policy.masked() == null
-              ? new Rule("row filter", policy.expression(), "the reader does not see the row")
-              : new Rule("mask of " + policy.masked().name(), policy.expression(), ""));
-    }
-    return rules;
-  }
-
-  private List<Script> scripts(Entity entity) {
-    EntityName name = entity.name();
-    List<Script> scripts = new ArrayList<>();
-    List<String> paths =
-        new ArrayList<>(
-            GeneratedFile.ENTITY_FOLDERS.stream()
-                .map(folder -> GeneratedFile.path(folder, name))
-                .toList());
-    entity.feeders().stream()
-        .map(Feeder::name)
-        .filter(flow -> !flow.isEmpty())
-        .forEach(flow -> paths.add(GeneratedFile.pathOfLoad(name, flow)));
-    for (String path : paths) {
-      Optional.ofNullable(generated.get(path))
-          .ifPresent(sql -> scripts.add(new Script(path, scripts.isEmpty(), Highlighted.of(sql))));
-    }
-    return scripts;
   }
 }

@@ -35,7 +35,7 @@ record FolderTree(List<Folder> children, List<Stored> managed) {
     List<Stored> managed = new ArrayList<>();
     for (Entity entity : new TreeMap<>(deployment.model().entities()).values()) {
       for (EntityName table : EntityPages.storedObjects(entity, deployment)) {
-        Stored stored = new Stored(table.toString(), nodes.named(table.toString()).page());
+        Stored stored = new Stored(table.toString(), nodes.exactly(table.toString()).page());
         String location = deployment.locationOf(table);
         if (location == null) {
           managed.add(stored);

@@ -4,12 +4,14 @@ import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import dev.lakespec.compiler.Deployment;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Lineage;
 import dev.lakespec.compiler.model.Model;
-import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.source.Name;
+import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,36 +21,32 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The entities and EXTERNAL tables of a lake, and the dependencies between them. */
 final class Nodes {
-  private static final String EXTERNAL = "(external)";
 
   private final Model model;
   private final Map<String, Node> byName = new TreeMap<>();
   private final Map<String, List<Node>> readers = new HashMap<>();
   private final List<String> layers;
   private final List<Node> all;
+  private final Map<String, Node> withCompanions = new LinkedHashMap<>();
 
-  Nodes(Model model) {
-    this.model = model;
+  Nodes(Deployment deployment) {
+    this.model = deployment.model();
     Map<String, Entity> entities =
         model.entities().values().stream()
             .collect(toMap(entity -> entity.name().toString(), entity -> entity));
     for (Lineage lineage : model.lineages().all()) {
       Entity entity = entities.get(lineage.name());
-      // The name of an EXTERNAL table may be any text, so its page is named after a digest of the
-      // name.
       byName.put(
           lineage.name(),
-          new Node(
+          node(
+              lineage.name(),
               lineage,
-              entity == null ? EXTERNAL : entity.name().layer(),
-              "entities/"
-                  + (entity == null ? "external-" + Marks.digest(lineage.name()) : lineage.name())
-                  + ".html",
-              entity,
-              !model.sensitivity().of(lineage).isEmpty()));
+              entity == null ? List.copyOf(lineage.columns().values()) : entity.columns(),
+              entity));
     }
     byName
         .values()
@@ -65,6 +63,37 @@ final class Nodes {
         byName.values().stream()
             .sorted(comparingInt(node -> layers.indexOf(node.layer())))
             .toList();
+    for (Node node : all) {
+      withCompanions.put(node.name(), node);
+      Entity entity = node.entity();
+      if (entity != null) {
+        deployment
+            .objectsOf(entity)
+            .forEach(
+                (name, columns) ->
+                    withCompanions.putIfAbsent(
+                        name.toString(), node(name.toString(), node.lineage(), columns, entity)));
+      }
+    }
+  }
+
+  private Node node(String name, Lineage lineage, List<Column> columns, @Nullable Entity entity) {
+    return new Node(
+        name,
+        lineage,
+        columns,
+        entity,
+        !Collections.disjoint(model.sensitivity().of(lineage), Column.index(columns).keySet()));
+  }
+
+  /** All nodes, each entity followed by the objects beside it. */
+  List<Node> withCompanions() {
+    return List.copyOf(withCompanions.values());
+  }
+
+  /** The node of exactly this table. */
+  Node exactly(String table) {
+    return requireNonNull(withCompanions.get(Name.key(table)));
   }
 
   /**
@@ -95,7 +124,7 @@ final class Nodes {
     return ordered;
   }
 
-  /** All nodes, ordered by layer and then by name. */
+  /** The entities and EXTERNAL tables, ordered by layer and then by name. */
   List<Node> all() {
     return all;
   }

@@ -1,12 +1,14 @@
 package dev.lakespec.site;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 
 import com.github.mustachejava.DefaultMustacheFactory;
 import com.github.mustachejava.MustacheFactory;
 import dev.lakespec.compiler.Deployment;
 import dev.lakespec.compiler.model.Layer;
 import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.syntax.Syntax;
 import dev.lakespec.program.text.Display;
 import dev.lakespec.program.text.Json;
 import dev.lakespec.program.text.Resources;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,19 +45,35 @@ public final class Site {
   /** One layer on the first page. */
   record Section(String name, @Nullable String comment, @Nullable String tier, List<Node> nodes) {}
 
+  /** The articles of one kind, on the first page. */
+  record Chapter(String heading, List<Article> articles) {}
+
+  /** A table with personal data, and those of its columns. */
+  record Holder(Node node, @Nullable Link securedView, List<ColumnRow> rows) {}
+
   /** The text of each file, by its path. */
-  public static SortedMap<String, String> of(Deployment deployment) {
+  public static SortedMap<String, String> of(Deployment deployment, Syntax syntax) {
     Site site = new Site(deployment);
     Model model = deployment.model();
-    Nodes nodes = new Nodes(model);
+    Nodes nodes = new Nodes(deployment);
+    Map<String, String> generated = deployment.files();
+    List<Article> articles = new Articles(model, syntax, nodes, generated).all();
     site.page(
         "index.html",
         "index",
         "Overview",
         Map.of(
-            "entities", Display.count(model.entities().size(), "entity"),
+            "entities",
+            Display.count(model.entities().size(), "entity"),
             "sections",
-                nodes.layers().stream().map(layer -> section(layer, nodes, model)).toList()));
+            nodes.layers().stream().map(layer -> section(layer, nodes, model)).toList(),
+            "chapters",
+            articles.stream()
+                .collect(groupingBy(Article::kind, TreeMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .map(each -> new Chapter(each.getKey().heading, each.getValue()))
+                .toList()));
     site.page(
         "lineage.html",
         "lineage",
@@ -63,10 +82,32 @@ public final class Site {
             ? Map.of()
             : Map.of("graph", Drawing.of(nodes.all(), nodes, null)));
     site.page("folders.html", "folders", "Folders", FolderTree.of(deployment, nodes));
-    EntityPages pages = new EntityPages(deployment, nodes);
-    nodes.all().forEach(node -> site.page(node.page(), "entity", node.name(), pages.of(node)));
-    site.asset("lake.js", "window.LAKE = " + Json.line(SearchIndex.of(model, nodes)) + ";\n");
-    for (String asset : List.of("site.css", "site.js", "graph.js")) {
+    EntityPages pages = new EntityPages(deployment, nodes, generated, articles);
+    nodes
+        .withCompanions()
+        .forEach(node -> site.page(node.page(), "entity", node.name(), pages.of(node)));
+    articles.forEach(article -> site.page(article.page(), "article", article.name(), article));
+    site.page(
+        "personal.html",
+        "personal",
+        "Personal data",
+        Map.of(
+            "holders",
+            nodes.withCompanions().stream()
+                .map(
+                    node ->
+                        new Holder(
+                            node,
+                            pages.securedViewOf(node),
+                            ColumnRow.of(node, model).stream()
+                                .filter(ColumnRow::isPersonal)
+                                .toList()))
+                .filter(holder -> !holder.rows().isEmpty())
+                .toList()));
+    site.page("legend.html", "legend", "Legend", Map.of());
+    site.asset(
+        "lake.js", "window.LAKE = " + Json.line(SearchIndex.of(model, nodes, articles)) + ";\n");
+    for (String asset : List.of("site.css", "site.js", "lineage.js", "graph.js")) {
       site.asset(asset, Resources.text(Site.class, asset).orElseThrow());
     }
     return site.files;
@@ -79,7 +120,7 @@ public final class Site {
         name,
         layer.map(Layer::comment).orElse(null),
         layer.map(Layer::tier).orElse(null),
-        nodes.all().stream().filter(node -> node.layer().equals(name)).toList());
+        nodes.withCompanions().stream().filter(node -> node.layer().equals(name)).toList());
   }
 
   private void asset(String name, String text) {
@@ -90,8 +131,10 @@ public final class Site {
     StringWriter html = new StringWriter();
     Map<String, String> frame =
         Map.of(
-            "title",
+            "pageTitle",
             title,
+            "pagePath",
+            path,
             "root",
             path.contains("/") ? "../" : "",
             "lake",

@@ -5,70 +5,29 @@
 (() => {
   const frame = document.getElementById("graph");
   if (!frame) return;
-  const { element } = site;
   const svg = frame.querySelector("svg");
   const objectChoice = document.getElementById("object");
   const columnChoice = document.getElementById("column");
   const boxes = new Map([...svg.querySelectorAll(".box")].map((box) => [box.dataset.name, box]));
   const widthOf = (box) => box.querySelector("rect").width.baseVal.value;
+  const tables = LAKE.filter((object) => object.box);
   const MOST_SPREAD_OUT = 60;
-  const WAYS = { copy: "copied", derived: "computed", counted: "counted" };
-
-  // Give each column a reference to its object, and its links to upstream and downstream columns.
-  for (const object of LAKE) {
-    for (const column of object.columns) Object.assign(column, { object, up: [], down: [] });
-  }
-  for (const column of LAKE.flatMap((object) => object.columns)) {
-    for (const [object, at, way] of column.from ?? []) {
-      const source = LAKE[object].columns[at];
-      column.up.push({ column: source, way });
-      source.down.push({ column, way });
-    }
-  }
-
-  /**
-   * The links from a column in one direction, depth first. A column that is reached again is
-   * flagged as `repeated`, and is not followed further.
-   */
-  function walk(start, direction) {
-    const steps = [];
-    const seen = new Set([start]);
-    const next = (from, depth) => from[direction].map((step) => ({ ...step, from, depth })).reverse();
-    for (const open = next(start, 0); open.length; ) {
-      const step = open.pop();
-      steps.push({ ...step, repeated: seen.has(step.column) });
-      if (!seen.has(step.column)) open.push(...next(step.column, step.depth + 1));
-      seen.add(step.column);
-    }
-    return steps;
-  }
-
-  function trail(title, steps) {
-    const items = steps
-      .filter((step) => !step.repeated)
-      .map(({ column, way, depth }) =>
-        element(
-          "li",
-          { style: `padding-left: ${Math.min(depth, 12)}rem` },
-          element("a", { href: site.address(column.object, column) }, column.object.name + "." + column.name),
-          element("small", {}, " " + WAYS[way]),
-        ),
-      );
-    return element("section", {}, element("h3", {}, title), element("ul", {}, ...(items.length ? items : [element("li", {}, "nothing")])));
-  }
 
   function highlight(column, up, down) {
-    const columns = new Set(column ? [column, ...up.map((step) => step.column), ...down.map((step) => step.column)] : []);
-    const byObject = Map.groupBy(columns, (each) => each.object.name);
+    const reached = column ? [{ object: column.object, column }, ...up, ...down] : [];
+    const byBox = Map.groupBy(reached, (step) => step.object.box);
     const arrows = new Set([
-      ...up.map((step) => step.column.object.name + "\n" + step.from.object.name),
-      ...down.map((step) => step.from.object.name + "\n" + step.column.object.name),
+      ...up.map((step) => step.object.box + "\n" + step.from.object.box),
+      ...down.map((step) => step.from.object.box + "\n" + step.object.box),
     ]);
     svg.classList.toggle("following", Boolean(column));
     for (const [name, box] of boxes) {
-      const text = (byObject.get(name) ?? []).map((each) => each.name).join(", ");
+      const steps = byBox.get(name) ?? [];
+      const held = steps.filter((step) => !step.use);
+      const text = [...new Set((held.length ? held : steps).map((step) => step.column?.name ?? step.part ?? step.use))].join(", ");
       const room = Math.floor((widthOf(box) - 20) / 7.3);
-      box.classList.toggle("on", byObject.has(name));
+      box.classList.toggle("on", steps.length > 0);
+      box.classList.toggle("uses", steps.length > 0 && !held.length);
       box.querySelector(".followed").textContent = text.length > room ? text.slice(0, room - 1) + "…" : text;
     }
     for (const arrow of svg.querySelectorAll(".arrow")) {
@@ -113,31 +72,39 @@
 
   function show() {
     const wanted = new URLSearchParams(location.hash.slice(1));
-    const object = LAKE.find((each) => each.name === wanted.get("object")) ?? site.current ?? LAKE[0];
+    const object = tables.find((each) => each.name === wanted.get("object")) ?? site.current ?? tables[0];
     if (!object) return;
     const column = object.columns.find((each) => each.name === wanted.get("column"));
-    const [up, down] = ["up", "down"].map((direction) => (column ? walk(column, direction) : []));
+    const [up, down] = ["up", "down"].map((direction) => (column ? lineage.walk(column, direction) : []));
     objectChoice.value = object.name;
     columnChoice.replaceChildren(new Option("a column…", ""), ...object.columns.map((each) => new Option(each.name, each.name)));
     columnChoice.value = column?.name ?? "";
     highlight(column, up, down);
     gather(Boolean(column) && boxes.size > MOST_SPREAD_OUT);
-    document.getElementById("trail").replaceChildren(...(column ? [trail("Comes from", up), trail("Goes to", down)] : []));
+    document.getElementById("trail").replaceChildren(...(column ? lineage.lists(column, up, down) : []));
     document.getElementById("whole")?.setAttribute("href", "../lineage.html" + site.hash(object, column));
-    for (const button of document.querySelectorAll(".follow")) {
-      button.ariaPressed = object === site.current && button.textContent === column?.name;
+    for (const row of document.querySelectorAll(".columns [data-column]")) {
+      const chosen = object === site.current && row.dataset.column === column?.name;
+      row.querySelector(".follow").ariaPressed = chosen;
+      row.classList.toggle("chosen", chosen);
+      // After Back, the browser restores the place.
+      if (chosen && wanted.has("row") && !history.state?.seen) row.scrollIntoView({ block: "center" });
     }
-    if (boxes.has(object.name) && (site.current || wanted.has("object"))) centre(boxes.get(object.name));
+    site.remember({ seen: true });
+    if (boxes.has(object.box) && (site.current || wanted.has("object"))) centre(boxes.get(object.box));
   }
 
-  const follow = (object, column) => location.replace(site.hash({ name: object }, column && { name: column }));
-  objectChoice.append(...LAKE.filter((object) => boxes.has(object.name)).map((object) => new Option(object.name, object.name)));
+  function follow(object, column) {
+    history.replaceState(history.state, "", site.hash({ name: object }, column && { name: column }));
+    show();
+  }
+  objectChoice.append(...tables.filter((object) => boxes.has(object.box)).map((object) => new Option(object.name, object.name)));
   objectChoice.addEventListener("change", () => follow(objectChoice.value));
   columnChoice.addEventListener("change", () => follow(objectChoice.value, columnChoice.value));
   for (const button of document.querySelectorAll(".follow")) {
     button.addEventListener("click", () => {
-      follow(site.current.name, button.textContent);
-      frame.scrollIntoView({ block: "nearest" });
+      follow(site.current.name, button.closest("tr").dataset.column);
+      frame.previousElementSibling.scrollIntoView();
     });
   }
   addEventListener("hashchange", show);

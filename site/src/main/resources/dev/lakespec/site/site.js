@@ -1,4 +1,4 @@
-// The theme, the list of entities, and search.
+// The theme, the list of entities, search, and the keys and buttons of every page.
 "use strict";
 
 const site = {
@@ -19,7 +19,12 @@ const site = {
   },
 
   /** The object that this page describes. Undefined on the other pages. */
-  current: LAKE.find((object) => location.pathname.endsWith("/" + object.page)),
+  current: LAKE.find((object) => object.page === document.documentElement.dataset.page),
+
+  /** Keeps values with this entry of the browser's history, so that Back finds them. */
+  remember(values) {
+    history.replaceState({ ...history.state, ...values }, "");
+  },
 };
 
 (() => {
@@ -58,7 +63,7 @@ const site = {
           element(
             "a",
             { href: site.address(object), ariaCurrent: object === site.current ? "page" : null },
-            object.name.replace(layer + ".", ""),
+            object.box ? object.name.replace(layer + ".", "") : object.name,
           ),
         ),
       ),
@@ -77,33 +82,65 @@ const site = {
       if (has(object.name + " " + object.comment)) {
         const exact = ("." + object.name).endsWith("." + words.join(" "));
         ranks[exact ? 0 : has(object.name) ? 1 : 3].push({ object });
-        continue;
       }
       for (const column of object.columns) {
         const name = object.name + "." + column.name;
-        if (has(name + " " + (column.comment ?? ""))) ranks[has(name) ? 2 : 4].push({ object, column });
+        const own = ((column.field ?? column.name) + " " + (column.comment ?? "")).toLowerCase();
+        // A column is no result if only its table's name matches.
+        const isMeant = words.some((word) => own.includes(word.slice(word.lastIndexOf(".") + 1)) && (!word.includes(".") || !object.name.includes(word)));
+        if (isMeant && has(name + " " + own)) ranks[has(name) ? 2 : 4].push({ object, column });
       }
     }
     const found = ranks.flat();
     const links = found.slice(0, MOST_RESULTS).map(({ object, column }) =>
       element(
         "a",
-        { href: site.address(object, column) },
+        { href: site.address(object, column) + (column ? "&row" : "") },
         column ? column.name : object.name,
-        element("small", {}, column ? object.name : object.comment),
+        element("small", {}, column ? object.name : object.comment || object.kind),
       ),
     );
     const rest = found.length - links.length;
     return [...links, element("p", { className: "note" }, rest ? `and ${rest} more` : found.length ? "" : "Nothing matches.")];
   }
 
+  async function copy(button) {
+    const code = button.nextElementSibling;
+    try {
+      await navigator.clipboard.writeText(code.textContent);
+      button.textContent = "Copied";
+    } catch {
+      // A page that is served over plain HTTP has no clipboard.
+      getSelection().selectAllChildren(code);
+      button.textContent = "Selected: press Ctrl-C";
+    }
+    setTimeout(() => (button.textContent = "Copy"), 3000);
+  }
+
+  let folded = [];
+  addEventListener("beforeprint", () => {
+    folded = [...document.querySelectorAll("main details:not([open])")];
+    for (const details of folded) details.open = true;
+  });
+  addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)));
+
   document.addEventListener("DOMContentLoaded", () => {
     const input = document.getElementById("search");
     const results = document.getElementById("results");
     const show = () => results.replaceChildren(...(input.value.trim() ? search(input.value) : layers()));
+    input.value = history.state?.search ?? "";
     show();
-    results.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
-    input.addEventListener("input", show);
+    results.scrollTop = (results.querySelector("[aria-current]")?.offsetTop ?? 0) - results.clientHeight / 2;
+    input.addEventListener("input", () => {
+      site.remember({ search: input.value });
+      show();
+    });
+    // Following the link would replace the fragment, which names the followed column.
+    document.querySelector(".skip").addEventListener("click", (event) => {
+      event.preventDefault();
+      document.getElementById("content").focus();
+    });
+    for (const button of document.querySelectorAll(".copy")) button.addEventListener("click", () => copy(button));
     document.getElementById("theme").addEventListener("click", switchTheme);
     document.addEventListener("keydown", (event) => {
       const stops = [input, ...results.querySelectorAll(":scope > a")];

@@ -7,10 +7,16 @@ import java.util.Map;
  * A condition over whole tables.
  *
  * @param query a query whose single value is TRUE if the assertion holds
+ * @param origins those of that value
  * @param fails whether a violation fails the run
  */
 public record Assertion(
-    String name, Query query, boolean fails, List<String> notes, List<Evidence> evidence) {
+    String name,
+    Query query,
+    List<Origin> origins,
+    boolean fails,
+    List<String> notes,
+    List<Evidence> evidence) {
   /**
    * A query that has rows only if one part of the condition does not hold. The rows show why.
    *

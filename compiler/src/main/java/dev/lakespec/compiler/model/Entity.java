@@ -78,6 +78,32 @@ public record Entity(
         : queries().stream().flatMap(each -> each.reads().stream()).toList();
   }
 
+  /** The tables whose rows a column counts with {@code count(*)}. */
+  public List<String> rowsCountedBy(String columnKey) {
+    int at = List.copyOf(Column.index(columns()).keySet()).indexOf(columnKey);
+    // A view's list renames the query's columns.
+    String key =
+        kind == EntityKind.VIEW && at >= 0 && at < given().size()
+            ? given().get(at).key()
+            : columnKey;
+    return queries().stream()
+        .flatMap(each -> each.uses().countedRows().getOrDefault(key, List.of()).stream())
+        .distinct()
+        .toList();
+  }
+
+  /** What it is, in a word or two. */
+  public String kindName() {
+    Merge merge = loading.mode() instanceof Merge merged ? merged : null;
+    return switch (kind) {
+      case FILES -> storage.format() + " files";
+      case WRITTEN_BY_OTHERS -> "table";
+      case RECOMPUTED -> "recomputed";
+      case STREAMED -> merge == null ? "streamed" : merge.history() == null ? "merged" : "history";
+      case VIEW -> "view";
+    };
+  }
+
   /** The entity as one of its queries loads it. */
   public Entity through(Feeder feeder) {
     return new Entity(
@@ -145,6 +171,27 @@ public record Entity(
                     each.implied()
                         || !written.containsAll(each.columns())
                         || (each.action() == Action.DROP && !checks().isEmpty()));
+  }
+
+  public Entity withConstraints(List<Constraint> others) {
+    return new Entity(
+        name,
+        span,
+        kind,
+        layer,
+        comment,
+        notes,
+        fields,
+        others,
+        keys,
+        query,
+        feeders,
+        loading,
+        storage,
+        access,
+        renamedFrom,
+        hints,
+        lineage);
   }
 
   public Entity with(Map<EntityName, List<Policy>> policies) {

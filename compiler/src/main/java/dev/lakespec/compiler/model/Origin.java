@@ -64,6 +64,11 @@ public record Origin(String table, String column, List<String> field, List<Strin
         : Optional.empty();
   }
 
+  /** The column with the path of the field that is read, as in {@code address.city}. */
+  public String path() {
+    return Quote.dottedName(Lists.concat(List.of(column), field));
+  }
+
   @Override
   public String toString() {
     return table + "." + Quote.name(column);

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  *     table's own name for something else
  * @param usesMetadata whether the query uses {@code _metadata} of a file set
  * @param rescued the file sets whose {@code _rescued_data} the query uses
- * @param conditions the columns that its filters and joins compare
  * @param original the query as the author wrote it, if this one is its translation for open-source
  *     Spark
  */
@@ -39,7 +38,7 @@ public record Query(
     boolean usesMetadata,
     Set<EntityName> rescued,
     boolean keepsState,
-    List<Origin> conditions,
+    Uses uses,
     @Nullable Query original) {
 
   /**
@@ -59,8 +58,7 @@ public record Query(
   /** New text for a range of the query. */
   public record Edit(int start, int end, String text) {}
 
-  public Query typed(
-      List<Column> found, Set<EntityName> rescuing, boolean stateful, List<Origin> compared) {
+  public Query typed(List<Column> found, Set<EntityName> rescuing, boolean stateful, Uses used) {
     return new Query(
         text,
         span,
@@ -72,7 +70,7 @@ public record Query(
         usesMetadata,
         rescuing,
         stateful,
-        compared,
+        used,
         original);
   }
 
@@ -88,8 +86,25 @@ public record Query(
         usesMetadata,
         rescued,
         keepsState,
-        conditions,
+        uses,
         written);
+  }
+
+  /** The query's text up to an offset, and then another ending, which reads no table. */
+  public Query cut(int end, String ending) {
+    return new Query(
+        text.substring(0, end) + ending,
+        span,
+        List.of(),
+        reads.stream().filter(read -> read.start() < end).toList(),
+        qualifiers.stream().filter(read -> read.start() < end).toList(),
+        aliases,
+        stars.stream().filter(star -> star.offset() < end).toList(),
+        usesMetadata,
+        rescued,
+        keepsState,
+        Uses.NONE,
+        null);
   }
 
   /** The hidden columns of a file set that the query uses. */

@@ -2,6 +2,9 @@ package dev.lakespec.program.files;
 
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.types.Column;
+import dev.lakespec.program.types.SqlType;
+import dev.lakespec.program.types.Types;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +47,21 @@ public record FileSource(
 
   /** The hidden column that holds the values which do not fit the file set's columns. */
   public static final String RESCUED_DATA = "_rescued_data";
+
+  /** Both hidden columns, with their types. */
+  public static final List<Column> HIDDEN =
+      List.of(
+          Column.of(
+              METADATA,
+              new SqlType.StructOf(
+                  List.of(
+                      Column.of("file_path", Types.STRING),
+                      Column.of("file_name", Types.STRING),
+                      Column.of("file_size", Types.BIGINT),
+                      Column.of("file_block_start", Types.BIGINT),
+                      Column.of("file_block_length", Types.BIGINT),
+                      Column.of("file_modification_time", Types.TIMESTAMP)))),
+          Column.of(RESCUED_DATA, Types.STRING));
 
   /** The same file set, in another file or folder. */
   public FileSource at(String otherPath) {

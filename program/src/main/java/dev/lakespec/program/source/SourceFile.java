@@ -37,6 +37,11 @@ public final class SourceFile {
     return path;
   }
 
+  /** Whether this is a part of the standard library, and no file of the project. */
+  public boolean isLibrary() {
+    return path.startsWith("<");
+  }
+
   public String text() {
     return text;
   }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The paths of the generated files below {@code generated/<env>/}, and the first line that says a
@@ -45,6 +46,16 @@ public final class GeneratedFile {
   }
 
   /** The file with the part of an entity's pipeline that SQL cannot express. */
+  /** The paths at which an entity with these flows may have a file. */
+  public static List<String> pathsOf(EntityName name, List<String> flows) {
+    return Stream.of(
+            ENTITY_FOLDERS.stream().map(folder -> path(folder, name)),
+            flows.stream().filter(flow -> !flow.isEmpty()).map(flow -> pathOfLoad(name, flow)),
+            Stream.of(pythonPath(name)))
+        .flatMap(paths -> paths)
+        .toList();
+  }
+
   public static String pythonPath(EntityName name) {
     return "dlt/" + name.layer() + "/" + name.name() + ".py";
   }

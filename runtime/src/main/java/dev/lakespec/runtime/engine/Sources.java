@@ -1,9 +1,11 @@
 package dev.lakespec.runtime.engine;
 
 import dev.lakespec.program.files.FileCopy;
+import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.load.BoundQuery;
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.result.Rows;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** The part of an engine that reads streams, file sets and the histories of tables. */
@@ -27,6 +29,12 @@ public interface Sources {
 
   /** Runs a query that reads file sets, and whose result is small. */
   Rows query(BoundQuery query, Notices notices);
+
+  /**
+   * Creates the views of file sets. The result drops them, and reports the warnings about their
+   * files.
+   */
+  Runnable open(List<FileSource> files, Notices notices);
 
   /** Carries out a {@code COPY FROM}, and returns the number of new files that it copied. */
   int copy(FileCopy copy, Notices notices);

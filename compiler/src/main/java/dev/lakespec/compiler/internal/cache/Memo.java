@@ -2,7 +2,8 @@ package dev.lakespec.compiler.internal.cache;
 
 import static java.util.stream.Collectors.toMap;
 
-import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,11 +18,22 @@ import java.util.function.Supplier;
  * Failures are never cached.
  */
 public final class Memo {
+  /** How many answers are kept beyond those that one compile has needed. */
+  private static final int SPARE = 200;
+
+  /** In the order in which they were last used. */
   private final Map<String, byte[]> earlier;
+
+  private final int mostNeeded;
   private final Map<String, byte[]> used = new ConcurrentHashMap<>();
 
   private Memo(Map<String, byte[]> earlier) {
+    this(earlier, earlier.size());
+  }
+
+  private Memo(Map<String, byte[]> earlier, int mostNeeded) {
     this.earlier = earlier;
+    this.mostNeeded = mostNeeded;
   }
 
   public static Memo empty() {
@@ -42,12 +54,23 @@ public final class Memo {
   /**
    * The memo for the next compile, with the answers that this compile has used. If {@code all} is
    * true, the unused answers are kept too. That helps after a compile with errors, which may have
-   * skipped queries.
+   * skipped queries. The oldest of them go, so that a long series of such compiles takes no more
+   * memory.
    */
   public Memo next(boolean all) {
-    Map<String, byte[]> kept = new HashMap<>(all ? earlier : Map.of());
-    kept.putAll(used);
-    return new Memo(kept);
+    Map<String, byte[]> kept = new LinkedHashMap<>(all ? earlier : Map.of());
+    used.forEach(
+        (key, answer) -> {
+          kept.remove(key);
+          kept.put(key, answer);
+        });
+    int needed = all ? Math.max(mostNeeded, used.size()) : used.size();
+    for (Iterator<String> oldest = kept.keySet().iterator();
+        kept.size() > needed + SPARE;
+        oldest.remove()) {
+      oldest.next();
+    }
+    return new Memo(kept, needed);
   }
 
   /**

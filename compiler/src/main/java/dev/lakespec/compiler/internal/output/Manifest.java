@@ -4,13 +4,11 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.lakespec.compiler.internal.placement.Placement;
-import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Lineage;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.model.Origin;
 import dev.lakespec.program.load.EntityKind;
-import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.stored.GeneratedFile;
 import dev.lakespec.program.text.Json;
@@ -37,18 +35,9 @@ final class Manifest {
             .put("target", target);
     Map<EntityName, ObjectNode> objects = new TreeMap<>();
     for (Entity entity : placement.model().entities().values()) {
-      objects.put(entity.name(), object(entity.name(), entity, entity.columns(), placement));
-      if (entity.isProtected() && !placement.environment().can(Capability.GOVERNANCE)) {
-        objects.put(
-            entity.securedView(),
-            object(entity.securedView(), entity, entity.columns(), placement));
-      }
-      for (Companion companion : entity.loading().companions()) {
-        EntityName name = companion.of(entity.name());
-        if (companion != Companion.EVENTS || !placement.environment().isInPipeline(entity)) {
-          objects.put(name, object(name, entity, entity.columnsOf(companion), placement));
-        }
-      }
+      placement
+          .objectsOf(entity)
+          .forEach((name, columns) -> objects.put(name, object(name, entity, columns, placement)));
     }
     document.putArray("objects").addAll(objects.values());
     return document;

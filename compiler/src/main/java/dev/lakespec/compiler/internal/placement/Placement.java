@@ -18,6 +18,7 @@ import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.files.FileOptions;
 import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.Dependencies;
 import dev.lakespec.program.names.EntityIndex;
 import dev.lakespec.program.names.EntityName;
@@ -25,7 +26,9 @@ import dev.lakespec.program.names.Location;
 import dev.lakespec.program.names.Naming;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -109,6 +112,21 @@ public final class Placement implements EntityIndex {
   @Override
   public EntityName ownerOf(ObjectName table) {
     return model.ownerOf(naming().entityNameOf(table));
+  }
+
+  /** The columns of an entity, and of each table or view that it has beside its own name here. */
+  public Map<EntityName, List<Column>> objectsOf(Entity entity) {
+    Map<EntityName, List<Column>> objects =
+        new LinkedHashMap<>(Map.of(entity.name(), entity.columns()));
+    if (entity.isProtected() && !environment.can(Capability.GOVERNANCE)) {
+      objects.put(entity.securedView(), entity.columns());
+    }
+    // A pipeline keeps the events of a merge itself.
+    entity.loading().companions().stream()
+        .filter(companion -> companion != Companion.EVENTS || !environment.isInPipeline(entity))
+        .forEach(
+            companion -> objects.put(companion.of(entity.name()), entity.columnsOf(companion)));
+    return objects;
   }
 
   /**

@@ -53,7 +53,14 @@ final class Models {
     this.variables = new Variables(chosen == null ? null : chosen.name(), values);
     this.first =
         ModelBuilder.build(
-            declared, environments, dialect, variables, context.memo(), context.workers(), report);
+            declared,
+            environments,
+            dialect,
+            variables,
+            context.memo(),
+            context.workers(),
+            context.focus(),
+            report);
     check(first);
     if (!report.hasErrors()) {
       report.addAll(EnvironmentCheck.ignoredEverywhere(first, environments));
@@ -91,6 +98,7 @@ final class Models {
             new Variables(environment.name(), environment.variables()),
             context.memo().next(true),
             context.workers(),
+            context.focus(),
             report);
     if (!built.containsKey(new Form(Dialect.Spelling.PORTABLE, form.variables()))) {
       check(model);

@@ -11,11 +11,13 @@ import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.environment.Overrides;
 import dev.lakespec.compiler.internal.semantics.resolve.Declarations;
+import dev.lakespec.compiler.internal.semantics.resolve.Focus;
 import dev.lakespec.compiler.internal.semantics.typing.Typer;
 import dev.lakespec.compiler.internal.target.registry.Targets;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.syntax.ParsedFile;
 import dev.lakespec.compiler.syntax.Statement;
+import dev.lakespec.compiler.syntax.Syntax;
 import dev.lakespec.compiler.threads.DeepStack;
 import dev.lakespec.compiler.threads.Workers;
 import dev.lakespec.program.text.Lists;
@@ -40,7 +42,8 @@ public record Project(
     List<Diagnostic> diagnostics,
     List<String> environments,
     Model model,
-    List<Placement> placements) {
+    List<Placement> placements,
+    Syntax syntax) {
 
   private static final Set<Code> NEED_EVERY_DECLARATION =
       EnumSet.of(Code.UNKNOWN_NAME, Code.UNKNOWN_TABLE, Code.UNKNOWN_FUNCTION, Code.MISSING_LAKE);
@@ -49,7 +52,12 @@ public record Project(
    * The cached results of earlier checks, the threads that a check runs on, and the variables from
    * the command line.
    */
-  public record Context(ParsedFiles files, Memo memo, Workers workers, Overrides overrides) {
+  public record Context(
+      ParsedFiles files, Memo memo, Workers workers, Overrides overrides, Focus focus) {
+    public Context(ParsedFiles files, Memo memo, Workers workers, Overrides overrides) {
+      this(files, memo, workers, overrides, Focus.ALL);
+    }
+
     /** A context with empty caches. */
     public static Context fresh() {
       return new Context(
@@ -74,7 +82,8 @@ public record Project(
           TemplateDiagnostics.atTheirSources(List.of(exceeded.diagnostic())),
           List.of(),
           Model.EMPTY,
-          List.of());
+          List.of(),
+          Syntax.EMPTY);
     }
   }
 
@@ -132,7 +141,8 @@ public record Project(
         TemplateDiagnostics.atTheirSources(diagnostics),
         names,
         models.first(),
-        List.copyOf(placements));
+        List.copyOf(placements),
+        declared.syntax(parsed, Lists.concat(statements, templates.consumed())));
   }
 
   public boolean hasErrors() {

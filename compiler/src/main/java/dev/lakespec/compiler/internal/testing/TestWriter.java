@@ -34,8 +34,6 @@ import dev.lakespec.program.sql.SqlFormat;
 import dev.lakespec.program.testing.TestCase;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.types.Column;
-import dev.lakespec.program.types.SqlType;
-import dev.lakespec.program.types.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -48,19 +46,6 @@ import java.util.stream.Stream;
  * the project's environments are.
  */
 public final class TestWriter {
-  private static final List<Column> HIDDEN =
-      List.of(
-          Column.of(
-              FileSource.METADATA,
-              new SqlType.StructOf(
-                  List.of(
-                      Column.of("file_path", Types.STRING),
-                      Column.of("file_name", Types.STRING),
-                      Column.of("file_size", Types.BIGINT),
-                      Column.of("file_block_start", Types.BIGINT),
-                      Column.of("file_block_length", Types.BIGINT),
-                      Column.of("file_modification_time", Types.TIMESTAMP)))),
-          Column.of(FileSource.RESCUED_DATA, Types.STRING));
 
   private final Placement placement;
   private final Model model;
@@ -171,7 +156,7 @@ public final class TestWriter {
                 step.columns(),
                 files.columns(),
                 files,
-                Column.names(HIDDEN.subList(0, rescues ? 2 : 1))),
+                Column.names(FileSource.HIDDEN.subList(0, rescues ? 2 : 1))),
         false,
         List.of());
   }
@@ -301,7 +286,7 @@ public final class TestWriter {
         name,
         Lists.concat(
             entity.columnsOf(own.table()).stream().map(Column::bare).toList(),
-            entity.kind() == EntityKind.FILES ? HIDDEN : List.of()),
+            entity.kind() == EntityKind.FILES ? FileSource.HIDDEN : List.of()),
         Map.of());
   }
 

@@ -42,6 +42,7 @@ public final class Templates {
   /** How much text each outermost {@code USE} has given so far. */
   private final Map<Span, Integer> sizes = new HashMap<>();
 
+  private final List<Statement> consumed = new ArrayList<>();
   private final List<Span> definitions = new ArrayList<>();
   private final List<ParsedFile.Allowance> allowances = new ArrayList<>();
   private List<Statement> statements = new ArrayList<>();
@@ -67,6 +68,11 @@ public final class Templates {
   /** The statements of all files in order, with no {@code TEMPLATE} and no {@code USE}. */
   public List<Statement> statements() {
     return statements;
+  }
+
+  /** Each {@code TEMPLATE} and {@code USE}, also those inside templates. */
+  public List<Statement> consumed() {
+    return consumed;
   }
 
   public List<ParsedFile.Allowance> allowances() {
@@ -100,6 +106,9 @@ public final class Templates {
     allowances.addAll(file.allowances());
     List<Statement> others = new ArrayList<>();
     for (Statement statement : file.statements()) {
+      if (statement instanceof Statement.Template || statement instanceof Statement.Use) {
+        consumed.add(statement);
+      }
       if (statement instanceof Statement.Template template) {
         declare(template);
       } else {

@@ -64,7 +64,7 @@ public final class FileParser {
       // The open template has swallowed the rest of the file.
       parser.statements.add(new Statement.Broken("", ""));
     }
-    return new ParsedFile(List.copyOf(parser.statements), List.copyOf(parser.allowances));
+    return new ParsedFile(file, List.copyOf(parser.statements), List.copyOf(parser.allowances));
   }
 
   /**

@@ -33,10 +33,10 @@ import org.jspecify.annotations.Nullable;
  * on all targets.
  */
 public final class CheckedRows {
-  static final String GOOD = "good";
+  public static final String GOOD = "good";
   static final String QUARANTINED = "quarantined";
   static final String DROPPED = "dropped";
-  private static final String FATE = "_fate";
+  public static final String FATE = "_fate";
 
   private final Entity entity;
   private final Merge.@Nullable Deletion deletion;
@@ -140,7 +140,7 @@ public final class CheckedRows {
   }
 
   /** Whether rows may be quarantined or dropped, and so have a {@code _fate}. */
-  static boolean mayRejectRows(Entity entity) {
+  public static boolean mayRejectRows(Entity entity) {
     return entity.has(Companion.ERROR)
         || entity.expectations().stream().anyMatch(each -> each.action() == Action.DROP);
   }
@@ -200,7 +200,7 @@ public final class CheckedRows {
         : "array_compact(array" + SqlFormat.block(names) + ")";
   }
 
-  static String violated(Constraint expectation) {
+  public static String violated(Constraint expectation) {
     return result(expectation) + " IS NOT TRUE";
   }
 
@@ -250,7 +250,7 @@ public final class CheckedRows {
    * Select items for the default and generated values that Delta will fill in, or none if no such
    * column is in {@code used}. Defaults come first, since a generated column may read them.
    */
-  List<String> filledIn(Set<String> used) {
+  public List<String> filledIn(Set<String> used) {
     List<Column> lacking = Column.except(entity.columns(), entity.given());
     List<String> defaults = new ArrayList<>();
     List<String> computed = new ArrayList<>();

@@ -148,7 +148,8 @@ public final class RoutedRows {
             .toArray(String[]::new));
   }
 
-  private List<String> asGiven() {
+  /** The select items for a row as the query gave it. */
+  public List<String> asGiven() {
     if (!CheckedRows.changesValues(entity)) {
       return Column.quotedNames(entity.given());
     }

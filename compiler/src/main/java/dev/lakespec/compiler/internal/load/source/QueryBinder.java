@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -49,6 +50,14 @@ public final class QueryBinder {
   }
 
   public String sql(FileSetReader reader) {
+    return sql(reader, this::filteredStream);
+  }
+
+  /**
+   * {@code replacement} may give SQL that stands in place of a whole read, with its STREAM and its
+   * options.
+   */
+  public String sql(FileSetReader reader, Function<TableRead, Optional<String>> replacement) {
     List<Query.Edit> edits =
         new ArrayList<>(
             shortenedStar(reader)
@@ -66,7 +75,7 @@ public final class QueryBinder {
           files
               .filter(reader::isSubquery)
               .map(set -> reader.sqlOf(set, read))
-              .or(() -> filteredStream(read));
+              .or(() -> replacement.apply(read));
       if (subquery.isPresent()) {
         edits.add(new Query.Edit(read.from(), read.to(), subquery.get()));
       } else if (files.isPresent() && !read.options().isEmpty()) {

@@ -46,6 +46,13 @@ record EventsTable(Merge merge, TableWrites writes) {
             "add a column to SEQUENCE BY that tells them apart"));
   }
 
+  /** A query over {@link #VIEW}, with that view as a CTE. */
+  String asOneQuery(String query, RoutedRows rows) {
+    return SqlFormat.with(Map.of(VIEW, events(rows)))
+        + "SELECT * FROM "
+        + SqlFormat.block(List.of(query));
+  }
+
   /**
    * The query for {@link #VIEW}. For each key in the batch it gives the latest event or, if the
    * merge needs them all, one event for each sequence value.

@@ -16,4 +16,9 @@ record InsertRows(TableWrites writes) implements WriteStrategy {
     return List.of(
         writes.insert(entity.mainTable(), entity.isFlagged() ? rows.flagged() : rows.good()));
   }
+
+  @Override
+  public String firstRows(RoutedRows rows) {
+    return rows.good();
+  }
 }

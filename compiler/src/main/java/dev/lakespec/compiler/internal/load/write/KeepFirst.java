@@ -11,25 +11,28 @@ import java.util.List;
 record KeepFirst(Merge merge, TableWrites writes) implements WriteStrategy {
   @Override
   public List<BatchOperation> operations(RoutedRows rows) {
-    return List.of(firstRows(rows));
+    return List.of(write(firstRows(rows)));
   }
 
-  private BatchOperation firstRows(RoutedRows rows) {
+  @Override
+  public String firstRows(RoutedRows rows) {
     String keys = MergeSql.listed(merge.keys());
 
     List<String> columns = Column.quotedNames(writes.entity().written());
-    String first =
-        SqlFormat.filled("SELECT", columns)
-            + "\nFROM "
-            + SqlFormat.block(
-                List.of(
-                    rows.good(
-                        List.of(
-                            "*",
-                            "row_number() OVER (PARTITION BY "
-                                + keys
-                                + " ORDER BY monotonically_increasing_id()) AS _rank"))))
-            + "\nWHERE _rank = 1";
+    return SqlFormat.filled("SELECT", columns)
+        + "\nFROM "
+        + SqlFormat.block(
+            List.of(
+                rows.good(
+                    List.of(
+                        "*",
+                        "row_number() OVER (PARTITION BY "
+                            + keys
+                            + " ORDER BY monotonically_increasing_id()) AS _rank"))))
+        + "\nWHERE _rank = 1";
+  }
+
+  private BatchOperation write(String first) {
     return writes.replaces()
         ? writes.insert(writes.entity().name(), first)
         : writes.merge(

@@ -19,6 +19,7 @@ import java.util.Map;
 public record KeepHistory(Merge merge, Merge.History history, TableWrites writes)
     implements WriteStrategy {
   private static final String DELETES = Merge.DELETES.name();
+  private static final String IS_VERSION = " FROM dated WHERE _ends AND NOT " + DELETES;
 
   @Override
   public List<BatchOperation> operations(RoutedRows rows) {
@@ -45,12 +46,66 @@ public record KeepHistory(Merge merge, Merge.History history, TableWrites writes
    * the values of its last event.
    */
   private BatchOperation versions() {
+
+    Column start = merge.historyColumns().get(0);
+    List<Column> written = Lists.concat(writes.entity().written(), merge.historyColumns());
+    if (writes.replaces()) {
+      return writes.insert(writes.entity().name(), fromEvents());
+    }
+    List<Column> identity = Lists.plus(merge.keys(), start);
+    List<Column> values = Column.except(written, identity);
+    return writes.merge(
+        writes.entity().name(),
+        datedEvents()
+            + "SELECT *, _since AS "
+            + Merge.START
+            + ", false AS _gone"
+            + IS_VERSION
+            + "\nUNION ALL\n-- After a late event, a version may no longer start where it did.\n"
+            + "SELECT *, "
+            + sequence()
+            + ", true FROM dated WHERE "
+            + DELETES
+            + " OR NOT _starts",
+        identity,
+        List.of(
+            "WHEN MATCHED AND source._gone THEN DELETE",
+            "WHEN MATCHED AND "
+                + MergeSql.differ("target", "source", values)
+                + " THEN "
+                + MergeSql.update(values),
+            "WHEN NOT MATCHED AND NOT source._gone THEN " + MergeSql.insert(written)));
+  }
+
+  @Override
+  public String firstRows(RoutedRows rows) {
+    return new EventsTable(merge, writes).asOneQuery(fromEvents(), rows);
+  }
+
+  /** The rows of an empty table, from the view of events. */
+  private String fromEvents() {
+    return datedEvents()
+        + SqlFormat.clause(
+            "SELECT",
+            Lists.concat(
+                Column.quotedNames(writes.entity().written()),
+                List.of("_since AS " + Merge.START, Merge.END)))
+        + "\n"
+        + IS_VERSION.strip();
+  }
+
+  private String sequence() {
+    return merge.sequence().size() == 1
+        ? MergeSql.listed(merge.sequence())
+        : "struct(" + MergeSql.listed(merge.sequence()) + ")";
+  }
+
+  /**
+   * A WITH clause whose last step, {@code dated}, says of each event which version it belongs to.
+   */
+  private String datedEvents() {
     String keys = MergeSql.listed(merge.keys());
 
-    String sequence =
-        merge.sequence().size() == 1
-            ? MergeSql.listed(merge.sequence())
-            : "struct(" + MergeSql.listed(merge.sequence()) + ")";
     String window =
         "\nWINDOW history AS (PARTITION BY "
             + keys
@@ -72,7 +127,7 @@ public record KeepHistory(Merge merge, Merge.History history, TableWrites writes
                 List.of(
                     "*",
                     SqlFormat.block(List.of(String.join("\nOR ", starts))) + " AS _starts",
-                    "lead(" + sequence + ") OVER history AS " + Merge.END))
+                    "lead(" + sequence() + ") OVER history AS " + Merge.END))
             + "\nFROM "
             + (merge.ignoresNulls() ? "filled" : EventsTable.VIEW)
             + window);
@@ -82,47 +137,10 @@ public record KeepHistory(Merge merge, Merge.History history, TableWrites writes
                 "SELECT",
                 List.of(
                     "*",
-                    "max(IF(_starts, " + sequence + ", NULL)) OVER history AS _since",
+                    "max(IF(_starts, " + sequence() + ", NULL)) OVER history AS _since",
                     "lead(_starts, 1, true) OVER history AS _ends"))
             + "\nFROM marked"
             + window);
-    String isVersion = " FROM dated WHERE _ends AND NOT " + DELETES;
-    Column start = merge.historyColumns().get(0);
-    List<Column> written = Lists.concat(writes.entity().written(), merge.historyColumns());
-    if (writes.replaces()) {
-      return writes.insert(
-          writes.entity().name(),
-          SqlFormat.with(steps)
-              + SqlFormat.clause(
-                  "SELECT",
-                  Lists.concat(
-                      Column.quotedNames(writes.entity().written()),
-                      List.of("_since AS " + Merge.START, Merge.END)))
-              + "\n"
-              + isVersion.strip());
-    }
-    List<Column> identity = Lists.plus(merge.keys(), start);
-    List<Column> values = Column.except(written, identity);
-    return writes.merge(
-        writes.entity().name(),
-        SqlFormat.with(steps)
-            + "SELECT *, _since AS "
-            + Merge.START
-            + ", false AS _gone"
-            + isVersion
-            + "\nUNION ALL\n-- After a late event, a version may no longer start where it did.\n"
-            + "SELECT *, "
-            + sequence
-            + ", true FROM dated WHERE "
-            + DELETES
-            + " OR NOT _starts",
-        identity,
-        List.of(
-            "WHEN MATCHED AND source._gone THEN DELETE",
-            "WHEN MATCHED AND "
-                + MergeSql.differ("target", "source", values)
-                + " THEN "
-                + MergeSql.update(values),
-            "WHEN NOT MATCHED AND NOT source._gone THEN " + MergeSql.insert(written)));
+    return SqlFormat.with(steps);
   }
 }

@@ -27,13 +27,7 @@ record KeepLatest(Merge merge, TableWrites writes) implements WriteStrategy {
   private BatchOperation latestRows() {
     List<Column> written = writes.entity().written();
     if (writes.replaces()) {
-      return writes.insert(
-          writes.entity().name(),
-          SqlFormat.filled("SELECT", Column.quotedNames(written))
-              + "\nFROM "
-              + (merge.ignoresNulls() ? SqlFormat.block(List.of(latestFilled())) : EventsTable.VIEW)
-              + "\nWHERE NOT "
-              + DELETES);
+      return writes.insert(writes.entity().name(), fromEvents());
     }
     if (merge.deletion() == null
         && !merge.ignoresNulls()
@@ -88,5 +82,19 @@ record KeepLatest(Merge merge, TableWrites writes) implements WriteStrategy {
                 + latestFirst
                 + ") AS _rank FROM filled)",
             "WHERE _rank = 1");
+  }
+
+  @Override
+  public String firstRows(RoutedRows rows) {
+    return new EventsTable(merge, writes).asOneQuery(fromEvents(), rows);
+  }
+
+  /** The rows of an empty table, from the view of events. */
+  private String fromEvents() {
+    return SqlFormat.filled("SELECT", Column.quotedNames(writes.entity().written()))
+        + "\nFROM "
+        + (merge.ignoresNulls() ? SqlFormat.block(List.of(latestFilled())) : EventsTable.VIEW)
+        + "\nWHERE NOT "
+        + DELETES;
   }
 }

@@ -37,15 +37,7 @@ record TakeSnapshot(Merge merge, TableWrites writes) implements WriteStrategy {
             "mend the input, or choose one row for each key and snapshot in the query",
             false);
     if (writes.replaces()) {
-      List<String> bounds =
-          merge.keepsHistory()
-              ? List.of(snapshot + " AS " + Merge.START, "NULL AS " + Merge.END)
-              : List.of();
-      return List.of(
-          repeated,
-          writes.insert(
-              writes.entity().name(),
-              rows.good(Lists.concat(Column.quotedNames(writes.entity().written()), bounds))));
+      return List.of(repeated, writes.insert(writes.entity().name(), firstRows(rows)));
     }
     return List.of(
         repeated,
@@ -66,6 +58,16 @@ record TakeSnapshot(Merge merge, TableWrites writes) implements WriteStrategy {
             "complete the snapshot if it was cut short; if the keys are really gone, use `run --allow data-loss`",
             true),
         merge.keepsHistory() ? intoHistory() : intoLatest());
+  }
+
+  @Override
+  public String firstRows(RoutedRows rows) {
+    List<String> bounds =
+        merge.keepsHistory()
+            ? List.of(
+                MergeSql.listed(merge.sequence()) + " AS " + Merge.START, "NULL AS " + Merge.END)
+            : List.of();
+    return rows.good(Lists.concat(Column.quotedNames(writes.entity().written()), bounds));
   }
 
   private String current() {

@@ -10,6 +10,12 @@ public sealed interface WriteStrategy
     permits InsertRows, KeepFirst, KeepLatest, KeepHistory, TakeSnapshot {
   List<BatchOperation> operations(RoutedRows rows);
 
+  /**
+   * The query for the rows that an empty table gets from these. The writes must be ones that
+   * replace.
+   */
+  String firstRows(RoutedRows rows);
+
   static WriteStrategy of(TableWrites writes) {
     if (!(writes.entity().loading().mode() instanceof Merge merge)) {
       return new InsertRows(writes);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakespec.program.text.Display;
 import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.text.Markdown;
 import dev.lakespec.program.upkeep.Difference;
 import java.util.List;
 

@@ -17,6 +17,7 @@ import dev.lakespec.program.plan.RuleChange;
 import dev.lakespec.program.plan.Step;
 import dev.lakespec.program.text.Display;
 import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.text.Markdown;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

@@ -199,6 +199,15 @@ public final class Catalyst {
     return Functions.NAMES;
   }
 
+  /** What Spark says of a built-in function, in a sentence or a few. */
+  public static Optional<String> usageOf(String function) {
+    awaitWarmUp();
+    var info = FunctionRegistry.builtin().lookupFunction(FunctionIdentifier.apply(function));
+    return info.isEmpty()
+        ? Optional.empty()
+        : Optional.ofNullable(info.get().getUsage()).map(usage -> usage.stripIndent().strip());
+  }
+
   public static boolean isAggregate(String function) {
     return isInGroup(function, "agg_funcs")
         || function.equals("grouping")

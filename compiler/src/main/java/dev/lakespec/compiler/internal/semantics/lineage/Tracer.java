@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.toCollection;
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
 import dev.lakespec.compiler.model.Origin;
 import dev.lakespec.compiler.model.Origin.Way;
+import dev.lakespec.compiler.model.Uses;
+import dev.lakespec.program.source.Name;
 import dev.lakespec.program.text.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -36,15 +39,19 @@ import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
+import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.Except;
 import org.apache.spark.sql.catalyst.plans.logical.Expand;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.Intersect;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LateralJoin;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.UnionLoop;
@@ -72,7 +79,13 @@ public final class Tracer {
 
   private final Map<Long, List<Set<Origin>>> loops = new HashMap<>();
 
-  private final Set<Origin> conditions = new LinkedHashSet<>();
+  /** Stands for the rows of a table, in place of a column's name. No column has it. */
+  private static final String ROWS = "${rows}";
+
+  private final Set<Uses.Condition> conditions = new LinkedHashSet<>();
+
+  /** How many LIMITs stand above the operator that is being traced. */
+  private int limits;
 
   private Tracer() {}
 
@@ -96,14 +109,26 @@ public final class Tracer {
    * What a query takes from its inputs.
    *
    * @param columns the origins of each column, in the order of the columns
-   * @param conditions the origins of what its filters and joins compare
    */
-  public record Trace(List<List<Origin>> columns, List<Origin> conditions) {}
+  public record Trace(List<List<Origin>> columns, Uses uses) {}
 
   public static Trace trace(LogicalPlan plan) {
     Tracer tracer = new Tracer();
-    List<List<Origin>> columns = tracer.columnsOf(plan, null).stream().map(List::copyOf).toList();
-    return new Trace(columns, List.copyOf(tracer.conditions));
+    List<List<Origin>> columns = new ArrayList<>();
+    Map<String, List<String>> counted = new TreeMap<>();
+    for (Set<Origin> origins : tracer.columnsOf(plan, null)) {
+      List<String> tables =
+          origins.stream().filter(Tracer::isRows).map(Origin::table).distinct().toList();
+      if (!tables.isEmpty()) {
+        counted.put(Name.key(plan.output().apply(columns.size()).name()), tables);
+      }
+      columns.add(origins.stream().filter(origin -> !isRows(origin)).toList());
+    }
+    return new Trace(columns, new Uses(List.copyOf(tracer.conditions), counted));
+  }
+
+  private static boolean isRows(Origin origin) {
+    return origin.column().equals(ROWS);
   }
 
   private List<Set<Origin>> columnsOf(LogicalPlan plan, @Nullable Scope outer) {
@@ -136,28 +161,49 @@ public final class Tracer {
       return unionOf(Catalyst.list(plan.children()), output, outer);
     }
     if (plan instanceof Except except) {
+      columnsOf(except.right(), outer).forEach(origins -> note(Uses.Role.FILTERS, origins));
       return columnsOf(except.left(), outer);
     }
+    limits += plan instanceof GlobalLimit ? 1 : 0;
     Scope scope = new Scope(new LinkedHashMap<>(), outer);
     Catalyst.list(plan.children()).forEach(child -> addToScope(child, outer, scope));
     if (plan instanceof LateralJoin join) {
       addToScope(join.right().plan(), scope, scope);
     }
     if (plan instanceof Filter || plan instanceof Join || plan instanceof LateralJoin) {
-      Catalyst.list(plan.expressions()).forEach(condition -> noteCondition(condition, scope));
+      Catalyst.list(plan.expressions())
+          .forEach(
+              condition ->
+                  noteCondition(
+                      plan instanceof Filter ? Uses.Role.FILTERS : Uses.Role.JOINS,
+                      condition,
+                      scope));
+    } else if (plan instanceof Aggregate aggregate) {
+      Catalyst.list(aggregate.groupingExpressions())
+          .forEach(key -> note(Uses.Role.GROUPS, of(key, scope)));
+    } else if (plan instanceof Distinct) {
+      scope.columns().values().forEach(origins -> note(Uses.Role.GROUPS, origins));
+    } else if (plan instanceof Sort && limits > 0) {
+      Catalyst.list(plan.expressions()).forEach(key -> note(Uses.Role.SORTS, of(key, scope)));
     }
+    limits -= plan instanceof GlobalLimit ? 1 : 0;
     return outputsOf(plan, output, scope);
   }
 
+  private void note(Uses.Role role, Set<Origin> origins) {
+    origins.stream()
+        .filter(origin -> !isRows(origin))
+        .forEach(origin -> conditions.add(new Uses.Condition(role, origin)));
+  }
+
   /** {@code EXISTS} compares none of the columns that its query selects. */
-  private void noteCondition(Expression condition, Scope scope) {
+  private void noteCondition(Uses.Role role, Expression condition, Scope scope) {
     if (condition instanceof Exists exists) {
       columnsOf(exists.plan(), scope);
     } else if (condition instanceof And || condition instanceof Or || condition instanceof Not) {
-      Catalyst.list(condition.children()).forEach(part -> noteCondition(part, scope));
+      Catalyst.list(condition.children()).forEach(part -> noteCondition(role, part, scope));
     } else {
-      Set<Origin> compared = of(condition, scope);
-      conditions.addAll(compared);
+      note(role, of(condition, scope));
     }
   }
 
@@ -268,6 +314,12 @@ public final class Tracer {
                 ? columnsOf(subquery.plan(), scope)
                 : List.of());
     Catalyst.list(expression.children()).forEach(child -> parts.add(of(child, scope)));
+    if (expression instanceof Count && parts.stream().allMatch(Set::isEmpty)) {
+      return scope.columns().values().stream()
+          .flatMap(Set::stream)
+          .map(origin -> Origin.of(origin.table(), ROWS, Way.COUNTED))
+          .collect(toCollection(LinkedHashSet::new));
+    }
     // Spark turns the USING column of a full join into a coalesce, so a coalesce counts as a copy
     // of its arguments.
     return expression instanceof Coalesce

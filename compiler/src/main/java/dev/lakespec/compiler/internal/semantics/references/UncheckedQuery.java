@@ -11,6 +11,7 @@ import dev.lakespec.program.sql.Tokens;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -95,22 +96,9 @@ public final class UncheckedQuery {
       IntStream.range(0, words.size() / 2)
           .forEach(at -> options.put(words.get(2 * at), words.get(2 * at + 1)));
     }
-    int next = sql.is(sql.next(end), "as") ? sql.next(sql.next(end)) : sql.next(end);
-    boolean aliased =
-        sql.is(next, "watermark")
-            || (sql.isName(next)
-                && !AFTER_A_TABLE.contains(sql.get(next).key())
-                && Quote.name(sql.get(next).key()).equalsIgnoreCase(sql.get(next).text()));
+
     return new ParsedQuery.Reference(
-        name,
-        stream,
-        first,
-        last,
-        aliased ? sql.get(next).key() : null,
-        end,
-        options,
-        false,
-        false);
+        name, stream, first, last, aliasAfter(sql, end).orElse(null), end, options, false, false);
   }
 
   /**
@@ -125,5 +113,16 @@ public final class UncheckedQuery {
 
   private static List<String> full(List<String> name, String layer) {
     return name.size() == 1 ? List.of(layer, name.get(0)) : name;
+  }
+
+  /** The alias that follows a table, as far as the tokens tell. */
+  public static Optional<String> aliasAfter(Tokens sql, int end) {
+    int next = sql.is(sql.next(end), "as") ? sql.next(sql.next(end)) : sql.next(end);
+    boolean aliased =
+        sql.is(next, "watermark")
+            || (sql.isName(next)
+                && !AFTER_A_TABLE.contains(sql.get(next).key())
+                && Quote.name(sql.get(next).key()).equalsIgnoreCase(sql.get(next).text()));
+    return aliased ? Optional.of(sql.get(next).key()) : Optional.empty();
   }
 }

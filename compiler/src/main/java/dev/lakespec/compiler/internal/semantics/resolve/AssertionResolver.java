@@ -31,7 +31,11 @@ record AssertionResolver(Macros macros, QueryTyping queries, Report report) {
   private Optional<Assertion> resolve(Statement.Assertion syntax, ReadResolver.Reads reads) {
     Optional<TableRead> stream =
         reads.query().reads().stream().filter(TableRead::stream).findFirst();
-    Query query = stream.isPresent() ? reads.query() : queries.type(reads, false).query();
+    QueryTyping.Typed checked =
+        stream.isPresent()
+            ? QueryTyping.Typed.of(reads.query(), Typer.Result.UNKNOWN)
+            : queries.type(reads, false);
+    Query query = checked.query();
     Diagnostic problem = null;
     if (stream.isPresent()) {
       problem =
@@ -62,6 +66,7 @@ record AssertionResolver(Macros macros, QueryTyping queries, Report report) {
         new Assertion(
             syntax.name().key(),
             query,
+            checked.result().outputs().get(0).origins(),
             syntax.fails(),
             syntax.notes(),
             report.quietly(() -> evidenceOf(syntax))));

@@ -18,8 +18,10 @@ import dev.lakespec.compiler.model.Layer;
 import dev.lakespec.compiler.syntax.Clause;
 import dev.lakespec.compiler.syntax.Clauses;
 import dev.lakespec.compiler.syntax.DottedName;
+import dev.lakespec.compiler.syntax.ParsedFile;
 import dev.lakespec.compiler.syntax.QuarantineMode;
 import dev.lakespec.compiler.syntax.Statement;
+import dev.lakespec.compiler.syntax.Syntax;
 import dev.lakespec.program.load.Action;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.EntityName;
@@ -30,6 +32,7 @@ import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.text.Resources;
 import dev.lakespec.program.text.Suggestions;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -167,6 +170,22 @@ public final class Declarations {
         .toList();
   }
 
+  /** The project's own statements, and what has been made of them. */
+  public Syntax syntax(List<ParsedFile> files, List<Statement> own) {
+    return new Syntax(
+        files,
+        Stream.<List<? extends Statement>>concat(
+                Stream.of(
+                    own,
+                    importedMacros.stream()
+                        .filter(macro -> macro.equals(macros.get(macro.name().key())))
+                        .toList()),
+                importedFunctions.values().stream())
+            .<Statement>flatMap(List::stream)
+            .toList(),
+        Collections.unmodifiableMap(entities));
+  }
+
   /** A reader for this project's SQL. */
   public Dialect dialect(Dialect.Spelling spelling) {
     return new Dialect(spelling, ownFunctions(), importedFunctions.keySet(), report);
@@ -298,7 +317,7 @@ public final class Declarations {
             : null;
     if (clauses.has(Clause.FILES)) {
       for (Clause<?> clause : List.of(Clause.TBLPROPERTIES, Clause.ERROR_PATH, Clause.GRANT)) {
-        if (clauses.has(clause) && !clauses.spanOf(clause).file().path().startsWith("<")) {
+        if (clauses.has(clause) && !clauses.spanOf(clause).file().isLibrary()) {
           report.add(
               Code.CLAUSES.at(
                   clauses.spanOf(clause),

@@ -30,6 +30,7 @@ import dev.lakespec.compiler.model.Query;
 import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.model.Repair;
 import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.compiler.model.Uses;
 import dev.lakespec.compiler.model.WriteMode;
 import dev.lakespec.compiler.syntax.Clause;
 import dev.lakespec.compiler.syntax.DottedName;
@@ -338,7 +339,7 @@ final class EntityResolver {
         false,
         Set.of(),
         true,
-        List.of());
+        Uses.NONE);
   }
 
   private static DeltaExpressions.Writer writer(Statement.Entity syntax, Typer.Result typed) {

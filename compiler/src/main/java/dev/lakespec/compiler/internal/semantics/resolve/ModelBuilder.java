@@ -111,13 +111,17 @@ public final class ModelBuilder {
       Variables variables,
       Memo memo,
       Workers workers,
+      Focus focus,
       Report report) {
     ModelBuilder builder =
         new ModelBuilder(declared, environments, dialect, variables, memo, workers, report);
-    builder.resolveAll();
-    declared
-        .privateViews
-        .keySet()
+    for (List<EntityName> open = focus.rootsIn(declared);
+        !open.isEmpty();
+        open = builder.unresolvedTargetsOfKeys()) {
+      builder.resolveAll(open);
+    }
+    declared.privateViews.keySet().stream()
+        .filter(view -> focus.has(requireNonNull(declared.privateViews.get(view)).query()))
         .forEach(
             view ->
                 builder
@@ -126,6 +130,7 @@ public final class ModelBuilder {
                     .ifPresent(found -> builder.resolver.checkPrivateView(view, found)));
     Map<EntityName, Entity> ordered = new LinkedHashMap<>();
     declared.entities.keySet().stream()
+        .filter(builder.resolved::containsKey)
         .sorted(comparingInt(name -> builder.depths.getOrDefault(name, 0)))
         .forEach(name -> ordered.put(name, builder.resolved.get(name)));
     return Model.of(
@@ -137,17 +142,33 @@ public final class ModelBuilder {
             .toList(),
         builder.resolver.externals(),
         declared.assertions.values().stream()
+            .filter(each -> focus.has(each.condition()))
             .flatMap(each -> builder.resolver.assertions().resolve(each).stream())
             .toList(),
         workers
-            .map(List.copyOf(declared.tests.values()), builder.resolver.tests(ordered)::resolve)
+            .map(
+                declared.tests.values().stream()
+                    .filter(each -> focus.has(each.name().span()))
+                    .toList(),
+                builder.resolver.tests(ordered)::resolve)
             .stream()
             .flatMap(Optional::stream)
             .toList());
   }
 
-  private void resolveAll() {
-    List<EntityName> names = List.copyOf(declared.entities.keySet());
+  private List<EntityName> unresolvedTargetsOfKeys() {
+    return resolved.values().stream()
+        .flatMap(entity -> entity.keys().stream())
+        .flatMap(
+            key ->
+                key.target() instanceof Relation.Own own ? Stream.of(own.entity()) : Stream.empty())
+        .filter(name -> !resolved.containsKey(name))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  private void resolveAll(List<EntityName> names) {
     int ahead = 0;
     try {
       for (int at = 0; at < names.size(); at++) {

@@ -44,7 +44,7 @@ record QueryTyping(
                   .filter(name -> result.rescued().contains(name.toString()))
                   .collect(toSet()),
               result.keepsState(),
-              result.conditions()),
+              result.uses()),
           result);
     }
   }

@@ -16,6 +16,7 @@ import dev.lakespec.compiler.internal.semantics.references.UncheckedQuery;
 import dev.lakespec.compiler.model.Query;
 import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.model.TableRead;
+import dev.lakespec.compiler.model.Uses;
 import dev.lakespec.compiler.syntax.DottedName;
 import dev.lakespec.compiler.syntax.Statement;
 import dev.lakespec.program.files.FileSource;
@@ -154,7 +155,7 @@ final class ReadResolver {
             usesMetadata,
             Set.of(),
             false,
-            List.of(),
+            Uses.NONE,
             null);
     return new Reads(parsed, query, relations, valid, layer);
   }

@@ -153,7 +153,8 @@ final class TestScope {
       Set<Origin> seen = new HashSet<>();
       entity
           .queries()
-          .forEach(query -> query.conditions().forEach(origin -> checkGiven(origin, entity, seen)));
+          .forEach(
+              query -> query.uses().compared().forEach(origin -> checkGiven(origin, entity, seen)));
     }
   }
 

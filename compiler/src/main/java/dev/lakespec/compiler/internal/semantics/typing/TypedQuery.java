@@ -1,12 +1,16 @@
 package dev.lakespec.compiler.internal.semantics.typing;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.lakespec.compiler.internal.cache.Decoder;
 import dev.lakespec.compiler.internal.cache.Encoder;
 import dev.lakespec.compiler.internal.semantics.catalyst.SqlErrors;
 import dev.lakespec.compiler.model.Origin;
+import dev.lakespec.compiler.model.Uses;
 import dev.lakespec.program.sql.Tokens;
 import dev.lakespec.program.types.Column;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +25,7 @@ record TypedQuery(
     boolean keepsState,
     Set<String> rescued,
     boolean castsRelativeTime,
-    List<Origin> conditions) {
+    Uses uses) {
   /** One column of the result. {@code place} is null if no tokens correspond to the column. */
   record Item(
       Column column, SqlErrors.@Nullable Range place, Typer.Naming naming, List<Origin> origins) {}
@@ -42,7 +46,7 @@ record TypedQuery(
         keepsState,
         rescued,
         castsRelativeTime,
-        conditions);
+        uses);
   }
 
   void write(Encoder out) {
@@ -53,20 +57,22 @@ record TypedQuery(
           if (item.place() != null) {
             out.number(item.place().first()).number(item.place().last());
           }
-          write(item.origins(), out.text(item.naming().name()));
+          out.text(item.naming().name()).list(item.origins(), origin -> write(origin, out));
         });
-    write(conditions, out.flag(keepsState).texts(rescued).flag(castsRelativeTime));
+    out.flag(keepsState)
+        .texts(rescued)
+        .flag(castsRelativeTime)
+        .list(uses.conditions(), each -> write(each.origin(), out.text(each.role().name())))
+        .list(
+            uses.countedRows().entrySet(), each -> out.text(each.getKey()).texts(each.getValue()));
   }
 
-  private static void write(List<Origin> origins, Encoder out) {
-    out.list(
-        origins,
-        origin ->
-            out.text(origin.table())
-                .text(origin.column())
-                .texts(origin.field())
-                .texts(origin.into())
-                .text(origin.way().name()));
+  private static void write(Origin origin, Encoder out) {
+    out.text(origin.table())
+        .text(origin.column())
+        .texts(origin.field())
+        .texts(origin.into())
+        .text(origin.way().name());
   }
 
   static TypedQuery read(Decoder in) {
@@ -77,17 +83,17 @@ record TypedQuery(
                     Column.of(in.text(), in.type()),
                     in.flag() ? new SqlErrors.Range(in.integer(), in.integer()) : null,
                     Typer.Naming.valueOf(in.text()),
-                    readOrigins(in))),
+                    in.list(() -> readOrigin(in)))),
         in.flag(),
         Set.copyOf(in.texts()),
         in.flag(),
-        readOrigins(in));
+        new Uses(
+            in.list(() -> new Uses.Condition(Uses.Role.valueOf(in.text()), readOrigin(in))),
+            in.list(() -> Map.entry(in.text(), in.texts())).stream()
+                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue))));
   }
 
-  private static List<Origin> readOrigins(Decoder in) {
-    return in.list(
-        () ->
-            new Origin(
-                in.text(), in.text(), in.texts(), in.texts(), Origin.Way.valueOf(in.text())));
+  private static Origin readOrigin(Decoder in) {
+    return new Origin(in.text(), in.text(), in.texts(), in.texts(), Origin.Way.valueOf(in.text()));
   }
 }

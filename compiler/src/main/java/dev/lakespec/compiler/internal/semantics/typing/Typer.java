@@ -16,6 +16,7 @@ import dev.lakespec.compiler.internal.semantics.references.ReferenceFinder;
 import dev.lakespec.compiler.internal.sql.Volatility;
 import dev.lakespec.compiler.model.Origin;
 import dev.lakespec.compiler.model.Policy;
+import dev.lakespec.compiler.model.Uses;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.Span;
 import dev.lakespec.program.sql.SqlScanner;
@@ -129,8 +130,8 @@ public final class Typer {
       boolean keepsState,
       Set<String> rescued,
       boolean castsRelativeTime,
-      List<Origin> conditions) {
-    public static final Result UNKNOWN = new Result(List.of(), false, Set.of(), true, List.of());
+      Uses uses) {
+    public static final Result UNKNOWN = new Result(List.of(), false, Set.of(), true, Uses.NONE);
   }
 
   /**
@@ -263,7 +264,7 @@ public final class Typer {
                       ? FileSetTable.rescuedIn(plan)
                       : Set.of(),
                   castsRelativeTime(plan, sql),
-                  trace.conditions());
+                  trace.uses());
             });
   }
 

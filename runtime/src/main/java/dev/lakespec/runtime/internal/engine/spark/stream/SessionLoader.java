@@ -2,6 +2,7 @@ package dev.lakespec.runtime.internal.engine.spark.stream;
 
 import dev.lakespec.program.catalog.FlowMemory;
 import dev.lakespec.program.files.FileCopy;
+import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.load.BoundQuery;
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.load.Inflow;
@@ -19,6 +20,7 @@ import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import dev.lakespec.runtime.internal.engine.spark.session.TableLog;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -138,6 +140,13 @@ public class SessionLoader implements Loader, Sources {
             return execute(query.sql());
           }
         });
+  }
+
+  @Override
+  public final Runnable open(List<FileSource> files, Notices notices) {
+    Views views = new Views(spark);
+    SparkErrors.run(() -> views.addFiles(files, notices));
+    return views::close;
   }
 
   @Override

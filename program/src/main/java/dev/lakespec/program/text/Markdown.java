@@ -1,10 +1,9 @@
-package dev.lakespec.compiler.internal.migrate.report;
+package dev.lakespec.program.text;
 
-import dev.lakespec.program.text.Display;
 import java.util.regex.Pattern;
 
 /**
- * The only place that puts a user's text into GitHub's Markdown. The text is always written as
+ * The only place that puts a user's text into Markdown. For GitHub, the text is always written as
  * code, so that it cannot add formatting, links or mentions.
  */
 public final class Markdown {
@@ -41,5 +40,10 @@ public final class Markdown {
                         .mapToInt(run -> run.group().length())
                         .max()
                         .orElse(0)));
+  }
+
+  /** Prose for an editor. It is not safe on GitHub, where an escaped `@` still mentions a user. */
+  public static String prose(String text) {
+    return text.strip().replaceAll("\\p{Punct}", "\\\\$0").replaceAll("\\s*\\n\\s*", "  \n");
   }
 }
