@@ -57,7 +57,9 @@ class RenameTest {
       VIEW b.v AS SELECT p.id FROM a.orders o JOIN a.orders p USING (total)          | VIEW b.v AS SELECT p.id FROM a.orders o JOIN a.orders p USING (gross)
       VIEW b.v AS SELECT total FROM a.paid UNION SELECT total FROM a.orders          | VIEW b.v AS SELECT total FROM a.paid UNION SELECT gross FROM a.orders
       VIEW b.v AS SELECT * EXCEPT (total), 'total' AS t FROM a.orders -- total       | VIEW b.v AS SELECT * EXCEPT (gross), 'total' AS t FROM a.orders -- total
-      ENTITY b.t (LIKE a.orders)                                                     | ENTITY b.t (LIKE a.orders)
+      VIEW b.v AS SELECT to_json((id, total)) AS j FROM a.orders | VIEW b.v AS SELECT to_json((id, gross AS total)) AS j FROM a.orders
+      VIEW b.v AS SELECT * FROM a.orders PIVOT (sum(total) FOR id IN (1 AS a)) | VIEW b.v AS SELECT * FROM a.orders PIVOT (sum(gross) FOR id IN (1 AS a))
+      ENTITY b.t (LIKE a.orders) | ENTITY b.t (LIKE a.orders)
       ENTITY b.t (id INT, CONSTRAINT c EXPECT (total > 0) ON VIOLATION QUARANTINE) AS SELECT * FROM a.orders | ENTITY b.t (id INT, CONSTRAINT c EXPECT (total > 0) ON VIOLATION QUARANTINE) AS SELECT * EXCEPT (gross), gross AS total FROM a.orders
       PRIVATE VIEW b.p AS SELECT total FROM a.orders; ENTITY b.t AS SELECT total FROM p | PRIVATE VIEW b.p AS SELECT gross FROM a.orders; ENTITY b.t (gross RENAMED FROM total) AS SELECT gross FROM p
       ENTITY b.t AS SELECT * FROM STREAM a.orders; FLOW f INTO b.t AS SELECT id, total FROM STREAM a.paid | ENTITY b.t (gross RENAMED FROM total) AS SELECT * FROM STREAM a.orders; FLOW f INTO b.t AS SELECT id, total AS gross FROM STREAM a.paid
@@ -192,6 +194,12 @@ class RenameTest {
       ENTITY b.t (§x INT); VIEW b.v AS SELECT nope                                    | the project has errors
       ENTITY b.t (§x INT); VIEW b.v AS SELECT to_json(struct(*)) AS j FROM b.t        | a field of a struct
       ENTITY b.t (§id INT, x INT); VIEW b.v AS SELECT x FROM b.t NATURAL JOIN other.t | would change what `b.v` computes
+      VIEW b.v AS SELECT 1 AS n FROM other.t §a WHERE EXISTS (SELECT 1 FROM other.t gross WHERE gross.id > a.id) | stand for something else
+      ENTITY b.t (§x INT); VIEW b.v AS SELECT x + size(filter(array(1), gross -> gross > x)) AS n FROM b.t | stand for something else
+      ENTITY b.t (id INT, §x INT); VIEW b.v AS SELECT id + 1 AS gross, gross + x + id AS n FROM b.t | stand for something else
+      VIEW b.v AS WITH §a AS (SELECT 1 AS id) SELECT id FROM (WITH gross AS (SELECT 2 AS id) SELECT id FROM a) | stand for something else
+      ENTITY b.§t (id INT); VIEW b.v AS WITH gross AS (SELECT id FROM b.t WHERE id > 1) SELECT id FROM t | would
+      ENTITY b.t (§x ARRAY<INT>); VIEW b.v AS SELECT to_json(arrays_zip(x)) AS j FROM b.t | names a field after the column
       ENTITY b.t (s STRUCT<§x: INT>)                                                  | fields of a struct
       VIEW b.v AS SELECT §abs(1) AS n                                                 | not defined by this project
       TEMPLATE t(n) AS (ENTITY b.{n} (x INT);); USE t(one); VIEW b.v AS TABLE §b.one  | comes from a template
@@ -200,5 +208,29 @@ class RenameTest {
     assertThatThrownBy(() -> Edited.of(FILES, spec + ";").rename("gross"))
         .isInstanceOf(LakeFailure.class)
         .hasMessageContaining(reason);
+  }
+
+  @Test
+  void aColumnUnderAStarKeepsItsPlace() throws IOException {
+    assertThat(
+            Edited.of(
+                    FILES,
+                    "ENTITY a.t AS SELECT * FROM STREAM files.in; VIEW b.v AS SELECT §id FROM a.t;")
+                .rename("key"))
+        .contains("SELECT * EXCEPT (id, total), id AS key, total FROM STREAM");
+  }
+
+  @Test
+  void warnsOfARulesOldNameInAString() throws IOException {
+    assertThat(
+            Edited.of(
+                    FILES,
+                    """
+        ENTITY a.t (§n INT) CONFORM ON VIOLATION QUARANTINE AS SELECT 'x' AS n FROM files.in;
+        VIEW b.v AS SELECT 1 AS one FROM a.t_error WHERE array_contains(_violations, 'n_converts');
+        """)
+                .renaming("m", null)
+                .warnings())
+        .anyMatch(warning -> warning.contains("`n_converts`"));
   }
 }

@@ -51,6 +51,8 @@ class ShowIT {
         ) CONFORM ON VIOLATION QUARANTINE
         AS WITH lowered AS (SELECT id, amount, lower(mail) AS address, length(id) AS n FROM STREAM raw)
         SELECT id, amount, address AS mail FROM lowered;
+        ENTITY r.cards (id STRING, card STRING MASK (IF(is_member('staff'), card, '***'))) AS SELECT id, amount AS card FROM r.raw;
+        VIEW r.masked AS SELECT upper(card) AS c FROM r.cards WHERE id = '1';
         VIEW r.v (n, total) AS SELECT count(*) AS a, sum(r.good.double) AS b FROM r.good WHERE amount < 100;
         ENTITY r.both AS SELECT n, total, (SELECT count(*) FROM r.good_error) AS errors FROM v;
         """)
@@ -68,6 +70,8 @@ class ShowIT {
         .containsExactly("{'id':'1','amount':'5','address':'(sensitive)','n':1}");
     assertThat(shown(project, "files.a", "--sensitive", "--limit=1"))
         .containsExactly("{'id':'1','amount':'5','mail':'Ann@x'}");
+    assertThat(shown(project, "r.masked"))
+        .containsExactly("{'_fate':'good','_violations':[],'c':'(sensitive)'}");
     TestProject.Result both = project.run("show", "r.both", "--format=csv").ok();
     assertThat(both.out()).endsWith("good,[],3,132,1\n");
     assertThat(both.err()).contains("computed for this result", "r.good, r.raw");
@@ -144,7 +148,7 @@ class ShowIT {
 
     assertThat(stored.err()).doesNotContain("computed");
     assertThat(stored.out().replace('"', '\'').lines())
-        .hasSize(30)
+        .hasSize(29)
         .containsExactlyInAnyOrderElementsOf(computed);
   }
 }

@@ -71,7 +71,11 @@ public final class Migrations {
     risks.addAll(refreshes.containsKey(entity) ? List.of("full refresh") : List.of());
     List<String> changes = new ArrayList<>(refusals.getOrDefault(entity, List.of()));
     own.stream()
-        .map(step -> step.action().id() + " " + step.summary())
+        .map(
+            step ->
+                step.summary().startsWith(step.action().id() + " ")
+                    ? step.summary()
+                    : step.action().id() + " " + step.summary())
         .distinct()
         .forEach(changes::add);
     int edited = rules.getOrDefault(entity.toString(), List.of()).size();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.compiler.syntax.Statement;
 import dev.lakespec.lsp.names.Edit;
 import dev.lakespec.lsp.names.Names;
 import dev.lakespec.lsp.names.Reading;
@@ -89,8 +90,20 @@ final class ColumnRename {
     return readings.stream().flatMap(reading -> reading.mentions().stream());
   }
 
+  /** Without the columns that the query turns into others, as PIVOT does. */
   private Stream<Reading.Link> links() {
-    return readings.stream().flatMap(reading -> reading.links().stream());
+    return readings.stream()
+        .flatMap(reading -> reading.links().stream())
+        .filter(
+            link ->
+                !link.isLoaded()
+                    || names.modelOf(link.column().table()).stream()
+                        .allMatch(
+                            entity ->
+                                entity
+                                    .lineage()
+                                    .columns()
+                                    .containsKey(link.column().path().get(0))));
   }
 
   /**
@@ -153,6 +166,13 @@ final class ColumnRename {
               + " makes the column a field of a struct, whose name would change too",
           "list the fields there, and rename again");
     }
+    if (mention.role() == Mention.Role.ZIPPED) {
+      throw new LakeFailure(
+          "`arrays_zip` at "
+              + mention.span().written()
+              + " names a field after the column, and that name would change too",
+          "cast its result to a type that names the fields, and rename by hand");
+    }
     edits.add(new Edit(Owners.written(mention.span()), Quote.name(newName)));
     if (mention.role() == Mention.Role.NAMES_FIELD) {
       edits.add(Edit.after(Owners.endOf(mention.span()), " AS " + mention.span().text()));
@@ -167,15 +187,49 @@ final class ColumnRename {
     if (link.output().item() instanceof Output.Bare bare) {
       edits.add(Edit.after(Owners.endOf(bare.span()), alias));
     } else if (link.output().item() instanceof Output.Starred star) {
+      boolean isQualified = star.star().file().text().charAt(star.star().start() - 1) == '.';
+      List<Output> moved = laterUnder(star, link);
       String except =
-          (star.star().file().text().charAt(star.star().start() - 1) == '.' ? "" : star.qualifier())
-              + selected;
+          Stream.concat(
+                  Stream.of((isQualified ? "" : star.qualifier()) + selected),
+                  moved.stream().map(each -> selection(each, !isQualified)))
+              .collect(joining(", "));
       edits.add(
           star.except() == null
               ? Edit.after(Owners.written(star.star()), " EXCEPT (" + except + ")")
               : Edit.after(Owners.written(star.except()), except + ", "));
-      edits.add(Edit.after(Owners.written(star.end()), ", " + star.qualifier() + selected + alias));
+      edits.add(
+          Edit.after(
+              Owners.written(star.end()),
+              ", "
+                  + star.qualifier()
+                  + selected
+                  + alias
+                  + moved.stream().map(each -> ", " + selection(each, true)).collect(joining())));
     }
+  }
+
+  /**
+   * The columns that a star gives after the linked one. They must be listed for all to keep their
+   * places, unless the table declares its own order.
+   */
+  private List<Output> laterUnder(Output.Starred star, Reading.Link link) {
+    return names.entity(link.column().table()).filter(Statement.Entity::hasContract).isPresent()
+        ? List.of()
+        : links()
+            .filter(each -> each.column().table().equals(link.column().table()))
+            .map(Reading.Link::output)
+            .filter(
+                each ->
+                    each.item() instanceof Output.Starred other && other.star().equals(star.star()))
+            .dropWhile(each -> !each.equals(link.output()))
+            .skip(1)
+            .toList();
+  }
+
+  private static String selection(Output column, boolean qualified) {
+    return (qualified && column.item() instanceof Output.Starred star ? star.qualifier() : "")
+        + Quote.name(column.name());
   }
 
   /**

@@ -71,7 +71,6 @@ public final class Renamer {
 
   public Result rename(Mention subject, String typed) throws IOException {
     Owners.requireOwn(subject.symbol(), names);
-    Compilation before = names.project();
 
     Hints hints = new Hints(names, committed);
     Renaming renaming =
@@ -79,7 +78,7 @@ public final class Renamer {
             ? new TableRename(names, hints).rename(table, subject, typed.strip())
             : new ColumnRename(names, hints, nameIn(typed)).rename(subject.symbol());
     Compilation after = workspace.preview(Edit.applied(renaming.edits()), null);
-    return new Result(renaming.edits(), new RenameCheck(renaming, before, after).run());
+    return new Result(renaming.edits(), new RenameCheck(renaming, names, after).run());
   }
 
   private static String nameIn(String typed) {

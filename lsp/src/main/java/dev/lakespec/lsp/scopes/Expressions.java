@@ -20,6 +20,9 @@ public final class Expressions {
           "datediff",
           "date_diff");
 
+  /** In these, {@code (a, b)} is a list of columns. */
+  private static final Set<String> TAKE_LISTS = Set.of("rollup", "cube", "sets");
+
   private final Findings found;
 
   public Expressions(Findings found) {
@@ -96,9 +99,25 @@ public final class Expressions {
     } else if (function.equals("struct")) {
       arguments.forEach(each -> field(each, scope));
     } else {
-      Lists.from(arguments, TAKE_A_UNIT.contains(function) && arguments.size() == 3 ? 1 : 0)
-          .forEach(each -> argument(each, scope));
+      for (List<Term> each :
+          Lists.from(arguments, TAKE_A_UNIT.contains(function) && arguments.size() == 3 ? 1 : 0)) {
+        if (function.equals("arrays_zip") && isReference(each)) {
+          reference(Term.dottedName(each, 0), scope, Mention.Role.ZIPPED);
+        } else if (isRow(each) && !TAKE_LISTS.contains(function)) {
+          Term.items(each.get(0).inside()).forEach(item -> field(item, scope));
+        } else {
+          argument(each, scope);
+        }
+      }
     }
+  }
+
+  /** Whether it is {@code (a, b)}, which is short for {@code struct(a, b)}. */
+  private static boolean isRow(List<Term> terms) {
+    return terms.size() == 1
+        && terms.get(0).is("(")
+        && !Term.isQuery(terms.get(0).inside())
+        && Term.items(terms.get(0).inside()).size() > 1;
   }
 
   private void field(List<Term> terms, Scope scope) {

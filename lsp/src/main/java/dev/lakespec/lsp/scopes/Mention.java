@@ -17,6 +17,8 @@ public record Mention(Span span, Symbol symbol, Role role) {
     IN_STRING,
     /** A bare argument of {@code struct}, which also names the field. */
     NAMES_FIELD,
+    /** A bare argument of {@code arrays_zip}, which also names a field and cannot have an alias. */
+    ZIPPED,
     /** A column under the {@code *} of {@code struct(*)}. The span is that of the star. */
     UNDER_STAR,
     /** A column of {@code USING}, which is mentioned once for each side. */

@@ -45,7 +45,6 @@ public final class GeneratedFile {
         .replaceFirst("\\.sql$", flow.isEmpty() ? ".sql" : "." + flow + ".sql");
   }
 
-  /** The file with the part of an entity's pipeline that SQL cannot express. */
   /** The paths at which an entity with these flows may have a file. */
   public static List<String> pathsOf(EntityName name, List<String> flows) {
     return Stream.of(
@@ -56,6 +55,7 @@ public final class GeneratedFile {
         .toList();
   }
 
+  /** The file with the part of an entity's pipeline that SQL cannot express. */
   public static String pythonPath(EntityName name) {
     return "dlt/" + name.layer() + "/" + name.name() + ".py";
   }

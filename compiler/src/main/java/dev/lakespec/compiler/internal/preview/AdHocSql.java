@@ -93,6 +93,9 @@ public record AdHocSql(Syntax syntax, Placement placement) {
   private Optional<Entity> fileSetAt(Tokens sql, int at) {
     int last = sql.next(sql.next(at));
     int before = sql.previous(at);
+    while (sql.is(before, "(")) {
+      before = sql.previous(before);
+    }
     if (!sql.isName(at)
         || !sql.is(sql.next(at), ".")
         || !sql.isName(last)

@@ -19,6 +19,7 @@ import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.load.Action;
 import dev.lakespec.program.load.BoundQuery;
 import dev.lakespec.program.load.EntityKind;
+import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.preview.Preview;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.source.Name;
@@ -27,6 +28,7 @@ import dev.lakespec.program.sql.SqlFormat;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -84,14 +86,32 @@ public final class PreviewWriter {
     return new Preview(whole, personal, readsPersonal, reads.computed());
   }
 
+  /**
+   * The sensitive columns, and those that have a mask or take their values from a column that has
+   * one.
+   */
   private List<String> personalIn(Lineage lineage) {
-    Stream<String> masked =
-        model.entities().values().stream()
-            .filter(each -> each.name().toString().equals(lineage.name()))
-            .flatMap(each -> each.access().policiesOf(each.mainTable()).stream())
-            .flatMap(policy -> Stream.ofNullable(policy.masked()))
-            .map(Column::key);
-    return Stream.concat(model.sensitivity().withSources(lineage).stream(), masked).toList();
+    return Stream.concat(
+            model.sensitivity().withSources(lineage).stream(),
+            lineage.columns().keySet().stream()
+                .filter(key -> isMasked(lineage, key, new HashSet<>())))
+        .toList();
+  }
+
+  private boolean isMasked(Lineage lineage, String key, Set<List<String>> seen) {
+    Entity owner = model.entities().get(EntityName.parse(lineage.name()));
+    return owner != null
+        && seen.add(List.of(lineage.name(), key))
+        && (owner.access().policiesOf(owner.mainTable()).stream()
+                .anyMatch(policy -> policy.masked() != null && policy.masked().key().equals(key))
+            || lineage.of(key).stream()
+                .filter(origin -> origin.way() != Origin.Way.COUNTED)
+                .anyMatch(
+                    origin ->
+                        isMasked(
+                            requireNonNull(model.lineages().byTable().get(origin.table())),
+                            Name.key(origin.column()),
+                            seen)));
   }
 
   /** A hidden column of a file set may hold any of its values. */
@@ -115,7 +135,9 @@ public final class PreviewWriter {
                         judged.expectations().stream()
                             .map(each -> Map.entry(each.name(), CheckedRows.violated(each))))
                     + " AS "
-                    + VIOLATIONS));
+                    + (Column.find(entity.columns(), VIOLATIONS).isPresent()
+                        ? "_new" + VIOLATIONS
+                        : VIOLATIONS)));
     List<Repair> repairs = entity.loading().repairs();
     if (!repairs.isEmpty()) {
       items.add(
