@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>lakespec-bench</artifactId>
-  <description>Times whole commands. The build only lints it; bench/run runs it.</description>
+  <description>Times whole commands. bench/run runs it; the tests use only its Kafka broker.</description>
 
   <dependencies>
     <dependency>

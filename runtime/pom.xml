@@ -35,6 +35,11 @@
       <version>${spark.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql-kafka-0-10_2.13</artifactId>
+      <version>${spark.version}</version>
+    </dependency>
+    <dependency>
       <!-- Unlike the parser inside Spark, it reports a quote that is never closed. -->
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>

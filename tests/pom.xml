@@ -21,6 +21,12 @@
     </dependency>
     <dependency>
       <groupId>dev.lakespec</groupId>
+      <artifactId>lakespec-bench</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.lakespec</groupId>
       <artifactId>lakespec-runner</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -26,6 +26,7 @@ public final class Benchmark {
     Stopwatch watch = new Stopwatch(Path.of(arguments[1]));
     CompileSuites compiler = new CompileSuites(watch);
     RuntimeSuites runtime = new RuntimeSuites(watch, Path.of(arguments[0]));
+    KafkaSuites kafka = new KafkaSuites(watch, Path.of(arguments[0]));
     Map<String, Suite> suites =
         Map.of(
             "compile",
@@ -43,7 +44,11 @@ public final class Benchmark {
             "test",
             new TestSuites(watch)::round,
             "editor",
-            new EditorSuite(watch)::round);
+            new EditorSuite(watch)::round,
+            "kafka",
+            kafka::throughput,
+            "continuous",
+            kafka::continuous);
     List<String> chosen = List.of(arguments).subList(2, arguments.length);
     int runs = 3;
     if (chosen.size() > 1
@@ -54,7 +59,7 @@ public final class Benchmark {
     }
     if (chosen.isEmpty() || !suites.keySet().containsAll(chosen)) {
       System.err.println(
-          "usage: bench/run [--runs N] compile|scale|load|refresh|plan|up|test|editor...");
+          "usage: bench/run [--runs N] compile|scale|load|refresh|plan|up|test|editor|kafka|continuous...");
       System.exit(2);
     }
     inEmptyFolder(runtime::writeArchives);

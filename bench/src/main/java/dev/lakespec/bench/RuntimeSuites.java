@@ -6,7 +6,6 @@ import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -91,29 +90,16 @@ final class RuntimeSuites {
     watch.time("run, 5 million CSV rows", watch.lakespec(folder, "run"), "4,?950,?000");
     watch.time(
         "a plain Spark job",
-        java(folder, PlainJob.class, in.toString(), folder.resolve("plain").toString()),
+        watch.java(
+            folder, PlainJob.class, "csv", in.toString(), folder.resolve("plain").toString()),
         "");
-  }
-
-  private ProcessBuilder java(Path folder, Class<?> main, String... arguments) {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin/java").toString(),
-                "@" + watch.home.resolve("lib/jvm.options"),
-                "-XX:+UseParallelGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                main.getName()));
-    command.addAll(List.of(arguments));
-    return new ProcessBuilder(command).directory(folder.toFile());
   }
 
   /** Times {@link RefreshJob} on 1,000 days, and on ten times as many. */
   void refresh(Path folder) throws IOException, InterruptedException {
     for (String days : List.of("1000", "10000")) {
       Stopwatch.run(
-              java(
+              watch.java(
                   folder,
                   RefreshJob.class,
                   folder.resolve(days).toString(),

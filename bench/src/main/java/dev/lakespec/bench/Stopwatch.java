@@ -95,4 +95,19 @@ final class Stopwatch {
     values.clear();
     return report.toString();
   }
+
+  /** A main class of the benchmark, on the package's jars. */
+  ProcessBuilder java(Path folder, Class<?> main, String... arguments) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                "@" + home.resolve("lib/jvm.options"),
+                "-XX:+UseParallelGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
+    command.addAll(List.of(arguments));
+    return new ProcessBuilder(command).directory(folder.toFile());
+  }
 }

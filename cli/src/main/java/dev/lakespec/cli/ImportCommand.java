@@ -147,7 +147,7 @@ final class ImportCommand extends ProjectCommand {
   }
 
   private static Map<String, byte[]> specsIn(Path project) throws IOException {
-    return Files.isDirectory(project) ? Workspace.of(project).specs() : Map.of();
+    return Files.isDirectory(project) ? Workspace.of(project).inputs() : Map.of();
   }
 
   private void readPaths(Path project, SpecImporter importer) throws IOException {

@@ -84,7 +84,7 @@ final class Watcher {
   }
 
   private Map<String, ByteBuffer> readSpecs() throws IOException {
-    return workspace.specs().entrySet().stream()
+    return workspace.inputs().entrySet().stream()
         .collect(toMap(Map.Entry::getKey, each -> ByteBuffer.wrap(each.getValue())));
   }
 

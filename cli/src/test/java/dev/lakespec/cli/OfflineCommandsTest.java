@@ -39,6 +39,7 @@ class OfflineCommandsTest {
         "cdc",
         "privacy",
         "warehouse",
+        "clicks",
         "tpch",
         "migration/before",
         "migration/after"

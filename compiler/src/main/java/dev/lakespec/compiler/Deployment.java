@@ -133,6 +133,13 @@ public final class Deployment implements Program {
     return placement.locationOf(name);
   }
 
+  /**
+   * The topics that an entity stands for, or the destination of a sink, as a spec would write it.
+   */
+  public Optional<String> endpointOf(Entity entity) {
+    return placement.endpointOf(entity);
+  }
+
   @Override
   public Naming naming() {
     return placement.naming();

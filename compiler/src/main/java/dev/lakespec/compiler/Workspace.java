@@ -151,7 +151,7 @@ public final class Workspace {
   @Unstable
   public Compilation compile(UnaryOperator<List<String>> choice) throws IOException {
     long before = cancellations.get();
-    return compile(specs(), choice, Focus.ALL, before);
+    return compile(inputs(), choice, Focus.ALL, before);
   }
 
   /**
@@ -165,6 +165,14 @@ public final class Workspace {
   /** The content of each spec, by its path. */
   @Unstable
   public SortedMap<String, byte[]> specs() throws IOException {
+    SortedMap<String, byte[]> specs = inputs();
+    specs.keySet().removeIf(path -> !inMemory.containsKey(path) && !isSpec(path));
+    return specs;
+  }
+
+  /** The specs, and the Avro schemas beside them. */
+  @Unstable
+  public SortedMap<String, byte[]> inputs() throws IOException {
     SortedMap<String, byte[]> specs = readFolder();
     specs.putAll(inMemory);
     return specs;
@@ -202,7 +210,9 @@ public final class Workspace {
   /** Whether the workspace has any spec. No spec is read to find out. */
   @Unstable
   public boolean hasSpecs() throws IOException {
-    return !inMemory.isEmpty() || (folder != null && !ProjectFiles.find(folder).isEmpty());
+    return !inMemory.isEmpty()
+        || (folder != null
+            && ProjectFiles.find(folder).keySet().stream().anyMatch(ProjectFiles::isSpec));
   }
 
   /**
@@ -211,7 +221,7 @@ public final class Workspace {
    */
   @Unstable
   public CheckResult check(@Nullable String environment) throws IOException {
-    SortedMap<String, byte[]> specs = specs();
+    SortedMap<String, byte[]> specs = inputs();
     String key = ProjectCache.keyOf(specs, environment, overrides.values());
     Summary summary = cachedSummary(key).orElse(null);
     if (summary == null) {
@@ -237,7 +247,7 @@ public final class Workspace {
    */
   @Unstable
   public Generation generate(Path target, @Nullable String environment) throws IOException {
-    SortedMap<String, byte[]> specs = specs();
+    SortedMap<String, byte[]> specs = inputs();
     String key = ProjectCache.keyOf(specs, environment, overrides.values());
     Summary earlier = cachedSummary(key).orElse(null);
     if (earlier != null && earlier.files() != null) {

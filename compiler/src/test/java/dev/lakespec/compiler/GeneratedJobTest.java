@@ -14,7 +14,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class GeneratedJobTest {
   @ParameterizedTest
-  @ValueSource(strings = {"shop", "cdc", "privacy", "warehouse", "tpch", "migration/after"})
+  @ValueSource(
+      strings = {"shop", "cdc", "privacy", "warehouse", "clicks", "tpch", "migration/after"})
   void aSamplesFilesGiveTheJobThatRunExecutes(String sample) throws IOException {
     Compilation project = Compilation.of(Path.of("../samples", sample));
     assertThat(project.environments())

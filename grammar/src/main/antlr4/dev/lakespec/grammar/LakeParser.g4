@@ -14,11 +14,13 @@ statement
   | ENVIRONMENT name properties?                                                      #environment
   | LAYER name layerClause*                                                           #layer
   | SOURCE name TYPE name                                                             #source
+  | CONNECTION name KAFKA '(' (setting (',' setting)* ','?)? ')'                      #connection
   | MACRO name '(' (name (',' name)* ','?)? ')' AS expression                         #macro
   | ENTITY dottedName ('(' item (',' item)* ','? ')')? entityClause* (AS sql)?        #entity
   | VIEW dottedName ('(' item (',' item)* ','? ')')? viewClause* AS sql               #view
   | PRIVATE VIEW dottedName AS sql                                                    #privateView
   | FLOW name INTO dottedName (ONCE renamedFrom? | renamedFrom ONCE?)? AS sql         #flow
+  | SINK name destination sinkClause* AS sql                                          #sink
   | EXTERNAL FUNCTION dottedName '(' (type (',' type)* ','?)? ')' RETURNS type        #externalFunction
   | EXTERNAL dottedName '(' column (',' column)* ','? ')'                             #external
   | ASSERTION name CHECK expression (ON VIOLATION FAIL UPDATE)?                       #assertion
@@ -49,6 +51,9 @@ layerClause
 
 viewClause: comment | confidentiality | grant;
 
+destination: TO (name TOPIC string | dottedName);
+sinkClause: comment | confidentiality;
+
 entityClause
   : LOCATION string                                                                   #location
   | SOURCE name (APPLICATION name)?                                                   #fromSource
@@ -61,6 +66,7 @@ entityClause
   | ZORDER BY dottedNames                                                             #zorderBy
   | BLOOMFILTER names                                                                 #bloomFilter
   | FORMAT name (OPTIONS properties)?                                                 #fileFormat
+  | FROM name TOPIC (PATTERN? string | '(' string (',' string)* ','? ')')             #fromTopic
   | COPY FROM dottedName                                                              #copyFrom
   | CONFORM action?                                                                   #conform
   | QUARANTINE TO quarantineMode=(TABLE | FLAG | SPLIT)                               #quarantineTo
@@ -135,6 +141,7 @@ privilege: name+?;
 
 properties: '(' (property (',' property)* ','?)? ')';
 property: (dottedName | string) '=' value;
+setting: (dottedName | string) '=' (SECRET secret=string | value);
 value: string | integer ('.' NUMBER)? | name;
 
 expression: '(' sql ')';
@@ -149,15 +156,15 @@ integer: '-'? NUMBER;
 
 keyword
   : ALWAYS | APPLICATION | ARRAY | AS | ASSERTION | AT | AUTO | BACKFILL | BLOOMFILTER | BY | CASE
-  | CHECK | CLUSTER | COLLATE | COLUMNS | COMMENT | CONFIDENTIALITY | CONFORM | CONSTRAINT | COPY
-  | DECLASSIFIED | DEFAULT | DELETE | DROP | END | ENTITY | ENVIRONMENT | ERROR | EXPECT
-  | EXTERNAL | FAIL | FAILS | FILE | FILES | FILTER | FLAG | FLOW | FOREIGN | FORMAT | FROM
-  | FUNCTION | GENERATED | GIVEN | GRANT | GROUP | HISTORY | IDENTITY | IGNORE | IMPORT
-  | INCREMENT | INTERVAL | INTO | IS | KEY | LAKE | LAYER | LIKE | LOADING | LOCATION | MACRO
-  | MAP | MASK | MERGE | NO | NOT | NULL | ON | ONCE | OPTIONS | PARTITIONED | PATH | PATTERN
-  | PRIMARY | PRIVATE | QUARANTINE | READS | REFERENCES | REFRESH | RENAMED | REPAIR | RETURNS
-  | ROW | ROWS | SENSITIVE | SEQUENCE | SET | SNAPSHOT | SOURCE | SPLIT | START | STRUCT | SUBJECT
-  | TABLE | TAGS | TBLPROPERTIES | TEMPLATE | TEST | TIER | TIME | TO | TYPE | UNCHECKED | UNIQUE
-  | UPDATE | UPDATES | USE | VALUES | VERSION | VIEW | VIOLATION | WHEN | WITH | WITHOUT | ZONE
-  | ZORDER
+  | CHECK | CLUSTER | COLLATE | COLUMNS | COMMENT | CONFIDENTIALITY | CONFORM | CONNECTION
+  | CONSTRAINT | COPY | DECLASSIFIED | DEFAULT | DELETE | DROP | END | ENTITY | ENVIRONMENT
+  | ERROR | EXPECT | EXTERNAL | FAIL | FAILS | FILE | FILES | FILTER | FLAG | FLOW | FOREIGN
+  | FORMAT | FROM | FUNCTION | GENERATED | GIVEN | GRANT | GROUP | HISTORY | IDENTITY | IGNORE
+  | IMPORT | INCREMENT | INTERVAL | INTO | IS | KAFKA | KEY | LAKE | LAYER | LIKE | LOADING
+  | LOCATION | MACRO | MAP | MASK | MERGE | NO | NOT | NULL | ON | ONCE | OPTIONS | PARTITIONED
+  | PATH | PATTERN | PRIMARY | PRIVATE | QUARANTINE | READS | REFERENCES | REFRESH | RENAMED
+  | REPAIR | RETURNS | ROW | ROWS | SECRET | SENSITIVE | SEQUENCE | SET | SINK | SNAPSHOT | SOURCE
+  | SPLIT | START | STRUCT | SUBJECT | TABLE | TAGS | TBLPROPERTIES | TEMPLATE | TEST | TIER
+  | TIME | TO | TOPIC | TYPE | UNCHECKED | UNIQUE | UPDATE | UPDATES | USE | VALUES | VERSION
+  | VIEW | VIOLATION | WHEN | WITH | WITHOUT | ZONE | ZORDER
   ;

@@ -25,7 +25,7 @@ class RenameSamplesTest {
   private static final int STRIDE = Integer.getInteger("rename.stride", 7);
 
   @ParameterizedTest
-  @ValueSource(strings = {"shop", "cdc", "privacy", "warehouse", "tpch"})
+  @ValueSource(strings = {"shop", "cdc", "privacy", "warehouse", "clicks", "tpch"})
   void aRenameLosesNoDataOrSaysWhyItIsRefused(String sample) throws IOException {
     Workspace workspace = Workspace.of(Path.of("../samples", sample));
     Compilation before = workspace.compile();
@@ -58,7 +58,8 @@ class RenameSamplesTest {
       } catch (LakeFailure refusal) {
         assertThat(refusal)
             .as(symbol.toString())
-            .hasMessageMatching(".*(is written by others|Lakespec itself names).*");
+            .hasMessageMatching(
+                ".*(is written by others|Lakespec itself names|the destination of|all its rows again).*");
       }
     }
     assertThat(renamed).isPositive();

@@ -7,13 +7,18 @@ import dev.lakespec.program.stored.GeneratedFile;
 import dev.lakespec.program.stored.JobReader;
 import dev.lakespec.program.stored.StoredJob;
 import dev.lakespec.program.text.Json;
+import dev.lakespec.runtime.engine.Stop;
 import dev.lakespec.runtime.job.JobTasks;
+import dev.lakespec.runtime.report.Outcome;
 import dev.lakespec.runtime.report.OutcomeJson;
+import dev.lakespec.runtime.report.Pace;
 import dev.lakespec.runtime.report.Results;
+import dev.lakespec.runtime.report.RunListener;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
@@ -24,7 +29,7 @@ import org.apache.spark.sql.SparkSession;
  */
 public final class Main {
   private static final String USAGE =
-      "the arguments are TASK[,TASK...] generated/<env> [--full-refresh] [--allow=data-loss] [SELECTOR...], and a task is ddl, load, assertions or maintain";
+      "the arguments are TASK[,TASK...] generated/<env> [--full-refresh] [--allow=data-loss] [--continuous [--every=30s]] [SELECTOR...], and a task is ddl, load, assertions or maintain";
 
   private Main() {}
 
@@ -69,11 +74,7 @@ public final class Main {
         for (String task : tasks) {
           switch (task) {
             case "ddl" -> job.define(out::println);
-            case "load" ->
-                report(
-                    job.load(
-                        selection.entities(), selection.fullRefresh(), selection.mayLoseData()),
-                    out);
+            case "load" -> load(job, selection, out);
             case "maintain" -> job.execute(text(folder.resolve(GeneratedFile.MAINTAIN)));
             default -> report(job.check(), out);
           }
@@ -81,6 +82,36 @@ public final class Main {
       }
     } catch (LakeFailure failure) {
       throw new Failed(describe(failure));
+    }
+  }
+
+  private static void load(JobTasks job, Selection selection, PrintStream out) {
+    if (selection.every() == null) {
+      report(job.load(selection.entities(), selection.fullRefresh(), selection.mayLoseData()), out);
+      return;
+    }
+    try (Stop stop = Stop.onSignals(() -> out.println("stopping after this batch"))) {
+      job.loadContinuously(
+          selection.entities(),
+          selection.mayLoseData(),
+          new Pace(selection.every(), stop, new Log(out)));
+    }
+  }
+
+  private record Log(PrintStream out) implements RunListener {
+    @Override
+    public void wrote(Outcome batch) {
+      out.println(Json.line(OutcomeJson.ofBatch(batch, Instant.now())));
+    }
+
+    @Override
+    public void note(String text) {
+      out.println("note: " + text);
+    }
+
+    @Override
+    public void problem(Results.Problem problem) {
+      out.println((problem.fatal() ? "error: " : "warning: ") + describe(problem.failure()));
     }
   }
 

@@ -37,6 +37,7 @@ import dev.lakespec.runtime.report.Changes;
 import dev.lakespec.runtime.report.Compared;
 import dev.lakespec.runtime.report.Erased;
 import dev.lakespec.runtime.report.Maintained;
+import dev.lakespec.runtime.report.Pace;
 import dev.lakespec.runtime.report.PastCommand;
 import dev.lakespec.runtime.report.Results;
 import java.io.IOException;
@@ -265,6 +266,36 @@ public final class Lake implements AutoCloseable {
                   program.job(Set.of()),
                   live().settled().requireApplied(),
                   request(entities, false, allow));
+        });
+  }
+
+  /**
+   * Keeps loading entities until it is asked to stop, as {@code lakespec run --continuous} does.
+   *
+   * @param entities from {@link #select}
+   * @param pace how often to look for what is new, what stops the run, and who hears of it
+   * @param allow consent, as {@code --allow} takes it
+   * @return the rows of all batches together
+   * @throws Failure if nothing can be loaded, or the lake's lease is lost
+   */
+  @Unstable
+  public Results loadContinuously(Set<EntityName> entities, Pace pace, String... allow)
+      throws Failure {
+    requireKnown(entities);
+    return call(
+        () -> {
+          program.requireRunnable();
+          if (!(program.address().engine() instanceof EngineSpec.OwnSession)) {
+            throw new LakeFailure(
+                "a JDBC connection cannot keep streams going",
+                "start the runner with --continuous");
+          }
+          return live()
+              .runContinuously(
+                  program.job(Set.of()),
+                  live().settled().requireApplied(),
+                  request(entities, false, allow),
+                  pace);
         });
   }
 

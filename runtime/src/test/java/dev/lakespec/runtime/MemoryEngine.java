@@ -167,4 +167,12 @@ final class MemoryEngine implements Engine, LiveCatalog, Sources {
   public void loadChanges(Flow flow, boolean fromStart, Consumer<Batch> batch, Notices notices) {
     loadWhole(flow, batch, notices);
   }
+
+  @Override
+  public void requireRefreshable(Flow flow) {}
+
+  @Override
+  public boolean holdBack(Flow sink, String query) {
+    throw new UnsupportedOperationException();
+  }
 }

@@ -79,7 +79,7 @@ final class EntityPages {
 
   /** The names of an entity's file set or tables. */
   static List<EntityName> storedObjects(Entity entity, Deployment deployment) {
-    return entity.kind() == EntityKind.FILES
+    return entity.kind() == EntityKind.FILES && !entity.isTopic()
         ? List.of(entity.name())
         : entity.tables().stream().filter(deployment.objectsOf(entity)::containsKey).toList();
   }
@@ -148,7 +148,7 @@ final class EntityPages {
                 Fact.definedAt(entity.span()),
                 Fact.of(
                     "Queried as",
-                    entity.kind() == EntityKind.FILES
+                    entity.kind() == EntityKind.FILES || entity.kind() == EntityKind.SINK
                         ? ""
                         : deployment.naming().nameOf(entity.name()).sql()),
                 Fact.of(
@@ -181,6 +181,9 @@ final class EntityPages {
                             .map(DottedName::toString)
                             .collect(joining(", ")))));
     facts.add(location(entity, entity.name()));
+    facts.add(
+        Fact.of(
+            entity.isTopic() ? "Read from" : "Sends to", deployment.endpointOf(entity).orElse("")));
     facts.add(
         new Fact(
             "Beside it",

@@ -2,6 +2,7 @@ package dev.lakespec.tests;
 
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.result.Rows;
+import dev.lakespec.program.topics.Topics;
 import dev.lakespec.runtime.engine.Batch;
 import dev.lakespec.runtime.engine.Cloner;
 import dev.lakespec.runtime.engine.Engine;
@@ -178,6 +179,12 @@ final class Crash extends Error {
         afterWrite.run();
       }
       return result;
+    }
+
+    @Override
+    public void send(String sql, Topics topic) {
+      real.send(sql, topic);
+      afterWrite.run();
     }
 
     @Override

@@ -106,6 +106,7 @@ class DocsIT {
         "../docs/deploying.md",
         "../docs/dialect.md",
         "../docs/templates.md",
+        "../docs/kafka.md",
         "../docs/clusters.md"
       })
   void theSpecsOfAPageAreOneValidProject(String page, @TempDir Path folder) throws IOException {

@@ -96,7 +96,11 @@ class SiteIT {
     assertThat(texts(".box.on .followed"))
         .containsExactlyInAnyOrder("born", "born", "born", "decade");
     assertThat(texts("#trail a"))
-        .containsExactly("bronze.members.born", "landing.members.born", "gold.generations.decade", "gold.generations");
+        .containsExactly(
+            "bronze.members.born",
+            "landing.members.born",
+            "gold.generations.decade",
+            "gold.generations");
     assertThat(find("main").getText())
         .contains("identifies member", "sensitive", "valid_email", "CREATE TABLE silver.members");
 

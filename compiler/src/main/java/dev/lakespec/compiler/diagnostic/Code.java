@@ -59,6 +59,12 @@ public enum Code {
       211,
       "A column that a GIVEN leaves out is NULL. A filter or a join on that column then drops every row, and the test may pass for the wrong reason. List the column, or put `-- lakespec: allow LS0211` above the test."),
 
+  CONNECTION(
+      212,
+      "A CONNECTION has the settings of Kafka's clients, under Kafka's own names, and needs `bootstrap.servers`. A password or the like is never written in a spec: `SECRET 'scope/key'` names it."),
+  SINK(
+      213,
+      "A SINK appends the rows of a streamed query to a topic or to an EXTERNAL Delta table. For a topic, the query gives `value`, and may give `key`, `headers` and `partition`. For a table, it gives columns of that table. A sink cannot write to what it reads."),
   LAYER_READS(
       301,
       "The READS clause of a layer lists the layers that its queries may read. Read from one of those, or declare the layer again with a longer list: `LAYER curated READS (raw, enriched, curated);`."),

@@ -1,6 +1,7 @@
 package dev.lakespec.compiler.model;
 
 import dev.lakespec.compiler.syntax.QuarantineMode;
+import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.load.Action;
 import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.names.Companion;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file set, a table or a view.
+ * A file set, a topic, a table, a view or a sink.
  *
  * @param fields empty if an error in the spec leaves the columns unknown
  * @param query if the entity has several, the first. They all give the same columns
@@ -92,11 +93,24 @@ public record Entity(
         .toList();
   }
 
+  /** A topic is of the kind {@code FILES}, since it is declared and read much as a file set is. */
+  public boolean isTopic() {
+    return kind == EntityKind.FILES && storage.endpoint() != null;
+  }
+
+  /** The columns that a query can name, and that {@code *} leaves out. */
+  public List<Column> hiddenColumns() {
+    return kind != EntityKind.FILES
+        ? List.of()
+        : isTopic() ? FileSource.HIDDEN_IN_TOPICS : FileSource.HIDDEN;
+  }
+
   /** What it is, in a word or two. */
   public String kindName() {
     Merge merge = loading.mode() instanceof Merge merged ? merged : null;
     return switch (kind) {
-      case FILES -> storage.format() + " files";
+      case FILES -> storage.format() + (isTopic() ? " topic" : " files");
+      case SINK -> "sink";
       case WRITTEN_BY_OTHERS -> "table";
       case RECOMPUTED -> "recomputed";
       case STREAMED -> merge == null ? "streamed" : merge.history() == null ? "merged" : "history";

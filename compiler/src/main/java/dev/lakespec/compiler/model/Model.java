@@ -77,6 +77,14 @@ public record Model(
         .anyMatch(source -> source != null && !sensitivity.of(source).isEmpty());
   }
 
+  public boolean readsTopic(TableRead read) {
+    return entityBehind(read).filter(Entity::isTopic).isPresent();
+  }
+
+  public List<Entity> sinks() {
+    return entities.values().stream().filter(entity -> entity.kind() == EntityKind.SINK).toList();
+  }
+
   /** The entity that a query reads, or whose companion it reads. */
   public Optional<Entity> entityBehind(TableRead read) {
     return read.entity().map(entities::get);

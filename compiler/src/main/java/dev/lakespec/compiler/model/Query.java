@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -153,15 +154,20 @@ public record Query(
   /**
    * The text with a {@code ?} in place of each streamed table's name, so that renaming such a table
    * does not count as a change to the query. It is the author's text, so that a better translation
-   * is no change either.
+   * is no change either. A read of a topic loses its options too, since those do not change what
+   * the query computes.
    */
-  public String withoutStreamNames() {
+  public String withoutStreamNames(Predicate<TableRead> isOfTopic) {
     return original != null
-        ? original.withoutStreamNames()
+        ? original.withoutStreamNames(isOfTopic)
         : edited(
             reads.stream()
                 .filter(TableRead::stream)
-                .map(read -> new Edit(read.start(), read.end(), "?"))
+                .map(
+                    read ->
+                        isOfTopic.test(read)
+                            ? new Edit(read.from(), read.to(), "STREAM ?")
+                            : new Edit(read.start(), read.end(), "?"))
                 .toList());
   }
 }

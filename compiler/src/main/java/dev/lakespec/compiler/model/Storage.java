@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param pattern how the folders of a file set spell {@code partitionedBy}, if not as {@code
  *     c=value}
  * @param copyFrom the file set whose files are copied to this one
+ * @param endpoint null unless the entity is a topic or a sink
  */
 public record Storage(
     @Nullable Literal location,
@@ -36,7 +37,8 @@ public record Storage(
     @Nullable String format,
     List<Setting> options,
     @Nullable FolderPattern pattern,
-    @Nullable TableRead copyFrom) {
+    @Nullable TableRead copyFrom,
+    @Nullable Endpoint endpoint) {
   /** The properties in force, under the keys that Delta stores. */
   public SortedMap<String, String> propertyValues() {
     SortedMap<String, String> values = new TreeMap<>();

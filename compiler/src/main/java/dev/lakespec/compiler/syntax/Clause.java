@@ -37,6 +37,9 @@ public record Clause<T>(String keywords) {
   public static final Clause<QuarantineMode> QUARANTINE_TO = new Clause<>("QUARANTINE TO");
   public static final Clause<Literal> PATTERN = new Clause<>("PARTITIONED BY PATTERN");
   public static final Clause<DottedName> COPY_FROM = new Clause<>("COPY FROM");
+  public static final Clause<Topic> FROM_TOPIC = new Clause<>("FROM ... TOPIC");
+  public static final Clause<Topic> TO_TOPIC = new Clause<>("TO ... TOPIC");
+  public static final Clause<DottedName> TO_TABLE = new Clause<>("TO");
   public static final Clause<Action> CONFORM = new Clause<>("CONFORM");
   public static final Clause<Merge> MERGE_BY = new Clause<>("MERGE BY");
   public static final Clause<List<Name>> REFRESH_BY = new Clause<>("REFRESH BY");
@@ -64,6 +67,9 @@ public record Clause<T>(String keywords) {
 
   /** {@code BACKFILL [FROM type] (expression)}. */
   public record Backfill(@Nullable TypeSyntax from, Span expression) {}
+
+  /** {@code connection TOPIC ...}. With {@code isPattern}, the one name is a regular expression. */
+  public record Topic(Name connection, List<Literal> names, boolean isPattern) {}
 
   /** The settings of an identity column. */
   public record Identity(boolean always, @Nullable Literal start, @Nullable Literal step) {}

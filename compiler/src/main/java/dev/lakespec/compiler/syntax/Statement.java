@@ -17,10 +17,14 @@ public sealed interface Statement {
 
   record Source(Name name, Name type) implements Statement {}
 
+  /** {@code secrets} are the settings whose value is the name of a secret. */
+  record Connection(Name name, List<Setting> settings, List<Setting> secrets)
+      implements Statement {}
+
   record Macro(Name name, List<Name> parameters, Span body) implements Statement {}
 
   /**
-   * An {@code ENTITY} or a {@code VIEW}.
+   * An {@code ENTITY}, a {@code VIEW} or a {@code SINK}.
    *
    * @param notes the author's comments above the statement and between its clauses
    */
@@ -76,6 +80,10 @@ public sealed interface Statement {
 
     public boolean hasOwnQuery() {
       return query != null && (flows.isEmpty() || !query.equals(flows.get(0).query()));
+    }
+
+    public boolean isSink() {
+      return clauses.has(Clause.TO_TOPIC) || clauses.has(Clause.TO_TABLE);
     }
 
     public boolean takesSnapshots() {

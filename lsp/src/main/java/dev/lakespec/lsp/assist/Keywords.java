@@ -12,7 +12,7 @@ final class Keywords {
       phrases(
           """
       AS, COMMENT, FORMAT, OPTIONS, LOCATION, SOURCE, APPLICATION, LOADING, VERSION, GROUP, PARTITIONED BY, PARTITIONED BY PATTERN,
-      CLUSTER BY, CLUSTER BY AUTO, ZORDER BY, BLOOMFILTER, COPY FROM, CONFORM, QUARANTINE TO TABLE, QUARANTINE TO FLAG,
+      CLUSTER BY, CLUSTER BY AUTO, ZORDER BY, BLOOMFILTER, COPY FROM, FROM, TOPIC, TOPIC PATTERN, CONFORM, QUARANTINE TO TABLE, QUARANTINE TO FLAG,
       QUARANTINE TO SPLIT, UNCHECKED READS, MERGE BY, SEQUENCE BY, SNAPSHOT BY, DELETE WHEN, IGNORE NULL UPDATES, HISTORY,
       HISTORY ON, REFRESH BY, ROW FILTER, TBLPROPERTIES, TAGS, RENAMED FROM, CONFIDENTIALITY, GRANT,
       """
@@ -46,16 +46,20 @@ final class Keywords {
 
   /** The phrases after the name of a statement, by the statement's first word. */
   static final Map<String, List<String>> AFTER_NAME =
-      Map.of(
-          "entity", OF_ENTITY,
-          "view", phrases("AS, COMMENT, CONFIDENTIALITY, GRANT"),
-          "private", phrases("AS"),
-          "layer", phrases("FILES, TIER, READS, PATH, ERROR PATH, COMMENT, TBLPROPERTIES, GRANT"),
-          "flow", phrases("INTO, ONCE, RENAMED FROM, AS"),
-          "source", phrases("TYPE"),
-          "external", phrases("RETURNS"),
-          "assertion", phrases("CHECK, ON VIOLATION FAIL UPDATE"),
-          "test", phrases("AT, GIVEN, EXPECT, VALUES, AS, FILE, NO ROWS, FAILS"));
+      Map.ofEntries(
+          Map.entry("entity", OF_ENTITY),
+          Map.entry("view", phrases("AS, COMMENT, CONFIDENTIALITY, GRANT")),
+          Map.entry("private", phrases("AS")),
+          Map.entry(
+              "layer",
+              phrases("FILES, TIER, READS, PATH, ERROR PATH, COMMENT, TBLPROPERTIES, GRANT")),
+          Map.entry("flow", phrases("INTO, ONCE, RENAMED FROM, AS")),
+          Map.entry("source", phrases("TYPE")),
+          Map.entry("connection", phrases("KAFKA, SECRET")),
+          Map.entry("sink", phrases("TO, TOPIC, COMMENT, CONFIDENTIALITY, AS")),
+          Map.entry("external", phrases("RETURNS")),
+          Map.entry("assertion", phrases("CHECK, ON VIOLATION FAIL UPDATE")),
+          Map.entry("test", phrases("AT, GIVEN, EXPECT, VALUES, AS, FILE, NO ROWS, FAILS")));
 
   private Keywords() {}
 

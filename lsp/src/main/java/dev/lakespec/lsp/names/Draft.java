@@ -26,6 +26,8 @@ public record Draft(List<Term> terms) {
           "ENVIRONMENT",
           "LAYER",
           "SOURCE",
+          "CONNECTION",
+          "SINK",
           "MACRO",
           "ENTITY",
           "VIEW",
@@ -42,7 +44,7 @@ public record Draft(List<Term> terms) {
   /** At the start of a line, these start a statement even if the one before lacks its {@code ;}. */
   private static final Pattern HEAD =
       Pattern.compile(
-          "(?m)^(?=(ENTITY|VIEW|PRIVATE VIEW|FLOW|EXTERNAL|ASSERTION|MACRO|TEST|TEMPLATE|USE|COLUMNS|LAYER) )");
+          "(?m)^(?=(ENTITY|VIEW|PRIVATE VIEW|FLOW|EXTERNAL|ASSERTION|MACRO|TEST|TEMPLATE|USE|COLUMNS|LAYER|CONNECTION|SINK) )");
 
   public static List<Draft> in(SourceFile file) {
     return in(new Span(file, 0, file.text().length()));
@@ -136,7 +138,7 @@ public record Draft(List<Term> terms) {
   }
 
   public List<Term> query() {
-    boolean hasQuery = is("entity") || is("view") || is("private") || is("flow");
+    boolean hasQuery = is("entity") || is("view") || is("private") || is("flow") || is("sink");
     return hasQuery
         ? Lists.from(terms, Math.min(terms.size(), Term.indexOf(terms, "as") + 1))
         : List.of();

@@ -14,7 +14,6 @@ import dev.lakespec.lsp.scopes.Queries;
 import dev.lakespec.lsp.scopes.Source;
 import dev.lakespec.lsp.scopes.Symbol;
 import dev.lakespec.lsp.scopes.Term;
-import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.source.SourceFile;
@@ -155,7 +154,7 @@ public final class Names {
                     known.columns().isEmpty()
                         ? guessedColumns(name, table)
                         : outputs(known.owner(), known.columns()),
-                    known.isFileSet() ? outputs(table, FileSource.HIDDEN) : List.of()));
+                    outputs(table, known.hidden())));
   }
 
   /** The columns of an entity that has not been typed yet, as far as its query names them. */

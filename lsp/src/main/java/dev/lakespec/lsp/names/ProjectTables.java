@@ -8,8 +8,6 @@ import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.syntax.Statement;
-import dev.lakespec.program.files.FileSource;
-import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.text.Lists;
@@ -31,7 +29,7 @@ public final class ProjectTables {
   public static final ProjectTables NONE = new ProjectTables(Map.of());
 
   /** {@code owner} is the entity of a companion table, and otherwise the table's own name. */
-  public record Table(String name, String owner, List<Column> columns, boolean isFileSet) {}
+  public record Table(String name, String owner, List<Column> columns, List<Column> hidden) {}
 
   private final Map<String, Table> byName;
 
@@ -60,7 +58,7 @@ public final class ProjectTables {
               name,
               name,
               List.copyOf(requireNonNull(model.lineages().byTable().get(name)).columns().values()),
-              false));
+              List.of()));
     }
     for (Entity entity : model.entities().values()) {
       Stream.concat(
@@ -78,7 +76,7 @@ public final class ProjectTables {
                         name.toString(),
                         entity.name().toString(),
                         columns.isEmpty() && earlier != null ? earlier.columns() : columns,
-                        entity.kind() == EntityKind.FILES));
+                        entity.hiddenColumns()));
               });
     }
     return new ProjectTables(next);
@@ -93,13 +91,7 @@ public final class ProjectTables {
     return Stream.concat(Stream.of(""), Arrays.stream(Companion.values()).map(Companion::suffix))
         .flatMap(suffix -> named(owner + suffix).stream())
         .filter(table -> table.owner().equals(owner))
-        .flatMap(
-            table ->
-                Column.find(
-                    Lists.concat(
-                        table.columns(), table.isFileSet() ? FileSource.HIDDEN : List.of()),
-                    key)
-                    .stream())
+        .flatMap(table -> Column.find(Lists.concat(table.columns(), table.hidden()), key).stream())
         .findFirst();
   }
 

@@ -225,6 +225,7 @@ final class StatementReader {
   private void entity(Statement.Entity written) {
     String table = declareTable(written.name());
     likes(written.items());
+    written.clauses().get(Clause.TO_TABLE).ifPresent(this::table);
     if (written.query() != null) {
       query(written.query(), table, true);
     }

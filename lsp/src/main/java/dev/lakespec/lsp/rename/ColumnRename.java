@@ -13,6 +13,7 @@ import dev.lakespec.lsp.scopes.Findings;
 import dev.lakespec.lsp.scopes.Mention;
 import dev.lakespec.lsp.scopes.Output;
 import dev.lakespec.lsp.scopes.Symbol;
+import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.Span;
@@ -145,7 +146,7 @@ final class ColumnRename {
 
   /**
    * A column that only an entity's companion tables store has no place for a hint, so it keeps its
-   * name.
+   * name. So does a sink's.
    */
   private boolean passesOn(Reading.Link link) {
     return link.isLoaded()
@@ -153,8 +154,9 @@ final class ColumnRename {
             .modelOf(link.column().table())
             .filter(
                 entity ->
-                    entity.loading().companions().isEmpty()
-                        || Column.find(entity.columns(), link.output().name()).isPresent())
+                    entity.kind() != EntityKind.SINK
+                        && (entity.loading().companions().isEmpty()
+                            || Column.find(entity.columns(), link.output().name()).isPresent()))
             .isPresent();
   }
 

@@ -58,6 +58,15 @@ final class Owners {
               + table
               + "` is written by others, who decide where it is and what its columns are called",
           way);
+    } else if (names
+        .modelOf(table)
+        .filter(entity -> entity.kind() == EntityKind.SINK)
+        .isPresent()) {
+      return refusal(
+          symbol instanceof Symbol.Field
+              ? "the destination of `" + table + "` decides what its columns are called"
+              : "under a new name, `" + table + "` would send all its rows again",
+          null);
     } else if (symbol instanceof Symbol.Field field && field.path().size() > 1) {
       return refusal(
           "the editor does not rename the fields of a struct",

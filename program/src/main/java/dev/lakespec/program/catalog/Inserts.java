@@ -16,7 +16,12 @@ public final class Inserts {
   private Inserts() {}
 
   public static String append(ObjectName table, String rows) {
-    return "INSERT INTO " + table.sql() + BY_NAME + rows;
+    return append(table.sql(), rows);
+  }
+
+  /** {@code table} is SQL. */
+  public static String append(String table, String rows) {
+    return "INSERT INTO " + table + BY_NAME + rows;
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.lakespec.program.files;
 
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.topics.Topics;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -117,6 +118,15 @@ public final class FileOptions {
     return Lists.concat(BY_FORMAT.getOrDefault(format, List.of()), OF_ALL_FORMATS);
   }
 
+  /** The options of a format when it is that of a topic's values. */
+  public static List<String> namesInTopics(String format) {
+    List<String> ofFiles =
+        Lists.concat(OF_ALL_FORMATS, List.of("encoding", "lineSep", "multiLine", "wholetext"));
+    return Lists.concat(
+        format.equals("avro") ? List.of(Topics.SCHEMA_FILE, Topics.SCHEMA_ID) : List.of(),
+        names(format).stream().filter(name -> !ofFiles.contains(name)).toList());
+  }
+
   public static List<String> namesAndSynonyms(String format) {
     return Lists.concat(
         names(format),
@@ -131,7 +141,7 @@ public final class FileOptions {
    * if the format has no such option.
    */
   public static Optional<String> canonical(String format, String key) {
-    return names(format).stream()
+    return Lists.concat(names(format), namesInTopics(format)).stream()
         .filter(SYNONYMS.getOrDefault(Name.key(key), key)::equalsIgnoreCase)
         .findFirst();
   }
@@ -153,7 +163,8 @@ public final class FileOptions {
           unless(
               value.matches("\r\n|\r|\n"),
               "LF, CRLF or CR, or leave the option out; no other line ending is supported");
-      case "skipRows", SKIP_FOOTER_ROWS -> unless(value.matches("\\d{1,9}"), "a whole number");
+      case "skipRows", SKIP_FOOTER_ROWS, Topics.SCHEMA_ID ->
+          unless(value.matches("\\d{1,9}"), "a whole number");
       case "datetimeRebaseMode", "int96RebaseMode" ->
           unless(
               value.matches("(?i)corrected|legacy|exception"),

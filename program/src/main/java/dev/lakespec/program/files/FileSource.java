@@ -2,6 +2,7 @@ package dev.lakespec.program.files;
 
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.text.Lists;
+import dev.lakespec.program.topics.Topics;
 import dev.lakespec.program.types.Column;
 import dev.lakespec.program.types.SqlType;
 import dev.lakespec.program.types.Types;
@@ -10,13 +11,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file set as one load reads it, under the name of a temporary view.
+ * A file set or a topic as one load reads it, under the name of a temporary view.
  *
  * @param inOrder whether the order of its rows matters
  * @param hidden the hidden columns, such as {@link #METADATA}, that the view exposes as ordinary
  *     columns
  * @param columns the name and type of each column, as in DDL
  * @param partitions the columns that are read from the names of folders
+ * @param topics null for files. Otherwise the rows are the records of these topics, and {@code
+ *     path} is their {@link Topics#address}
  */
 public record FileSource(
     EntityName entity,
@@ -29,7 +32,8 @@ public record FileSource(
     List<String> partitions,
     @Nullable String pattern,
     String path,
-    Map<String, String> options) {
+    Map<String, String> options,
+    @Nullable Topics topics) {
   /**
    * The option that is set for a file set which {@code COPY FROM} fills. Its files may have the
    * time of their originals in a note.
@@ -63,6 +67,27 @@ public record FileSource(
                       Column.of("file_modification_time", Types.TIMESTAMP)))),
           Column.of(RESCUED_DATA, Types.STRING));
 
+  /** The hidden columns of a topic. */
+  public static final List<Column> HIDDEN_IN_TOPICS =
+      List.of(Column.of(METADATA, Topics.METADATA), Column.of(RESCUED_DATA, Types.STRING));
+
+  /** The same source, with other options. */
+  public FileSource with(Map<String, String> others) {
+    return new FileSource(
+        entity,
+        view,
+        stream,
+        inOrder,
+        hidden,
+        format,
+        columns,
+        partitions,
+        pattern,
+        path,
+        others,
+        topics);
+  }
+
   /** The same file set, in another file or folder. */
   public FileSource at(String otherPath) {
     return new FileSource(
@@ -76,7 +101,8 @@ public record FileSource(
         partitions,
         pattern,
         otherPath,
-        options);
+        options,
+        topics);
   }
 
   /** The same file set, with {@link #METADATA} among the columns of its view. */
@@ -94,6 +120,7 @@ public record FileSource(
             partitions,
             pattern,
             path,
-            options);
+            options,
+            topics);
   }
 }

@@ -1,6 +1,7 @@
 package dev.lakespec.program.load;
 
 import dev.lakespec.program.Unstable;
+import dev.lakespec.program.topics.Topics;
 
 /** One statement that a load runs for each batch, and what the runtime does with its result. */
 @Unstable
@@ -24,6 +25,8 @@ public sealed interface BatchOperation {
     void hold(Hold hold);
 
     void write(Write write);
+
+    void send(Send send);
   }
 
   /**
@@ -101,6 +104,14 @@ public sealed interface BatchOperation {
     @Override
     public void accept(Visitor visitor) {
       visitor.write(this);
+    }
+  }
+
+  /** The query's rows go to a topic. If the batch is retried, they go there again. */
+  record Send(String sql, Topics to) implements BatchOperation {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.send(this);
     }
   }
 }

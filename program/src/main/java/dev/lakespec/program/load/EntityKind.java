@@ -13,7 +13,14 @@ public enum EntityKind {
    * taken.
    */
   STREAMED("streamed"),
-  VIEW("a view");
+  VIEW("a view"),
+  /**
+   * It stores nothing, and sends the rows of a stream out of the lake. Its layer is {@link #SINKS}.
+   */
+  SINK("a sink");
+
+  /** What stands before the name of a sink, in place of a layer. */
+  public static final String SINKS = "sink";
 
   private final String phrase;
 

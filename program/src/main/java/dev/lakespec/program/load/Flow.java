@@ -5,8 +5,10 @@ import dev.lakespec.program.files.FileCopy;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.topics.Topics;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +43,42 @@ public record Flow(
     @Nullable Audit audit,
     List<KeyQuery> keys,
     List<String> sensitive,
-    boolean redactsErrors) {
+    boolean redactsErrors,
+    @Nullable Sink sink) {
+  /**
+   * What a flow has in place of tables if it is a sink's.
+   *
+   * @param name stands for the sink where a table's name is needed, as in {@code --allow}
+   * @param table the Delta table that gets the rows, as SQL; null if a topic gets them
+   */
+  public record Sink(ObjectName name, @Nullable String table) {}
+
+  /** The table that holds the entity's rows, or the name that stands for a sink. */
+  public ObjectName mainObject() {
+    return sink == null ? stored.get(0) : sink.name();
+  }
+
+  /** Whether a full refresh discards its checkpoint. */
+  public boolean streams() {
+    return kind == EntityKind.STREAMED || kind == EntityKind.SINK;
+  }
+
+  /** The topics that its queries read, and the one that it writes. */
+  public List<Topics> topics() {
+    return queries().stream()
+        .map(Inflow::load)
+        .flatMap(
+            each ->
+                Stream.concat(
+                    each.topicReads().stream().flatMap(read -> Stream.ofNullable(read.topics())),
+                    each.operations().stream()
+                        .flatMap(
+                            operation ->
+                                operation instanceof BatchOperation.Send send
+                                    ? Stream.of(send.to())
+                                    : Stream.empty())))
+        .toList();
+  }
 
   /** Whether {@code run} has work to do for the entity. */
   public boolean isRun() {

@@ -22,4 +22,8 @@ public record FullRefresh(
     List<String> after) {
   /** The property by which a table refuses a full refresh, as in DLT. */
   public static final String RESET_ALLOWED = "pipelines.reset.allowed";
+
+  /** That of a sink, which has no table to mark or to empty. */
+  public static final FullRefresh OF_SINK =
+      new FullRefresh(List.of(), List.of(), List.of(), List.of());
 }

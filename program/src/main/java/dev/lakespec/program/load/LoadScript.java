@@ -24,6 +24,11 @@ public record LoadScript(
     @Nullable Snapshots snapshots) {
   public static final String BATCH = "batch";
 
+  /** Those of {@link #files} that are topics. */
+  public List<FileSource> topicReads() {
+    return files.stream().filter(read -> read.topics() != null).toList();
+  }
+
   /**
    * The query for the rows that the load writes. Without a batch, it is that of the one {@code
    * INSERT}.

@@ -47,6 +47,11 @@ public record Plan(
     /** Whether {@code source} has rows that the stream into {@code reader} has not loaded. */
     boolean hasUnreadRows(Table reader, Table source);
 
+    /** The same for a stream that has no table, by the location of its checkpoint. */
+    default boolean hasUnsentRows(String checkpoint, Table source) {
+      return false;
+    }
+
     /**
      * Whether some of the unread rows of {@code source} were written while it had no change feed.
      */

@@ -31,6 +31,7 @@ public final class RefreshRules {
       Set<EntityName> selected,
       Function<List<Consent.Need>, Optional<String>> lackingConsent) {
     List<Consent.Need> needs = new ArrayList<>();
+    List<String> sinks = new ArrayList<>();
     for (Flow flow : job.flows()) {
       if (flow.kind() == EntityKind.STREAMED && flow.isRun() && selected.contains(flow.entity())) {
         if (!job.refreshes().containsKey(flow.entity())) {
@@ -42,7 +43,10 @@ public final class RefreshRules {
               "select only the other entities, or remove that property");
         }
         requireRefreshableReaders(job, flow);
-        needs.add(new Consent.Need(Consent.DATA_LOSS, flow.stored().get(0)));
+        needs.add(new Consent.Need(Consent.DATA_LOSS, flow.mainObject()));
+      } else if (flow.sink() != null && flow.isRun() && selected.contains(flow.entity())) {
+        sinks.add(flow.entity().toString());
+        needs.add(new Consent.Need(Consent.DATA_LOSS, flow.mainObject()));
       }
     }
     lackingConsent
@@ -50,7 +54,11 @@ public final class RefreshRules {
         .ifPresent(
             flag -> {
               throw new LakeFailure(
-                  "a full refresh discards the rows of streamed entities, and keeps only what their sources still have; nothing was changed",
+                  "a full refresh discards the rows of streamed entities, and keeps only what their sources still have"
+                      + (sinks.isEmpty()
+                          ? ""
+                          : ", and " + String.join(", ", sinks) + " would send all rows again")
+                      + "; nothing was changed",
                   "if that is what you want, add " + flag);
             });
   }
@@ -62,7 +70,9 @@ public final class RefreshRules {
   private static void requireRefreshableReaders(Job job, Flow refreshed) {
     Set<ObjectName> replaced = new HashSet<>(refreshed.stored());
     for (Flow reader : job.flows()) {
-      if (reader.isRun() && !Collections.disjoint(reader.streamedTables(), replaced)) {
+      if (reader.isRun()
+          && reader.sink() == null
+          && !Collections.disjoint(reader.streamedTables(), replaced)) {
         if (!job.refreshes().containsKey(reader.entity())) {
           throw new LakeFailure(
               "after a full refresh of "

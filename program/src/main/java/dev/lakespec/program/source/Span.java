@@ -2,6 +2,7 @@ package dev.lakespec.program.source;
 
 import static java.util.Comparator.comparing;
 
+import dev.lakespec.program.Unstable;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -81,5 +82,19 @@ public record Span(SourceFile file, int start, int end) implements Comparable<Sp
     return file.origin() == null
         ? file.path() + ":" + line() + ":" + column()
         : written() + ", from the USE at " + trail().get(0);
+  }
+
+  /**
+   * This span in a copy of the file where its text is {@code '***'}. It is for a secret, since a
+   * diagnostic prints its source line.
+   */
+  @Unstable
+  public Span redacted() {
+    String hidden = "'***'";
+    return new Span(
+        new SourceFile(
+            file.path(), new StringBuilder(file.text()).replace(start, end, hidden).toString()),
+        start,
+        start + hidden.length());
   }
 }

@@ -9,6 +9,7 @@ import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.sql.Directive;
 import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.sql.SqlFormat;
+import dev.lakespec.program.topics.Topics;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,12 +38,18 @@ final class FileSetText {
     List<String> lines = new ArrayList<>();
     lines.add(
         Directive.line(
-            "files of ? as the view ?"
+            (files.topics() == null ? "files" : "records")
+                + " of ? as the view ?"
                 + (files.stream() ? ", as a stream" : "")
                 + (files.inOrder() ? ", oldest first" : ""),
             files.entity().toString(),
             files.view()));
-    lines.add(Directive.line("  from ? in the format ?", files.path(), files.format()));
+    if (files.topics() == null) {
+      lines.add(Directive.line("  from ? in the format ?", files.path(), files.format()));
+    } else {
+      lines.addAll(TopicsText.linesOf(files.topics()));
+      lines.add(Directive.line("  format ?", files.format()));
+    }
     lines.addAll(Directive.lines("  columns", quoted(files.columns())));
     lines.addAll(Directive.lines("  hidden columns", quoted(files.hidden())));
     lines.addAll(Directive.lines("  partitioned by", quoted(files.partitions())));
@@ -61,7 +68,7 @@ final class FileSetText {
     List<FileSource> sets = new ArrayList<>();
     int end = directives.size();
     for (int at = end - 1; at >= 0; at--) {
-      if (directives.get(at).verb().equals("files")) {
+      if (directives.get(at).verb().matches("files|records")) {
         sets.add(0, readOne(directives.subList(at, end)));
         end = at;
       }
@@ -71,12 +78,11 @@ final class FileSetText {
 
   private static FileSource readOne(List<Directive> lines) {
     Directive first = lines.get(0);
-    List<String> from = argumentsOf("from", lines);
-    List<String> pairs = argumentsOf("options", lines);
-    Map<String, String> options = new LinkedHashMap<>();
-    for (int at = 0; at < pairs.size(); at += 2) {
-      options.put(pairs.get(at), pairs.get(at + 1));
-    }
+    Topics topics = TopicsText.read(lines).orElse(null);
+    List<String> from =
+        topics == null
+            ? argumentsOf("from", lines)
+            : List.of(topics.address(), argumentsOf("format", lines).get(0));
     return new FileSource(
         EntityName.parse(first.arguments().get(0)),
         first.arguments().get(1),
@@ -88,7 +94,18 @@ final class FileSetText {
         argumentsOf("partitioned", lines),
         argumentsOf("folders", lines).stream().findFirst().orElse(null),
         from.get(0),
-        options);
+        pairsOf("options", lines),
+        topics);
+  }
+
+  /** The arguments of the lines that start with {@code verb}, as keys and values. */
+  static Map<String, String> pairsOf(String verb, List<Directive> lines) {
+    List<String> items = argumentsOf(verb, lines);
+    Map<String, String> pairs = new LinkedHashMap<>();
+    for (int at = 0; at < items.size(); at += 2) {
+      pairs.put(items.get(at), items.get(at + 1));
+    }
+    return pairs;
   }
 
   static String write(FileCopy copy) {

@@ -34,8 +34,8 @@ sealed interface JobFormat {
   boolean redactsErrors(JsonNode flowOrAssertion);
 
   /**
-   * Format 2: the manifest names a SQL file, and the {@code -- lakespec:} lines in that file have
-   * the other facts.
+   * Formats 2 and 3: the manifest names a SQL file, and the {@code -- lakespec:} lines in that file
+   * have the other facts.
    */
   record Two(StatementFiles files) implements JobFormat {
     @Override

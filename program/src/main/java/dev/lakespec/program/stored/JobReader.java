@@ -131,7 +131,8 @@ public final class JobReader {
         stored.has("audit") ? audit(stored.get("audit")) : null,
         stored.path("keys").valueStream().map(this::key).toList(),
         list(stored.path("sensitive"), String.class),
-        format.redactsErrors(stored));
+        format.redactsErrors(stored),
+        stored.has("sink") ? Json.value(stored.get("sink"), Flow.Sink.class) : null);
   }
 
   private Audit audit(JsonNode stored) {

@@ -32,7 +32,7 @@ import java.util.TreeMap;
  */
 public final class JobWriter {
   private final SortedMap<String, String> files = new TreeMap<>();
-  private final ObjectNode stored = Json.object().put("format", StoredJob.FORMAT);
+  private final ObjectNode stored = Json.object().put("format", StoredJob.FORMAT_WITHOUT_KAFKA);
   private final ArrayNode definitions = stored.putArray("definitions");
   private final ArrayNode flows = stored.putArray("flows");
   private final ObjectNode refreshes = stored.putObject("refreshes");
@@ -51,6 +51,8 @@ public final class JobWriter {
   /** Appends the definitions, flows and refreshes that another thread has written. */
   public void addAll(JobWriter other) {
     files.putAll(other.files);
+    stored.put(
+        "format", Math.max(stored.path("format").asInt(), other.stored.path("format").asInt()));
     definitions.addAll(other.definitions);
     flows.addAll(other.flows);
     refreshes.setAll(other.refreshes);
@@ -105,6 +107,12 @@ public final class JobWriter {
     }
     if (flow.audit() != null) {
       addAudit(flow, flow.audit(), node);
+    }
+    if (flow.sink() != null) {
+      node.set("sink", Json.tree(flow.sink()));
+    }
+    if (flow.sink() != null || !flow.topics().isEmpty()) {
+      stored.put("format", StoredJob.FORMAT);
     }
     node.set("sensitive", Json.tree(flow.sensitive()));
     flows.addRawValue(line(node.put("redactsErrors", flow.redactsErrors())));

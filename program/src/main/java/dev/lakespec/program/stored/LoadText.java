@@ -177,8 +177,23 @@ final class LoadText implements BatchOperation.Visitor {
     add(Directive.line("write once"), write);
   }
 
+  @Override
+  public void send(BatchOperation.Send send) {
+    add(
+        Directive.line("send at least once")
+            + "\n"
+            + String.join("\n", TopicsText.linesOf(send.to())),
+        send);
+  }
+
   private static BatchOperation readOperation(String statement) {
     List<Directive> directives = Directive.above(statement);
+    if (!directives.isEmpty() && directives.get(0).verb().equals("send")) {
+      return new BatchOperation.Send(
+          Directive.below(statement),
+          TopicsText.read(directives)
+              .orElseThrow(() -> new IllegalArgumentException("a sink has no connection")));
+    }
     String verb = verbOf(directives);
     List<String> given = FileSetText.argumentsOf(verb, directives);
     String sql = Directive.below(statement);

@@ -23,5 +23,11 @@ public record StoredJob(List<Definition> definitions, Job job, Storage storage) 
    * The format that {@link JobWriter} writes. {@link JobFormat} describes each format that can be
    * read.
    */
-  public static final int FORMAT = 2;
+  public static final int FORMAT = 3;
+
+  /**
+   * Format 3 only adds topics and sinks. A job without them keeps this format, which older runners
+   * read.
+   */
+  static final int FORMAT_WITHOUT_KAFKA = 2;
 }

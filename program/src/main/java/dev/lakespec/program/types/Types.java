@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 /** The types that Lakespec itself names, and the one place that reads the spelling of a type. */
 public final class Types {
   public static final SqlType STRING = new SqlType.Simple(TypeKind.STRING);
+  public static final SqlType BINARY = new SqlType.Simple(TypeKind.BINARY);
   public static final SqlType BOOLEAN = new SqlType.Simple(TypeKind.BOOLEAN);
   public static final SqlType INT = new SqlType.Simple(TypeKind.INT);
   public static final SqlType BIGINT = new SqlType.Simple(TypeKind.BIGINT);

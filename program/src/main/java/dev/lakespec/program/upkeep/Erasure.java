@@ -30,6 +30,7 @@ public record Erasure(
     Set<SqlType> types,
     Set<EntityName> loadedFirst,
     List<Target> targets,
+    List<Holdback> sinks,
     List<FileSearch> files,
     List<Leftover> leftovers,
     InUse inUse) {
@@ -38,6 +39,14 @@ public record Erasure(
    * value}.
    */
   public static final String VALUES = "lakespec_erased";
+
+  /**
+   * A sink that streams from a table which the erasure rewrites. The rows that it has not sent yet
+   * must be set aside first.
+   *
+   * @param query the sink's query over its inputs without the person's rows
+   */
+  public record Holdback(EntityName sink, String query) {}
 
   /**
    * The tables of one entity.

@@ -2,6 +2,7 @@ package dev.lakespec.runtime.engine;
 
 import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.result.Rows;
+import dev.lakespec.program.topics.Topics;
 
 /** Runs the statements of one batch of a load. */
 public interface Batch {
@@ -10,6 +11,11 @@ public interface Batch {
   /** Runs a statement that makes one commit. */
   default void write(String sql) {
     execute(sql);
+  }
+
+  /** Appends a query's rows to a topic. */
+  default void send(String sql, Topics topic) {
+    throw new IllegalStateException("only a stream feeds a sink");
   }
 
   /**

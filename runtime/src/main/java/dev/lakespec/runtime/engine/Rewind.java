@@ -1,6 +1,9 @@
 package dev.lakespec.runtime.engine;
 
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.names.ObjectName;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param earlierNames for each column that was renamed since, its name then. All are in lower case
  * @param skippingExisting the queries, by their names, that leave out the files which exist when
  *     they start
+ * @param queries those that load the table under the present spec
+ * @param sinks those that stream from it. They do not go back
  */
 public record Rewind(
     ObjectName table,
@@ -21,4 +26,6 @@ public record Rewind(
     @Nullable String checkpoint,
     @Nullable SavedCheckpoint saved,
     Map<String, String> earlierNames,
-    Set<String> skippingExisting) {}
+    Set<String> skippingExisting,
+    List<Inflow> queries,
+    List<Flow> sinks) {}

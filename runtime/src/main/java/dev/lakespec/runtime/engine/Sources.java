@@ -27,6 +27,17 @@ public interface Sources {
    */
   void loadChanges(Flow flow, boolean fromStart, Consumer<Batch> batch, Notices notices);
 
+  /** Fails if a full refresh would need records that the entity's topics no longer have. */
+  void requireRefreshable(Flow flow);
+
+  /**
+   * Moves a sink past the new rows of its sources without sending any. What {@code query} makes of
+   * those rows is kept in the sink's checkpoint, for its next run to send.
+   *
+   * @return whether rows from an earlier call were still waiting there
+   */
+  boolean holdBack(Flow sink, String query);
+
   /** Runs a query that reads file sets, and whose result is small. */
   Rows query(BoundQuery query, Notices notices);
 

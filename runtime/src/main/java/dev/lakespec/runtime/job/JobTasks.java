@@ -4,6 +4,7 @@ import dev.lakespec.program.load.Job;
 import dev.lakespec.program.load.RunLog;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.Location;
+import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.sql.Scripts;
 import dev.lakespec.program.stored.StoredJob;
@@ -14,12 +15,15 @@ import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import dev.lakespec.runtime.internal.engine.spark.stream.SessionLoader;
 import dev.lakespec.runtime.internal.run.Auditor;
+import dev.lakespec.runtime.internal.run.ContinuousRun;
 import dev.lakespec.runtime.internal.run.Request;
 import dev.lakespec.runtime.internal.run.RunRecorder;
 import dev.lakespec.runtime.internal.run.Runner;
 import dev.lakespec.runtime.internal.run.WayBack;
+import dev.lakespec.runtime.report.Pace;
 import dev.lakespec.runtime.report.Results;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -101,13 +105,22 @@ public final class JobTasks implements AutoCloseable {
   /** {@code mayLoseData} lets a snapshot delete more than half of the keys. */
   public Results load(Set<EntityName> selected, boolean fullRefresh, boolean mayLoseData) {
     requireOwnFolders(selected);
+    Runner runner = runner(definitions.requireAsDefined());
+    Request request = new Request(selected, fullRefresh, table -> mayLoseData);
+    runner.requireRefreshable(request);
+    return runner.run(request, RunLog.newId());
+  }
+
+  public void loadContinuously(Set<EntityName> selected, boolean mayLoseData, Pace pace) {
+    requireOwnFolders(selected);
+    Map<ObjectName, String> refreshReasons = definitions.requireAsDefined();
+    new ContinuousRun(loader, () -> runner(refreshReasons), pace)
+        .run(new Request(selected, false, table -> mayLoseData), RunLog.newId());
+  }
+
+  private Runner runner(Map<ObjectName, String> refreshReasons) {
     return new Runner(
-            loader,
-            withoutChecksIfPipeline(job),
-            definitions.requireAsDefined(),
-            WayBack.NONE,
-            Progress.SILENT)
-        .run(new Request(selected, fullRefresh, table -> mayLoseData), RunLog.newId());
+        loader, withoutChecksIfPipeline(job), refreshReasons, WayBack.NONE, Progress.SILENT);
   }
 
   /** Checks the keys and the assertions, and records the results. */

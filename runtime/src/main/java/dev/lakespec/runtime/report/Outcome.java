@@ -109,4 +109,23 @@ public record Outcome(
         warnings,
         failure);
   }
+
+  /** This outcome with the rows of an earlier one added. Its other parts stay as they are. */
+  @Unstable
+  public Outcome after(Outcome earlier) {
+    return new Outcome(
+        flow,
+        status,
+        rows + earlier.rows,
+        quarantined + earlier.quarantined,
+        dropped + earlier.dropped,
+        late + earlier.late,
+        expectations,
+        repairs,
+        keys,
+        sample,
+        notes,
+        warnings,
+        failure);
+  }
 }

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.program.Unstable;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Json;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** What a run or an audit did, as JSON. */
@@ -53,6 +55,16 @@ public final class OutcomeJson {
         .map(OutcomeJson::of)
         .forEach(document.putArray("assertions")::add);
     return document;
+  }
+
+  /**
+   * One batch of a continuous run, as an item of {@code entities} with the time at which it ended.
+   */
+  public static ObjectNode ofBatch(Outcome batch, Instant end) {
+    return Json.object()
+        .put("time", end.toString())
+        .setAll(
+            (ObjectNode) of(new Results(List.of(batch), List.of(), null)).path("entities").get(0));
   }
 
   private static ObjectNode of(Verdict verdict) {

@@ -10,6 +10,7 @@ import dev.lakespec.compiler.model.Feeder;
 import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.program.files.FileCopy;
+import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.load.LoadScript;
@@ -26,7 +27,9 @@ public final class Flows {
   private Flows() {}
 
   public static Flow of(Entity entity, Placement placement) {
-    boolean loadedHere = entity.kind().isLoaded() && !placement.environment().isInPipeline(entity);
+    boolean isSink = entity.kind() == EntityKind.SINK;
+    boolean loadedHere =
+        (entity.kind().isLoaded() || isSink) && !placement.environment().isInPipeline(entity);
     List<Inflow> inflows =
         entity.feeders().stream()
             .filter(any -> loadedHere)
@@ -43,7 +46,7 @@ public final class Flows {
                     companion -> companion,
                     companion -> placement.nameOf(companion.of(entity.name())))),
         entity.inputs(),
-        tablesOf(entity, TableRead::stream, placement),
+        streamedTablesOf(entity, placement),
         changeFeedsOf(entity, placement),
         AuditWriter.described(entity.expectations()),
         !loadedHere
@@ -59,7 +62,16 @@ public final class Flows {
         AuditWriter.audit(entity, placement.nameOf(entity.name())),
         entity.keys().stream().map(key -> AuditWriter.key(key, entity, placement)).toList(),
         sensitive,
-        !sensitive.isEmpty() || placement.model().anySensitiveIn(entity.reads()));
+        !sensitive.isEmpty() || placement.model().anySensitiveIn(entity.reads()),
+        isSink
+            ? new Flow.Sink(
+                placement.nameOf(entity.name()), placement.tableFedBy(entity).orElse(null))
+            : null);
+  }
+
+  /** The project's tables that an entity reads as streams. */
+  public static List<ObjectName> streamedTablesOf(Entity entity, Placement placement) {
+    return tablesOf(entity, TableRead::stream, placement);
   }
 
   /** The project's tables whose change feed an entity reads. */
@@ -104,7 +116,7 @@ public final class Flows {
             load.operations(),
             null,
             null),
-        tablesOf(fed, TableRead::stream, placement),
+        streamedTablesOf(fed, placement),
         changeFeedsOf(fed, placement));
   }
 }

@@ -4,6 +4,7 @@ import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.program.catalog.Ddl;
 import dev.lakespec.program.catalog.Marks;
+import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.load.FullRefresh;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.ObjectName;
@@ -28,10 +29,12 @@ public final class RefreshWriter {
         placement.model().entities().values().stream()
             .filter(
                 other ->
-                    other.reads().stream()
-                        .anyMatch(
-                            read ->
-                                read.stream() && read.entity().equals(Optional.of(entity.name()))))
+                    other.kind() != EntityKind.SINK
+                        && other.reads().stream()
+                            .anyMatch(
+                                read ->
+                                    read.stream()
+                                        && read.entity().equals(Optional.of(entity.name()))))
             .map(Entity::mainTable)
             .toList();
     List<String> before = new ArrayList<>(mark(table, "a full refresh was cut short"));

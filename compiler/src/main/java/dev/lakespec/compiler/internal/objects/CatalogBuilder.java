@@ -75,6 +75,7 @@ public final class CatalogBuilder {
   /** The layers that hold a table or a view. */
   public List<Layer> layers() {
     return placement.model().entities().values().stream()
+        .filter(entity -> entity.kind() != EntityKind.SINK)
         .map(Entity::layer)
         .filter(layer -> !layer.files())
         .distinct()

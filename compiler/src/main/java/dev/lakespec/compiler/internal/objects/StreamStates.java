@@ -75,7 +75,7 @@ public final class StreamStates {
                 : query.reads().stream().filter(TableRead::stream).map(TableRead::relation))
             .map(read -> source(read, placement))
             .toList(),
-        Marks.digest(NormalSql.of(query.withoutStreamNames())),
+        Marks.digest(NormalSql.of(query.withoutStreamNames(placement.model()::readsTopic))),
         query.keepsState(),
         once);
   }
@@ -88,7 +88,7 @@ public final class StreamStates {
     if (relation instanceof Relation.Own own) {
       return requireNonNull(placement.model().entities().get(own.entity())).kind()
               == EntityKind.FILES
-          ? Location.written(requireNonNull(placement.locationOf(own.table())))
+          ? Location.written(placement.addressOf(own.table()))
           : placement.nameOf(placement.model().storedIn(own)).toString();
     }
     return Location.written(placement.sqlOf(relation));

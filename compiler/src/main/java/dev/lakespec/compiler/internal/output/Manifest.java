@@ -46,13 +46,21 @@ final class Manifest {
   private static ObjectNode object(
       EntityName name, Entity entity, List<Column> columns, Placement placement) {
     boolean files = entity.kind() == EntityKind.FILES;
+    boolean isSink = entity.kind() == EntityKind.SINK;
     ObjectNode node =
         Json.object()
             .put("name", name.toString())
-            .put("kind", files ? "files" : entity.tables().contains(name) ? "table" : "view")
-            .put("identifier", files ? null : placement.nameOf(name).sql())
+            .put(
+                "kind",
+                isSink
+                    ? "sink"
+                    : entity.isTopic()
+                        ? "topic"
+                        : files ? "files" : entity.tables().contains(name) ? "table" : "view")
+            .put("identifier", files || isSink ? null : placement.nameOf(name).sql())
             .put("location", placement.locationOf(name))
             .put("tier", entity.layer().tier());
+    placement.endpointOf(entity).ifPresent(endpoint -> node.put(isSink ? "to" : "from", endpoint));
     entity.sources().stream()
         .map(read -> read.relation().toString())
         .distinct()

@@ -5,10 +5,12 @@ import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.environment.Template;
+import dev.lakespec.compiler.model.Endpoint;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Layer;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.model.Relation;
+import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.compiler.syntax.Grant;
 import dev.lakespec.compiler.syntax.Literal;
 import dev.lakespec.compiler.syntax.Setting;
@@ -44,6 +46,19 @@ public final class EnvironmentCheck {
           .options()
           .forEach(option -> check.checkOption(option, entity.storage().format()));
       entity.access().grants().forEach(check::checkPrincipal);
+      if (entity.storage().endpoint() instanceof Endpoint.Kafka kafka) {
+        KafkaEndpoints.check(kafka, environment).stream()
+            .filter(each -> !check.found.contains(each))
+            .toList()
+            .forEach(check.found::add);
+      }
+      for (TableRead read : entity.reads()) {
+        if (model.entityBehind(read).map(source -> source.storage().endpoint()).orElse(null)
+            instanceof Endpoint.Kafka kafka) {
+          KafkaEndpoints.checkStart(read, KafkaEndpoints.topicsOf(kafka, environment))
+              .ifPresent(check.found::add);
+        }
+      }
       if (entity.name().name().matches("_schema|.*__lakespec")
           || entity.name().layer().equals("lakespec")
           || (environment.schemaPrefix() + entity.name().layer()).equals("global_temp")) {

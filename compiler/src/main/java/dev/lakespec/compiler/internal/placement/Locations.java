@@ -72,9 +72,13 @@ final class Locations {
         .forEach(folder -> isUsable(folder.value(), folder.span(), true, false));
     for (Entity entity : model.entities().values()) {
       if (entity.kind() != EntityKind.VIEW && !environment.isInPipeline(entity)) {
-        place(entity);
+        if (entity.kind() != EntityKind.SINK && !entity.isTopic()) {
+          place(entity);
+        }
         if (environment.state() == null
-            && (entity.kind() == EntityKind.STREAMED || entity.storage().copyFrom() != null)) {
+            && (entity.kind() == EntityKind.STREAMED
+                || entity.kind() == EntityKind.SINK
+                || entity.storage().copyFrom() != null)) {
           hasRoot("what `" + entity.name() + "` remembers between runs");
         }
       }

@@ -9,6 +9,7 @@ import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
 import dev.lakespec.compiler.internal.semantics.environment.Template;
+import dev.lakespec.compiler.model.Endpoint;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.compiler.model.Relation;
@@ -26,6 +27,7 @@ import dev.lakespec.program.names.Location;
 import dev.lakespec.program.names.Naming;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.sql.Quote;
+import dev.lakespec.program.topics.Topics;
 import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -136,6 +138,36 @@ public final class Placement implements EntityIndex {
     return locations.of(name);
   }
 
+  /** The topics that an entity stands for, or that a sink writes. */
+  public Optional<Topics> topicsOf(Entity entity) {
+    return entity.storage().endpoint() instanceof Endpoint.Kafka kafka
+        ? Optional.of(KafkaEndpoints.topicsOf(kafka, environment))
+        : Optional.empty();
+  }
+
+  /** The Delta table that a sink writes, as SQL. */
+  public Optional<String> tableFedBy(Entity sink) {
+    return sink.storage().endpoint() instanceof Endpoint.Delta delta
+        ? Optional.of(sqlOf(delta.table()))
+        : Optional.empty();
+  }
+
+  /**
+   * What follows {@code FROM} in a topic, or {@code TO} in a sink, with the variables filled in.
+   */
+  public Optional<String> endpointOf(Entity entity) {
+    return topicsOf(entity)
+        .map(Topics::written)
+        .or(() -> tableFedBy(entity).map(Location::written));
+  }
+
+  /** The folder of a file set, or what stands in its place for a topic. */
+  public String addressOf(EntityName files) {
+    return topicsOf(requireNonNull(model.entities().get(files)))
+        .map(Topics::address)
+        .orElseGet(() -> requireNonNull(locationOf(files)));
+  }
+
   public String stateFolder() {
     return locations.stateFolder();
   }
@@ -223,8 +255,9 @@ public final class Placement implements EntityIndex {
   /** The reader options of a file set, including the defaults. */
   public Map<String, String> optionsOf(Entity files) {
     String format = requireNonNull(files.storage().format());
-    Map<String, String> options = FileOptions.defaults(format);
-    if (files.storage().partitionedBy().isEmpty()) {
+    Map<String, String> options =
+        files.isTopic() ? new LinkedHashMap<>() : FileOptions.defaults(format);
+    if (files.storage().partitionedBy().isEmpty() && !files.isTopic()) {
       // Without this option, Spark would silently skip the files in subfolders.
       options.put("recursiveFileLookup", "true");
     }
@@ -232,6 +265,10 @@ public final class Placement implements EntityIndex {
       options.put(
           FileOptions.canonical(format, option.key().value()).orElseThrow(),
           Template.fill(option.value().value(), environment.variables()));
+    }
+    if (files.storage().endpoint() instanceof Endpoint.Kafka kafka && kafka.schema() != null) {
+      options.remove(Topics.SCHEMA_FILE);
+      options.put(Topics.SCHEMA, kafka.schema());
     }
     return options;
   }

@@ -114,7 +114,7 @@ public record AdHocSql(Syntax syntax, Placement placement) {
                 entity.kind() == EntityKind.FILES
                     && !entity.fields().isEmpty()
                     && entity.storage().format() != null
-                    && placement.locationOf(entity.name()) != null);
+                    && (entity.isTopic() || placement.locationOf(entity.name()) != null));
   }
 
   private Tokens withMacros(Tokens sql) {

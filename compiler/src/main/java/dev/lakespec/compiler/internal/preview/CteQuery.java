@@ -14,7 +14,6 @@ import dev.lakespec.compiler.model.Origin;
 import dev.lakespec.compiler.model.Query;
 import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.model.TableRead;
-import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.preview.Preview;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.source.Name;
@@ -122,13 +121,12 @@ record CteQuery(Query query) {
         ? new Input(
             List.of(own.table().layer(), own.table().name()),
             entity.columnsOf(own.table()),
-            entity.kind() == EntityKind.FILES)
+            entity.hiddenColumns())
         : new Input(
             ((Relation.External) read.relation()).name().keys(),
             List.copyOf(
                 requireNonNull(model.lineages().byTable().get(Name.key(read.relation().toString())))
                     .columns()
-                    .values()),
-            false);
+                    .values()));
   }
 }

@@ -88,7 +88,11 @@ public record Project(
   }
 
   private static Project checkHere(
-      SortedMap<String, byte[]> specs, UnaryOperator<List<String>> choice, Context context) {
+      SortedMap<String, byte[]> inputs, UnaryOperator<List<String>> choice, Context context) {
+    SortedMap<String, byte[]> schemas = new TreeMap<>(inputs);
+    schemas.keySet().removeIf(path -> !path.endsWith(".avsc"));
+    SortedMap<String, byte[]> specs = new TreeMap<>(inputs);
+    specs.keySet().removeAll(schemas.keySet());
     Report report = new Report();
     List<ParsedFile> parsed = context.files().parse(specs, context.workers(), report);
     Templates templates = new Templates(parsed, report);
@@ -97,7 +101,7 @@ public record Project(
       statements.add(new Statement.Broken("", ""));
     }
 
-    Declarations declared = new Declarations(statements, report);
+    Declarations declared = new Declarations(statements, schemas, report);
     List<Environment> environments = declared.environments(Targets.profiles(), context.overrides());
     List<Placement> placements = new ArrayList<>();
     Set<List<Object>> seen = new HashSet<>();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.lakespec.compiler.internal.load.source.FileViews;
 import dev.lakespec.compiler.internal.placement.Placement;
+import dev.lakespec.compiler.model.Endpoint;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.UnitTest;
 import dev.lakespec.program.files.FileOptions;
@@ -15,6 +16,7 @@ import dev.lakespec.program.names.Location;
 import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.sql.SqlFormat;
 import dev.lakespec.program.testing.TestCase;
+import dev.lakespec.program.topics.Topics;
 import dev.lakespec.program.types.Column;
 import dev.lakespec.program.types.SqlType;
 import java.util.ArrayList;
@@ -153,6 +155,13 @@ record TestRows(Placement placement) {
   }
 
   private static String madeUpMetadata(Entity files) {
+    if (files.storage().endpoint() instanceof Endpoint.Kafka kafka) {
+      return "CAST(struct("
+          + Quote.string(kafka.names().get(0).value())
+          + ", 0, monotonically_increasing_id(), current_timestamp(), NULL, NULL, false) AS "
+          + Topics.METADATA.sql()
+          + ")";
+    }
     String name = files.name().name() + "." + files.storage().format();
     return "struct("
         + Quote.string("file:/test/" + name)
@@ -181,6 +190,7 @@ record TestRows(Placement placement) {
         List.of(),
         null,
         path,
-        options);
+        options,
+        null);
   }
 }

@@ -286,7 +286,7 @@ public final class TestWriter {
         name,
         Lists.concat(
             entity.columnsOf(own.table()).stream().map(Column::bare).toList(),
-            entity.kind() == EntityKind.FILES ? FileSource.HIDDEN : List.of()),
+            entity.hiddenColumns()),
         Map.of());
   }
 

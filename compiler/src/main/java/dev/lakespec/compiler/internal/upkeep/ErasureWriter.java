@@ -10,6 +10,8 @@ import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.internal.semantics.delta.DeltaColumns;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Model;
+import dev.lakespec.compiler.model.Relation;
+import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.program.catalog.Catalog;
 import dev.lakespec.program.catalog.DeltaProperty;
 import dev.lakespec.program.catalog.PersonalMemory;
@@ -89,6 +91,7 @@ public final class ErasureWriter {
   public Erasure erasure() {
     List<Erasure.Target> targets = new ArrayList<>();
     List<Erasure.FileSearch> files = new ArrayList<>();
+    List<Erasure.Holdback> sinks = new ArrayList<>();
     Set<EntityName> streams = new HashSet<>();
     Set<EntityName> cleaned = new HashSet<>();
     for (Entity entity : model.entities().values()) {
@@ -103,7 +106,15 @@ public final class ErasureWriter {
           && (changes || hasFormerValues || streamsCleaned || reach.streamsChanges(entity))) {
         streams.add(entity.name());
       }
-      if (changes && entity.kind() == EntityKind.FILES) {
+      if (entity.kind() == EntityKind.SINK && streamsCleaned) {
+        sinks.add(
+            new Erasure.Holdback(
+                entity.name(),
+                FileViews.bind(
+                    requireNonNull(entity.query()),
+                    placement,
+                    read -> sql -> withoutPerson(read, sql))));
+      } else if (changes && entity.kind() == EntityKind.FILES && !entity.isTopic()) {
         files.add(search(entity));
       } else if ((changes || hasFormerValues) && entity.kind().isTable()) {
         boolean recomputed = entity.kind() == EntityKind.RECOMPUTED;
@@ -128,9 +139,32 @@ public final class ErasureWriter {
         model.subjects().typesOf(subject),
         model.dependencies().withUpstream(streams),
         targets,
+        sinks,
         files,
         leftovers(),
         inUse());
+  }
+
+  /** The rows of a read, given as SQL, that no subject column ties to an erased person. */
+  private String withoutPerson(TableRead read, String sql) {
+    List<SubjectColumn> identifying =
+        model
+            .entityBehind(read)
+            .map(
+                source ->
+                    subjectColumns(
+                        source, source.columnsOf(((Relation.Own) read.relation()).table())))
+            .orElse(List.of());
+    return identifying.isEmpty()
+        ? sql
+        : SqlFormat.block(
+            List.of(
+                "SELECT * FROM "
+                    + sql
+                    + " AS target\nLEFT ANTI JOIN "
+                    + Erasure.VALUES
+                    + " AS erased\n"
+                    + SqlFormat.condition("ON", "OR", matches(identifying))));
   }
 
   private Erasure.InUse inUse() {
@@ -143,7 +177,7 @@ public final class ErasureWriter {
             .map(placement::nameOf)
             .toList(),
         entities.stream()
-            .filter(entity -> entity.kind() == EntityKind.FILES)
+            .filter(entity -> entity.kind() == EntityKind.FILES && !entity.isTopic())
             .map(files -> requireNonNull(placement.locationOf(files.name())))
             .toList());
   }
@@ -154,6 +188,23 @@ public final class ErasureWriter {
    */
   private List<Leftover> leftovers() {
     List<Leftover> found = new ArrayList<>(reach.leftovers());
+    for (Entity entity : model.entities().values()) {
+      placement
+          .endpointOf(entity)
+          .filter(any -> reach.mayCarryPerson(entity))
+          .ifPresent(
+              place ->
+                  found.add(
+                      entity.isTopic()
+                          ? new Leftover(
+                              "the topic of " + entity.name() + ", " + place,
+                              "Kafka keeps the person's records until they expire, and a full refresh would load them again",
+                              "have them deleted or compacted away there, or wait until they have expired")
+                          : new Leftover(
+                              entity.name() + ", to " + place,
+                              "the rows that it has sent are outside the lake",
+                              "ask those who own and read that destination to erase the person")));
+    }
     Set<String> listed = found.stream().map(Leftover::place).collect(toSet());
     Set<EntityName> unclean = new HashSet<>();
     for (Entity entity : model.entities().values()) {

@@ -148,6 +148,14 @@ final class Reach {
     return changed.contains(entity.name().toString());
   }
 
+  /** Whether the rows of a topic or a sink may be about the person. */
+  boolean mayCarryPerson(Entity entity) {
+    return changes(entity)
+        || readsChanges(entity)
+        || !personal(entity.lineage(), entity.columns()).isEmpty()
+        || related.stream().anyMatch(column -> column.owner().equals(entity.name().toString()));
+  }
+
   boolean readsChanges(Entity entity) {
     return entity.reads().stream().anyMatch(this::isChanged);
   }

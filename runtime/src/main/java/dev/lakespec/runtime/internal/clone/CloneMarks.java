@@ -63,6 +63,7 @@ final class CloneMarks {
     return program.job(Set.of()).flows().stream()
         .flatMap(flow -> flow.queries().stream())
         .flatMap(query -> query.load().files().stream())
+        .filter(set -> set.topics() == null)
         .collect(
             toMap(
                 FileSource::entity, set -> Location.written(set.path()), (first, again) -> first));

@@ -229,15 +229,17 @@ public final class Cloning {
               .filter(withheld::contains)
               .findFirst();
       String why =
-          flow.kind().isLoaded() && !flow.isRun()
-              ? "a pipeline owns it"
-              : tables.isEmpty()
-                  ? "the environment `" + source.address().environment() + "` has no such table"
-                  : tables.stream().anyMatch(Originals.Original::guarded)
-                      ? "it has a mask or a row filter"
-                      : missingSource
-                          .map(table -> "it streams from " + table + ", which is not")
-                          .orElse(null);
+          flow.sink() != null
+              ? "it is a sink; its first run here sends all rows to this environment's destination"
+              : flow.kind().isLoaded() && !flow.isRun()
+                  ? "a pipeline owns it"
+                  : tables.isEmpty()
+                      ? "the environment `" + source.address().environment() + "` has no such table"
+                      : tables.stream().anyMatch(Originals.Original::guarded)
+                          ? "it has a mask or a row filter"
+                          : missingSource
+                              .map(table -> "it streams from " + table + ", which is not")
+                              .orElse(null);
       if (why == null) {
         chosen.put(flow.entity(), tables);
       } else if (flow.kind() != EntityKind.VIEW || !tables.isEmpty()) {

@@ -50,7 +50,11 @@ public final class RowDiffer {
   public Compared compare(Set<EntityName> selected) {
     List<Flow> flows =
         lake.program().job(Set.of()).flows().stream()
-            .filter(flow -> selected.contains(flow.entity()) && flow.kind() != EntityKind.FILES)
+            .filter(
+                flow ->
+                    selected.contains(flow.entity())
+                        && flow.kind() != EntityKind.FILES
+                        && flow.sink() == null)
             .toList();
     if (originals.sharesCatalog() && source.naming().equals(lake.program().naming())) {
       throw new LakeFailure(

@@ -254,15 +254,20 @@ public final class Restorer {
     Map<ObjectName, Flow> flows =
         program.job(Set.of()).flows().stream()
             .filter(flow -> flow.load() != null)
-            .collect(toMap(flow -> flow.stored().get(0), flow -> flow));
+            .collect(toMap(Flow::mainObject, flow -> flow, (one, same) -> one, LinkedHashMap::new));
     return affected.stream()
         .map(Table::name)
         .map(
             table -> {
               Entry.Found found = targets.get(table);
+              List<Inflow> queries =
+                  Optional.ofNullable(flows.get(table)).map(Flow::queries).orElse(List.of());
+              List<Flow> sinks =
+                  flows.values().stream()
+                      .filter(flow -> flow.sink() != null && flow.streamedTables().contains(table))
+                      .toList();
               Set<String> skipping =
-                  Stream.ofNullable(flows.get(table))
-                      .flatMap(flow -> flow.queries().stream())
+                  queries.stream()
                       .filter(
                           query ->
                               query.load().files().stream()
@@ -274,14 +279,24 @@ public final class Restorer {
                       .map(Inflow::name)
                       .collect(toSet());
               return found == null
-                  ? new Rewind(table, now.get(table), checkpointOf(table), null, Map.of(), skipping)
+                  ? new Rewind(
+                      table,
+                      now.get(table),
+                      checkpointOf(table),
+                      null,
+                      Map.of(),
+                      skipping,
+                      queries,
+                      sinks)
                   : new Rewind(
                       table,
                       found.version(),
                       found.checkpoint(),
                       new SavedCheckpoint(history.journal().storeOf(table), found.saved()),
                       past.earlierNames(table),
-                      skipping);
+                      skipping,
+                      queries,
+                      sinks);
             })
         .toList();
   }
@@ -355,6 +370,11 @@ public final class Restorer {
         notes.add(
             flow.entity()
                 + " keeps the files that were copied into it; delete the copy of a wrong file, and name it with --without");
+      } else if (flow.sink() != null
+          && flow.streamedTables().stream().map(program::ownerOf).anyMatch(changed::contains)) {
+        notes.add(
+            flow.entity()
+                + " cannot take back what it has sent, and sends the rows that are loaded again once more");
       } else if (changed.contains(flow.entity())
           && flow.load() != null
           && flow.load().snapshots() != null

@@ -21,11 +21,13 @@ import dev.lakespec.runtime.internal.history.Hindsight;
 import dev.lakespec.runtime.internal.history.History;
 import dev.lakespec.runtime.internal.history.Restorer;
 import dev.lakespec.runtime.internal.run.Auditor;
+import dev.lakespec.runtime.internal.run.ContinuousRun;
 import dev.lakespec.runtime.internal.run.ReplayRunner;
 import dev.lakespec.runtime.internal.run.Request;
 import dev.lakespec.runtime.internal.run.RunRecorder;
 import dev.lakespec.runtime.internal.run.Runner;
 import dev.lakespec.runtime.report.Changes;
+import dev.lakespec.runtime.report.Pace;
 import dev.lakespec.runtime.report.Results;
 import java.util.List;
 import java.util.Set;
@@ -128,31 +130,48 @@ public record LiveLake(Program program, Engine engine, History history, Progress
    *     data each table has recorded
    */
   public Results run(Job job, Plan applied, Request request) {
-    Set<EntityName> replaced =
-        job.flows().stream()
-            .filter(
-                flow -> request.selected().contains(flow.entity()) && engine.whyNot(flow).isEmpty())
-            .filter(
-                flow ->
-                    flow.kind() == EntityKind.RECOMPUTED
-                        || (request.fullRefresh() && flow.kind() == EntityKind.STREAMED))
-            .map(Flow::entity)
-            .collect(toSet());
+    Runner runner = runner(job, applied, replacedBy(request, job));
+    runner.requireRefreshable(request);
     History.Open open = history.beginRun(applied, request.selected());
-    Results results = runner(job, applied, replaced).run(request, open.id());
+    Results results = runner.run(request, open.id());
     open.end(results);
     return hindsight().explained(results, job);
   }
 
+  /** The history has the whole of it as one run. */
+  public Results runContinuously(Job job, Plan applied, Request request, Pace pace) {
+    History.Open open = history.beginRun(applied, request.selected());
+    Job recording = job.with(program.records(applied, replacedBy(request, job)));
+    Results results =
+        new ContinuousRun(engine, () -> runner(recording, applied), pace).run(request, open.id());
+    open.end(results);
+    return results;
+  }
+
+  private Set<EntityName> replacedBy(Request request, Job job) {
+    return job.flows().stream()
+        .filter(flow -> request.selected().contains(flow.entity()) && engine.whyNot(flow).isEmpty())
+        .filter(
+            flow ->
+                flow.kind() == EntityKind.RECOMPUTED
+                    || (request.fullRefresh() && flow.kind() == EntityKind.STREAMED))
+        .map(Flow::entity)
+        .collect(toSet());
+  }
+
   /** Returns a runner. {@code replaced} are the entities whose rows the run will replace. */
   public Runner runner(Job job, Plan applied, Set<EntityName> replaced) {
+    return runner(job.with(program.records(applied, replaced)), applied);
+  }
+
+  private Runner runner(Job job, Plan applied) {
     return new Runner(
         engine,
-        job.with(program.records(applied, replaced)),
+        job,
         applied.refresh(),
         (flow, files) ->
             applied.to().tables().stream()
-                .filter(table -> table.name().equals(flow.stored().get(0)))
+                .filter(table -> table.name().equals(flow.mainObject()))
                 .findFirst()
                 .flatMap(table -> hindsight().wayBack(table, files)),
         progress);

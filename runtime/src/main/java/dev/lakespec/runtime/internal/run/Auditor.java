@@ -101,7 +101,7 @@ public final class Auditor {
           "they were loaded under other rules; to check them against the current rules, run "
               + LakeFailure.refreshCommand(flow.entity());
       case VIEW -> "mend the view's query, or the tables that it reads";
-      case WRITTEN_BY_OTHERS, FILES ->
+      case WRITTEN_BY_OTHERS, FILES, SINK ->
           "have the table's writers mend them; a stream that reads the table then needs a full refresh";
     };
   }

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one entity's statements on each of its batches, and adds up the counts. */
 final class EntityLoad {
+  /** Ends a stream before its next batch, as a crash there would, and is not reported. */
+  private static final String STOPPED = "the run was asked to stop";
+
   private static final int ALL = 0;
   private static final int GOOD = 1;
   private static final int QUARANTINED = 2;
@@ -38,6 +41,7 @@ final class EntityLoad {
   private final NoticeList notices;
   private Rows sample = Rows.NONE;
   private boolean hadBatch;
+  private Round round = Round.ONLY;
 
   EntityLoad(
       Flow flow,
@@ -66,7 +70,8 @@ final class EntityLoad {
     ERASURE
   }
 
-  Outcome on(Loader engine, Scope scope) {
+  Outcome on(Loader engine, Scope scope, Round during) {
+    round = during;
     LakeFailure failure = null;
     long late = 0;
     try {
@@ -100,7 +105,7 @@ final class EntityLoad {
         refresh.after().forEach(engine::execute);
       }
     } catch (LakeFailure failed) {
-      failure = failed;
+      failure = failed.getMessage().equals(STOPPED) ? null : failed;
     }
     return outcome(late, failure);
   }
@@ -124,6 +129,9 @@ final class EntityLoad {
   }
 
   private void runBatch(Batch batch) {
+    if (round.isStopped() && !batch.isResumed()) {
+      throw new LakeFailure(STOPPED, null);
+    }
     List<BatchOperation> operations =
         refresh == null || hadBatch || refresh.firstBatch().isEmpty()
             ? flow.queries().stream()
@@ -145,6 +153,7 @@ final class EntityLoad {
     BatchRun run = new BatchRun(batch);
     operations.forEach(operation -> operation.accept(run));
     Arrays.setAll(rows, at -> rows[at] + run.routed[at]);
+    round.wrote(run.outcome());
   }
 
   /**
@@ -156,8 +165,33 @@ final class EntityLoad {
     private final long[] routed = new long[EXPECTATIONS];
     private List<Outcome.Count> counts = List.of();
 
+    private Map<String, Long> repaired = Map.of();
+
     BatchRun(Batch batch) {
       this.batch = batch;
+    }
+
+    /** The counts of this batch alone. */
+    Outcome outcome() {
+      return new Outcome(
+          flow,
+          Outcome.Status.OK,
+          routed[GOOD],
+          routed[QUARANTINED],
+          routed[ALL] - routed[GOOD] - routed[QUARANTINED],
+          0,
+          counts,
+          repaired,
+          List.of(),
+          Rows.NONE,
+          List.of(),
+          List.of(),
+          null);
+    }
+
+    @Override
+    public void send(BatchOperation.Send send) {
+      batch.send(send.sql(), send.to());
     }
 
     @Override
@@ -172,7 +206,8 @@ final class EntityLoad {
       // Add the expectations' counts here, so that they are reported even if the batch then fails.
       // The row totals are added only after the batch is written.
       counts.forEach(each -> expectations.merge(each.expectation(), each, Counts::sum));
-      Counts.ofRepairs(counted).forEach((name, changed) -> repairs.merge(name, changed, Long::sum));
+      repaired = Counts.ofRepairs(counted);
+      repaired.forEach((name, changed) -> repairs.merge(name, changed, Long::sum));
     }
 
     /**

@@ -6,6 +6,7 @@ import dev.lakespec.program.files.FileCopy;
 import dev.lakespec.program.load.AssertionQuery;
 import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.FullRefresh;
 import dev.lakespec.program.load.Job;
 import dev.lakespec.program.load.LoadScript;
 import dev.lakespec.program.load.Records;
@@ -60,8 +61,34 @@ public final class Runner {
 
   /** Loads the selected entities, as the run with this id. Call this only once on each instance. */
   public Results run(Request request, String id) {
+    RunRecorder recorder = recorder(id);
+    return recorder.record(pass(request, Round.ONLY), request.selected());
+  }
+
+  RunRecorder recorder(String id) {
+    return new RunRecorder(engine, job, id);
+  }
+
+  /**
+   * Fails if the request is for a full refresh that would need records which a topic no longer has.
+   * Call this before anything is changed.
+   */
+  public void requireRefreshable(Request request) {
+    for (Flow flow : job.flows()) {
+      if (request.fullRefresh() && request.selected().contains(flow.entity())) {
+        try {
+          engine.sources().ifPresent(sources -> sources.requireRefreshable(flow));
+        } catch (LakeFailure refused) {
+          throw refused.in(
+              "the full refresh of " + flow.entity() + " is refused, and nothing was changed");
+        }
+      }
+    }
+  }
+
+  /** Loads the selected entities, and records nothing. Call this only once on each instance. */
+  Results pass(Request request, Round round) {
     Set<EntityName> selected = request.selected();
-    RunRecorder recorder = new RunRecorder(engine, job, id);
     int total =
         (int)
             job.flows().stream()
@@ -75,7 +102,7 @@ public final class Runner {
     Schedule schedule = new Schedule(job, loadedHere);
     List<Outcome> outcomes = new ArrayList<>();
     List<Verdict> assertions = new ArrayList<>();
-    while (true) {
+    while (!round.isStopped()) {
       schedule.dueAssertions().forEach(assertion -> assertions.add(check(assertion)));
       Flow flow = schedule.next().orElse(null);
       if (flow == null) {
@@ -93,6 +120,10 @@ public final class Runner {
       if (!hasWork(flow) || !selected.contains(flow.entity())) {
         continue;
       }
+      if (round.waits(flow.entity())) {
+        failureCauses.put(flow.entity(), flow.entity().toString());
+        continue;
+      }
       Optional<String> skipped =
           engine.whyNot(flow).or(() -> cause.map(failed -> failed + " failed"));
       if (skipped.isPresent()) {
@@ -107,12 +138,13 @@ public final class Runner {
           flow.isCheckedView()
               ? new Auditor(engine, progress).expectationsOf(flow)
               : flow.load() == null
-                  ? copy(flow)
+                  ? copy(flow, round)
                   : load(
                       flow,
                       flow.load(),
                       request.fullRefresh() ? EntityLoad.Scope.ALL : EntityLoad.Scope.CHANGES,
-                      request.mayLoseData().test(flow.stored().get(0)));
+                      request.mayLoseData().test(flow.mainObject()),
+                      round);
       outcomes.add(outcome);
       if (outcome.status() == Outcome.Status.FAILED) {
         failureCauses.put(flow.entity(), flow.entity().toString());
@@ -121,11 +153,10 @@ public final class Runner {
     // Check keys last, because a foreign key may refer to an entity that is loaded later.
     outcomes.replaceAll(
         outcome ->
-            outcome.status() == Outcome.Status.OK
+            outcome.status() == Outcome.Status.OK && round.mayHaveChanged(outcome.entity())
                 ? Checks.withKeys(outcome, engine, false)
                 : outcome);
-    return recorder.record(
-        new Results(List.copyOf(outcomes), List.copyOf(assertions), null), selected);
+    return new Results(List.copyOf(outcomes), List.copyOf(assertions), null);
   }
 
   private static boolean hasWork(Flow flow) {
@@ -134,7 +165,7 @@ public final class Runner {
 
   /** Recomputes one entity whole for an erasure, and checks no key or assertion. */
   public Outcome recompute(Flow flow) {
-    return load(flow, requireNonNull(flow.load()), EntityLoad.Scope.ERASURE, false);
+    return load(flow, requireNonNull(flow.load()), EntityLoad.Scope.ERASURE, false, Round.ONLY);
   }
 
   private Verdict check(AssertionQuery assertion) {
@@ -154,13 +185,14 @@ public final class Runner {
     return verdict;
   }
 
-  private Outcome copy(Flow flow) {
+  private Outcome copy(Flow flow, Round round) {
     FileCopy copy = requireNonNull(flow.copy());
     NoticeList notices = new NoticeList(flow, wayBack);
     try {
       int files = engine.sources().orElseThrow().copy(copy, notices);
       if (files > 0) {
         notices.note("copied " + Display.count(files, "file") + " from " + copy.source());
+        round.wrote(Outcome.withoutRows(flow, Outcome.Status.OK, notices.notes(), null));
       }
       return Outcome.withoutRows(flow, Outcome.Status.OK, notices.notes(), null);
     } catch (LakeFailure failure) {
@@ -168,9 +200,10 @@ public final class Runner {
     }
   }
 
-  private Outcome load(Flow flow, LoadScript script, EntityLoad.Scope scope, boolean mayLoseData) {
-    boolean refreshes = scope == EntityLoad.Scope.ALL && flow.kind() == EntityKind.STREAMED;
-    String reason = refreshReasons.get(flow.stored().get(0));
+  private Outcome load(
+      Flow flow, LoadScript script, EntityLoad.Scope scope, boolean mayLoseData, Round round) {
+    boolean refreshes = scope == EntityLoad.Scope.ALL && flow.streams();
+    String reason = refreshReasons.get(flow.mainObject());
     try {
       if (reason != null && !refreshes) {
         throw LakeFailure.needsRefresh(flow.entity(), reason);
@@ -180,10 +213,14 @@ public final class Runner {
           new EntityLoad(
                   flow,
                   script,
-                  refreshes ? requireNonNull(job.refreshes().get(flow.entity())) : null,
+                  !refreshes
+                      ? null
+                      : flow.sink() != null
+                          ? FullRefresh.OF_SINK
+                          : requireNonNull(job.refreshes().get(flow.entity())),
                   mayLoseData,
                   new NoticeList(flow, wayBack))
-              .on(engine, scope);
+              .on(engine, scope, round);
       // Update the record of personal data once all rows are replaced. A job without records does
       // not know what the new rows hold, so it leaves the record alone.
       if (outcome.failure() == null

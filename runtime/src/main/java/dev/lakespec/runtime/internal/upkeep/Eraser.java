@@ -17,6 +17,7 @@ import dev.lakespec.program.plan.Step;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.text.Display;
+import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.upkeep.Erasure;
 import dev.lakespec.program.upkeep.Leftover;
 import dev.lakespec.runtime.engine.Engine;
@@ -77,6 +78,7 @@ public final class Eraser {
             .beginErasure(applied, tables().stream().map(Erasure.Cleaning::table).collect(toSet()));
     try (Erasing erasing = engine.erasing(values).orElseThrow()) {
       List<Erased.Cleaned> tables = count();
+      List<Leftover> unsent = holdBackSinks();
       List<LakeFailure> notRecomputed = new ArrayList<>();
       int done = 0;
       for (Erasure.Target target : erasure.targets()) {
@@ -100,7 +102,7 @@ public final class Eraser {
         throw notRecomputed.get(0);
       }
       open.end(Results.NONE);
-      return new Erased(tables, leftovers(erasing, values, applied));
+      return new Erased(tables, Lists.concat(leftovers(erasing, values, applied), unsent));
     } catch (LakeFailure failure) {
       throw failure.hiding(List.of()).in("the erasure is not finished, and must be run again");
     }
@@ -145,6 +147,36 @@ public final class Eraser {
     }
   }
 
+  /**
+   * An erasure sends nothing, and removes the files that a sink has yet to read. So the others'
+   * rows are set aside for the sink's next run.
+   */
+  private List<Leftover> holdBackSinks() {
+    List<Leftover> earlier = new ArrayList<>();
+    for (Erasure.Holdback each : erasure.sinks()) {
+      progress.starting("setting aside the rows of " + each.sink(), 0, 0);
+      try {
+        if (engine.sources().orElseThrow().holdBack(flowOf(each.sink()), each.query())) {
+          earlier.add(
+              new Leftover(
+                  "the checkpoint of " + each.sink(),
+                  "an earlier erasure set rows aside there, which may be this person's, and the sink's next run sends them",
+                  "run the sink, which empties that place"));
+        }
+      } catch (LakeFailure failure) {
+        throw failure.in(each.sink().toString());
+      }
+    }
+    return earlier;
+  }
+
+  private Flow flowOf(EntityName entity) {
+    return job.flows().stream()
+        .filter(each -> each.entity().equals(entity))
+        .findFirst()
+        .orElseThrow();
+  }
+
   private List<Erased.Cleaned> count() {
     progress.starting("counting the person's rows", 0, 0);
     return erasure.targets().stream()
@@ -165,9 +197,9 @@ public final class Eraser {
 
   /** Recomputes an entity, and returns the failure if there is one. */
   private Optional<LakeFailure> recompute(EntityName entity, Plan applied) {
-    Flow flow =
-        job.flows().stream().filter(each -> each.entity().equals(entity)).findFirst().orElseThrow();
-    return Optional.ofNullable(lake.runner(job, applied, Set.of()).recompute(flow).failure())
+
+    return Optional.ofNullable(
+            lake.runner(job, applied, Set.of()).recompute(flowOf(entity)).failure())
         .map(failure -> failure.in("cannot recompute " + entity));
   }
 

@@ -25,9 +25,13 @@ final class Streams {
             flow ->
                 flow.isRun()
                     && flow.streamedTables().contains(source)
-                    && facts.hasUnreadRows(
-                        requireNonNull(tables.get(flow.stored().get(0))),
-                        requireNonNull(tables.get(source))))
+                    && (flow.sink() != null
+                        ? facts.hasUnsentRows(
+                            requireNonNull(requireNonNull(flow.load()).checkpoint()),
+                            requireNonNull(tables.get(source)))
+                        : facts.hasUnreadRows(
+                            requireNonNull(tables.get(flow.mainObject())),
+                            requireNonNull(tables.get(source)))))
         .map(Flow::entity)
         .toList();
   }

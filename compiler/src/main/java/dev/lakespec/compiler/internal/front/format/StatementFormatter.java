@@ -67,6 +67,7 @@ final class StatementFormatter {
         as,
         new Span(whole.file(), as.end(), end),
         parts.size() == 4
+            || (statement instanceof LakeParser.SinkContext sink && sink.sinkClause().isEmpty())
             || statement instanceof LakeParser.FlowContext
             || statement instanceof LakeParser.PrivateViewContext);
     printer.token(
@@ -225,6 +226,8 @@ final class StatementFormatter {
 
   private static boolean mayBreak(ParserRuleContext owner) {
     return owner instanceof LakeParser.ColumnGroupContext
+        || owner instanceof LakeParser.ConnectionContext
+        || owner instanceof LakeParser.FromTopicContext
         || owner instanceof LakeParser.EntityContext
         || owner instanceof LakeParser.ViewContext
         || owner instanceof LakeParser.ExternalContext
@@ -300,6 +303,7 @@ final class StatementFormatter {
   private static boolean isClause(ParseTree tree) {
     return tree instanceof LakeParser.EntityClauseContext
         || tree instanceof LakeParser.ViewClauseContext
+        || tree instanceof LakeParser.SinkClauseContext
         || tree instanceof LakeParser.LayerClauseContext
         || tree instanceof LakeParser.TestStepContext;
   }

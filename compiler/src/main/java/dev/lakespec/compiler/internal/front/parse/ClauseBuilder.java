@@ -310,4 +310,25 @@ final class ClauseBuilder extends LakeParserBaseVisitor<Clauses.Builder> {
   public Clauses.Builder visitRefreshBy(LakeParser.RefreshByContext tree) {
     return put(Clause.REFRESH_BY, names(tree.names().name()), tree);
   }
+
+  @Override
+  public Clauses.Builder visitFromTopic(LakeParser.FromTopicContext tree) {
+    return put(
+        Clause.FROM_TOPIC,
+        new Clause.Topic(
+            name(tree.name()),
+            tree.string().stream().map(Leaves::string).toList(),
+            tree.PATTERN() != null),
+        tree);
+  }
+
+  @Override
+  public Clauses.Builder visitDestination(LakeParser.DestinationContext tree) {
+    return tree.TOPIC() == null
+        ? put(Clause.TO_TABLE, Leaves.dottedName(tree.dottedName()), tree)
+        : put(
+            Clause.TO_TOPIC,
+            new Clause.Topic(name(tree.name()), List.of(string(tree.string())), false),
+            tree);
+  }
 }

@@ -91,14 +91,8 @@ public final class Leaves {
     }
     Map<String, Setting> settings = new LinkedHashMap<>();
     for (LakeParser.PropertyContext property : list.property()) {
-      Literal key =
-          property.string() != null
-              ? string(property.string())
-              : new Literal(
-                  dottedName(property.dottedName()).toString(), span(property.dottedName()));
-      LakeParser.ValueContext value = property.value();
-      Setting setting =
-          new Setting(key, value.string() != null ? string(value.string()) : verbatim(value));
+      Literal key = key(property.dottedName(), property.string());
+      Setting setting = new Setting(key, value(property.value()));
       if (settings.putIfAbsent(Name.key(key.value()), setting) != null) {
         report.add(
             Code.REPEATED.at(
@@ -106,5 +100,14 @@ public final class Leaves {
       }
     }
     return List.copyOf(settings.values());
+  }
+
+  /** A setting's key, which is written as a name or else as a string. */
+  static Literal key(LakeParser.@Nullable DottedNameContext name, LakeParser.StringContext string) {
+    return name == null ? string(string) : new Literal(dottedName(name).toString(), span(name));
+  }
+
+  static Literal value(LakeParser.ValueContext value) {
+    return value.string() != null ? string(value.string()) : verbatim(value);
   }
 }

@@ -99,6 +99,8 @@ final class StatementHeads {
               && at + 3 < code.size()
               && code.get(at + 3).getType() == LakeLexer.DOT;
       case LakeLexer.ASSERTION -> after == LakeLexer.CHECK;
+      case LakeLexer.CONNECTION -> after == LakeLexer.KAFKA;
+      case LakeLexer.SINK -> after == LakeLexer.TO;
       case LakeLexer.SOURCE -> after == LakeLexer.TYPE;
       case LakeLexer.LAYER -> AFTER_A_LAYER.contains(after);
       case LakeLexer.LAKE -> after == LakeLexer.EOF || after == LakeLexer.IMPORT;

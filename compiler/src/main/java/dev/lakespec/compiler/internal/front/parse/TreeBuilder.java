@@ -14,15 +14,19 @@ import dev.lakespec.compiler.syntax.Clause;
 import dev.lakespec.compiler.syntax.Clauses;
 import dev.lakespec.compiler.syntax.ColumnSyntax;
 import dev.lakespec.compiler.syntax.ConstraintSyntax;
+import dev.lakespec.compiler.syntax.DottedName;
 import dev.lakespec.compiler.syntax.Item;
 import dev.lakespec.compiler.syntax.Items;
 import dev.lakespec.compiler.syntax.KeySyntax;
+import dev.lakespec.compiler.syntax.Literal;
 import dev.lakespec.compiler.syntax.RepairSyntax;
+import dev.lakespec.compiler.syntax.Setting;
 import dev.lakespec.compiler.syntax.Statement;
 import dev.lakespec.compiler.syntax.TypeSyntax;
 import dev.lakespec.grammar.LakeParser;
 import dev.lakespec.grammar.LakeParserBaseVisitor;
 import dev.lakespec.program.load.Action;
+import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.load.KeyKind;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.Span;
@@ -67,6 +71,36 @@ final class TreeBuilder extends LakeParserBaseVisitor<Statement> {
   @Override
   public Statement visitSource(LakeParser.SourceContext tree) {
     return new Statement.Source(name(tree.name(0)), name(tree.name(1)));
+  }
+
+  @Override
+  public Statement visitConnection(LakeParser.ConnectionContext tree) {
+    List<Setting> plain = new ArrayList<>();
+    List<Setting> secrets = new ArrayList<>();
+    for (LakeParser.SettingContext each : tree.setting()) {
+      Literal key = Leaves.key(each.dottedName(), each.string(0));
+      if (each.secret == null) {
+        plain.add(new Setting(key, Leaves.value(each.value())));
+      } else {
+        secrets.add(new Setting(key, Leaves.string(each.secret)));
+      }
+    }
+    return new Statement.Connection(name(tree.name()), plain, secrets);
+  }
+
+  @Override
+  public Statement visitSink(LakeParser.SinkContext tree) {
+    Name name = name(tree.name());
+    return new Statement.Entity(
+        new DottedName(List.of(new Name(EntityKind.SINKS, name.span()), name)),
+        false,
+        Items.of(List.of()),
+        clauses(
+            Lists.<ParserRuleContext>concat(
+                List.of(tree.destination()), List.copyOf(tree.sinkClause()))),
+        notes.query(span(tree.AS())),
+        notes.rest(),
+        List.of());
   }
 
   @Override

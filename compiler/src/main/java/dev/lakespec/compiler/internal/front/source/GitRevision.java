@@ -44,7 +44,7 @@ public final class GitRevision {
         InputStream answers = objects.getInputStream()) {
       for (String entry : listing.split("\0", -1)) {
         String[] fields = entry.split("[ \t]", 4);
-        if (fields.length == 4 && ProjectFiles.isSpec(fields[3])) {
+        if (fields.length == 4 && ProjectFiles.isInput(fields[3])) {
           if (fields[0].equals("120000")) {
             throw new LakeFailure(
                 fields[3] + " is a symbolic link at `" + revision + "`",

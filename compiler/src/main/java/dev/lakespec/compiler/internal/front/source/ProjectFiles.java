@@ -24,15 +24,21 @@ public final class ProjectFiles {
    * Whether a file is a spec. The path is relative to the project folder and has forward slashes.
    */
   public static boolean isSpec(String path) {
-    return path.endsWith(".lake")
-        && !path.startsWith("generated/")
-        && !path.startsWith(".")
-        && !path.contains("/.");
+    return path.endsWith(".lake") && isVisible(path);
+  }
+
+  /** Whether the compiler reads a file: a spec, or an Avro schema, which a topic may name. */
+  public static boolean isInput(String path) {
+    return isSpec(path) || (path.endsWith(".avsc") && isVisible(path));
+  }
+
+  private static boolean isVisible(String path) {
+    return !path.startsWith("generated/") && !path.startsWith(".") && !path.contains("/.");
   }
 
   /**
-   * The content of each spec, by its path. A file that exceeds the size limit is read only up to
-   * one byte past the limit.
+   * The content of each spec and schema, by its path. A file that exceeds the size limit is read
+   * only up to one byte past the limit.
    */
   public static SortedMap<String, byte[]> read(Path folder) throws IOException {
     SortedMap<String, byte[]> specs = new TreeMap<>();
@@ -44,7 +50,7 @@ public final class ProjectFiles {
     return specs;
   }
 
-  /** The file of each spec, by its path from the folder. */
+  /** The file of each spec and schema, by its path from the folder. */
   public static SortedMap<String, Path> find(Path folder) throws IOException {
     SortedMap<String, Path> files = new TreeMap<>();
     Files.walkFileTree(
@@ -62,7 +68,7 @@ public final class ProjectFiles {
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)
               throws IOException {
-            if (isSpec(pathOf(file)) && !attributes.isOther()) {
+            if (isInput(pathOf(file)) && !attributes.isOther()) {
               files.put(pathOf(file), file);
             }
             return FileVisitResult.CONTINUE;

@@ -48,7 +48,7 @@ final class QueryColumns {
                               + String.join(".", read.name())
                               + "`, which no earlier statement defines;"
                               + " import the table itself, or its SHOW CREATE TABLE"));
-      inputs.put(read.name(), new Input(read.name(), List.copyOf(table.columns), false));
+      inputs.put(read.name(), new Input(read.name(), List.copyOf(table.columns)));
     }
     return inputs;
   }

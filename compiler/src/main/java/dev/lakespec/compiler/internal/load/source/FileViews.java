@@ -23,6 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Reads file sets as the runtime does: each through a temporary view, whose name cannot clash with
@@ -52,6 +54,16 @@ public final class FileViews implements FileSetReader {
     FileViews reader = new FileViews(query, mode.dependsOnRowOrder(), placement);
     String sql = new QueryBinder(query, mode instanceof Merge, placement).sql(reader);
     return new BoundQuery(List.copyOf(reader.views.values()), sql);
+  }
+
+  /**
+   * Binds a sink's query with other SQL in the place of some reads. Its views have the names that
+   * they have in the sink's load.
+   */
+  public static String bind(
+      Query query, Placement placement, Function<TableRead, UnaryOperator<String>> wrapping) {
+    return new QueryBinder(query, false, placement)
+        .wrapped(new FileViews(query, false, placement), wrapping);
   }
 
   /** A file set that is read whole, under the given name and with the given hidden columns. */
@@ -84,8 +96,9 @@ public final class FileViews implements FileSetReader {
         files.columns().stream().map(column -> column.bare().sql()).toList(),
         storage.partitionedBy().stream().map(Name::text).toList(),
         storage.pattern() == null ? null : storage.pattern().text(),
-        requireNonNull(placement.locationOf(files.name())),
-        options);
+        placement.addressOf(files.name()),
+        options,
+        placement.topicsOf(files).orElse(null));
   }
 
   @Override

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -51,6 +52,27 @@ public final class QueryBinder {
 
   public String sql(FileSetReader reader) {
     return sql(reader, this::filteredStream);
+  }
+
+  /** {@code wrapping} may turn the SQL of a table's read into a subquery over that read. */
+  String wrapped(FileSetReader reader, Function<TableRead, UnaryOperator<String>> wrapping) {
+    return sql(
+        reader,
+        read -> {
+          if (placement.fileSet(read).isPresent()) {
+            return Optional.empty();
+          }
+          Optional<String> filtered = filteredStream(read);
+          String plain =
+              filtered.orElseGet(
+                  () ->
+                      query.text().substring(read.from(), read.start())
+                          + nameOf(read)
+                          + query.text().substring(read.end(), read.to()));
+          return Optional.of(wrapping.apply(read).apply(plain))
+              .filter(sql -> !sql.equals(plain))
+              .or(() -> filtered);
+        });
   }
 
   /**

@@ -18,7 +18,7 @@ public sealed interface Source {
   static Source of(Entity entity, Placement placement) {
     BoundQuery query =
         FileViews.bind(requireNonNull(entity.query()), entity.loading().mode(), placement);
-    return entity.kind() == EntityKind.STREAMED
+    return entity.kind() == EntityKind.STREAMED || entity.kind() == EntityKind.SINK
         ? new Streamed(query, placement.checkpointOf(entity.name()))
         : new Whole(query);
   }

@@ -3,11 +3,12 @@ package dev.lakespec.compiler.internal.load.write;
 import dev.lakespec.compiler.internal.load.rows.RoutedRows;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.program.load.BatchOperation;
+import dev.lakespec.program.load.EntityKind;
 import java.util.List;
 
 /** How a load puts the good rows of a batch into the entity's table. */
 public sealed interface WriteStrategy
-    permits InsertRows, KeepFirst, KeepLatest, KeepHistory, TakeSnapshot {
+    permits InsertRows, KeepFirst, KeepLatest, KeepHistory, TakeSnapshot, SendRows {
   List<BatchOperation> operations(RoutedRows rows);
 
   /**
@@ -18,7 +19,9 @@ public sealed interface WriteStrategy
 
   static WriteStrategy of(TableWrites writes) {
     if (!(writes.entity().loading().mode() instanceof Merge merge)) {
-      return new InsertRows(writes);
+      return writes.entity().kind() == EntityKind.SINK
+          ? new SendRows(writes)
+          : new InsertRows(writes);
     }
     if (merge.takesSnapshots()) {
       return new TakeSnapshot(merge, writes);

@@ -11,6 +11,7 @@ import dev.lakespec.program.catalog.Catalog;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.plan.Plan;
 import dev.lakespec.program.plan.Step;
+import dev.lakespec.program.text.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,7 +61,9 @@ public final class PlanBuilder {
                 .flatMap(List::stream)
                 .toList(),
             refreshes.reasons(),
-            personal.notes(steps),
+            Lists.concat(
+                personal.notes(steps),
+                Resending.notes(placement, refreshed, planner.disruptions())),
             personal.remembered(steps),
             from,
             to);

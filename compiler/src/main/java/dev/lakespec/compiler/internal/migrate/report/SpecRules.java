@@ -9,6 +9,7 @@ import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.internal.semantics.environment.Template;
 import dev.lakespec.compiler.model.Assertion;
 import dev.lakespec.compiler.model.Constraint;
+import dev.lakespec.compiler.model.Endpoint;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Query;
@@ -83,9 +84,16 @@ public final class SpecRules {
     Storage storage = files.storage();
     Map<String, String> rules = new TreeMap<>();
     rules.put("FORMAT", String.valueOf(storage.format()));
-    rules.put(
-        "LOCATION",
-        Quote.string(Location.written(requireNonNull(placement.locationOf(files.name())))));
+    placement
+        .endpointOf(files)
+        .ifPresentOrElse(
+            topics -> rules.put("FROM", topics),
+            () ->
+                rules.put(
+                    "LOCATION", Quote.string(Location.written(placement.addressOf(files.name())))));
+    if (storage.endpoint() instanceof Endpoint.Kafka kafka && kafka.schema() != null) {
+      rules.put("schema", Quote.string(kafka.schema()));
+    }
     rules.put(
         "columns",
         files.columns().stream().map(column -> column.bare().sql()).collect(joining(", ")));
@@ -111,6 +119,7 @@ public final class SpecRules {
 
   private static Map<String, String> ofRows(Entity entity, Placement placement) {
     Map<String, String> rules = new TreeMap<>();
+    placement.endpointOf(entity).ifPresent(destination -> rules.put("TO", destination));
     Map<String, Query> queries = new LinkedHashMap<>();
     if (entity.feeders().isEmpty() && entity.query() != null) {
       queries.put(LoadRules.QUERY, entity.query());
@@ -213,7 +222,7 @@ public final class SpecRules {
 
   /**
    * The rules that differ from {@code earlier}. An entity that {@code earlier} lacks is new, and no
-   * changes are listed for it.
+   * changes are listed for it. A new sink is listed, since no step of a plan shows it.
    */
   public static List<RuleChange> changesFrom(LoadRules earlier, Placement placement) {
     Map<String, String> oldNames = new HashMap<>();
@@ -232,7 +241,16 @@ public final class SpecRules {
                       .byObject()
                       .getOrDefault(
                           object, earlier.byObject().get(oldNames.getOrDefault(object, object)));
-              if (before != null) {
+              if (before == null && !earlier.byObject().isEmpty() && now.containsKey("TO")) {
+                changes.add(
+                    new RuleChange(
+                        object,
+                        "a new sink, which first sends all the rows that there are",
+                        null,
+                        "TO " + now.get("TO"),
+                        null,
+                        null));
+              } else if (before != null) {
                 Stream.concat(before.keySet().stream(), now.keySet().stream())
                     .distinct()
                     .sorted(String.CASE_INSENSITIVE_ORDER)

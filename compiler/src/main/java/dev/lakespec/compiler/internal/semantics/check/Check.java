@@ -22,6 +22,7 @@ public interface Check {
         new PartitionsCheck(),
         new LeakCheck(),
         new PersonalColumnsCheck(),
-        new MergeSourcesCheck());
+        new MergeSourcesCheck(),
+        new SinkCheck());
   }
 }

@@ -49,7 +49,9 @@ final class FileSetCheck implements Check {
         found.add(
             Code.COLUMN.at(
                 Lists.last(inFiles).span(),
-                "a text file has one STRING column, its lines",
+                entity.isTopic()
+                    ? "a topic of text has one STRING column, the value"
+                    : "a text file has one STRING column, its lines",
                 "take each line apart in a query"));
       }
       for (Entity.Field field : entity.fields()) {
@@ -77,12 +79,15 @@ final class FileSetCheck implements Check {
                   "read it as STRING, and convert it in a query"));
         }
       }
-      entity.storage().options().forEach(option -> check(option, format).ifPresent(found::add));
+      entity
+          .storage()
+          .options()
+          .forEach(option -> check(option, format, entity.isTopic()).ifPresent(found::add));
     }
     return found;
   }
 
-  private static Optional<Diagnostic> check(Setting option, String format) {
+  private static Optional<Diagnostic> check(Setting option, String format, boolean isTopic) {
     String key = option.key().value();
     Span span = option.key().span();
     if (format.matches("csv|json")
@@ -111,15 +116,16 @@ final class FileSetCheck implements Check {
               "`" + key + "` cannot be set: files are read strictly, by the listed columns",
               "remove it; to take any row, select `_rescued_data`, or list the column as STRING and convert it with CONFORM"));
     }
-    if (FileOptions.canonical(format, key).isEmpty()) {
+    List<String> known = isTopic ? FileOptions.namesInTopics(format) : FileOptions.names(format);
+    if (FileOptions.canonical(format, key).filter(known::contains).isEmpty()) {
       return Optional.of(
           Code.PROPERTY.at(
               span,
-              format + " has no option `" + key + "`",
+              format + " has no option `" + key + "`" + (isTopic ? " in a topic" : ""),
               Suggestions.didYouMean(
                   key,
-                  FileOptions.namesAndSynonyms(format),
-                  "use " + Suggestions.oneOf(FileOptions.names(format)))));
+                  isTopic ? known : FileOptions.namesAndSynonyms(format),
+                  known.isEmpty() ? "remove it" : "use " + Suggestions.oneOf(known))));
     }
     return FileOptions.refusal(format, key, option.value().value())
         .map(

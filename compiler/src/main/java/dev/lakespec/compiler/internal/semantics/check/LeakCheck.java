@@ -104,7 +104,7 @@ final class LeakCheck implements Check {
     return Code.LEAK.at(
         span,
         "sensitive values reach the general `" + entity.name() + "`: " + String.join(" → ", steps),
-        entity.kind() == EntityKind.VIEW
+        (!entity.kind().isTable() && entity.kind() != EntityKind.FILES)
                 || !Column.find(entity.columns(), column.name()).isPresent()
             ? "leave the column out, or write `CONFIDENTIALITY sensitive`"
             : "leave the column out, write `CONFIDENTIALITY sensitive`, or list it as DECLASSIFIED if it is no longer personal");

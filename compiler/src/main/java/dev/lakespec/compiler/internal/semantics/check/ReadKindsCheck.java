@@ -33,7 +33,7 @@ final class ReadKindsCheck implements Check {
       if (copyFrom != null
           && model
               .entityBehind(copyFrom)
-              .filter(source -> source.kind() == EntityKind.FILES)
+              .filter(source -> source.kind() == EntityKind.FILES && !source.isTopic())
               .isEmpty()) {
         found.add(
             Code.CLAUSES.at(
@@ -78,12 +78,14 @@ final class ReadKindsCheck implements Check {
         source.loading().mode() instanceof Merge
             && ((Relation.Own) read.relation()).companion().isEmpty();
     String whole =
-        (!(reader.loading().mode() instanceof Merge)
-                ? "remove STREAM"
-                : "remove STREAM and MERGE BY")
-            + ", so that `"
-            + reader.name()
-            + "` is recomputed whole";
+        reader.kind() == EntityKind.SINK
+            ? "stream from a table that only grows"
+            : (!(reader.loading().mode() instanceof Merge)
+                    ? "remove STREAM"
+                    : "remove STREAM and MERGE BY")
+                + ", so that `"
+                + reader.name()
+                + "` is recomputed whole";
     String refused =
         "`"
             + read.relation()

@@ -89,7 +89,9 @@ public record Environment(
   /** Whether a DLT pipeline creates and loads the entity, instead of Lakespec's DDL and runtime. */
   public boolean isInPipeline(Entity entity) {
     return can(Capability.PIPELINE)
-        && (entity.kind().isLoaded() || entity.kind() == EntityKind.VIEW);
+        && (entity.kind().isLoaded()
+            || entity.kind() == EntityKind.VIEW
+            || entity.kind() == EntityKind.SINK);
   }
 
   /** Whether Lakespec is Spark's driver, and so can do more than send SQL. */

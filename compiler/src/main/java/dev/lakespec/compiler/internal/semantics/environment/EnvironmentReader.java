@@ -13,7 +13,6 @@ import dev.lakespec.compiler.syntax.Literal;
 import dev.lakespec.compiler.syntax.Setting;
 import dev.lakespec.compiler.syntax.Statement;
 import dev.lakespec.program.source.Name;
-import dev.lakespec.program.source.SourceFile;
 import dev.lakespec.program.source.Span;
 import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.text.Lists;
@@ -94,7 +93,7 @@ public final class EnvironmentReader {
         || (key.startsWith("conf.") && SECRET.matcher(key).matches())) {
       report.add(
           Code.ENVIRONMENT.at(
-              redacted(setting.value().span()),
+              setting.value().span().redacted(),
               "`" + setting.key().value() + "` holds a secret, which must not be written in a spec",
               "let the platform's own credentials provide it, such as environment variables or an instance role"));
     } else if (key.startsWith("conf.")) {
@@ -272,7 +271,7 @@ public final class EnvironmentReader {
     if (connection != null && !Quote.isPlain(connection.value())) {
       report.add(
           Code.ENVIRONMENT.at(
-              redacted(connection.span()),
+              connection.span().redacted(),
               "`connection` names an environment variable, and the URL itself must not be written in a spec",
               "write `connection = 'LAKE_URL'`, and set LAKE_URL where Lakespec runs"));
     }
@@ -292,20 +291,5 @@ public final class EnvironmentReader {
               "`" + master.value() + "` is not a Spark master URL",
               "write `spark://host:7077`, `yarn` or `k8s://https://host:443`"));
     }
-  }
-
-  /**
-   * The span of a secret, in a copy of the file where the secret is replaced by {@code '***'}. A
-   * diagnostic prints its source line, which may end up in a log.
-   */
-  private static Span redacted(Span secret) {
-    String text =
-        new StringBuilder(secret.file().text())
-            .replace(secret.start(), secret.end(), "'***'")
-            .toString();
-    return new Span(
-        new SourceFile(secret.file().path(), text),
-        secret.start(),
-        secret.start() + "'***'".length());
   }
 }

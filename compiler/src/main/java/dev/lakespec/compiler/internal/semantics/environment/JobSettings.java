@@ -29,6 +29,8 @@ public record JobSettings(
   /** What starts the job, other than the clock. */
   public enum Trigger {
     FILE_ARRIVAL,
-    TABLE_UPDATE
+    TABLE_UPDATE,
+    /** The job always runs. */
+    CONTINUOUS
   }
 }

@@ -18,6 +18,7 @@ import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.Span;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.text.Suggestions;
+import dev.lakespec.program.topics.Topics;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -86,18 +87,33 @@ final class ClauseRules {
 
   private static void checkFileSet(Statement.Entity entity, Report report) {
     Clauses clauses = entity.clauses();
+    boolean isTopic = clauses.has(Clause.FROM_TOPIC);
+    String what = isTopic ? "a topic" : "a file set";
+    List<String> formats = isTopic ? Topics.FORMATS : FileOptions.FORMATS;
     Name format = clauses.get(Clause.FORMAT).orElse(null);
     if (format == null) {
       if (!clauses.has(Clause.COPY_FROM)) {
         report.add(
             Code.CLAUSES.at(
                 entity.name().span(),
-                "the file set `" + entity.name() + "` has no format",
-                "add `FORMAT` with " + Suggestions.oneOf(FileOptions.FORMATS)));
+                (isTopic ? "the topic `" : "the file set `") + entity.name() + "` has no format",
+                "add `FORMAT` with " + Suggestions.oneOf(formats)));
       }
-    } else if (!FileOptions.FORMATS.contains(format.key())) {
+    } else if (!formats.contains(format.key())) {
       report.add(
-          Diagnostic.notOneOf(format.span(), "a file format", format.text(), FileOptions.FORMATS));
+          Diagnostic.notOneOf(
+              format.span(),
+              isTopic ? "a format of records" : "a file format",
+              format.text(),
+              formats));
+    }
+    if (isTopic) {
+      refuse(
+          clauses,
+          List.of(Clause.LOCATION, Clause.PARTITIONED_BY, Clause.PATTERN, Clause.COPY_FROM),
+          what,
+          "remove it; a topic has no folder",
+          report);
     }
     if (clauses.has(Clause.PARTITIONED_BY)) {
       refuse(
@@ -107,7 +123,7 @@ final class ClauseRules {
           "keep one of them; a pattern can spell `day={day}` too",
           report);
     }
-    String hint = "put it on an entity that reads these files";
+    String hint = "put it on an entity that reads these " + (isTopic ? "records" : "files");
     refuse(
         clauses,
         List.of(
@@ -124,28 +140,29 @@ final class ClauseRules {
             Clause.UNCHECKED_READS,
             Clause.ROW_FILTER,
             Clause.RENAMED_FROM),
-        "a file set",
+        what,
         hint,
         report);
     for (ColumnSyntax column : entity.columns()) {
       refuse(
           column.options(),
           List.of(Clause.NOT_NULL, Clause.RENAMED_FROM, Clause.TAGS, Clause.BACKFILL, Clause.MASK),
-          "a file set",
+          what,
           hint,
           report);
-      refuse(column.options(), GENERATIONS, "a file set", hint, report);
+      refuse(column.options(), GENERATIONS, what, hint, report);
       refuse(
           column.options(),
           List.of(Clause.VALUE_FORMAT),
-          "a column of a file set",
-          "list it as STRING, and convert it with CONFORM in an entity that reads these files",
+          "a column of " + what,
+          "list it as STRING, and convert it with CONFORM in an entity that reads these "
+              + (isTopic ? "records" : "files"),
           report);
     }
     Stream.concat(
             entity.constraints().stream().map(each -> each.name().span()),
             entity.keys().stream().map(KeySyntax::keywords))
-        .forEach(span -> report.add(Code.CLAUSES.at(span, "a file set takes no constraint", hint)));
+        .forEach(span -> report.add(Code.CLAUSES.at(span, what + " takes no constraint", hint)));
   }
 
   private static void checkView(Statement.Entity view, Report report) {
@@ -186,7 +203,7 @@ final class ClauseRules {
     Clauses clauses = entity.clauses();
     refuse(
         clauses,
-        List.of(Clause.FORMAT, Clause.PATTERN, Clause.COPY_FROM),
+        List.of(Clause.FORMAT, Clause.PATTERN, Clause.COPY_FROM, Clause.FROM_TOPIC),
         "a table",
         "tables are Delta; for files, use a FILES layer in place of `" + layer.name() + "`",
         report);

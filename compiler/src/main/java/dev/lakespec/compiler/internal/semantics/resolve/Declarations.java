@@ -23,6 +23,7 @@ import dev.lakespec.compiler.syntax.QuarantineMode;
 import dev.lakespec.compiler.syntax.Statement;
 import dev.lakespec.compiler.syntax.Syntax;
 import dev.lakespec.program.load.Action;
+import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.source.Name;
@@ -80,8 +81,14 @@ public final class Declarations {
   final Map<String, Statement.Test> tests = new LinkedHashMap<>();
   final Map<List<String>, Statement.External> externals = new LinkedHashMap<>();
 
-  public Declarations(List<Statement> statements, Report report) {
+  final Map<String, Statement.Connection> connections = new TreeMap<>();
+
+  /** The content of the project's Avro schemas, by their paths. */
+  final Map<String, byte[]> schemas;
+
+  public Declarations(List<Statement> statements, Map<String, byte[]> schemas, Report report) {
     this.report = report;
+    this.schemas = schemas;
     Set<String> imported = new HashSet<>();
     of(Statement.Broken.class, statements).forEach(broken::add);
     broken.forEach(each -> brokenNames.add(each.name()));
@@ -105,7 +112,9 @@ public final class Declarations {
     layerClauses.forEach((name, clauses) -> layers.put(name, layer(name, clauses)));
     of(Statement.Entity.class, statements)
         .forEach(
-            entity -> claimEntity(entity.name()).ifPresent(name -> entities.put(name, entity)));
+            entity ->
+                (entity.isSink() ? claimSink(entity.name()) : claimEntity(entity.name()))
+                    .ifPresent(name -> entities.put(name, entity)));
     of(Statement.PrivateView.class, statements)
         .forEach(view -> claimEntity(view.name()).ifPresent(name -> privateViews.put(name, view)));
     of(Statement.External.class, statements).forEach(this::declareExternal);
@@ -276,6 +285,10 @@ public final class Declarations {
         && claimPlain("source", source.name())) {
       sources.put(source.name().key(), source.type().key());
       checkOneOf(source.type(), "a type of source", SOURCE_TYPES);
+    } else if (statement instanceof Statement.Connection connection
+        && claimPlain("connection", connection.name())) {
+      ConnectionRules.check(connection, report);
+      connections.put(connection.name().key(), connection);
     } else if (statement instanceof Statement.Macro macro
         && claimAmong("function", "macro", macro.name().key(), macro.name().span())) {
       macros.put(macro.name().key(), macro);
@@ -336,6 +349,31 @@ public final class Declarations {
         clauses.comment(),
         clauses.list(Clause.TBLPROPERTIES),
         clauses.list(Clause.GRANT));
+  }
+
+  /** Sinks share a layer that no statement declares, and that may read any other. */
+  private Optional<EntityName> claimSink(DottedName name) {
+    if (layerClauses.containsKey(EntityKind.SINKS)) {
+      report.add(
+          Code.DUPLICATE.at(
+              name.span(),
+              "this sink would be called `" + name + "`, and the project has a layer of that name",
+              "give that layer another name, and each of its tables a RENAMED FROM"));
+      return Optional.empty();
+    }
+    layers.computeIfAbsent(
+        EntityKind.SINKS, layer -> layer(layer, new Clauses.Builder(report).build()));
+    return checkPlain(name.last(), "a sink")
+            && claimAmong("entity", "sink", Name.key(name.toString()), name.span())
+        ? Optional.of(new EntityName(EntityKind.SINKS, name.last().key()))
+        : Optional.empty();
+  }
+
+  /** The layers that statements declare. */
+  List<Layer> declaredLayers() {
+    return layers.values().stream()
+        .filter(layer -> layerClauses.containsKey(layer.name()))
+        .toList();
   }
 
   /** Empty if the name is not valid, or is taken. */

@@ -464,6 +464,9 @@ final class EntityResolver {
     if (syntax.isView()) {
       return EntityKind.VIEW;
     }
+    if (syntax.isSink()) {
+      return EntityKind.SINK;
+    }
     if (layer.files()) {
       return EntityKind.FILES;
     }
@@ -485,19 +488,18 @@ final class EntityResolver {
     if (relation instanceof Relation.Own own) {
       Entity entity = resolved.get(own.entity());
       return entity == null
-          ? new Input(name, List.of(), false)
+          ? new Input(name, List.of())
           : new Input(
               name,
               own.companion().map(entity::columnsOf).orElseGet(entity::columns),
-              entity.kind() == EntityKind.FILES);
+              entity.hiddenColumns());
     }
-    return new Input(
-        name, List.copyOf(requireNonNull(externals.get(name)).columns().values()), false);
+    return new Input(name, List.copyOf(requireNonNull(externals.get(name)).columns().values()));
   }
 
   private static WriteMode insertModeOf(EntityKind kind) {
     return switch (kind) {
-      case STREAMED -> WriteMode.Insert.APPEND;
+      case STREAMED, SINK -> WriteMode.Insert.APPEND;
       case RECOMPUTED -> WriteMode.Insert.OVERWRITE;
       case FILES, WRITTEN_BY_OTHERS, VIEW -> WriteMode.Insert.NOTHING;
     };

@@ -73,17 +73,19 @@ record FlowDeclarations(Declarations declared, Report report) {
       return Optional.empty();
     }
     String what =
-        entity.isView()
-            ? "a view"
-            : requireNonNull(declared.layers.get(name.layer())).files()
-                ? "a file set"
-                : entity.takesSnapshots()
-                    ? "an entity with SNAPSHOT BY"
-                    : entity.clauses().has(Clause.UNCHECKED_READS)
-                        ? "an entity with UNCHECKED READS"
-                        : entity.query() == null && entity.columns().isEmpty()
-                            ? "an entity with neither a query nor columns"
-                            : null;
+        entity.isSink()
+            ? "a sink"
+            : entity.isView()
+                ? "a view"
+                : requireNonNull(declared.layers.get(name.layer())).files()
+                    ? "a file set"
+                    : entity.takesSnapshots()
+                        ? "an entity with SNAPSHOT BY"
+                        : entity.clauses().has(Clause.UNCHECKED_READS)
+                            ? "an entity with UNCHECKED READS"
+                            : entity.query() == null && entity.columns().isEmpty()
+                                ? "an entity with neither a query nor columns"
+                                : null;
     if (what != null) {
       report.add(
           Code.CLAUSES.at(

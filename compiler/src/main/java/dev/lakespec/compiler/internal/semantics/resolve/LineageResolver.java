@@ -163,19 +163,20 @@ final class LineageResolver {
 
   /**
    * The origin itself and, if it is a hidden column of a file set, the listed columns whose values
-   * it can reveal. {@code _rescued_data} may hold any value of the row, and a file's path holds the
-   * values of the partition columns.
+   * it can reveal. {@code _rescued_data} may hold any value of the row, as may a record's key and
+   * headers, and a file's path holds the values of the partition columns.
    */
   private Stream<Origin> withRevealedColumns(Origin origin) {
     boolean rescued = origin.column().equals(FileSource.RESCUED_DATA);
-    boolean path =
-        origin.column().equals(FileSource.METADATA)
-            && Lists.startsWith(List.of("file_path"), origin.field());
     Entity files =
-        (rescued || path) && origin.table().contains(".")
+        (rescued || origin.column().equals(FileSource.METADATA)) && origin.table().contains(".")
             ? resolved.get(EntityName.parse(origin.table()))
             : null;
-    if (files == null || files.kind() != EntityKind.FILES) {
+    if (files == null
+        || files.kind() != EntityKind.FILES
+        || !(rescued
+            || origin.field().isEmpty()
+            || Set.of("file_path", "key", "headers").contains(origin.field().get(0)))) {
       return Stream.of(origin);
     }
     List<Column> revealed =
@@ -183,6 +184,7 @@ final class LineageResolver {
             .filter(
                 column ->
                     rescued
+                        || files.isTopic()
                         || files.storage().partitionedBy().stream()
                             .anyMatch(each -> each.key().equals(column.key())))
             .toList();

@@ -135,7 +135,7 @@ public final class ModelBuilder {
         .forEach(name -> ordered.put(name, builder.resolved.get(name)));
     return Model.of(
         declared.lake(),
-        List.copyOf(declared.layers.values()),
+        declared.declaredLayers(),
         Collections.unmodifiableMap(ordered),
         declared.externals.values().stream()
             .map(external -> new Relation.External(external.name()))

@@ -10,11 +10,10 @@ import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.Span;
 import dev.lakespec.program.text.Suggestions;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
-import java.time.format.ResolverStyle;
+import dev.lakespec.program.topics.Offsets;
+import dev.lakespec.program.topics.Topics;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -32,9 +31,15 @@ final class ReadOptions {
   private static final String MAX_FILES = "maxFilesPerTrigger";
   private static final String MAX_BYTES = "maxBytesPerTrigger";
 
+  /** The kinds of source, which differ in their options. */
+  enum Of {
+    TABLE,
+    FILES,
+    TOPIC
+  }
+
   /** {@code wanted} completes the hint "use ...". */
-  private record Option(
-      String name, boolean onTables, boolean onFiles, Predicate<String> accepts, String wanted) {}
+  private record Option(String name, Set<Of> sources, Predicate<String> accepts, String wanted) {}
 
   // A stream that starts at the version `latest` would skip what arrives between runs until it has
   // had a batch, so only numbers are taken.
@@ -42,58 +47,54 @@ final class ReadOptions {
       List.of(
           new Option(
               TableRead.Mode.CHANGE_FEED.option(),
-              true,
-              false,
+              EnumSet.of(Of.TABLE),
               value -> value.matches(TRUTH),
               "`true` or `false`"),
           new Option(
               TableRead.Mode.SKIPPING_CHANGES.option(),
-              true,
-              false,
+              EnumSet.of(Of.TABLE),
               value -> value.matches(TRUTH),
               "`true` or `false`"),
           new Option(
               "startingVersion",
-              true,
-              false,
+              EnumSet.of(Of.TABLE),
               value -> value.matches("\\d{1,18}"),
               "the number of a version"),
           new Option(
-              "startingTimestamp",
-              true,
-              false,
-              ReadOptions::isTime,
+              Topics.STARTING_TIMESTAMP,
+              EnumSet.of(Of.TABLE, Of.TOPIC),
+              value -> Topics.timeOf(value).isPresent(),
               "a time in UTC, such as '2025-01-31' or '2025-01-31 18:00:00'"),
           new Option(
               FileSource.INCLUDE_EXISTING,
-              false,
-              true,
+              EnumSet.of(Of.FILES),
               value -> value.matches(TRUTH),
               "`true` or `false`"),
           new Option(
               MAX_FILES,
-              true,
-              true,
+              EnumSet.of(Of.TABLE, Of.FILES),
               value -> value.matches("[1-9]\\d{0,8}"),
               "a whole number above 0"),
           new Option(
-              MAX_BYTES, true, true, SIZE.asMatchPredicate(), "a size such as 5000000 or '10g'"));
+              MAX_BYTES,
+              EnumSet.of(Of.TABLE, Of.FILES),
+              SIZE.asMatchPredicate(),
+              "a size such as 5000000 or '10g'"),
+          new Option(
+              Topics.STARTING_OFFSETS,
+              EnumSet.of(Of.TOPIC),
+              value -> value.matches("earliest|latest") || Offsets.parse(value).isPresent(),
+              "'earliest', 'latest' or JSON such as '{\"clicks\": {\"0\": 17}}'"),
+          new Option(
+              Topics.MAX_OFFSETS,
+              EnumSet.of(Of.TOPIC),
+              value -> value.matches("[1-9]\\d{0,17}"),
+              "a whole number above 0"));
 
   private ReadOptions() {}
 
   private static Optional<Option> named(String key) {
     return ALL.stream().filter(option -> option.name().equalsIgnoreCase(key)).findFirst();
-  }
-
-  private static boolean isTime(String value) {
-    try {
-      DateTimeFormatter.ofPattern("uuuu-MM-dd[ HH:mm[:ss[.SSS]]][X]", Locale.ROOT)
-          .withResolverStyle(ResolverStyle.STRICT)
-          .parse(value.replace('T', ' '));
-      return true;
-    } catch (DateTimeParseException wrong) {
-      return false;
-    }
   }
 
   private static List<TableRead.Mode> modesOf(ParsedQuery.Reference reference) {
@@ -147,11 +148,7 @@ final class ReadOptions {
   }
 
   static void check(
-      ParsedQuery.Reference reference,
-      Relation relation,
-      boolean isFileSet,
-      Span span,
-      Report report) {
+      ParsedQuery.Reference reference, Relation relation, Of source, Span span, Report report) {
     reference
         .options()
         .forEach(
@@ -159,14 +156,18 @@ final class ReadOptions {
               Option option = named(key).orElse(null);
               List<String> fitting =
                   ALL.stream()
-                      .filter(each -> isFileSet ? each.onFiles() : each.onTables())
+                      .filter(each -> each.sources().contains(source))
                       .map(Option::name)
                       .toList();
-              if (isFileSet && (option == null || !option.onFiles())) {
+              if (source != Of.TABLE && (option == null || !option.sources().contains(source))) {
                 report.add(
                     Code.STREAM.at(
                         span,
-                        "a read of a file set takes no `" + key + "`",
+                        "a read of a "
+                            + (source == Of.TOPIC ? "topic" : "file set")
+                            + " takes no `"
+                            + key
+                            + "`",
                         "use "
                             + Suggestions.oneOf(fitting)
                             + "; the options of the format belong in the OPTIONS of `"
@@ -192,9 +193,11 @@ final class ReadOptions {
             ? "a stream reads the changes or skips them"
             : given.containsAll(List.of("startingVersion", "startingTimestamp"))
                 ? "a stream starts at a version or at a time"
-                : isFileSet && given.containsAll(List.of(MAX_FILES, MAX_BYTES))
-                    ? "a batch of files is limited by their number or their size"
-                    : null;
+                : given.containsAll(List.of(Topics.STARTING_OFFSETS, Topics.STARTING_TIMESTAMP))
+                    ? "a stream starts at offsets or at a time"
+                    : source == Of.FILES && given.containsAll(List.of(MAX_FILES, MAX_BYTES))
+                        ? "a batch of files is limited by their number or their size"
+                        : null;
     if (conflict != null) {
       report.add(Code.STREAM.at(span, conflict + ", not both", "keep one of the two options"));
     }

@@ -17,6 +17,7 @@ import dev.lakespec.compiler.model.Query;
 import dev.lakespec.compiler.model.Relation;
 import dev.lakespec.compiler.model.TableRead;
 import dev.lakespec.compiler.model.Uses;
+import dev.lakespec.compiler.syntax.Clause;
 import dev.lakespec.compiler.syntax.DottedName;
 import dev.lakespec.compiler.syntax.Statement;
 import dev.lakespec.program.files.FileSource;
@@ -192,7 +193,14 @@ final class ReadResolver {
     String hint = null;
     if (keys.size() == 2) {
       EntityName table = new EntityName(keys.get(0), keys.get(1));
-      if (declared.entities.containsKey(table)) {
+      if (declared.entities.containsKey(table) && declared.entities.get(table).isSink()) {
+        report.add(
+            Code.UNKNOWN_TABLE.at(
+                span,
+                "`" + table + "` is a sink, which holds no rows",
+                "name what it reads; `lakespec show " + table + "` prints the rows of its query"));
+        return Optional.empty();
+      } else if (declared.entities.containsKey(table)) {
         return Optional.of(new Relation.Own(table, table));
       }
       Companion companion = Companion.bySuffix(table.name()).orElse(null);
@@ -295,9 +303,22 @@ final class ReadResolver {
 
   private boolean isReadable(Reference reference, Relation relation, Tokens sql, Span span) {
     int errors = report.errorCount();
-    ReadOptions.check(reference, relation, isFileSet(relation), span, report);
     Statement.Entity entity =
         relation instanceof Relation.Own own ? declared.entities.get(own.entity()) : null;
+    ReadOptions.Of kind =
+        entity == null || !isFileSet(relation)
+            ? ReadOptions.Of.TABLE
+            : entity.clauses().has(Clause.FROM_TOPIC) ? ReadOptions.Of.TOPIC : ReadOptions.Of.FILES;
+    ReadOptions.check(reference, relation, kind, span, report);
+    if (kind == ReadOptions.Of.TOPIC && !reference.stream()) {
+      report.add(
+          Code.STREAM.at(
+              span,
+              "`"
+                  + relation
+                  + "` is a topic, which forgets old records, so it is read only as a stream",
+              "write `STREAM " + relation + "` in an entity, and read that entity whole"));
+    }
     if (reference.timeTravel() && (isFileSet(relation) || (entity != null && entity.isView()))) {
       report.add(
           Code.SQL_ANALYSIS.at(

@@ -108,7 +108,10 @@ final class StorageResolver {
         format,
         options,
         pattern,
-        copyFrom);
+        copyFrom,
+        layer.files() || syntax.isSink()
+            ? new EndpointResolver(declared, report).resolve(syntax)
+            : null);
   }
 
   private boolean isPattern(Literal text) {

@@ -96,6 +96,18 @@ record TestResolver(
     }
     Input input = queries.columns().apply(table);
     Span span = step.table().span();
+    boolean isTopic =
+        table instanceof Relation.Own own && requireNonNull(entities.get(own.entity())).isTopic();
+    if (isTopic
+        && !(step instanceof TestStep.Given given
+            && !(given.rows() instanceof TestStep.Rows.File))) {
+      report.add(
+          Code.TEST.at(
+              span,
+              "a test can only give rows to the topic `" + table + "`, and not from a file",
+              "write GIVEN with VALUES or AS"));
+      return Optional.empty();
+    }
     if (step instanceof TestStep.Given given) {
       return listed(given.columns(), input)
           .flatMap(

@@ -45,6 +45,9 @@ final class VariableResolver {
     } else if (copyFrom != null) {
       inherit(List.of(copyFrom));
     }
+    if (syntax.isSink()) {
+      values.put("confidentiality", "general");
+    }
     if (clauses.has(Clause.PATTERN)) {
       values.put("partitioning", "custom");
     }

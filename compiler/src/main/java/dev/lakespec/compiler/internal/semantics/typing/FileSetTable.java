@@ -2,6 +2,7 @@ package dev.lakespec.compiler.internal.semantics.typing;
 
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
 import dev.lakespec.program.files.FileSource;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -16,22 +17,14 @@ import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /**
  * Presents a file set to Catalyst as a table with metadata columns, so that {@code *} does not
  * select the hidden columns.
  */
-record FileSetTable(String name, StructType schema) implements SupportsMetadataColumns {
-  private static final StructType METADATA =
-      new StructType()
-          .add("file_path", DataTypes.StringType)
-          .add("file_name", DataTypes.StringType)
-          .add("file_size", DataTypes.LongType)
-          .add("file_block_start", DataTypes.LongType)
-          .add("file_block_length", DataTypes.LongType)
-          .add("file_modification_time", DataTypes.TimestampType);
+record FileSetTable(String name, StructType schema, StructType hidden)
+    implements SupportsMetadataColumns {
 
   private record Hidden(String name, DataType dataType) implements MetadataColumn {}
 
@@ -43,10 +36,9 @@ record FileSetTable(String name, StructType schema) implements SupportsMetadataC
 
   @Override
   public MetadataColumn[] metadataColumns() {
-    return new MetadataColumn[] {
-      new Hidden(FileSource.METADATA, METADATA),
-      new Hidden(FileSource.RESCUED_DATA, DataTypes.StringType)
-    };
+    return Arrays.stream(hidden.fields())
+        .map(field -> new Hidden(field.name(), field.dataType()))
+        .toArray(MetadataColumn[]::new);
   }
 
   @Override

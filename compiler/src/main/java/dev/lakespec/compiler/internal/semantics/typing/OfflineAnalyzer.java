@@ -153,9 +153,7 @@ final class OfflineAnalyzer extends Analyzer {
             input ->
                 changes
                     ? new Input(
-                        input.name(),
-                        Lists.concat(input.columns(), DeltaColumns.CHANGE_FEED),
-                        false)
+                        input.name(), Lists.concat(input.columns(), DeltaColumns.CHANGE_FEED))
                     : input)
         .map(input -> relation(input, stream));
   }
@@ -311,7 +309,9 @@ final class OfflineAnalyzer extends Analyzer {
   static LogicalPlan relation(Input input, boolean stream) {
     StructType schema = SparkTypes.toSpark(input.columns());
     Seq<AttributeReference> attributes = DataTypeUtils.toAttributes(schema);
-    FileSetTable files = new FileSetTable(String.join(".", input.name()), schema);
+    FileSetTable files =
+        new FileSetTable(
+            String.join(".", input.name()), schema, SparkTypes.toSpark(input.hidden()));
     LogicalPlan leaf;
     if (!input.files()) {
       leaf =

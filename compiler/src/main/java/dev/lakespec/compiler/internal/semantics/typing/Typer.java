@@ -83,7 +83,7 @@ public final class Typer {
     Catalyst.prepare(
         () -> {
           Report report = new Report();
-          Input table = new Input(List.of("s", "t"), List.of(Column.of("n", Types.BIGINT)), false);
+          Input table = new Input(List.of("s", "t"), List.of(Column.of("n", Types.BIGINT)));
           ReferenceFinder.parse(
                   SqlScanner.tokens("SELECT t.n, abs(n + 1) AS m FROM s.t WHERE n <> 0"),
                   Memo.empty(),
@@ -163,7 +163,7 @@ public final class Typer {
             query.references(),
             table -> {
               Input input = requireNonNull(inputs.get(table.name()));
-              asked.texts(input.name()).columns(input.columns()).flag(input.files());
+              asked.texts(input.name()).columns(input.columns()).columns(input.hidden());
             })
         .list(
             functions.values().stream().filter(function -> function.mayBeCalledIn(text)).toList(),
@@ -320,7 +320,7 @@ public final class Typer {
               "compute the value in the entity's query, and use that column here"));
       return Optional.empty();
     }
-    Input row = new Input(List.of(" row"), columns, false);
+    Input row = new Input(List.of(" row"), columns);
     Function<Expression, LogicalPlan> select =
         expression ->
             new Project(

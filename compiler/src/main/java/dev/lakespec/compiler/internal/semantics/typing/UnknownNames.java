@@ -137,7 +137,7 @@ final class UnknownNames {
             .findFirst();
     String hint;
     if (hidden.isPresent()) {
-      hint = "only a file set has `" + hidden.get() + "`, in the SELECT that reads it";
+      hint = "only a file set or a topic has `" + hidden.get() + "`, in the SELECT that reads it";
     } else if (Column.find(DeltaColumns.CHANGE_FEED, last).isPresent()) {
       hint = "only `STREAM x WITH (readChangeFeed = true)` and `table_changes` have it";
     } else if (inScope.isEmpty()) {

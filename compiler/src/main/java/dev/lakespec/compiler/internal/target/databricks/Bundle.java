@@ -20,6 +20,8 @@ import dev.lakespec.program.names.Location;
 import dev.lakespec.program.sql.Quote;
 import dev.lakespec.program.stored.GeneratedFile;
 import dev.lakespec.program.text.Json;
+import dev.lakespec.program.topics.Secret;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -60,7 +62,11 @@ final class Bundle {
   private final ObjectNode document = Json.object();
   private final ObjectNode variables = Json.object();
   private final ObjectNode resources = Json.object();
-  private final ArrayNode tasks = document.arrayNode();
+  private final Set<Secret> secrets = new LinkedHashSet<>();
+
+  /** The tasks of the job that is being written. */
+  private ArrayNode tasks = document.arrayNode();
+
   private boolean usesCluster;
   private boolean usesEscape;
 
@@ -73,8 +79,7 @@ final class Bundle {
   /** {@code files} are the paths of the other generated files. */
   static String of(Placement placement, Job job, Set<String> files) {
     Bundle bundle = new Bundle(placement);
-    bundle.addTasks(job, files);
-    bundle.addJob(files.contains(GeneratedFile.MAINTAIN));
+    bundle.addJobs(job, files);
     try {
       return YAML.writeValueAsString(bundle.document());
     } catch (JsonProcessingException impossible) {
@@ -136,14 +141,40 @@ final class Bundle {
         .toList();
   }
 
-  private void addTasks(Job job, Set<String> files) {
+  private void addJobs(Job job, Set<String> files) {
+    job.flows().stream()
+        .flatMap(flow -> flow.topics().stream())
+        .forEach(topics -> secrets.addAll(topics.broker().secrets().values()));
+    boolean isContinuous = settings.trigger() == JobSettings.Trigger.CONTINUOUS;
+    boolean loads = job.flows().stream().anyMatch(Flow::isRun);
+    boolean hasPipeline = files.stream().anyMatch(path -> path.startsWith("dlt/"));
+    if (isContinuous && (loads || hasPipeline)) {
+      // Databricks allows no dependency between the tasks of a continuous job, so the other steps
+      // get a job of their own.
+      if (loads) {
+        runner("load").removeAll().add("ddl,load").add(uploadedFolder()).add("--continuous");
+      }
+      if (hasPipeline) {
+        addPipeline();
+      }
+      tasks.forEach(task -> ((ObjectNode) task).remove("depends_on"));
+      addJob("load", false).putObject("continuous").put("pause_status", "UNPAUSED");
+      addTasks(job, files, false, false);
+      addJob("upkeep", files.contains(GeneratedFile.MAINTAIN));
+    } else {
+      addTasks(job, files, loads, hasPipeline);
+      addJob("load", files.contains(GeneratedFile.MAINTAIN));
+    }
+  }
+
+  private void addTasks(Job job, Set<String> files, boolean loads, boolean updatesPipeline) {
     boolean serverless = files.contains(GeneratedFile.JOB_SCRIPT);
     Consumer<String> step = serverless ? this::script : this::runner;
     step.accept("ddl");
-    if (job.flows().stream().anyMatch(Flow::isRun)) {
+    if (loads) {
       runner("load");
     }
-    if (files.stream().anyMatch(path -> path.startsWith("dlt/"))) {
+    if (updatesPipeline) {
       addPipeline();
     }
     if (files.contains(GeneratedFile.GRANTS) && serverless) {
@@ -180,7 +211,11 @@ final class Bundle {
             .put("catalog", catalog())
             .put(
                 "schema",
-                placement.schemaOf(new CatalogBuilder(placement).layers().get(0).name()).last())
+                new CatalogBuilder(placement)
+                    .layers().stream()
+                        .findFirst()
+                        .map(layer -> placement.schemaOf(layer.name()).last())
+                        .orElse("default"))
             .put("serverless", true);
     ObjectNode configuration = putSettings(pipeline.putObject("configuration"));
     if (!seeds().isEmpty()) {
@@ -202,12 +237,13 @@ final class Bundle {
     return placement.lake() + "_" + environment.label().replaceAll("\\W", "_");
   }
 
-  private void addJob(boolean maintains) {
+  /** Adds a job that has the tasks which were added since the last job. */
+  private ObjectNode addJob(String key, boolean maintains) {
     ObjectNode job =
         resources
-            .putObject("jobs")
-            .putObject("load")
-            .put("name", name())
+            .withObjectProperty("jobs")
+            .putObject(key)
+            .put("name", key.equals("load") ? name() : name() + "_" + key)
             .put("max_concurrent_runs", 1);
     if (settings.schedule() != null) {
       job.putObject("schedule")
@@ -244,6 +280,9 @@ final class Bundle {
               .putObject("new_cluster"));
     }
     job.set("tasks", tasks);
+    tasks = document.arrayNode();
+    usesCluster = false;
+    return job;
   }
 
   /** The cluster does not scale, because the workers hold a batch while it is written. */
@@ -257,6 +296,11 @@ final class Bundle {
         .put("data_security_mode", "SINGLE_USER")
         .put("num_workers", requireNonNullElse(settings.workers(), 2));
     putSettings(cluster.putObject("spark_conf"));
+    secrets.forEach(
+        secret ->
+            cluster
+                .withObjectProperty("spark_env_vars")
+                .put(secret.variable(), "{{secrets/" + secret + "}}"));
   }
 
   private ObjectNode putSettings(ObjectNode spark) {
@@ -269,19 +313,22 @@ final class Bundle {
     return "${workspace.file_path}/generated/" + environment.name();
   }
 
-  private void runner(String step) {
+  /** Adds a task of the runner, and returns its parameters. */
+  private ArrayNode runner(String step) {
     usesCluster = true;
     ObjectNode task = task(step).put("job_cluster_key", "runner");
-    task.putObject("spark_jar_task")
-        .put("main_class_name", "dev.lakespec.runner.Main")
-        .putArray("parameters")
-        .add(step)
-        .add(uploadedFolder());
+    ArrayNode parameters =
+        task.putObject("spark_jar_task")
+            .put("main_class_name", "dev.lakespec.runner.Main")
+            .putArray("parameters")
+            .add(step)
+            .add(uploadedFolder());
     task.putArray("libraries")
         .addObject()
         .put(
             "jar",
             variable("runner_jar", "Where lakespec-runner.jar lies, such as in a volume", null));
+    return parameters;
   }
 
   private void script(String step) {

@@ -91,7 +91,7 @@ final class JobTrigger {
 
   List<Diagnostic> problems() {
     JobSettings.Trigger trigger = environment.job().trigger();
-    return (trigger == null
+    return (trigger == null || trigger == JobSettings.Trigger.CONTINUOUS
             ? Optional.<Diagnostic>empty()
             : trigger == JobSettings.Trigger.FILE_ARRIVAL ? problemOfFolder() : problemOfTables())
         .stream().toList();

@@ -142,6 +142,20 @@ final class PipelineCheck {
       }
     }
     for (TableRead read : entity.reads()) {
+      if (model
+          .entityBehind(read)
+          .filter(
+              source ->
+                  source.isTopic()
+                      && "avro".equals(source.storage().format())
+                      && entity.queries().stream()
+                          .anyMatch(query -> query.rescued().contains(source.name())))
+          .isPresent()) {
+        refuse(
+            read.span(),
+            "Avro values are read by `from_avro`, which cannot rescue one",
+            "leave `_rescued_data` out, or use the target `databricks`");
+      }
       if ((read.stream() || read.needsChangeFeed())
           && model
               .entityBehind(read)

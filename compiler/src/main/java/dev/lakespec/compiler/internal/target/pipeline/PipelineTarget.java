@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.internal.migrate.plan.PlanBuilder;
+import dev.lakespec.compiler.internal.migrate.plan.Resending;
 import dev.lakespec.compiler.internal.migrate.privacy.PersonalDataPlanner;
 import dev.lakespec.compiler.internal.migrate.privacy.StoredValues;
 import dev.lakespec.compiler.internal.output.TargetFiles;
@@ -19,6 +20,7 @@ import dev.lakespec.compiler.model.Query;
 import dev.lakespec.program.catalog.Catalog;
 import dev.lakespec.program.catalog.Table;
 import dev.lakespec.program.load.BoundQuery;
+import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.load.Job;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.plan.Plan;
@@ -68,12 +70,14 @@ public final class PipelineTarget extends DatabricksTarget {
 
       @Override
       public void addFor(Entity entity, JobWriter writer) {
-        if (placement.environment().isInPipeline(entity)) {
+        String path = GeneratedFile.pythonPath(entity.name());
+        if (entity.kind() == EntityKind.SINK) {
+          writer.files().put(path, GeneratedFile.header(path) + SinkFlow.of(entity, placement));
+        } else if (placement.environment().isInPipeline(entity)) {
           writer.put(
               GeneratedFile.path("dlt", entity.name()),
               PipelineSql.of(new DatasetWriter(entity, placement).datasets()));
           if (entity.loading().mode() instanceof Merge merge && merge.takesSnapshots()) {
-            String path = GeneratedFile.pythonPath(entity.name());
             writer
                 .files()
                 .put(path, GeneratedFile.header(path) + SnapshotFlow.of(entity, merge, placement));
@@ -111,8 +115,20 @@ public final class PipelineTarget extends DatabricksTarget {
             withTablesOf(planned.plan().to(), to),
             placement,
             false);
-    return PipelinePlanner.extend(
-        planned, from, personal.wanted(to), personal.refusals(), placement.lake());
+    Plan plan =
+        PipelinePlanner.extend(
+            planned, from, personal.wanted(to), personal.refusals(), placement.lake());
+    return new Plan(
+        plan.steps(),
+        plan.refusals(),
+        plan.refresh(),
+        Lists.concat(plan.notes(), Resending.notes(placement, plan.refresh().keySet(), Map.of()))
+            .stream()
+            .distinct()
+            .toList(),
+        plan.remembered(),
+        plan.from(),
+        plan.to());
   }
 
   private static Catalog withTablesOf(Catalog plain, Catalog pipeline) {

@@ -22,7 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Reads file sets as Databricks does, with {@code read_files}. */
+/**
+ * Reads file sets as Databricks does, with {@code read_files}, and topics with {@link ReadKafka}.
+ */
 record ReadFiles(Query query, Placement placement) implements FileSetReader {
   private static final Set<String> RESCUING_FORMATS = Set.of("csv", "json", "parquet", "avro");
 
@@ -33,16 +35,18 @@ record ReadFiles(Query query, Placement placement) implements FileSetReader {
 
   @Override
   public String sqlOf(Entity files, TableRead read) {
-    return files.storage().pattern() != null
-        ? byPattern(files, read)
-        : isGuarded(files)
-            ? subquery(
-                List.of("* EXCEPT (" + FileSource.RESCUED_DATA + ")"),
-                files,
-                read,
-                call(files, read, files.columns(), List.of()),
-                List.of())
-            : call(files, read, files.columns(), List.of());
+    return files.isTopic()
+        ? new ReadKafka(files, query, placement).sqlOf(read)
+        : files.storage().pattern() != null
+            ? byPattern(files, read)
+            : isGuarded(files)
+                ? subquery(
+                    List.of("* EXCEPT (" + FileSource.RESCUED_DATA + ")"),
+                    files,
+                    read,
+                    call(files, read, files.columns(), List.of()),
+                    List.of())
+                : call(files, read, files.columns(), List.of());
   }
 
   /**
@@ -82,7 +86,7 @@ record ReadFiles(Query query, Placement placement) implements FileSetReader {
    */
   @Override
   public boolean isSubquery(Entity files) {
-    return files.storage().pattern() != null || isGuarded(files);
+    return files.isTopic() || files.storage().pattern() != null || isGuarded(files);
   }
 
   @Override

@@ -12,13 +12,10 @@ import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Merge;
 import dev.lakespec.compiler.model.Model;
 import dev.lakespec.program.load.Action;
-import dev.lakespec.program.text.Resources;
 import dev.lakespec.program.types.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * The flow of an entity with {@code SNAPSHOT BY}. It is in Python, since only there can a flow ask
@@ -45,15 +42,7 @@ final class SnapshotFlow {
                         .map(Constraint::name)
                         .toList()),
             "ROWS", PythonText.lines(rows));
-    return Pattern.compile("(?m)^(\\w+)(.*) = \\.\\.\\.$")
-        .matcher(Resources.text(SnapshotFlow.class, "snapshots.py").orElseThrow())
-        .replaceAll(
-            line ->
-                Matcher.quoteReplacement(
-                    line.group(1)
-                        + line.group(2)
-                        + " = "
-                        + requireNonNull(values.get(line.group(1)))));
+    return PythonText.filled("snapshots.py", values);
   }
 
   /** Refuses what the flow cannot do. */

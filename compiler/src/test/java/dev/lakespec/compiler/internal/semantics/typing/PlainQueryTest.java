@@ -84,8 +84,7 @@ class PlainQueryTest {
   private static Input table(String name, String columns) {
     return new Input(
         List.of("s", name),
-        Arrays.stream(StructType.fromDDL(columns).fields()).map(SparkTypes::fromSpark).toList(),
-        false);
+        Arrays.stream(StructType.fromDDL(columns).fields()).map(SparkTypes::fromSpark).toList());
   }
 
   @Test

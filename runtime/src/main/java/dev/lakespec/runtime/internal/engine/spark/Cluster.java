@@ -31,6 +31,10 @@ final class Cluster {
           "dev.lakespec.program.Unstable",
           "de.siegmar.fastcsv.reader.CsvReader",
           "org.apache.spark.sql.v2.avro.AvroTable",
+          "org.apache.spark.sql.kafka010.KafkaSourceProvider",
+          "org.apache.spark.kafka010.KafkaTokenUtil",
+          "org.apache.kafka.clients.admin.Admin",
+          "org.apache.commons.pool2.ObjectPool",
           "io.delta.tables.DeltaTable",
           "io.delta.storage.LogStore",
           "io.delta.kernel.Table");

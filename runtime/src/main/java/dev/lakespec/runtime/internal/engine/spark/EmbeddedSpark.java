@@ -7,6 +7,7 @@ import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.internal.engine.spark.delta.LeasedLogStore;
+import dev.lakespec.runtime.internal.engine.spark.session.Secrets;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.stream.SessionLoader;
 import java.nio.file.Path;
@@ -14,8 +15,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.LogEvent;
 import org.apache.logging.log4j.core.LoggerContext;
 import org.apache.logging.log4j.core.appender.FileAppender;
+import org.apache.logging.log4j.core.layout.AbstractStringLayout;
 import org.apache.logging.log4j.core.layout.PatternLayout;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.ResolveEventTimeWatermark$;
@@ -71,6 +74,12 @@ public final class EmbeddedSpark {
             .enableHiveSupport()
             .config("spark.ui.enabled", false)
             .config("spark.ui.showConsoleProgress", false)
+            // Even without its UI, Spark remembers a thousand of each, which a continuous run would
+            // fill its memory with.
+            .config("spark.sql.ui.retainedExecutions", 10)
+            .config("spark.ui.retainedJobs", 20)
+            .config("spark.ui.retainedStages", 20)
+            .config("spark.sql.streaming.ui.retainedQueries", 10)
             .config("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension")
             .config(
                 "spark.sql.catalog.spark_catalog",
@@ -124,6 +133,20 @@ public final class EmbeddedSpark {
     return SparkErrors.guard(builder::getOrCreate);
   }
 
+  private static final class WithoutSecrets extends AbstractStringLayout {
+    private final PatternLayout lines =
+        PatternLayout.newBuilder().withPattern("%d{ISO8601} %p %c{1}: %m%n%ex").build();
+
+    WithoutSecrets() {
+      super(UTF_8);
+    }
+
+    @Override
+    public String toSerializable(LogEvent event) {
+      return Secrets.hiddenIn(lines.toSerializable(event));
+    }
+  }
+
   /** Sends this process's log to {@code spark.log} in a folder, overwriting any earlier log. */
   public static void logTo(Path folder) {
     LoggerContext context = LoggerContext.getContext(false);
@@ -132,11 +155,7 @@ public final class EmbeddedSpark {
             .setName("lakespec")
             .withFileName(folder.resolve("spark.log").toString())
             .withAppend(false)
-            .setLayout(
-                PatternLayout.newBuilder()
-                    .withCharset(UTF_8)
-                    .withPattern("%d{ISO8601} %p %c{1}: %m%n%ex")
-                    .build())
+            .setLayout(new WithoutSecrets())
             .build();
     file.start();
     context.getConfiguration().getRootLogger().addAppender(file, Level.INFO, null);

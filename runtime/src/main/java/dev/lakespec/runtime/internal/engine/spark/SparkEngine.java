@@ -120,6 +120,15 @@ public final class SparkEngine extends SessionLoader implements Engine {
   }
 
   @Override
+  public boolean hasUnsentRows(String checkpoint, Table source) {
+    return source.registered()
+        && SparkErrors.guard(
+            () ->
+                new StreamOffsets(metastore, spark.qualified(checkpoint))
+                    .hasUnsentRows(source.name(), Long.MAX_VALUE));
+  }
+
+  @Override
   public boolean hasUnreadRowsBeforeFeed(Table reader, Table source) {
     return source.registered()
         && forAnyCheckpoint(
@@ -215,6 +224,12 @@ public final class SparkEngine extends SessionLoader implements Engine {
       public boolean isReadToItsEnd(org.apache.hadoop.fs.Path checkpoint, ObjectName source)
           throws IOException {
         return new StreamOffsets(metastore, checkpoint).isAtEndOf(source);
+      }
+
+      @Override
+      public boolean passRestores(org.apache.hadoop.fs.Path checkpoint, ObjectName source)
+          throws IOException {
+        return new StreamOffsets(metastore, checkpoint).passRestores(source);
       }
 
       @Override

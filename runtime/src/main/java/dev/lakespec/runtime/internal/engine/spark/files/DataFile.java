@@ -7,6 +7,7 @@ import dev.lakespec.program.text.Display;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
@@ -14,13 +15,29 @@ import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One file of a file set, and the messages about it.
  *
  * @param bytes where its content is read: at {@code path}, or in a local copy
+ * @param record null for a file
  */
-record DataFile(FileShape shape, Path path, Path bytes) {
+record DataFile(FileShape shape, Path path, Path bytes, @Nullable Supplier<String> record) {
+  DataFile(FileShape shape, Path path, Path bytes) {
+    this(shape, path, bytes, null);
+  }
+
+  /** Stands for the records of a topic. {@code record} names the one that is being read. */
+  static DataFile ofRecords(FileShape shape, Supplier<String> record) {
+    return new DataFile(shape, new Path("/"), new Path("/"), record);
+  }
+
+  /** The first way out of a fault that no option can allow. */
+  String mend() {
+    return record == null ? "mend the file" : "have the topic's writers mend their records";
+  }
+
   DataFile(FileShape shape, Path path) {
     this(shape, path, path);
   }
@@ -66,10 +83,12 @@ record DataFile(FileShape shape, Path path, Path bytes) {
   }
 
   private String placeOf(long line) {
-    return shape.shownAs()
-        + (relativePath().isEmpty() ? "" : "/" + relativePath())
-        + (line == 0 ? "" : (shape.isTyped() ? ", row " : ", line ") + line)
-        + ": ";
+    return record != null
+        ? record.get() + ": "
+        : shape.shownAs()
+            + (relativePath().isEmpty() ? "" : "/" + relativePath())
+            + (line == 0 ? "" : (shape.isTyped() ? ", row " : ", line ") + line)
+            + ": ";
   }
 
   private LakeFailure message(String place, String cause, String hint) {

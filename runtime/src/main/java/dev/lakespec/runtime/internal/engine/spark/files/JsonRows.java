@@ -17,6 +17,7 @@ import dev.lakespec.program.source.Name;
 import dev.lakespec.program.text.Display;
 import dev.lakespec.program.text.Json;
 import java.io.BufferedReader;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;
@@ -26,6 +27,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.RowFactory;
@@ -91,6 +93,44 @@ final class JsonRows implements RowReader {
     this.parser = factory.createParser(lines == null ? content.reader() : Reader.nullReader());
   }
 
+  /** A reader of single values, which {@link #readOne} is given. */
+  JsonRows(DataFile records) throws IOException {
+    this(records, new FileText(new BufferedReader(Reader.nullReader()), ""));
+  }
+
+  /**
+   * Reads a record's value, which must be one JSON object. Returns why it is none, in which case
+   * the row may be half filled.
+   */
+  Optional<String> readOne(byte[] value, @Nullable Object[] row, Misfits misfits)
+      throws IOException {
+    try (JsonParser own = factory.createParser(value)) {
+      parser = own;
+      if (own.nextToken() != JsonToken.START_OBJECT) {
+        return Optional.of("its value is not a JSON object");
+      }
+      readFields(shape.columns(), row, "", misfits);
+      return own.nextToken() == null
+          ? Optional.empty()
+          : Optional.of("its value has more than one JSON object");
+    } catch (JsonProcessingException malformed) {
+      return Optional.of(causeOf(malformed));
+    } catch (CharConversionException undecodable) {
+      return Optional.of("its value is not text");
+    }
+  }
+
+  private static String causeOf(JsonProcessingException malformed) {
+    return "it is not JSON: "
+        + Display.shortened(
+            malformed
+                .getOriginalMessage()
+                .replaceFirst(
+                    "(?s)( \\((start marker|for \\w+ starting) at| \\(not recognized as one|: enable `).*",
+                    ""),
+            200);
+  }
+
   private static boolean isLines(String head) {
     List<String> first = head.lines().filter(line -> !line.isBlank()).limit(2).toList();
     return !first.isEmpty()
@@ -115,22 +155,15 @@ final class JsonRows implements RowReader {
             "_corrupt_record",
             raw(),
             "a row must be a JSON object, and this value is not",
-            "mend the file");
+            file.mend());
       }
       return token != null;
     } catch (JsonProcessingException malformed) {
       if (lines == null) {
         throw file.fault(
             line(),
-            "it is not JSON: "
-                + Display.shortened(
-                    malformed
-                        .getOriginalMessage()
-                        .replaceFirst(
-                            "(?s)( \\((start marker|for \\w+ starting) at| \\(not recognized as one|: enable `).*",
-                            ""),
-                    200),
-            "mend the file"
+            causeOf(malformed),
+            file.mend()
                 + REMEDIES.entrySet().stream()
                     .filter(remedy -> malformed.getOriginalMessage().contains(remedy.getKey()))
                     .map(remedy -> ", or set " + DataFile.setting(remedy.getValue() + " = true"))
@@ -192,7 +225,7 @@ final class JsonRows implements RowReader {
             prefix + key,
             raw(),
             "it has " + DataFile.quoted(prefix + key) + " twice, in another letter case",
-            "mend the file");
+            file.mend());
       } else {
         filled.set(at);
         Object value = read(struct.fields()[at].dataType(), prefix + key, misfits);

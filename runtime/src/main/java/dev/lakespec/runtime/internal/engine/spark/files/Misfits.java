@@ -98,14 +98,18 @@ final class Misfits {
     if (!file.shape().isOn("allowExtraColumns")) {
       add(
               line,
-              "it has " + DataFile.quoted(path) + ", which the file set does not list",
+              "it has "
+                  + DataFile.quoted(path)
+                  + ", which "
+                  + (file.record() == null ? "the file set" : file.shape().shownAs())
+                  + " does not list",
               "list it, or pass over it with " + DataFile.setting("allowExtraColumns = true"))
           .set(path, value);
     }
   }
 
   void missing(long line, List<String> columns, String where) {
-    missing(line, columns, where, "mend the file");
+    missing(line, columns, where, file.mend());
   }
 
   void missing(long line, List<String> columns, String where, String firstHint) {
@@ -149,7 +153,10 @@ final class Misfits {
     String text =
         rescued == null
             ? null
-            : Json.line(rescued.put("_file_path", file.path().toUri().toString()));
+            : Json.line(
+                file.record() == null
+                    ? rescued.put("_file_path", file.path().toUri().toString())
+                    : rescued.put("_record", file.record().get()));
     rescued = null;
     return text;
   }

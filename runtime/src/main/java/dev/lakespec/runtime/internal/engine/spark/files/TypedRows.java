@@ -30,10 +30,14 @@ final class TypedRows implements RowReader {
   private long number;
 
   TypedRows(DataFile file, Configuration settings, Consumer<Closeable> opened) throws IOException {
+    this(file, open(file, settings, opened));
+  }
+
+  TypedRows(DataFile file, Stored.File content) {
     this.file = file;
     this.shape = file.shape();
     this.values = new TypedValues(file);
-    this.content = open(file, settings, opened);
+    this.content = content;
     this.stored = content.columns();
     this.columns = stored.stream().mapToInt(field -> shape.positionOf(field.name())).toArray();
     this.isPartition = new boolean[columns.length];
@@ -139,7 +143,7 @@ final class TypedRows implements RowReader {
               + path
               + "` is no "
               + listed.sql()
-              + "; in this file, `"
+              + (file.record() == null ? "; in this file, `" : "; in the schema, `")
               + column
               + "` is "
               + Display.shortened(type.name(), 300),

@@ -11,6 +11,7 @@ import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.internal.engine.spark.files.FileRows;
 import dev.lakespec.runtime.internal.engine.spark.files.FileShape;
 import dev.lakespec.runtime.internal.engine.spark.files.MatchingParquet;
+import dev.lakespec.runtime.internal.engine.spark.kafka.TopicFrames;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -54,10 +55,29 @@ public final class FileFrames {
   private FileFrames() {}
 
   /**
-   * Returns the rows of a file set. A missing folder is read as an empty folder. {@code warnings}
-   * is filled while the rows are read.
+   * Returns the rows of a file set or a topic. A missing folder is read as an empty folder. {@code
+   * warnings} is filled while the rows are read.
    */
   static Dataset<Row> read(
+      FileSource files,
+      SparkStatements spark,
+      Notices notices,
+      CollectionAccumulator<LakeFailure> warnings)
+      throws IOException {
+    Dataset<Row> rows =
+        files.topics() == null
+            ? rowsOfFiles(files, spark, notices, warnings)
+            : TopicFrames.read(files, files.topics(), spark, warnings);
+    return rows.selectExpr(
+        Lists.concat(
+                Arrays.stream(StructType.fromDDL(String.join(", ", files.columns())).fields())
+                    .map(FileFrames::asListed)
+                    .toList(),
+                files.hidden())
+            .toArray(String[]::new));
+  }
+
+  private static Dataset<Row> rowsOfFiles(
       FileSource files,
       SparkStatements spark,
       Notices notices,
@@ -124,11 +144,7 @@ public final class FileFrames {
               .mapPartitions(
                   new FileRows(shape, settings, withMetadata, warnings), Encoders.row(schema));
     }
-    return rows.selectExpr(
-        Lists.concat(
-                Arrays.stream(shape.columns().fields()).map(FileFrames::asListed).toList(),
-                files.hidden())
-            .toArray(String[]::new));
+    return rows;
   }
 
   /**

@@ -1,19 +1,23 @@
 package dev.lakespec.runtime.internal.engine.spark.migrate;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.runtime.internal.engine.spark.delta.DeltaInternals;
 import dev.lakespec.runtime.internal.engine.spark.delta.SparkMetastore;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
 import dev.lakespec.runtime.internal.engine.spark.stream.BatchLog;
 import dev.lakespec.runtime.internal.engine.spark.stream.DeltaOffset;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -109,6 +113,45 @@ public final class StreamOffsets {
         ? Optional.empty()
         : Optional.of(
             source + " was rewritten, or erased from, while it had rows that were not loaded yet");
+  }
+
+  /**
+   * Whether a sink has yet to read rows that came up to a version, and that no restore has undone.
+   */
+  public boolean hasUnsentRows(ObjectName source, long upTo) throws IOException {
+    List<DeltaInternals.Commit> unread =
+        unread(source).stream()
+            .filter(commit -> commit.isForStreams() && commit.version() <= upTo)
+            .toList();
+    if (unread.isEmpty()) {
+      return false;
+    }
+    List<HistoryEntry> history = metastore.delta(source).historyFrom(unread.get(0).version());
+    Set<Long> undone =
+        history.stream().map(HistoryEntry::version).collect(toCollection(HashSet::new));
+    HistoryEntry.inEffect(history).forEach(commit -> undone.remove(commit.version()));
+    return unread.stream().anyMatch(commit -> !undone.contains(commit.version()));
+  }
+
+  /** Implements {@link SessionLoader.Tables#passRestores}. */
+  public boolean passRestores(ObjectName source) throws IOException {
+    List<DeltaInternals.Commit> unread = unread(source);
+    long last =
+        unread.isEmpty() || batches.unfinished() >= 0
+            ? -1
+            : metastore.delta(source).historyFrom(unread.get(0).version()).stream()
+                .filter(HistoryEntry::isRewind)
+                .mapToLong(HistoryEntry::version)
+                .max()
+                .orElse(-1);
+    if (last < 0 || hasUnsentRows(source, last)) {
+      return last < 0;
+    }
+    // A restore ends with an empty commit, at which the stream's last batch can start.
+    String id = metastore.logs().idOf(metastore.pathOf(source));
+    moveTo(batches.finished - 1, id, last);
+    moveTo(batches.finished, id, last + 1);
+    return true;
   }
 
   public boolean hasUnreadRowsBeforeFeed(ObjectName source) throws IOException {

@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.toCollection;
 
 import dev.lakespec.program.catalog.StreamState;
 import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.load.Flow;
+import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.plan.Refusal;
+import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.runtime.engine.Rewind;
 import dev.lakespec.runtime.engine.Rewinder;
@@ -18,6 +21,7 @@ import dev.lakespec.runtime.internal.engine.spark.migrate.StreamOffsets;
 import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
 import dev.lakespec.runtime.internal.engine.spark.stream.CheckpointFiles;
 import dev.lakespec.runtime.internal.engine.spark.stream.DeltaOffset;
+import dev.lakespec.runtime.internal.engine.spark.stream.StreamedTopics;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,7 +53,9 @@ final class RewindCheck {
       TableVersion to = rewind.to();
       if (to != null && checkTable(rewind, to)) {
         checkStreams(rewind, to);
+        checkSinks(rewind, to);
       }
+      checkTopics(rewind);
     }
     return new Rewinder.Obstacles(List.copyOf(refusals), gone);
   }
@@ -70,6 +76,54 @@ final class RewindCheck {
                 : retelling == null ? Optional.empty() : retelling.loss(restore.folders);
     obstacle.ifPresent(why -> refuse(rewind, why));
     return obstacle.isEmpty();
+  }
+
+  /** A sink goes on after the restore's commits, so it must have sent all rows that stay. */
+  private void checkSinks(Rewind rewind, TableVersion to) throws IOException {
+    for (Flow sink : restore.changed.containsKey(to.id()) ? rewind.sinks() : List.<Flow>of()) {
+      if (new StreamOffsets(
+              metastore,
+              restore.qualified(requireNonNull(requireNonNull(sink.load()).checkpoint())))
+          .hasUnsentRows(rewind.table(), to.version())) {
+        refusals.add(
+            new Refusal(
+                rewind.table(),
+                sink.entity()
+                    + " has not sent all the rows that would stay, and could not send them afterwards",
+                "run `lakespec run "
+                    + sink.entity()
+                    + "` first, which also sends the rows that are to be undone"));
+      }
+    }
+  }
+
+  private void checkTopics(Rewind rewind) throws IOException {
+    Optional<String> folder = restore.checkpointNow(rewind.table());
+    for (Inflow query : rewind.queries()) {
+      if (folder.isEmpty() || query.load().topicReads().isEmpty()) {
+        continue;
+      }
+      CheckpointFiles now = CheckpointFiles.at(restore.folders, restore.qualified(folder.get()));
+      CheckpointFiles then =
+          restore.checkpoints.getOrDefault(
+              rewind.table(), new CheckpointFiles(restore.folders, new TreeMap<>()));
+      List<String> position = then.positionOf(query.name());
+      try {
+        if (position.isEmpty() && !now.positionOf(query.name()).isEmpty()) {
+          new StreamedTopics(metastore.spark(), query.load())
+              .requireAllSince(now.noteOf(query.name()));
+        } else if (!position.equals(now.positionOf(query.name()))) {
+          new StreamedTopics(metastore.spark(), query.load())
+              .requireAllAfter(then.noteOf(query.name()), position);
+        }
+      } catch (LakeFailure lost) {
+        refusals.add(
+            new Refusal(
+                rewind.table(),
+                "its stream could not go on afterwards: " + lost.getMessage(),
+                String.valueOf(lost.hint())));
+      }
+    }
   }
 
   private void checkStreams(Rewind rewind, TableVersion to) throws IOException {

@@ -257,5 +257,10 @@ final class TestRun {
     public void write(BatchOperation.Write write) {
       writes.write(write.sql());
     }
+
+    @Override
+    public void send(BatchOperation.Send send) {
+      throw new IllegalStateException("no test loads a sink");
+    }
   }
 }

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
 import org.slf4j.LoggerFactory;
@@ -49,7 +50,8 @@ public final class SparkErrors {
     } catch (LakeFailure failure) {
       throw failure;
     } catch (Exception | StackOverflowError thrown) {
-      LoggerFactory.getLogger(SparkErrors.class).error("Spark failed", thrown);
+      LoggerFactory.getLogger(SparkErrors.class)
+          .error("Spark failed\n{}", Secrets.hiddenIn(ExceptionUtils.getStackTrace(thrown)));
       // A lost lease cancels Spark's jobs, which says less than this.
       Lease.requireNotLost();
       throw describe(thrown);
@@ -82,8 +84,14 @@ public final class SparkErrors {
         }
       }
     }
-    String message = message(mostSpecific);
-    String redacted = redacted(mostSpecific);
+    String message = Secrets.hiddenIn(message(mostSpecific));
+    String redacted = Secrets.hiddenIn(redacted(mostSpecific));
+    // Databricks has Kafka's classes under another package.
+    if (mostSpecific.getClass().getName().contains("org.apache.kafka.")) {
+      return new LakeFailure(
+          "Kafka failed: " + message,
+          "check the brokers and the CONNECTION, and run again; the stream goes on from its checkpoint");
+    }
     if (file != null) {
       String path =
           java.net.URLDecoder.decode(file.replace("+", "%2B"), UTF_8).replaceFirst("^file:/+", "/");
@@ -176,6 +184,9 @@ public final class SparkErrors {
     if (condition.matches(
         "DELTA_(SOURCE_(TABLE_)?IGNORE_.*|SCHEMA_CHANGED.*|STREAMING_INCOMPATIBLE_SCHEMA.*|MISSING_FILES_UNEXPECTED_VERSION)|DIFFERENT_DELTA_TABLE_READ.*")) {
       return "what it streams from was changed, not only appended to; if rows were updated or deleted, pass over that with `STREAM x WITH (skipChangeCommits = true)`, or load it again with `lakespec run --full-refresh --allow data-loss` and its name";
+    }
+    if (condition.startsWith("KAFKA_DATA_LOSS")) {
+      return "records expired before they were read; run again to be told the way on. On Databricks, read the topic in a new FLOW that has `startingOffsets`, and remove this query";
     }
     if (condition.equals("DELTA_MISSING_CHANGE_DATA")) {
       return "set `delta.enableChangeDataFeed` on the table that it reads, and then load this entity again with `lakespec run --full-refresh --allow data-loss` and its name";

@@ -1,5 +1,6 @@
 package dev.lakespec.runtime.internal.engine.spark.session;
 
+import dev.lakespec.program.result.LakeFailure;
 import java.util.List;
 import java.util.Map;
 
@@ -18,7 +19,13 @@ public interface TableLog {
   record Described(SparkStatements spark, String table) implements TableLog {
     @Override
     public String id() {
-      return spark.frame("DESCRIBE DETAIL " + table).select("id").first().getString(0);
+      String id = spark.frame("DESCRIBE DETAIL " + table).select("id").first().getString(0);
+      if (id == null) {
+        throw new LakeFailure(
+            table + " is not a Delta table",
+            "only Delta can take each batch exactly once; convert it with CONVERT TO DELTA");
+      }
+      return id;
     }
 
     @Override

@@ -3,7 +3,9 @@ package dev.lakespec.runtime.internal.engine.spark.stream;
 import dev.lakespec.program.text.Json;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -11,6 +13,9 @@ import org.apache.hadoop.fs.Path;
  * under {@code offsets}, and each that was finished has a file under {@code commits}.
  */
 public final class BatchLog {
+  /** After these, the file of a batch has one line for each source. */
+  private static final int HEADER_LINES = 2;
+
   private final Folders folders;
   private final Path checkpoint;
 
@@ -56,8 +61,14 @@ public final class BatchLog {
 
   /** Returns the offset of each source after the last finished batch. */
   public List<String> sources() throws IOException {
-    // The file starts with two header lines, followed by one line for each source.
-    return lines(finished).stream().skip(2).toList();
+    return lines(finished).stream().skip(HEADER_LINES).toList();
+  }
+
+  /** Changes where one source stands after a batch. */
+  void edit(long batch, int source, UnaryOperator<String> change) throws IOException {
+    List<String> lines = new ArrayList<>(lines(batch));
+    lines.set(HEADER_LINES + source, change.apply(lines.get(HEADER_LINES + source)));
+    folders.write(offsets(batch), String.join("\n", lines));
   }
 
   public Path offsets(long batch) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakespec.program.catalog.FlowState;
 import dev.lakespec.program.catalog.Marks;
+import dev.lakespec.program.files.FileSource;
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.load.Inflow;
 import dev.lakespec.program.names.Companion;
@@ -15,8 +16,10 @@ import dev.lakespec.program.text.Json;
 import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
+import dev.lakespec.runtime.internal.engine.spark.session.TableLog;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
@@ -39,8 +42,9 @@ final class Checkpoint {
   private final Path folder;
   private final Path noteFile;
   private final StreamedFiles files;
+  private final StreamedTopics topics;
 
-  /** The ids of the entity's tables. */
+  /** The ids of the entity's tables, or of the one that a sink writes. */
   private final Map<ObjectName, String> ids = new LinkedHashMap<>();
 
   private ObjectNode note;
@@ -66,7 +70,44 @@ final class Checkpoint {
     if (note.path("format").asInt() > FORMAT) {
       throw LakeFailure.tooNew(shown());
     }
-    flow.stored().forEach(table -> ids.put(table, tables.logOf(table).id()));
+    this.topics = new StreamedTopics(spark, inflow.load());
+    flow.stored().forEach(table -> ids.put(table, logOf(table).id()));
+    if (flow.sink() != null && flow.sink().table() != null) {
+      ids.put(flow.mainObject(), logOf(flow.mainObject()).id());
+    }
+  }
+
+  private TableLog logOf(ObjectName table) {
+    return flow.sink() == null
+        ? tables.logOf(table)
+        : new TableLog.Described(spark, requireNonNull(flow.sink().table()));
+  }
+
+  /** The name that the labels of its commits give. Several sinks may write one table. */
+  String label() {
+    return flow.sink() == null ? inflow.name() : flow.entity().toString();
+  }
+
+  /** The file sets and topics that the stream reads. The checkpoint must be open. */
+  List<FileSource> sources() {
+    return topics.pinned(note);
+  }
+
+  /** Fails if a full refresh would lack records that the stream's topics have lost. */
+  void requireRefreshable() throws IOException {
+    if (note.isEmpty() ? hasRows(spark, flow, tables) : !new BatchLog(folders, folder).isBlank()) {
+      topics.requireAllSince(note);
+    }
+  }
+
+  /** Whether the entity has rows, or the sink has sent some, which a new stream would repeat. */
+  private boolean hasDelivered() throws IOException {
+    return flow.sink() == null
+        ? hasRows(spark, flow, tables)
+        : new BatchLog(folders, folder).finished >= 0
+            || ids.keySet().stream()
+                .flatMap(table -> logOf(table).from(0).stream())
+                .anyMatch(commit -> commit.isBatchFor(label()));
   }
 
   Path folder() {
@@ -83,16 +124,21 @@ final class Checkpoint {
       for (Path part : folders.foldersIn(folder)) {
         folders.delete(part);
       }
-      save(note.deepCopy().setAll(describe()));
+      save(describe(topics.begin(note)));
       return files.review(flow.entity(), notices);
     }
     String problem = fromStart ? null : prepareToContinue();
-    if (problem != null && hasRows(spark, flow, tables)) {
+    if (problem != null && hasDelivered()) {
       throw LakeFailure.needsRefresh(
           flow.entity(),
           (flow.inflows() == null ? "" : "for " + FlowState.shown(inflow.name()) + ", ") + problem);
     }
-    if (problem != null || fromStart) {
+    boolean startsAnew = problem != null || fromStart;
+    JsonNode starts =
+        startsAnew
+            ? topics.begin(Json.object())
+            : topics.resume(note, new BatchLog(folders, folder), notices);
+    if (startsAnew) {
       // An object store deletes file by file. Without its note, what is left of a checkpoint is not
       // trusted.
       folders.delete(noteFile);
@@ -101,7 +147,7 @@ final class Checkpoint {
       partlyWritten = -1;
       files.passOverExisting();
     }
-    save(note.deepCopy().setAll(describe()));
+    save(describe(starts));
     return files.review(flow.entity(), notices);
   }
 
@@ -138,7 +184,9 @@ final class Checkpoint {
         || folders.exists(new Path(folder, "state"))
         // The counts differ if the query also streams an EXTERNAL table, or streams one source
         // twice.
-        || batches.sources().size() != files.folders().size() + inflow.streamedTables().size()) {
+        || batches.sources().size()
+            != files.folders().size() + topics.addresses().size() + inflow.streamedTables().size()
+        || !topics.areReadToTheirEnds(batches.sources())) {
       return false;
     }
     for (ObjectName source : inflow.streamedTables()) {
@@ -172,6 +220,9 @@ final class Checkpoint {
     if (!note.path("events").equals(current.path("events"))) {
       return "its events table is not the one that earlier merges used";
     }
+    if (!topics.isAbout(note)) {
+      return "it was loaded from other topics";
+    }
     if (!files.followFrom(
         note.path("folders").valueStream().map(JsonNode::asText).toList(),
         note.has(CheckpointFiles.CLONED))) {
@@ -187,6 +238,9 @@ final class Checkpoint {
     settleUnfinishedBatch(batches);
     boolean edited = !note.path("query").equals(current.path("query"));
     for (ObjectName source : inflow.streamedTables()) {
+      if (flow.sink() != null && !tables.passRestores(folder, source)) {
+        return source + " was restored while it had rows that were not sent yet";
+      }
       Optional<String> obstacle =
           tables.prepareSource(folder, source, inflow.changeFeeds().contains(source), edited);
       if (obstacle.isPresent()) {
@@ -204,10 +258,17 @@ final class Checkpoint {
   private void settleUnfinishedBatch(BatchLog batches) throws IOException {
     long unfinished = batches.unfinished();
     String stream = batches.streamId();
-    for (ObjectName table : flow.stored()) {
+    for (ObjectName table : ids.keySet()) {
       WrittenBatches written = batchesIn(table, stream);
-      written.requireInStep(
-          flow.entity(), inflow.name(), table, Math.max(batches.finished, unfinished));
+      long lastBegun = Math.max(batches.finished, unfinished);
+      // What its owners do to a sink's table is their business.
+      if (flow.sink() == null) {
+        written.requireInStep(flow.entity(), inflow.name(), table, lastBegun);
+      } else if (written.last().filter(last -> last.batch() > lastBegun).isPresent()) {
+        throw LakeFailure.needsRefresh(
+            flow.entity(),
+            "its table is ahead of its checkpoint, since the checkpoint was replaced by an older one");
+      }
       if (written.last().filter(last -> last.batch() == unfinished).isPresent()) {
         partlyWritten = unfinished;
       }
@@ -223,14 +284,25 @@ final class Checkpoint {
     WrittenBatches.Landing recorded =
         stored == null ? null : Json.value(stored, WrittenBatches.Landing.class);
     return new WrittenBatches(
-        stream, recorded, tables.logOf(table).from(recorded == null ? 0 : recorded.version()));
+        stream, recorded, logOf(table).from(recorded == null ? 0 : recorded.version()));
+  }
+
+  /** The whole note as it should be now. */
+  private ObjectNode describe(JsonNode starts) {
+    ObjectNode whole = note.deepCopy().setAll(describe());
+    whole.remove(List.of(StreamedTopics.ADDRESSES, StreamedTopics.STARTS));
+    return topics.addresses().isEmpty()
+        ? whole
+        : whole
+            .<ObjectNode>set(StreamedTopics.ADDRESSES, Json.tree(topics.addresses()))
+            .set(StreamedTopics.STARTS, starts);
   }
 
   private ObjectNode describe() {
     ObjectNode description =
         Json.object()
             .put("format", FORMAT)
-            .put("table", ids.get(flow.stored().get(0)))
+            .put("table", flow.sink() == null ? ids.get(flow.mainObject()) : "sink")
             .put("query", Marks.digest(String.valueOf(inflow.load().batch())));
     ObjectName events = flow.companions().get(Companion.EVENTS);
     if (events != null) {

@@ -90,6 +90,16 @@ public record CheckpointFiles(Folders folders, SortedMap<String, Path> files) {
     return queries().contains(Inflow.checkpointOf("", query));
   }
 
+  public JsonNode noteOf(String query) throws IOException {
+    return json(Inflow.checkpointOf("", query) + "/" + NOTE);
+  }
+
+  /** The lines of the offsets after a query's last batch; empty if it has had none. */
+  public List<String> positionOf(String query) throws IOException {
+    String start = Inflow.checkpointOf("", query);
+    return text(start + "/offsets/" + finished(start)).lines().toList();
+  }
+
   private String text(String name) throws IOException {
     Path file = files.get(name);
     return file == null

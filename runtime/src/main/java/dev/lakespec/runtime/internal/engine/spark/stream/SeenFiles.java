@@ -142,7 +142,9 @@ final class SeenFiles {
   }
 
   private static Optional<ObjectNode> entryIn(String line) {
-    return Json.read(line).filter(entry -> entry.hasNonNull("path")).map(ObjectNode.class::cast);
+    return Json.read(line)
+        .filter(entry -> entry.path("path").isTextual())
+        .map(ObjectNode.class::cast);
   }
 
   private static URI uriOf(JsonNode entry) {

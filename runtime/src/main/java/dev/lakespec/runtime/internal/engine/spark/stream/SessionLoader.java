@@ -44,6 +44,9 @@ public class SessionLoader implements Loader, Sources {
           String.valueOf(5 * Job.DEEPEST_NESTING),
           "spark.sql.variable.substitute",
           "false",
+          // A plan that is logged must not show a connection's secrets.
+          "spark.sql.redaction.options.regex",
+          "(?i)url|^kafka\\.",
           "spark.sql.datetime.java8API.enabled",
           "true",
           // With that setting, Delta's shortcut for min and max fails on a column of dates.
@@ -68,6 +71,14 @@ public class SessionLoader implements Loader, Sources {
     /** True only if it is known that a stream has read the table to its last commit. */
     default boolean isReadToItsEnd(Path checkpoint, ObjectName source) throws IOException {
       return false;
+    }
+
+    /**
+     * Advances a sink past the commits of {@code lakespec restore}. Returns false if rows that it
+     * has not sent come before them.
+     */
+    default boolean passRestores(Path checkpoint, ObjectName source) throws IOException {
+      return true;
     }
 
     /**
@@ -110,7 +121,7 @@ public class SessionLoader implements Loader, Sources {
           long late = 0;
           for (Inflow query :
               new StartedFlows(spark, flow, tables)
-                  .prepare(fromStart, () -> FlowMemory.in(propertiesOf(flow.stored().get(0))))) {
+                  .prepare(fromStart, () -> FlowMemory.in(propertiesOf(flow.mainObject())))) {
             if (query.once()) {
               new WholeBatches(
                       spark,
@@ -129,6 +140,23 @@ public class SessionLoader implements Loader, Sources {
           }
           return late;
         });
+  }
+
+  @Override
+  public final void requireRefreshable(Flow flow) {
+    for (Inflow query : flow.queries()) {
+      if (!query.load().topicReads().isEmpty()) {
+        SparkErrors.run(() -> new Checkpoint(spark, flow, query, tables()).requireRefreshable());
+      }
+    }
+  }
+
+  @Override
+  public final boolean holdBack(Flow sink, String query) {
+    return SparkErrors.guard(
+        () ->
+            new SparkLoad(spark, sink, sink.queries().get(0), batch -> {}, Notices.IGNORED)
+                .holdBack(query, tables()));
   }
 
   @Override

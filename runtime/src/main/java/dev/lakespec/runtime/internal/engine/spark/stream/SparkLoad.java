@@ -11,12 +11,14 @@ import dev.lakespec.runtime.engine.Batch;
 import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.internal.engine.spark.filesets.HiddenFiles;
 import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
+import dev.lakespec.runtime.internal.engine.spark.session.Folders;
 import dev.lakespec.runtime.internal.engine.spark.session.SessionSettings;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -51,17 +53,64 @@ final class SparkLoad {
   long stream(boolean fromStart, SessionLoader.Tables tables) throws Exception {
     Checkpoint checkpoint = new Checkpoint(spark, flow, inflow, tables);
     StreamedFiles.Arrivals arrivals = checkpoint.open(fromStart, notices);
+    if (flow.sink() != null) {
+      new UnsentRows(spark, checkpoint.folder())
+          .send(
+              (rows, stream, number) -> {
+                try (SessionSettings once =
+                        new SessionSettings(
+                            spark.session(),
+                            StreamBatch.settings(stream, checkpoint.label(), number));
+                    Views views = new Views(spark)) {
+                  views.add(LoadScript.BATCH, rows);
+                  eachBatch.accept(
+                      new StreamBatch(
+                          spark, flow.entity(), inflow.name(), views, checkpoint.held(), false));
+                }
+              });
+    }
+    return run(
+        checkpoint,
+        arrivals,
+        requireNonNull(script.batch()),
+        (batch, number) -> write(batch, number, checkpoint));
+  }
+
+  /**
+   * Implements {@link Sources#holdBack}. A sink that has never run will start from its sources as
+   * they are then.
+   */
+  boolean holdBack(String query, SessionLoader.Tables tables) throws Exception {
+    Path folder = spark.qualified(requireNonNull(script.checkpoint()));
+    if (new BatchLog(new Folders(spark), folder).isBlank()) {
+      return false;
+    }
+    Checkpoint checkpoint = new Checkpoint(spark, flow, inflow, tables);
+    StreamedFiles.Arrivals arrivals = checkpoint.open(false, notices);
+    UnsentRows unsent = new UnsentRows(spark, folder);
+    boolean hadRows = unsent.any();
+    if (!new BatchLog(new Folders(spark), folder).isBlank()) {
+      run(checkpoint, arrivals, query, unsent::keep);
+    }
+    return hadRows;
+  }
+
+  private long run(
+      Checkpoint checkpoint,
+      StreamedFiles.Arrivals arrivals,
+      String query,
+      VoidFunction2<Dataset<Row>, Long> write)
+      throws Exception {
     if (checkpoint.hasNothingNew(arrivals)) {
       return 0;
     }
     try (SessionSettings hiding =
             new SessionSettings(spark.session(), HiddenFiles.settings(arrivals.hidden()));
         Views views = new Views(spark)) {
-      views.addFiles(script.files(), notices);
-      VoidFunction2<Dataset<Row>, Long> write = (batch, number) -> write(batch, number, checkpoint);
+      views.addFiles(checkpoint.sources(), notices);
       StreamingQuery stream =
           spark
-              .frame(requireNonNull(script.batch()))
+              .frame(query)
               .writeStream()
               .option("checkpointLocation", checkpoint.folder().toString())
               .trigger(Trigger.AvailableNow())
@@ -78,7 +127,7 @@ final class SparkLoad {
     SparkStatements own = spark.on(session);
     String stream =
         requireNonNull(session.sparkContext().getLocalProperty("sql.streaming.queryId"));
-    StreamBatch.settings(stream, inflow.name(), number).forEach(session.conf()::set);
+    StreamBatch.settings(stream, checkpoint.label(), number).forEach(session.conf()::set);
     boolean resumed = checkpoint.isPartlyWritten(number);
     if (resumed) {
       notices.note(

@@ -5,9 +5,11 @@ import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.result.Rows;
 import dev.lakespec.program.text.Json;
+import dev.lakespec.program.topics.Topics;
 import dev.lakespec.runtime.engine.Batch;
 import dev.lakespec.runtime.internal.engine.spark.filesets.FileFrames;
 import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
+import dev.lakespec.runtime.internal.engine.spark.kafka.TopicFrames;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
 import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
@@ -66,6 +68,11 @@ public final class StreamBatch implements Batch {
   @Override
   public Rows execute(String sql) {
     return spark.execute(sql);
+  }
+
+  @Override
+  public void send(String sql, Topics topic) {
+    SparkErrors.run(() -> TopicFrames.send(spark.frame(sql), topic, spark));
   }
 
   @Override

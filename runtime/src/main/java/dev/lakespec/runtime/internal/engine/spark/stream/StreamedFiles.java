@@ -49,7 +49,7 @@ final class StreamedFiles {
     this.passedOverFile = new Path(checkpoint, "existing.json");
     this.sizesFile = new Path(checkpoint, "sizes.json");
     for (FileSource set : load.files()) {
-      if (set.stream()) {
+      if (set.stream() && set.topics() == null) {
         listings.add(FileListing.of(set, spark));
       }
     }
