@@ -115,7 +115,8 @@ record KafkaSuites(Stopwatch watch, Path checkout) {
         throw new IOException("the continuous run failed:\n" + Files.readString(log));
       }
       watch.add(
-          "continuous run, batches", (double) Files.readString(log).lines().filter(line -> line.contains(" row")).count(),
+          "continuous run, batches",
+          (double) Files.readString(log).lines().filter(line -> line.contains(" row")).count(),
           "");
     }
   }

@@ -156,4 +156,15 @@ class KafkaTest {
                 .steps())
         .isEmpty();
   }
+
+  @Test
+  void noDiagnosticPrintsASecretThatStandsOnItsLine() throws Exception {
+    String spec =
+        "CONNECTION bus KAFKA (bootstrap.servers = 'h:1', ssl.key.password = 'hunter2' foo);";
+    assertThat(
+            new DiagnosticPrinter(false)
+                .print(Workspace.inMemory().put("a.lake", spec).compile().diagnostics()))
+        .contains("ssl.key.password = '*******' foo")
+        .doesNotContain("hunter2");
+  }
 }

@@ -172,7 +172,7 @@ final class MemoryEngine implements Engine, LiveCatalog, Sources {
   public void requireRefreshable(Flow flow) {}
 
   @Override
-  public boolean holdBack(Flow sink, String query) {
+  public void holdBack(Flow sink, String query) {
     throw new UnsupportedOperationException();
   }
 }

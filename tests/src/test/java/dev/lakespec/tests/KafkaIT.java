@@ -163,6 +163,14 @@ class KafkaIT {
             "sink.slow_pages, to bus TOPIC 'alerts'",
             "sink.seen, to ");
     assertThat(idsIn(sent("alerts"))).hasSize(3);
+    assertThat(project.run("erase", "visitor", "bob", "--dry-run").out())
+        .contains("sink/seen/unsent");
+    String seen = Files.readString(project.folder.resolve("more.lake"));
+    project
+        .write("more.lake", seen.replace("SELECT id", "SELECT id, url AS note"))
+        .run("run", "sink.seen")
+        .failed(1, "an erasure set rows aside for it", "take that edit back");
+    project.write("more.lake", seen);
     produce("clicks", 0, slow(11, "cat"));
     String run = project.run("run", "--format=json").ok().json().path("run_id").asText();
     assertThat(idsIn(sent("alerts"))).containsExactlyInAnyOrder("2", "7", "8", "10", "11");
@@ -175,6 +183,18 @@ class KafkaIT {
     project.run("run", "+sink.seen").ok();
     assertThat(project.rows("SELECT id FROM default.seen WHERE id > 8"))
         .containsExactlyInAnyOrder("10", "11", "11");
+    // The other sink is behind now.
+    String spec = Files.readString(project.folder.resolve("lake.lake"));
+    project
+        .spec(
+            spec.replaceFirst("\\sAS(\\s+SELECT[^;]*STREAM landing)", " PARTITIONED BY (url) AS$1"))
+        .run("apply", "--allow=rewrite")
+        .failed(1, "while sink.slow_pages has not sent all its rows");
+    project.spec(spec).run("run", "bronze.clicks", "--full-refresh", "--allow=data-loss").ok();
+    project
+        .run("run", "sink.slow_pages")
+        .failed(1, "bronze.clicks, which was loaded again from the start");
+
     project.delete(".lakespec/local/data/_lakespec/checkpoints/sink/seen");
     project.run("run", "sink.seen").failed(1, "is missing", "sink.seen+ --full-refresh");
     project
@@ -226,6 +246,9 @@ class KafkaIT {
     project
         .run("restore", "--before", run, "--allow=data-loss")
         .failed(1, "its stream could not go on afterwards", "\"0\":4");
+    project
+        .run("run", "--full-refresh", "--allow=data-loss")
+        .failed(1, "nothing was changed", "offsets 0 to 2");
     project.spec(startingAt.apply("4")).run("run", "--full-refresh", "--allow=data-loss").ok();
     assertThat(project.rows("SELECT line FROM r.lines")).containsExactly("e");
 
@@ -246,6 +269,14 @@ class KafkaIT {
                 broker.address() + "'",
                 "127.0.0.1:" + Processes.freePort() + "', default.api.timeout.ms = 1000"));
     project.run("run").failed(1, "no broker of the connection `bus` answered at 127.0.0.1:");
+
+    project
+        .spec(
+            startingAt.apply("0")
+                + "ENTITY files.every (line STRING) FROM bus TOPIC PATTERN 'line.' FORMAT text;"
+                + "ENTITY r.twice AS SELECT * FROM STREAM files.lines UNION ALL SELECT * FROM STREAM files.every;")
+        .run("up")
+        .failed(1, "have topics of the same names", "FLOW");
   }
 
   @Test

@@ -7,11 +7,21 @@ import dev.lakespec.program.text.Display;
 import dev.lakespec.program.text.Style;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Prints each diagnostic with its line of the spec, carets under the mistake, and the hint. */
 public final class DiagnosticPrinter {
   /** How many characters of a long line are shown on each side of the mistake. */
   private static final int CONTEXT = 100;
+
+  /**
+   * The value of a connection's setting that looks like a secret. It may stand on the line of any
+   * mistake.
+   */
+  private static final Pattern SECRET =
+      Pattern.compile(
+          "(?i)\\.(?:password|secret|jaas\\.config|user\\.info|token|(?:keystore|private|api|access)\\.key)['\"]?\\s*=\\s*(['\"])((?:\\\\.|(?!\\1).)*+)");
 
   private final boolean colour;
 
@@ -35,9 +45,9 @@ public final class DiagnosticPrinter {
     String number = String.valueOf(span.line());
     String margin = " ".repeat(number.length());
 
-    String text = span.file().text();
     int lineStart = span.file().lineStart(span.start());
     int lineEnd = span.file().lineEnd(span.start());
+    String text = withoutSecrets(span.file().text(), lineStart, lineEnd);
     int from = Math.max(lineStart, span.start() - CONTEXT);
     int underlineEnd = Math.min(Math.min(span.end(), lineEnd), span.start() + CONTEXT);
     int to = Math.min(lineEnd, underlineEnd + CONTEXT);
@@ -73,5 +83,16 @@ public final class DiagnosticPrinter {
 
   private static String oneLine(String text) {
     return Display.printable(Display.shortened(text, 600));
+  }
+
+  private static String withoutSecrets(String text, int lineStart, int lineEnd) {
+    String hidden = text;
+    for (Matcher secret = SECRET.matcher(text).region(lineStart, lineEnd); secret.find(); ) {
+      hidden =
+          hidden.substring(0, secret.start(2))
+              + "*".repeat(secret.group(2).length())
+              + hidden.substring(secret.end(2));
+    }
+    return hidden;
   }
 }

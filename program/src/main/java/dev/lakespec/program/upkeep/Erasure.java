@@ -46,7 +46,10 @@ public record Erasure(
    *
    * @param query the sink's query over its inputs without the person's rows
    */
-  public record Holdback(EntityName sink, String query) {}
+  public record Holdback(EntityName sink, String query) {
+    /** The folder in a sink's checkpoint that holds the rows. */
+    public static final String FOLDER = "unsent";
+  }
 
   /**
    * The tables of one entity.

@@ -33,10 +33,8 @@ public interface Sources {
   /**
    * Moves a sink past the new rows of its sources without sending any. What {@code query} makes of
    * those rows is kept in the sink's checkpoint, for its next run to send.
-   *
-   * @return whether rows from an earlier call were still waiting there
    */
-  boolean holdBack(Flow sink, String query);
+  void holdBack(Flow sink, String query);
 
   /** Runs a query that reads file sets, and whose result is small. */
   Rows query(BoundQuery query, Notices notices);

@@ -202,8 +202,12 @@ public final class ErasureWriter {
                               "have them deleted or compacted away there, or wait until they have expired")
                           : new Leftover(
                               entity.name() + ", to " + place,
-                              "the rows that it has sent are outside the lake",
-                              "ask those who own and read that destination to erase the person")));
+                              "the rows that it has sent are outside the lake"
+                                  + stillToBeSent(entity),
+                              "ask those who own and read that destination to erase the person"
+                                  + (stillToBeSent(entity).isEmpty()
+                                      ? ""
+                                      : ", once those rows have gone out too"))));
     }
     Set<String> listed = found.stream().map(Leftover::place).collect(toSet());
     Set<EntityName> unclean = new HashSet<>();
@@ -456,5 +460,21 @@ public final class ErasureWriter {
 
   private static String as(SqlType type, String text) {
     return type.isText() ? text : "try_cast(" + text + " AS " + type.sql() + ")";
+  }
+
+  /** Only the rows that wait in the lake's own tables can be kept from a sink. */
+  private String stillToBeSent(Entity sink) {
+    if (requireNonNull(sink.query()).keepsState()) {
+      return ", and it will still send those of the person that its state holds";
+    }
+    return sink.reads().stream()
+            .allMatch(
+                read ->
+                    model
+                        .entityBehind(read)
+                        .filter(source -> source.kind() != EntityKind.FILES)
+                        .isPresent())
+        ? ""
+        : ", and it will still send those of the person that it has yet to read from outside the lake's tables";
   }
 }

@@ -24,6 +24,7 @@ import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.engine.Erasing;
 import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.engine.Progress;
+import dev.lakespec.runtime.engine.Rewinder;
 import dev.lakespec.runtime.internal.clone.KnownClones;
 import dev.lakespec.runtime.internal.history.History;
 import dev.lakespec.runtime.internal.lake.LiveLake;
@@ -65,7 +66,8 @@ public final class Eraser {
   public Erased preview(List<String> values) {
     Plan applied = lake.requireApplied();
     try (Erasing erasing = engine.erasing(values).orElseThrow()) {
-      return new Erased(count(), leftovers(erasing, values, applied));
+      return new Erased(
+          count(), Lists.concat(leftovers(erasing, values, applied), setAsideEarlier()));
     }
   }
 
@@ -78,7 +80,8 @@ public final class Eraser {
             .beginErasure(applied, tables().stream().map(Erasure.Cleaning::table).collect(toSet()));
     try (Erasing erasing = engine.erasing(values).orElseThrow()) {
       List<Erased.Cleaned> tables = count();
-      List<Leftover> unsent = holdBackSinks();
+      List<Leftover> unsent = setAsideEarlier();
+      holdBackSinks();
       List<LakeFailure> notRecomputed = new ArrayList<>();
       int done = 0;
       for (Erasure.Target target : erasure.targets()) {
@@ -151,23 +154,40 @@ public final class Eraser {
    * An erasure sends nothing, and removes the files that a sink has yet to read. So the others'
    * rows are set aside for the sink's next run.
    */
-  private List<Leftover> holdBackSinks() {
-    List<Leftover> earlier = new ArrayList<>();
+  private void holdBackSinks() {
     for (Erasure.Holdback each : erasure.sinks()) {
       progress.starting("setting aside the rows of " + each.sink(), 0, 0);
       try {
-        if (engine.sources().orElseThrow().holdBack(flowOf(each.sink()), each.query())) {
-          earlier.add(
-              new Leftover(
-                  "the checkpoint of " + each.sink(),
-                  "an earlier erasure set rows aside there, which may be this person's, and the sink's next run sends them",
-                  "run the sink, which empties that place"));
-        }
+        engine.sources().orElseThrow().holdBack(flowOf(each.sink()), each.query());
       } catch (LakeFailure failure) {
         throw failure.in(each.sink().toString());
       }
     }
-    return earlier;
+  }
+
+  /** The rows that earlier erasures set aside, also for sinks that have left the spec. */
+  private List<Leftover> setAsideEarlier() {
+    String sinks = lake.program().address().stateFolder() + "/checkpoints/sink";
+    List<Leftover> found = new ArrayList<>();
+    engine
+        .rewinder()
+        .map(Rewinder::files)
+        .ifPresent(
+            files -> {
+              for (String sink : files.namesIn(sinks)) {
+                String folder = sinks + "/" + sink + "/" + Erasure.Holdback.FOLDER;
+                if (!files.namesIn(folder).isEmpty()) {
+                  found.add(
+                      new Leftover(
+                          Location.shown(folder, project.toString()),
+                          "an earlier erasure set rows aside there, which may be this person's, and the next run of sink."
+                              + sink
+                              + " sends them",
+                          "delete that folder, so that none of its rows is sent; to avoid this, run the sinks between two erasures"));
+                }
+              }
+            });
+    return found;
   }
 
   private Flow flowOf(EntityName entity) {

@@ -55,6 +55,7 @@ final class Refreshes {
       Placement placement,
       Map<ObjectName, Disruption> disruptions,
       Plan.Facts facts) {
+    refusals.addAll(Resending.refusals(placement, diff.earlier(), disruptions, facts));
     Map<ObjectName, String> noted = reasonsMarkedBy(diff.changes());
     for (Table wanted : to.tables()) {
       Table reader = diff.earlier().get(wanted.name());

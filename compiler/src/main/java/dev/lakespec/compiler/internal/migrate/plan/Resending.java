@@ -6,12 +6,16 @@ import dev.lakespec.compiler.internal.load.Flows;
 import dev.lakespec.compiler.internal.migrate.reshape.Disruption;
 import dev.lakespec.compiler.internal.placement.Placement;
 import dev.lakespec.compiler.model.Entity;
+import dev.lakespec.program.catalog.Table;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.ObjectName;
+import dev.lakespec.program.plan.Plan;
+import dev.lakespec.program.plan.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Warns of the sinks that a plan would make send their rows again. */
 public final class Resending {
@@ -35,16 +39,51 @@ public final class Resending {
                   + source
                   + ", whose rows are replaced, so it needs a full refresh, which "
                   + again);
-        } else if (disruption != null && disruption != Disruption.STRANDS_CHECKPOINT) {
+        } else if (needsCatchingUp(disruption)) {
           notes.add(
               sink.name()
                   + " must have sent all rows of "
                   + source
-                  + " before this plan is applied; otherwise it needs a full refresh, which "
-                  + again);
+                  + " before this plan is applied, or `apply` refuses it");
         }
       }
     }
     return notes;
+  }
+
+  /**
+   * Refuses to change the shape of a table under a sink that is behind, which could then only send
+   * everything again.
+   */
+  static List<Refusal> refusals(
+      Placement placement,
+      Map<ObjectName, Table> earlier,
+      Map<ObjectName, Disruption> disruptions,
+      Plan.Facts facts) {
+    List<Refusal> refusals = new ArrayList<>();
+    for (Entity sink : placement.model().sinks()) {
+      for (ObjectName source : Flows.streamedTablesOf(sink, placement)) {
+        Table table = earlier.get(source);
+        if (table != null
+            && needsCatchingUp(disruptions.get(source))
+            && facts.hasUnsentRows(placement.checkpointOf(sink.name()), table)) {
+          refusals.add(
+              new Refusal(
+                  source,
+                  "it would change shape while " + sink.name() + " has not sent all its rows",
+                  "take the edit back, run `lakespec run "
+                      + sink.name()
+                      + "`, and make the edit again"));
+        }
+      }
+    }
+    return refusals;
+  }
+
+  private static boolean needsCatchingUp(@Nullable Disruption disruption) {
+    return disruption != null
+        && disruption != Disruption.STRANDS_CHECKPOINT
+        && disruption != Disruption.CHANGES_ROWS
+        && disruption != Disruption.REPLACES;
   }
 }

@@ -227,6 +227,12 @@ public final class SparkEngine extends SessionLoader implements Engine {
       }
 
       @Override
+      public boolean wasRefreshed(org.apache.hadoop.fs.Path checkpoint, ObjectName source)
+          throws IOException {
+        return new StreamOffsets(metastore, checkpoint).wasRefreshed(source);
+      }
+
+      @Override
       public boolean passRestores(org.apache.hadoop.fs.Path checkpoint, ObjectName source)
           throws IOException {
         return new StreamOffsets(metastore, checkpoint).passRestores(source);

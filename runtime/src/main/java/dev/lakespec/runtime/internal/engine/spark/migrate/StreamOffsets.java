@@ -133,6 +133,15 @@ public final class StreamOffsets {
     return unread.stream().anyMatch(commit -> !undone.contains(commit.version()));
   }
 
+  /** Implements {@link SessionLoader.Tables#wasRefreshed}. */
+  public boolean wasRefreshed(ObjectName source) throws IOException {
+    List<DeltaInternals.Commit> unread = unread(source);
+    return !unread.isEmpty()
+        && HistoryEntry.inEffect(metastore.delta(source).historyFrom(unread.get(0).version()))
+            .stream()
+            .anyMatch(commit -> commit.isBatch() && commit.discardsRows());
+  }
+
   /** Implements {@link SessionLoader.Tables#passRestores}. */
   public boolean passRestores(ObjectName source) throws IOException {
     List<DeltaInternals.Commit> unread = unread(source);

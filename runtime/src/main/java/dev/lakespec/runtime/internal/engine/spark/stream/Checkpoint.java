@@ -241,6 +241,10 @@ final class Checkpoint {
       if (flow.sink() != null && !tables.passRestores(folder, source)) {
         return source + " was restored while it had rows that were not sent yet";
       }
+      // A sink has no table on which the refresh could have left a mark.
+      if (flow.sink() != null && tables.wasRefreshed(folder, source)) {
+        return "it streams from " + source + ", which was loaded again from the start";
+      }
       Optional<String> obstacle =
           tables.prepareSource(folder, source, inflow.changeFeeds().contains(source), edited);
       if (obstacle.isPresent()) {

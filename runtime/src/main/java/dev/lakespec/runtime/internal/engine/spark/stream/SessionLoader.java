@@ -81,6 +81,11 @@ public class SessionLoader implements Loader, Sources {
       return true;
     }
 
+    /** Whether a full refresh has replaced the source's rows since the stream last read it. */
+    default boolean wasRefreshed(Path checkpoint, ObjectName source) throws IOException {
+      return false;
+    }
+
     /**
      * Advances a stream past the schema changes of its source. Returns why the stream cannot
      * continue, if a reason is known.
@@ -152,8 +157,8 @@ public class SessionLoader implements Loader, Sources {
   }
 
   @Override
-  public final boolean holdBack(Flow sink, String query) {
-    return SparkErrors.guard(
+  public final void holdBack(Flow sink, String query) {
+    SparkErrors.run(
         () ->
             new SparkLoad(spark, sink, sink.queries().get(0), batch -> {}, Notices.IGNORED)
                 .holdBack(query, tables()));

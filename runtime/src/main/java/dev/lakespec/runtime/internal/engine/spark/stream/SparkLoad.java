@@ -54,7 +54,7 @@ final class SparkLoad {
     Checkpoint checkpoint = new Checkpoint(spark, flow, inflow, tables);
     StreamedFiles.Arrivals arrivals = checkpoint.open(fromStart, notices);
     if (flow.sink() != null) {
-      new UnsentRows(spark, checkpoint.folder())
+      new UnsentRows(spark, flow, checkpoint.folder())
           .send(
               (rows, stream, number) -> {
                 try (SessionSettings once =
@@ -80,19 +80,16 @@ final class SparkLoad {
    * Implements {@link Sources#holdBack}. A sink that has never run will start from its sources as
    * they are then.
    */
-  boolean holdBack(String query, SessionLoader.Tables tables) throws Exception {
+  void holdBack(String query, SessionLoader.Tables tables) throws Exception {
     Path folder = spark.qualified(requireNonNull(script.checkpoint()));
     if (new BatchLog(new Folders(spark), folder).isBlank()) {
-      return false;
+      return;
     }
     Checkpoint checkpoint = new Checkpoint(spark, flow, inflow, tables);
     StreamedFiles.Arrivals arrivals = checkpoint.open(false, notices);
-    UnsentRows unsent = new UnsentRows(spark, folder);
-    boolean hadRows = unsent.any();
     if (!new BatchLog(new Folders(spark), folder).isBlank()) {
-      run(checkpoint, arrivals, query, unsent::keep);
+      run(checkpoint, arrivals, query, new UnsentRows(spark, flow, folder)::keep);
     }
-    return hadRows;
   }
 
   private long run(

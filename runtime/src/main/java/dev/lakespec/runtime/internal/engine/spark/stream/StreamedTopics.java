@@ -38,6 +38,7 @@ public final class StreamedTopics {
       TopicState.of(topics, source.options(), spark)
           .ifPresent(now -> reads.add(new TopicRead(source, topics, now)));
     }
+    reads.forEach(read -> reads.forEach(read::requireApartFrom));
   }
 
   List<String> addresses() {

@@ -143,7 +143,7 @@ record TopicRead(FileSource source, Topics topics, TopicState now) {
             .with(first)
             .where(each -> isReplaced(each, noted) || now.start().of(each) > first.of(each));
     if (!lost.partitions().isEmpty()
-        && (optionOf(source).isEmpty() || optionOf(source).equals(noted.firstOption()))) {
+        && (optionOf(source).isEmpty() || optionOf(source).equals(noted.lastOption()))) {
       throw new LakeFailure(
           "a new stream from "
               + source.entity()
@@ -192,5 +192,19 @@ record TopicRead(FileSource source, Topics topics, TopicState now) {
     options.put(Topics.STARTING_OFFSETS, start.partitions().isEmpty() ? "earliest" : start.json());
     options.put(TopicFrames.POOL, "lakespec-" + Marks.digest(topics.broker() + " " + now.ids()));
     return source.with(options);
+  }
+
+  /** A checkpoint tells its reads apart only by the names of their topics. */
+  void requireApartFrom(TopicRead other) {
+    if (!source.entity().equals(other.source.entity())
+        && !other.now.latest().partitions().isEmpty()
+        && positionIn(other.now.latest().json()).isPresent()) {
+      throw new LakeFailure(
+          source.entity()
+              + " and "
+              + other.source.entity()
+              + " have topics of the same names, so one stream cannot keep its place in both",
+          "read one of them in a FLOW, or in an entity of its own");
+    }
   }
 }
