@@ -1,6 +1,7 @@
 package dev.lakespec.compiler;
 
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
+import dev.lakespec.compiler.internal.semantics.plain.TypeTable;
 import dev.lakespec.program.Unstable;
 import java.util.Optional;
 import java.util.Set;
@@ -11,7 +12,7 @@ public final class SparkFunctions {
   private SparkFunctions() {}
 
   public static Set<String> names() {
-    return Catalyst.functions();
+    return TypeTable.functions();
   }
 
   /** Spark's own description of a function. */

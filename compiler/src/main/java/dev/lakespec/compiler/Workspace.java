@@ -12,7 +12,6 @@ import dev.lakespec.compiler.internal.project.ParsedFiles;
 import dev.lakespec.compiler.internal.project.Project;
 import dev.lakespec.compiler.internal.semantics.environment.Overrides;
 import dev.lakespec.compiler.internal.semantics.resolve.Focus;
-import dev.lakespec.compiler.internal.semantics.typing.Typer;
 import dev.lakespec.compiler.threads.Workers;
 import dev.lakespec.program.Unstable;
 import dev.lakespec.program.source.Name;
@@ -287,8 +286,7 @@ public final class Workspace {
       Focus focus,
       long before) {
     Workers workers = new Workers(pool, () -> cancellations.get() != before);
-    // Catalyst starts on another thread while the cache is read.
-    Typer.prepare();
+
     synchronized (parsed) {
       Memo known =
           memo != null

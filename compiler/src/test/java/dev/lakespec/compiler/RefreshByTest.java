@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakespec.compiler.diagnostic.Diagnostic;
-import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
+import dev.lakespec.compiler.internal.semantics.plain.TypeTable;
 import dev.lakespec.compiler.internal.sql.Volatility;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.program.names.EntityName;
@@ -123,7 +123,7 @@ class RefreshByTest {
 
   @Test
   void everyFunctionThatSparkCallsNondeterministicOrCurrentIsVolatile() {
-    for (String name : Catalyst.functions()) {
+    for (String name : TypeTable.functions()) {
       FunctionRegistry.builtin()
           .lookupFunction(FunctionIdentifier.apply(name))
           .foreach(

@@ -3,7 +3,7 @@ package dev.lakespec.runtime;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lakespec.compiler.internal.semantics.typing.TypedExpression;
+import dev.lakespec.compiler.internal.semantics.typing.SparkExpression;
 import dev.lakespec.program.catalog.DeltaProperty;
 import dev.lakespec.program.files.FileOptions;
 import dev.lakespec.program.source.Name;
@@ -26,7 +26,7 @@ import scala.jdk.javaapi.CollectionConverters;
 class DeltaFactsTest {
   @Test
   void generatedColumnsAllowWhatDeltaAllows() {
-    assertThat(TypedExpression.generatable())
+    assertThat(SparkExpression.generatable())
         .isEqualTo(
             CollectionConverters.asJava(AllowedUserProvidedExpressions.expressions()).stream()
                 .map(Class::getSimpleName)

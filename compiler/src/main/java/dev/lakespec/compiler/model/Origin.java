@@ -40,7 +40,9 @@ public record Origin(String table, String column, List<String> field, List<Strin
    * its result.
    */
   public Origin through(Way step) {
-    return new Origin(table, column, field, List.of(), step.compareTo(way) > 0 ? step : way);
+    return into.isEmpty() && step.compareTo(way) <= 0
+        ? this
+        : new Origin(table, column, field, List.of(), step.compareTo(way) > 0 ? step : way);
   }
 
   /** This origin after the value has become the field {@code name} of a struct. */

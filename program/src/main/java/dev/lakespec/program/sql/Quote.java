@@ -64,7 +64,12 @@ public final class Quote {
 
   /** A name, in backquotes only if it needs them. */
   public static String name(String name) {
-    return isPlain(name) && !KEYWORDS.contains(Name.key(name)) ? name : backquoted(name);
+    return isPlain(name) && !isKeyword(Name.key(name)) ? name : backquoted(name);
+  }
+
+  /** Whether a word in lower case needs backquotes to be a name. */
+  public static boolean isKeyword(String word) {
+    return KEYWORDS.contains(word);
   }
 
   /** A name that is always in backquotes, as the name of a principal must be. */

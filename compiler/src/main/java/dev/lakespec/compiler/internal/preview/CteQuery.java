@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Memo;
-import dev.lakespec.compiler.internal.semantics.references.ReferenceFinder;
+import dev.lakespec.compiler.internal.semantics.references.ParsedQuery;
 import dev.lakespec.compiler.internal.semantics.typing.Input;
 import dev.lakespec.compiler.internal.semantics.typing.Typer;
 import dev.lakespec.compiler.model.Entity;
@@ -76,7 +76,7 @@ record CteQuery(Query query) {
   Map<String, List<Origin>> columns(Model model) {
     Report report = new Report();
     List<Input> inputs = query.reads().stream().map(read -> inputOf(read, model)).toList();
-    return ReferenceFinder.parse(SqlScanner.tokens(query.text()), Memo.empty(), report)
+    return ParsedQuery.of(SqlScanner.tokens(query.text()), Memo.empty(), report)
         .filter(parsed -> parsed.references().size() == inputs.size())
         .flatMap(
             parsed ->

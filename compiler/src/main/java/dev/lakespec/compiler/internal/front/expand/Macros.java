@@ -5,6 +5,8 @@ import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Limits;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
+import dev.lakespec.compiler.internal.semantics.plain.PlainParser;
+import dev.lakespec.compiler.internal.semantics.plain.TypeTable;
 import dev.lakespec.compiler.internal.semantics.references.ReferenceFinder;
 import dev.lakespec.compiler.internal.sql.AuthoredSql;
 import dev.lakespec.compiler.model.Policy;
@@ -63,7 +65,7 @@ public final class Macros {
     broken.addAll(unparsed);
     for (Statement.Macro macro : declared) {
       String name = macro.name().key();
-      if (Catalyst.functions().contains(name) || !Quote.name(name).equals(name)) {
+      if (TypeTable.functions().contains(name) || !Quote.name(name).equals(name)) {
         report.add(
             Code.MACRO.at(
                 macro.name().span(),
@@ -154,6 +156,7 @@ public final class Macros {
     } else {
       parseable
           .apply(macro.body())
+          .filter(body -> !PlainParser.callsOnlyKnown(body, callable))
           .ifPresent(body -> ReferenceFinder.checkCalls(body, callable, report));
     }
     for (Call call : Call.allIn(macro.body(), names)) {

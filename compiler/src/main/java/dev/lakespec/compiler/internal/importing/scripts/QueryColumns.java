@@ -3,7 +3,6 @@ package dev.lakespec.compiler.internal.importing.scripts;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.semantics.references.ParsedQuery;
-import dev.lakespec.compiler.internal.semantics.references.ReferenceFinder;
 import dev.lakespec.compiler.internal.semantics.typing.Input;
 import dev.lakespec.compiler.internal.semantics.typing.Typer;
 import dev.lakespec.program.sql.Tokens;
@@ -18,7 +17,7 @@ final class QueryColumns {
 
   static List<Column> of(Tokens sql, KnownTables known) {
     Report report = new Report();
-    return ReferenceFinder.parse(sql, Memo.empty(), report)
+    return ParsedQuery.of(sql, Memo.empty(), report)
         .flatMap(
             query ->
                 new Typer(List.of(), report)

@@ -3,22 +3,17 @@ package dev.lakespec.compiler.internal.semantics.catalyst;
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Limits;
 import dev.lakespec.compiler.diagnostic.Report;
-import dev.lakespec.compiler.threads.DeepStack;
 import dev.lakespec.program.sql.Token;
 import dev.lakespec.program.sql.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.analysis.MultiAlias;
 import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
-import org.apache.spark.sql.catalyst.analysis.TableFunctionRegistry;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SemiStructuredExtract;
@@ -28,14 +23,10 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.internal.SQLConf;
-import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Spark's parser and function catalogue, with no session. */
 public final class Catalyst {
-
-  /** The thread that {@link #prepare} started, or null if it has not been called. */
-  private static volatile @Nullable Thread warmUpThread;
 
   private Catalyst() {}
 
@@ -56,35 +47,11 @@ public final class Catalyst {
   }
 
   /**
-   * Warms up Catalyst by running a first query on a background thread. Only the first call has an
-   * effect. Other threads wait for that query before they use Catalyst, because Spark's classes can
-   * deadlock if two threads initialise them at once.
-   */
-  public static synchronized void prepare(Runnable firstQuery) {
-    if (warmUpThread == null) {
-      Thread thread = DeepStack.thread(firstQuery);
-      warmUpThread = thread;
-      thread.start();
-    }
-  }
-
-  private static void awaitWarmUp() {
-    Thread thread = warmUpThread;
-    if (thread != null && thread.isAlive() && !thread.equals(Thread.currentThread())) {
-      try {
-        thread.join();
-      } catch (InterruptedException interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
-  }
-
-  /**
    * Runs {@code work} with the SQL settings that queries have at run time, such as ANSI mode and
    * UTC.
    */
   public static <T> T run(Supplier<T> work) {
-    awaitWarmUp();
+    WarmUp.await();
     return SQLConf.withExistingConf(Settings.ALL, work::get);
   }
 
@@ -184,7 +151,7 @@ public final class Catalyst {
    * if Spark has no such setting.
    */
   public static Optional<String> refusalOfSetting(String key, String value) {
-    awaitWarmUp();
+    WarmUp.await();
     try {
       new SQLConf().setConfString(key, value);
       return Optional.empty();
@@ -193,15 +160,9 @@ public final class Catalyst {
     }
   }
 
-  /** The names of Spark's built-in functions. */
-  public static Set<String> functions() {
-    awaitWarmUp();
-    return Functions.NAMES;
-  }
-
   /** What Spark says of a built-in function, in a sentence or a few. */
   public static Optional<String> usageOf(String function) {
-    awaitWarmUp();
+    WarmUp.await();
     var info = FunctionRegistry.builtin().lookupFunction(FunctionIdentifier.apply(function));
     return info.isEmpty()
         ? Optional.empty()
@@ -222,19 +183,10 @@ public final class Catalyst {
   }
 
   private static boolean isInGroup(String function, String group) {
-    awaitWarmUp();
+    WarmUp.await();
     return FunctionRegistry.builtin()
         .lookupFunction(FunctionIdentifier.apply(function))
         .exists(info -> group.equals(info.getGroup()));
-  }
-
-  private static final class Functions {
-    static final Set<String> NAMES =
-        Stream.concat(
-                list(FunctionRegistry.builtin().listFunction()).stream(),
-                list(TableFunctionRegistry.builtin().listFunction()).stream())
-            .map(FunctionIdentifier::funcName)
-            .collect(Collectors.toUnmodifiableSet());
   }
 
   public static <T> List<T> list(scala.collection.Seq<T> sequence) {

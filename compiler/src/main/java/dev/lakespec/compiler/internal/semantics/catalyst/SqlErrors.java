@@ -2,6 +2,7 @@ package dev.lakespec.compiler.internal.semantics.catalyst;
 
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
+import dev.lakespec.compiler.internal.semantics.plain.TypeTable;
 import dev.lakespec.program.source.Name;
 import dev.lakespec.program.source.Span;
 import dev.lakespec.program.sql.Quote;
@@ -201,7 +202,7 @@ public final class SqlErrors {
   public static Diagnostic unknownFunction(
       String name, Tokens sql, Range range, Collection<String> macros) {
     List<String> known = new ArrayList<>(macros);
-    known.addAll(Catalyst.functions());
+    known.addAll(TypeTable.functions());
     return at(
         Code.UNKNOWN_FUNCTION,
         sql,

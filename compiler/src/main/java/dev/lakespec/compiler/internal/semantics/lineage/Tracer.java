@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
+import dev.lakespec.compiler.internal.semantics.plain.Trail;
 import dev.lakespec.compiler.model.Origin;
 import dev.lakespec.compiler.model.Origin.Way;
 import dev.lakespec.compiler.model.Uses;
-import dev.lakespec.program.source.Name;
 import dev.lakespec.program.text.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -79,10 +78,7 @@ public final class Tracer {
 
   private final Map<Long, List<Set<Origin>>> loops = new HashMap<>();
 
-  /** Stands for the rows of a table, in place of a column's name. No column has it. */
-  private static final String ROWS = "${rows}";
-
-  private final Set<Uses.Condition> conditions = new LinkedHashSet<>();
+  private final Trail trail = new Trail();
 
   /** How many LIMITs stand above the operator that is being traced. */
   private int limits;
@@ -105,30 +101,11 @@ public final class Tracer {
     }
   }
 
-  /**
-   * What a query takes from its inputs.
-   *
-   * @param columns the origins of each column, in the order of the columns
-   */
-  public record Trace(List<List<Origin>> columns, Uses uses) {}
-
-  public static Trace trace(LogicalPlan plan) {
+  public static Trail.Trace trace(LogicalPlan plan) {
     Tracer tracer = new Tracer();
-    List<List<Origin>> columns = new ArrayList<>();
-    Map<String, List<String>> counted = new TreeMap<>();
-    for (Set<Origin> origins : tracer.columnsOf(plan, null)) {
-      List<String> tables =
-          origins.stream().filter(Tracer::isRows).map(Origin::table).distinct().toList();
-      if (!tables.isEmpty()) {
-        counted.put(Name.key(plan.output().apply(columns.size()).name()), tables);
-      }
-      columns.add(origins.stream().filter(origin -> !isRows(origin)).toList());
-    }
-    return new Trace(columns, new Uses(List.copyOf(tracer.conditions), counted));
-  }
-
-  private static boolean isRows(Origin origin) {
-    return origin.column().equals(ROWS);
+    return tracer.trail.end(
+        Catalyst.list(plan.output()).stream().map(Attribute::name).toList(),
+        tracer.columnsOf(plan, null));
   }
 
   private List<Set<Origin>> columnsOf(LogicalPlan plan, @Nullable Scope outer) {
@@ -161,7 +138,7 @@ public final class Tracer {
       return unionOf(Catalyst.list(plan.children()), output, outer);
     }
     if (plan instanceof Except except) {
-      columnsOf(except.right(), outer).forEach(origins -> note(Uses.Role.FILTERS, origins));
+      columnsOf(except.right(), outer).forEach(origins -> trail.note(Uses.Role.FILTERS, origins));
       return columnsOf(except.left(), outer);
     }
     limits += plan instanceof GlobalLimit ? 1 : 0;
@@ -180,20 +157,14 @@ public final class Tracer {
                       scope));
     } else if (plan instanceof Aggregate aggregate) {
       Catalyst.list(aggregate.groupingExpressions())
-          .forEach(key -> note(Uses.Role.GROUPS, of(key, scope)));
+          .forEach(key -> trail.note(Uses.Role.GROUPS, of(key, scope)));
     } else if (plan instanceof Distinct) {
-      scope.columns().values().forEach(origins -> note(Uses.Role.GROUPS, origins));
+      scope.columns().values().forEach(origins -> trail.note(Uses.Role.GROUPS, origins));
     } else if (plan instanceof Sort && limits > 0) {
-      Catalyst.list(plan.expressions()).forEach(key -> note(Uses.Role.SORTS, of(key, scope)));
+      Catalyst.list(plan.expressions()).forEach(key -> trail.note(Uses.Role.SORTS, of(key, scope)));
     }
     limits -= plan instanceof GlobalLimit ? 1 : 0;
     return outputsOf(plan, output, scope);
-  }
-
-  private void note(Uses.Role role, Set<Origin> origins) {
-    origins.stream()
-        .filter(origin -> !isRows(origin))
-        .forEach(origin -> conditions.add(new Uses.Condition(role, origin)));
   }
 
   /** {@code EXISTS} compares none of the columns that its query selects. */
@@ -203,7 +174,7 @@ public final class Tracer {
     } else if (condition instanceof And || condition instanceof Or || condition instanceof Not) {
       Catalyst.list(condition.children()).forEach(part -> noteCondition(role, part, scope));
     } else {
-      note(role, of(condition, scope));
+      trail.note(role, of(condition, scope));
     }
   }
 
@@ -315,10 +286,7 @@ public final class Tracer {
                 : List.of());
     Catalyst.list(expression.children()).forEach(child -> parts.add(of(child, scope)));
     if (expression instanceof Count && parts.stream().allMatch(Set::isEmpty)) {
-      return scope.columns().values().stream()
-          .flatMap(Set::stream)
-          .map(origin -> Origin.of(origin.table(), ROWS, Way.COUNTED))
-          .collect(toCollection(LinkedHashSet::new));
+      return Trail.rowsOf(scope.columns().values());
     }
     // Spark turns the USING column of a full join into a coalesce, so a coalesce counts as a copy
     // of its arguments.

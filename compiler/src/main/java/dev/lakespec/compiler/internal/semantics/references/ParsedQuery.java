@@ -2,33 +2,101 @@ package dev.lakespec.compiler.internal.semantics.references;
 
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Decoder;
 import dev.lakespec.compiler.internal.cache.Encoder;
+import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
+import dev.lakespec.compiler.internal.semantics.plain.PlainParser;
+import dev.lakespec.compiler.internal.semantics.plain.PlainQuery;
 import dev.lakespec.program.sql.Token;
 import dev.lakespec.program.sql.Tokens;
+import dev.lakespec.program.text.Lists;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query that Spark's parser accepted, with the tables that it names, in the order of the text.
+ * A parsed query, with the tables that it names, in the order of the text.
  *
- * @param plan supplies the parsed plan. If this query came from the cache, the supplier parses the
- *     text on demand.
+ * @param plan gives Catalyst's plan, and parses the text if that has not happened yet
+ * @param plain the query as the plain parser read it, if it could
  */
 public record ParsedQuery(
-    Tokens sql, Supplier<LogicalPlan> plan, List<Reference> references, List<Wildcard> wildcards) {
+    Tokens sql,
+    Plan plan,
+    @Nullable PlainQuery plain,
+    List<Reference> references,
+    List<Wildcard> wildcards) {
+  /** Reports why there is no plan, if there is none. */
+  public interface Plan {
+    Optional<LogicalPlan> get(Report report);
+  }
+
+  /** Parses a query, and reports its errors. Catalyst is asked only if the query is not plain. */
+  public static Optional<ParsedQuery> of(Tokens sql, Memo memo, Report report) {
+    return PlainParser.query(sql)
+        .map(plain -> of(sql, plain))
+        .or(
+            () ->
+                memo.recall(
+                    question -> question.text("references").tokens(sql),
+                    () -> ReferenceFinder.parse(sql, report),
+                    ParsedQuery::write,
+                    answer -> read(answer, sql)));
+  }
+
+  private static ParsedQuery of(Tokens sql, PlainQuery plain) {
+    IdentityHashMap<PlainQuery.Source, Reference> references = new IdentityHashMap<>();
+    plain
+        .tables()
+        .forEach(
+            table ->
+                references.put(
+                    table,
+                    new Reference(
+                        table.name(),
+                        table.stream(),
+                        table.first(),
+                        table.last(),
+                        table.alias(),
+                        table.end(),
+                        new TreeMap<>(),
+                        false,
+                        false)));
+    List<Wildcard> wildcards = new ArrayList<>();
+    for (PlainQuery.Star star : plain.stars()) {
+      String qualifier = star.item().table();
+      wildcards.add(
+          new Wildcard(
+              star.item().at(),
+              star.sources().stream()
+                  .map(references::get)
+                  .filter(Objects::nonNull)
+                  .filter(table -> table.isCoveredBy(qualifier))
+                  .toList(),
+              star.sources().size() == 1 || qualifier != null));
+    }
+    return new ParsedQuery(
+        sql,
+        report -> Catalyst.parseQuery(sql, report),
+        plain,
+        plain.tables().stream().map(table -> requireNonNull(references.get(table))).toList(),
+        wildcards);
+  }
+
   /**
    * One occurrence of a table's name in a query. The name of a CTE is not a reference.
    *
@@ -58,6 +126,12 @@ public record ParsedQuery(
       return stream && sql.is(sql.next(name), "with")
           ? sql.closing(sql.next(sql.next(name)))
           : name;
+    }
+
+    /** Whether a star with this qualifier, or with none, selects from this table. */
+    boolean isCoveredBy(@Nullable String qualifier) {
+      return qualifier == null
+          || qualifier.equalsIgnoreCase(requireNonNullElse(alias, Lists.last(name)));
     }
 
     private boolean isParenthesized(Tokens sql) {
@@ -97,6 +171,7 @@ public record ParsedQuery(
     return new ParsedQuery(
         other,
         plan,
+        null,
         references.stream().map(move).distinct().sorted(comparingInt(Reference::first)).toList(),
         wildcards.stream()
             .map(
@@ -109,7 +184,7 @@ public record ParsedQuery(
             .toList());
   }
 
-  void write(Encoder out) {
+  private void write(Encoder out) {
     out.list(
         references,
         table ->
@@ -132,7 +207,7 @@ public record ParsedQuery(
                 .flag(star.alone()));
   }
 
-  static ParsedQuery read(Decoder in, Tokens sql) {
+  private static ParsedQuery read(Decoder in, Tokens sql) {
     List<Reference> references =
         in.list(
             () ->
@@ -148,7 +223,8 @@ public record ParsedQuery(
                     in.flag()));
     return new ParsedQuery(
         sql,
-        () -> Catalyst.parseQuery(sql, new Report()).orElseThrow(),
+        report -> Catalyst.parseQuery(sql, report),
+        null,
         references,
         in.list(
             () ->

@@ -1,14 +1,13 @@
 package dev.lakespec.compiler.internal.semantics.references;
 
 import static java.util.Comparator.comparingInt;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Report;
-import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
 import dev.lakespec.compiler.internal.semantics.catalyst.SqlErrors;
+import dev.lakespec.compiler.internal.semantics.plain.TypeTable;
 import dev.lakespec.compiler.internal.semantics.references.ParsedQuery.Reference;
 import dev.lakespec.compiler.internal.semantics.references.ParsedQuery.Wildcard;
 import dev.lakespec.program.source.Name;
@@ -56,15 +55,7 @@ public final class ReferenceFinder {
     this.sql = sql;
   }
 
-  public static Optional<ParsedQuery> parse(Tokens sql, Memo memo, Report report) {
-    return memo.recall(
-        question -> question.text("references").tokens(sql),
-        () -> parse(sql, report),
-        ParsedQuery::write,
-        answer -> ParsedQuery.read(answer, sql));
-  }
-
-  private static Optional<ParsedQuery> parse(Tokens sql, Report report) {
+  public static Optional<ParsedQuery> parse(Tokens sql, Report report) {
     return Catalyst.parseQuery(sql, report)
         .flatMap(
             plan -> {
@@ -76,7 +67,8 @@ public final class ReferenceFinder {
                   : Optional.of(
                       new ParsedQuery(
                           sql,
-                          () -> plan,
+                          any -> Optional.of(plan),
+                          null,
                           finder.references.values().stream()
                               .distinct()
                               .sorted(comparingInt(Reference::first))
@@ -115,7 +107,7 @@ public final class ReferenceFinder {
       String name = Name.key(String.join(".", parts));
       if (!parts.isEmpty()
           && !TableChanges.isCall(node)
-          && !Catalyst.functions().contains(name)
+          && !TypeTable.functions().contains(name)
           && !macros.contains(name)) {
         SqlErrors.find(parts, sql, 0, true)
             .ifPresent(range -> unknown.add(new UnknownCall(name, range)));
@@ -224,12 +216,7 @@ public final class ReferenceFinder {
           sources.stream()
               .map(references::get)
               .filter(Objects::nonNull)
-              .filter(
-                  table ->
-                      qualifier == null
-                          || qualifier.equalsIgnoreCase(
-                              requireNonNullElse(
-                                  table.alias(), table.name().get(table.name().size() - 1))))
+              .filter(table -> table.isCoveredBy(qualifier))
               .toList();
       SqlErrors.rangeOf(expression, sql)
           .flatMap(

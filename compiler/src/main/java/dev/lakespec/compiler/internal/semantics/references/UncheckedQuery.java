@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 
 /**
  * Finds the tables of {@code UNCHECKED READS} in a query by scanning its tokens, since Spark's
@@ -74,7 +73,7 @@ public final class UncheckedQuery {
                         name.span(),
                         "the query does not name `" + name + "`",
                         "write the name with its layer in the query, or remove it from UNCHECKED READS")));
-    return new ParsedQuery(sql, OneRowRelation::new, references, List.of());
+    return new ParsedQuery(sql, any -> Optional.empty(), null, references, List.of());
   }
 
   private static ParsedQuery.Reference reference(

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Diagnostic;
 import dev.lakespec.compiler.diagnostic.Report;
+import dev.lakespec.compiler.internal.semantics.plain.PlainTypes;
 import dev.lakespec.compiler.internal.semantics.typing.SparkTypes;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.syntax.Clause;
@@ -113,7 +114,9 @@ final class ColumnResolver {
     if (syntax instanceof TypeSyntax.StructOf struct) {
       return new SqlType.StructOf(columns(struct.fields(), inCollection));
     }
-    return SparkTypes.parse(((TypeSyntax.Simple) syntax).text(), syntax.span(), report)
+    String text = ((TypeSyntax.Simple) syntax).text();
+    return PlainTypes.parse(text)
+        .or(() -> SparkTypes.parse(text, syntax.span(), report))
         .orElse(Types.VOID);
   }
 

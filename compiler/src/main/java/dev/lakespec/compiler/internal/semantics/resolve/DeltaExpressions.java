@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.semantics.catalyst.SqlErrors;
-import dev.lakespec.compiler.internal.semantics.typing.TypedExpression;
+import dev.lakespec.compiler.internal.semantics.typing.SparkExpression;
 import dev.lakespec.compiler.internal.sql.AuthoredSql;
 import dev.lakespec.compiler.model.Constraint;
 import dev.lakespec.compiler.syntax.ConstraintSyntax;
@@ -88,7 +88,7 @@ final class DeltaExpressions {
     Tokens sql = AuthoredSql.withPlainStrings(typed.sql());
     String condition = (openSource ? withTimeFunctionsCalled(sql, columns) : sql).text();
     List<String> notes = syntax.notes();
-    if (openSource && typed.expression().needsBranchInCheck()) {
+    if (openSource && typed.expression().inSpark().needsBranchInCheck()) {
       condition = "IF(true, " + condition + ", NULL)";
       notes =
           Lists.plus(notes, "Delta evaluates a nullif or BETWEEN inside another only within IF.");
@@ -108,9 +108,9 @@ final class DeltaExpressions {
     // Delta accepts a default that contains nullif or BETWEEN, and fails only when a row needs the
     // default. No row needs it if the query supplies the column.
     boolean neverEvaluated =
-        writer.given().contains(column.key()) && typed.expression().sharesSubexpression();
+        writer.given().contains(column.key()) && typed.expression().inSpark().sharesSubexpression();
     if (openSource && !neverEvaluated) {
-      TypedExpression.faultOfDefault(typed.sql(), column)
+      SparkExpression.faultOfDefault(typed.sql(), column)
           .ifPresent(
               fault ->
                   report.add(
@@ -134,7 +134,7 @@ final class DeltaExpressions {
       fault = "Delta must compare this column with its expression, and cannot compare a MAP";
     } else if (compared && indexOfStar(typed.sql()) >= 0) {
       fault = "Delta must compare this column with its expression, and cannot expand `*` there";
-    } else if (writer.merges() && typed.expression().isNow()) {
+    } else if (writer.merges() && typed.expression().inSpark().isNow()) {
       fault = "a merge evaluates `now()` twice, and Delta refuses the row when the times differ";
     }
     if (openSource && fault != null) {
@@ -149,6 +149,7 @@ final class DeltaExpressions {
     int errors = report.errorCount();
     typed
         .expression()
+        .inSpark()
         .sessionFunction()
         .ifPresent(
             function ->

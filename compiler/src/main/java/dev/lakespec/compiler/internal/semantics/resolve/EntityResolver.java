@@ -7,10 +7,10 @@ import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Report;
 import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.front.expand.Macros;
-import dev.lakespec.compiler.internal.semantics.catalyst.Catalyst;
 import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import dev.lakespec.compiler.internal.semantics.environment.Capability;
 import dev.lakespec.compiler.internal.semantics.environment.Environment;
+import dev.lakespec.compiler.internal.semantics.plain.TypeTable;
 import dev.lakespec.compiler.internal.semantics.references.ParsedQuery;
 import dev.lakespec.compiler.internal.semantics.typing.ExternalFunction;
 import dev.lakespec.compiler.internal.semantics.typing.Input;
@@ -108,7 +108,7 @@ final class EntityResolver {
     this.columns = new ColumnResolver(expressions, report);
     declared.functions.forEach(
         (name, function) -> {
-          if (Catalyst.functions().contains(name)) {
+          if (TypeTable.functions().contains(name)) {
             report.add(
                 Code.DUPLICATE.at(
                     function.name().span(),

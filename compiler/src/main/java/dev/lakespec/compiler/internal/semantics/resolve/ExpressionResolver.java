@@ -122,7 +122,7 @@ final class ExpressionResolver {
                     text,
                     "a default cannot use other columns",
                     "write GENERATED ALWAYS AS (...) in place of DEFAULT"));
-          } else if (!value.expression().fitsAsDefault(type)) {
+          } else if (!value.expression().inSpark().fitsAsDefault(type)) {
             report.add(
                 Code.EXPRESSION.at(
                     text,
@@ -167,6 +167,7 @@ final class ExpressionResolver {
                         "repeat that column's expression here, or share it as a macro")));
     typed
         .expression()
+        .inSpark()
         .notGeneratable()
         .ifPresentOrElse(
             function ->

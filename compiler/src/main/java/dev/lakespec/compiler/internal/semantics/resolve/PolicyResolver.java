@@ -116,7 +116,8 @@ final class PolicyResolver {
       others.remove(masked.key());
       Tokens asGiven = Macros.substitute(policy.typed().sql(), others);
       if (ExpressionResolver.tryToType(asGiven, columns)
-          .filter(typed -> typed.type().equals(masked.type()) && !typed.casts(masked.name()))
+          .filter(
+              typed -> typed.type().equals(masked.type()) && !typed.inSpark().casts(masked.name()))
           .isPresent()) {
         return policy(masked, asGiven.text(), columns, policy.span());
       }

@@ -11,7 +11,6 @@ import dev.lakespec.compiler.internal.front.expand.Macros;
 import dev.lakespec.compiler.internal.semantics.dialect.Dialect;
 import dev.lakespec.compiler.internal.semantics.references.ParsedQuery;
 import dev.lakespec.compiler.internal.semantics.references.ParsedQuery.Reference;
-import dev.lakespec.compiler.internal.semantics.references.ReferenceFinder;
 import dev.lakespec.compiler.internal.semantics.references.UncheckedQuery;
 import dev.lakespec.compiler.model.Query;
 import dev.lakespec.compiler.model.Relation;
@@ -95,7 +94,7 @@ final class ReadResolver {
         .parseable(written)
         .flatMap(
             parseable ->
-                ReferenceFinder.parse(parseable, memo, report)
+                ParsedQuery.of(parseable, memo, report)
                     .map(parsed -> parseable.equals(written) ? parsed : parsed.in(written)));
   }
 
@@ -108,7 +107,7 @@ final class ReadResolver {
                 sql.equals(written.parsed().sql())
                         && dialect.parseable(sql).equals(Optional.of(sql))
                     ? Optional.of(written)
-                    : ReferenceFinder.parse(sql, memo, report)
+                    : ParsedQuery.of(sql, memo, report)
                         .map(parsed -> resolve(parsed, written.layer())));
   }
 

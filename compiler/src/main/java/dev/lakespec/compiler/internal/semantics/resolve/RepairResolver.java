@@ -103,7 +103,7 @@ record RepairResolver(ExpressionResolver expressions, Report report) {
         uses.isEmpty()
             && type.kind().isInteger()
             && wanted.kind().isNumber()
-            && value.expression().fitsAsDefault(wanted);
+            && value.expression().inSpark().fitsAsDefault(wanted);
     if (!Widening.isLossless(type, wanted) && !isFittingNumber) {
       report.add(
           Code.EXPRESSION.at(

@@ -2,7 +2,7 @@ package dev.lakespec.compiler.internal.semantics.resolve;
 
 import dev.lakespec.compiler.diagnostic.Code;
 import dev.lakespec.compiler.diagnostic.Report;
-import dev.lakespec.compiler.internal.semantics.typing.TypedExpression;
+import dev.lakespec.compiler.internal.semantics.typing.SparkExpression;
 import dev.lakespec.compiler.internal.sql.AuthoredSql;
 import dev.lakespec.compiler.model.Query;
 import dev.lakespec.compiler.model.TableRead;
@@ -57,10 +57,10 @@ record TestRowsResolver(ExpressionResolver expressions, QueryTyping queries, Rep
         Column column = columns.get(at);
         Optional<ExpressionResolver.Typed> typed = expressions.type(cell, List.of(), "a value");
         typed
-            .flatMap(value -> value.expression().misfit(column.type().bare()))
+            .flatMap(value -> value.expression().inSpark().misfit(column.type().bare()))
             .ifPresent(why -> misfit(cell, column, why));
         typed.ifPresent(value -> sql.add(value.portable().text()));
-        areConstant &= typed.filter(value -> value.expression().isConstant()).isPresent();
+        areConstant &= typed.filter(value -> value.expression().inSpark().isConstant()).isPresent();
       }
       values.add(sql);
     }
@@ -122,7 +122,7 @@ record TestRowsResolver(ExpressionResolver expressions, QueryTyping queries, Rep
             .toList();
     for (int at = 0; at < columns.size(); at++) {
       Column source = given.get(positions.get(at));
-      if (!TypedExpression.canCast(source.type(), columns.get(at).type().bare())) {
+      if (!SparkExpression.canCast(source.type(), columns.get(at).type().bare())) {
         misfit(query.span(), columns.get(at), "the query gives " + source.type().sql());
       }
     }

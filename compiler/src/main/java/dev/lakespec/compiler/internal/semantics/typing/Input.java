@@ -1,5 +1,6 @@
 package dev.lakespec.compiler.internal.semantics.typing;
 
+import dev.lakespec.compiler.internal.semantics.plain.PlainTyper;
 import dev.lakespec.program.types.Column;
 import java.util.List;
 
@@ -17,5 +18,9 @@ public record Input(List<String> name, List<Column> columns, List<Column> hidden
   /** Whether it is a file set or a topic. */
   public boolean files() {
     return !hidden.isEmpty();
+  }
+
+  PlainTyper.Source plain() {
+    return new PlainTyper.Source(name, columns);
   }
 }

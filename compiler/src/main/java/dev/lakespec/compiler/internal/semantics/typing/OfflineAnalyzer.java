@@ -22,7 +22,6 @@ import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
-import org.apache.spark.sql.catalyst.analysis.FunctionResolution;
 import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
 import org.apache.spark.sql.catalyst.analysis.ResolveEventTimeWatermark$;
 import org.apache.spark.sql.catalyst.analysis.TableFunctionRegistry;
@@ -52,7 +51,6 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import scala.Option;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.OptionConverters;
 import scala.runtime.AbstractPartialFunction;
 
 /**
@@ -69,10 +67,6 @@ final class OfflineAnalyzer extends Analyzer {
   private Map<List<String>, Input> inputs = Map.of();
 
   private Map<String, ExternalFunction> functions = Map.of();
-  private final FunctionResolution builtIns =
-      new FunctionResolution(catalogManager(), getRelationResolution());
-  private final scala.PartialFunction<Expression, Expression> coercion =
-      QueryRules.COERCION.transform();
   private boolean usesCollation;
   private boolean callsExternal;
   private final Map<Boolean, Seq<RuleExecutor<LogicalPlan>.Batch>> batches = new HashMap<>();
@@ -116,32 +110,15 @@ final class OfflineAnalyzer extends Analyzer {
     return this;
   }
 
-  Optional<LogicalPlan> inOnePass(LogicalPlan parsed) {
-    return usesCollation ? Optional.empty() : Catalyst.run(() -> PlainQuery.resolve(parsed, this));
-  }
-
   LogicalPlan withAllRules(LogicalPlan parsed) {
     return Catalyst.run(() -> executeAndCheck(parsed, new QueryPlanningTracker(Option.empty())));
-  }
-
-  /** Resolves a call of a built-in function. Empty if the call is of an external function. */
-  Optional<Expression> builtIn(UnresolvedFunction call) {
-    return functions.containsKey(nameOf(call))
-        ? Optional.empty()
-        : OptionConverters.toJava(
-            builtIns.resolveBuiltinOrTempFunction(call.nameParts(), call.arguments(), call));
-  }
-
-  /** One round of Spark's coercions on an expression whose children are resolved. */
-  Expression coerce(Expression expression) {
-    return coercion.applyOrElse(expression, same -> same);
   }
 
   /**
    * The relation that a table name in the query refers to, with the columns of a change feed if the
    * query reads one.
    */
-  Optional<LogicalPlan> input(UnresolvedRelation table) {
+  private Optional<LogicalPlan> input(UnresolvedRelation table) {
     boolean changes =
         "true".equalsIgnoreCase(table.options().get(TableRead.Mode.CHANGE_FEED.option()));
     return input(Catalyst.list(table.multipartIdentifier()), changes, table.isStreaming());

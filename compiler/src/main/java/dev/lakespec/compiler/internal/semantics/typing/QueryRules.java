@@ -51,7 +51,7 @@ final class QueryRules extends Rule<LogicalPlan> {
           "ApplyDefaultCollationToStringType");
 
   /** Spark's type coercions for expressions, without the coercions for collations. */
-  static final AnsiTypeCoercion.AnsiCombinedTypeCoercionRule COERCION = coercion();
+  private static final AnsiTypeCoercion.AnsiCombinedTypeCoercionRule COERCION = coercion();
 
   private final List<UnaryOperator<LogicalPlan>> rules = new ArrayList<>();
 

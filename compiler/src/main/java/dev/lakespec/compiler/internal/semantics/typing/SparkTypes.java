@@ -14,7 +14,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.sql.catalyst.parser.CatalystSqlParser$;
 import org.apache.spark.sql.types.ArrayType;
@@ -29,31 +28,11 @@ import org.apache.spark.sql.types.StructType;
 public final class SparkTypes {
   private static final Map<String, DataType> SIMPLE = new ConcurrentHashMap<>();
 
-  /**
-   * Type names in Spark's canonical spelling. They are recognized without Spark's parser, so that a
-   * table with no query need not wait for Catalyst to start.
-   */
-  private static final Set<String> PLAIN =
-      Set.of(
-          "BOOLEAN",
-          "TINYINT",
-          "SMALLINT",
-          "INT",
-          "BIGINT",
-          "FLOAT",
-          "DOUBLE",
-          "STRING",
-          "BINARY",
-          "DATE",
-          "TIMESTAMP");
-
   private SparkTypes() {}
 
   /** Parses a type that is not an array, a map or a struct, in any spelling that Spark accepts. */
   public static Optional<SqlType> parse(String text, Span span, Report report) {
-    if (PLAIN.contains(text)) {
-      return Optional.of(Types.scalar(text));
-    }
+
     try {
       return Optional.of(fromSpark(simple(text)));
     } catch (Exception refused) {

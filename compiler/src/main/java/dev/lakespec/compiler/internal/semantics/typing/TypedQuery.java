@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.toMap;
 import dev.lakespec.compiler.internal.cache.Decoder;
 import dev.lakespec.compiler.internal.cache.Encoder;
 import dev.lakespec.compiler.internal.semantics.catalyst.SqlErrors;
+import dev.lakespec.compiler.internal.semantics.plain.PlainTyper;
 import dev.lakespec.compiler.model.Origin;
 import dev.lakespec.compiler.model.Uses;
 import dev.lakespec.program.sql.Tokens;
 import dev.lakespec.program.types.Column;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,6 +31,19 @@ record TypedQuery(
   /** One column of the result. {@code place} is null if no tokens correspond to the column. */
   record Item(
       Column column, SqlErrors.@Nullable Range place, Typer.Naming naming, List<Origin> origins) {}
+
+  static TypedQuery of(PlainTyper.Result plain) {
+    List<Item> items = new ArrayList<>();
+    for (PlainTyper.Output output : plain.outputs()) {
+      items.add(
+          new Item(
+              output.column(),
+              new SqlErrors.Range(output.first(), output.last()),
+              Typer.Naming.GIVEN,
+              plain.trace().columns().get(items.size())));
+    }
+    return new TypedQuery(items, false, Set.of(), false, plain.trace().uses());
+  }
 
   Typer.Result in(Tokens sql) {
     return new Typer.Result(
