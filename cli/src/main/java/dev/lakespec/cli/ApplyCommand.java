@@ -27,6 +27,8 @@ import picocli.CommandLine.Option;
       "  lakespec apply --script change.sql"
     })
 final class ApplyCommand extends ProjectCommand {
+  static final String NOTHING_TO_APPLY = "The lake is as the spec says.\n";
+
   @Mixin AllowOption allow;
 
   @Option(
@@ -68,7 +70,7 @@ final class ApplyCommand extends ProjectCommand {
         .out()
         .print(
             plan.steps().isEmpty()
-                ? "The lake is as the spec says.\n"
+                ? NOTHING_TO_APPLY
                 : PlanPrinter.steps(plan.steps(), terminal.colourOut())
                     + "Applied "
                     + Display.count(plan.steps().size(), "step")

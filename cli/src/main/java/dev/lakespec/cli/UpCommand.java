@@ -29,7 +29,12 @@ final class UpCommand extends ProjectCommand {
     Results results;
     try (ProgressLine progress = new ProgressLine(terminal(), true);
         Lake lake = lake(deployment, progress)) {
-      results = lake.runAfter(ApplyCommand.apply(lake, grants, progress, terminal()));
+      results = lake.runIfNothingIsNew().orElse(null);
+      if (results == null) {
+        results = lake.runAfter(ApplyCommand.apply(lake, grants, progress, terminal()));
+      } else {
+        terminal().out().print(ApplyCommand.NOTHING_TO_APPLY);
+      }
     }
     terminal().out().println();
     return OutcomeCommand.report(results, false, RunCommand.NOTHING_TO_LOAD, terminal());

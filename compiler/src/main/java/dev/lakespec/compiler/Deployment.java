@@ -1,10 +1,12 @@
 package dev.lakespec.compiler;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.lakespec.compiler.internal.load.Flows;
+import dev.lakespec.compiler.internal.load.LocalInputs;
 import dev.lakespec.compiler.internal.load.RefreshWriter;
 import dev.lakespec.compiler.internal.load.ReplayWriter;
 import dev.lakespec.compiler.internal.load.audit.AuditWriter;
@@ -33,6 +35,7 @@ import dev.lakespec.program.Unstable;
 import dev.lakespec.program.catalog.Catalog;
 import dev.lakespec.program.lake.LakeAddress;
 import dev.lakespec.program.lake.Program;
+import dev.lakespec.program.lake.RunInputs;
 import dev.lakespec.program.load.EntityKind;
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.load.Job;
@@ -51,6 +54,8 @@ import dev.lakespec.program.plan.RuleChange;
 import dev.lakespec.program.preview.Preview;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.stored.GeneratedFile;
+import dev.lakespec.program.text.Digest;
+import dev.lakespec.program.text.Version;
 import dev.lakespec.program.types.Column;
 import dev.lakespec.program.upkeep.Comparison;
 import dev.lakespec.program.upkeep.Difference;
@@ -190,6 +195,20 @@ public final class Deployment implements Program {
             .collect(toMap(Entity::name, entity -> RefreshWriter.of(entity, placement))),
         runLog(),
         Records.NONE);
+  }
+
+  @Override
+  public Optional<RunInputs> runInputs() {
+    return LocalInputs.foldersOf(model(), address(), job(Set.of()))
+        .map(
+            folders ->
+                new RunInputs(
+                    Digest.of(
+                        (Version.NUMBER
+                                + new TreeMap<>(placement.environment().settings())
+                                + files())
+                            .getBytes(UTF_8)),
+                    folders));
   }
 
   @Override

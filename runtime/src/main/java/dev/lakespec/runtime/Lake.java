@@ -30,6 +30,7 @@ import dev.lakespec.runtime.internal.history.History;
 import dev.lakespec.runtime.internal.history.Restorer;
 import dev.lakespec.runtime.internal.lake.LiveLake;
 import dev.lakespec.runtime.internal.lake.LockedEngine;
+import dev.lakespec.runtime.internal.quiet.QuietRun;
 import dev.lakespec.runtime.internal.run.Request;
 import dev.lakespec.runtime.internal.upkeep.Eraser;
 import dev.lakespec.runtime.internal.upkeep.Maintainer;
@@ -45,6 +46,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -261,11 +263,9 @@ public final class Lake implements AutoCloseable {
     return call(
         () -> {
           program.requireRunnable();
-          return live()
-              .run(
-                  program.job(Set.of()),
-                  live().settled().requireApplied(),
-                  request(entities, false, allow));
+          Request request = request(entities, false, allow);
+          return runQuietly(entities)
+              .orElseGet(() -> run(live().settled().requireApplied(), request));
         });
   }
 
@@ -309,7 +309,40 @@ public final class Lake implements AutoCloseable {
   @Unstable
   public Results runAfter(Plan applied) throws Failure {
     Set<EntityName> all = select();
-    return call(() -> live().run(program.job(Set.of()), applied, request(all, false)));
+    return call(() -> run(applied, request(all, false)));
+  }
+
+  /**
+   * Runs all entities without starting an engine, if the lake is known to match the spec and to
+   * have nothing new.
+   *
+   * @return empty if only an engine can tell
+   * @throws Failure if another process holds the lake
+   */
+  @Unstable
+  public Optional<Results> runIfNothingIsNew() throws Failure {
+    Set<EntityName> all = select();
+    return call(() -> runQuietly(all));
+  }
+
+  private boolean isEverything(Set<EntityName> entities) {
+    return entities.containsAll(program.dependencies().inputs().keySet());
+  }
+
+  private Optional<Results> runQuietly(Set<EntityName> entities) {
+    return locked == null && isEverything(entities)
+        ? LockedEngine.runQuietly(
+            projectFolder, program, opening.purpose(), () -> Workspace.commitOf(projectFolder))
+        : Optional.empty();
+  }
+
+  private Results run(Plan applied, Request request) {
+    LiveLake lake = live();
+    QuietRun quiet = new QuietRun(program, locked().project());
+    Optional<String> inputs = isEverything(request.selected()) ? quiet.inputs() : Optional.empty();
+    Results results = lake.run(program.job(Set.of()), applied, request);
+    inputs.ifPresent(before -> quiet.remember(before, applied, results, lake.history()));
+    return results;
   }
 
   /**

@@ -26,7 +26,10 @@ class ArchitectureTest {
   private static final JavaClasses MAIN =
       new ClassFileImporter()
           .withImportOption(
-              location -> !location.contains("test-classes") && !location.contains("-tests.jar"))
+              location ->
+                  !location.contains("test-classes")
+                      && !location.contains("/dev/lakespec/bench/")
+                      && !location.contains("-tests.jar"))
           .importPackages("dev.lakespec");
 
   @Test
@@ -65,6 +68,8 @@ class ArchitectureTest {
     noClasses()
         .that()
         .doNotHaveSimpleName("DeltaLogs")
+        .and()
+        .doNotHaveSimpleName("DeltaAppender")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("io.delta.kernel..")

@@ -39,7 +39,9 @@ class LauncherIT {
             "#!/bin/sh\nexit 9\n");
     assertThat(trap.toFile().setExecutable(true)).isTrue();
     String withoutMaven = trap.getParent() + ":" + System.getenv("PATH");
-    assertThat(launch(shop, withoutMaven, "up").ok().out())
+    TestProject.Result second = launch(shop, withoutMaven, "up").ok();
+    assertThat(second.err()).doesNotContain("loading");
+    assertThat(second.out())
         .contains("The lake is as the spec says.")
         .containsPattern("raw.orders +ok +0\n")
         .containsPattern("enriched.orders +ok +0\n")

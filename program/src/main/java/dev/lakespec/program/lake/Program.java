@@ -33,6 +33,12 @@ public interface Program extends EntityIndex {
 
   RunLog runLog();
 
+  /**
+   * Empty if a run may find something to do although no local file has changed, as when it reads
+   * the clock or a topic.
+   */
+  Optional<RunInputs> runInputs();
+
   /** How the spec's load rules differ from earlier ones. */
   List<RuleChange> ruleChangesFrom(LoadRules earlier);
 

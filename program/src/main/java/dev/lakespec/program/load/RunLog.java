@@ -1,5 +1,7 @@
 package dev.lakespec.program.load;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.lakespec.program.Unstable;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.names.ObjectName;
@@ -12,10 +14,11 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -112,30 +115,50 @@ public record RunLog(String lake, ObjectName table, List<String> create, String 
         "INSERT INTO " + table.sql() + " BY NAME\nSELECT /*+ COALESCE(1) */ * FROM " + COUNTS);
   }
 
+  /** The rows of one run, each by the names of its columns. A column that is NULL is left out. */
+  public List<Map<String, Object>> rows(String runId, Instant start, List<Entry> entries) {
+    List<Map<String, Object>> rows = new ArrayList<>();
+    for (Entry entry : entries) {
+      Map<String, Object> row = new HashMap<>(entry.counts());
+      row.putAll(
+          Map.of(
+              "run_id",
+              runId,
+              "run_at",
+              start,
+              "lake",
+              lake,
+              "kind",
+              entry.kind(),
+              "status",
+              entry.status()));
+      Optional.ofNullable(entry.entity()).ifPresent(entity -> row.put("entity", entity.toString()));
+      Optional.ofNullable(entry.name()).ifPresent(name -> row.put("name", name));
+      rows.add(row);
+    }
+    return rows;
+  }
+
   /** The {@code insert} statement, below a {@code WITH} clause that has the rows of one run. */
   public String append(String runId, Instant start, List<Entry> entries) {
-    List<String> rows = new ArrayList<>();
-    for (Entry entry : entries) {
-      List<String> values =
-          new ArrayList<>(
-              List.of(
-                  text(runId),
-                  "TIMESTAMP " + text(start),
-                  text(lake),
-                  text(entry.entity()),
-                  text(entry.kind()),
-                  text(entry.name()),
-                  text(entry.status())));
-      COLUMNS.stream()
-          .skip(values.size())
-          .forEach(
-              column -> values.add(Objects.toString(entry.counts().get(column.name()), "NULL")));
-      rows.add("(" + String.join(", ", values) + ")");
-    }
+    List<String> rows =
+        rows(runId, start, entries).stream()
+            .map(
+                row ->
+                    COLUMNS.stream()
+                        .map(column -> literal(row.get(column.name())))
+                        .collect(joining(", ", "(", ")")))
+            .toList();
     return SqlFormat.with(
             Map.of(
                 SqlFormat.list(COUNTS + " ", Column.quotedNames(COLUMNS)),
                 SqlFormat.clause("VALUES", rows)))
         + insert;
+  }
+
+  private static String literal(@Nullable Object value) {
+    return value instanceof Long count
+        ? count.toString()
+        : (value instanceof Instant ? "TIMESTAMP " : "") + text(value);
   }
 }

@@ -8,6 +8,9 @@ import java.util.List;
  * the load.
  */
 public interface Notices {
+  /** The note about a recomputed entity that needed no load. */
+  String LEFT_ALONE = "left alone, since nothing that it depends on has changed";
+
   Notices IGNORED =
       new Notices() {
         @Override

@@ -31,6 +31,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -123,6 +124,53 @@ public final class History {
   /** Notes a run of these entities, in a lake that is as {@code applied} has left it. */
   public Open beginRun(Plan applied, Set<EntityName> entities) {
     return begin(Entry.Kind.RUN, tablesOf(applied, entities), Map::of, null);
+  }
+
+  /**
+   * What the next run would note if it changed nothing. Empty unless the last command was this run,
+   * and no other program wrote a table during it.
+   */
+  public Optional<UnchangedEntry> unchangedAfter(String run, Plan applied) {
+    Entry last =
+        isKept()
+            ? journal()
+                .newestFirst()
+                .findFirst()
+                .filter(entry -> entry.id().equals(run))
+                .orElse(null)
+            : null;
+    if (last == null || last.end() == null) {
+      return Optional.empty();
+    }
+    Map<ObjectName, TableVersion> versions = last.end().tables();
+    ObjectName log = program.runLog().table();
+    TableVersion logged = rewinder().versionsOf(List.of(log)).get(log);
+    if (logged == null
+        || !versions.keySet().equals(last.tables().keySet())
+        || last.tables().entrySet().stream()
+            .anyMatch(
+                table ->
+                    !table.getValue().loaded()
+                        && !Objects.equals(
+                            table.getValue().version(), versions.get(table.getKey())))) {
+      return Optional.empty();
+    }
+    List<Table> tables =
+        applied.to().tables().stream().filter(table -> versions.containsKey(table.name())).toList();
+    return Optional.of(
+        new UnchangedEntry(
+            new Entry(
+                Entry.FORMAT,
+                run,
+                Entry.Kind.RUN,
+                0,
+                null,
+                found(tables, versions, false),
+                Map.of(),
+                last.inputs(),
+                logged,
+                null,
+                null)));
   }
 
   public Open beginReplay(Plan applied, Set<EntityName> entities) {

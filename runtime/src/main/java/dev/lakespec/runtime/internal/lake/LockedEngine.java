@@ -2,24 +2,30 @@ package dev.lakespec.runtime.internal.lake;
 
 import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.lake.LakeAddress;
+import dev.lakespec.program.lake.Program;
 import dev.lakespec.program.names.Location;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.engine.Opening;
+import dev.lakespec.runtime.internal.quiet.QuietRun;
+import dev.lakespec.runtime.report.Results;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A running engine, with the locks and the lease that keep other processes away from its lake. */
 public final class LockedEngine implements AutoCloseable {
   private final List<LakeLock> locks;
   private final Engine engine;
   private final Path project;
+  private final LakeAddress address;
 
-  private LockedEngine(List<LakeLock> locks, Engine engine, Path project) {
+  private LockedEngine(List<LakeLock> locks, Engine engine, Path project, LakeAddress address) {
+    this.address = address;
     this.locks = locks;
     this.engine = engine;
     this.project = project;
@@ -33,17 +39,7 @@ public final class LockedEngine implements AutoCloseable {
     boolean opened = false;
     try {
       Path project = projectFolder.toRealPath();
-      Path local = project.resolve(address.localFolder());
-      locks.add(LakeLock.take(local, opening.purpose()));
-      Files.writeString(local.resolveSibling(".gitignore"), "*\n");
-      // Two projects or clones may share a root of their own choosing.
-      String shared = Location.folder(Location.bound(address.recordsFolder(), project.toString()));
-      if (address.engine() instanceof EngineSpec.OwnSession own
-          && own.sharesRoot()
-          && address.leaseFolder() == null
-          && shared.startsWith("/")) {
-        locks.add(LakeLock.take(Path.of(shared), opening.purpose()));
-      }
+      lock(project, address, opening.purpose(), locks);
       opening
           .progress()
           .starting(
@@ -51,8 +47,8 @@ public final class LockedEngine implements AutoCloseable {
               0,
               0);
       LockedEngine locked =
-          new LockedEngine(locks, opening.starter().start(project, address), project);
-      locked.takeLease(address, opening);
+          new LockedEngine(locks, opening.starter().start(project, address), project, address);
+      locked.takeLease(opening);
       opened = true;
       return locked;
     } catch (IOException failure) {
@@ -64,7 +60,42 @@ public final class LockedEngine implements AutoCloseable {
     }
   }
 
-  private void takeLease(LakeAddress address, Opening opening) {
+  /** Adds each lock to {@code locks} as it is taken. */
+  private static void lock(Path project, LakeAddress address, String purpose, List<LakeLock> locks)
+      throws IOException {
+    Path local = project.resolve(address.localFolder());
+    locks.add(LakeLock.take(local, purpose));
+    Files.writeString(local.resolveSibling(".gitignore"), "*\n");
+    // Two projects or clones may share a root of their own choosing.
+    String shared = Location.folder(Location.bound(address.recordsFolder(), project.toString()));
+    if (address.engine() instanceof EngineSpec.OwnSession own
+        && own.sharesRoot()
+        && address.leaseFolder() == null
+        && shared.startsWith("/")) {
+      locks.add(LakeLock.take(Path.of(shared), purpose));
+    }
+  }
+
+  /** Runs without an engine, if it is known that nothing is new. */
+  public static Optional<Results> runQuietly(
+      Path projectFolder, Program program, String purpose, Supplier<Optional<String>> commit) {
+    List<LakeLock> locks = new ArrayList<>();
+    try {
+      Path project = projectFolder.toRealPath();
+      QuietRun quiet = new QuietRun(program, project);
+      if (!quiet.hasNote()) {
+        return Optional.empty();
+      }
+      lock(project, program.address(), purpose, locks);
+      return quiet.run(commit);
+    } catch (IOException failure) {
+      throw LakeFailure.of(failure);
+    } finally {
+      locks.forEach(LakeLock::close);
+    }
+  }
+
+  private void takeLease(Opening opening) {
     try {
       Optional.ofNullable(address.leaseFolder())
           .ifPresent(folder -> engine.lease(folder, opening.purpose(), opening.progress()));
@@ -75,6 +106,7 @@ public final class LockedEngine implements AutoCloseable {
   }
 
   public Engine engine() {
+    QuietRun.forget(project, address);
     return engine;
   }
 

@@ -125,7 +125,7 @@ public final class RunRecorder {
     return new LoadRules(after);
   }
 
-  private static List<RunLog.Entry> entriesOf(Results results) {
+  public static List<RunLog.Entry> entriesOf(Results results) {
     List<RunLog.Entry> entries = new ArrayList<>();
     for (Outcome outcome : results.entities()) {
       EntityName entity = outcome.entity();

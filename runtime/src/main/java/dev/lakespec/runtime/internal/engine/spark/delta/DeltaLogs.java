@@ -15,10 +15,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads a table's definition from its Delta log, without a Spark job. This is the only class that
- * uses Delta Kernel.
- */
+/** Reads a table's definition from its Delta log, through Delta Kernel and without a Spark job. */
 public final class DeltaLogs {
   private final io.delta.kernel.engine.Engine kernel;
 

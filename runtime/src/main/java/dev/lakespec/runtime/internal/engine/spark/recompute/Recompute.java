@@ -110,7 +110,7 @@ public final class Recompute {
           whole();
         }
       } else {
-        notices.note("left alone, since nothing that it depends on has changed");
+        notices.note(Notices.LEFT_ALONE);
       }
     }
   }
