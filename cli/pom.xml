@@ -17,6 +17,7 @@
     <package.name>lakespec-${project.version}</package.name>
     <package.folder>${package.name}</package.folder>
     <package.format>tar.gz</package.format>
+    <offline.skip>false</offline.skip>
   </properties>
 
   <dependencies>
@@ -89,8 +90,14 @@
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.8.0</version>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+        </configuration>
         <executions>
           <execution>
+            <id>package</id>
             <phase>package</phase>
             <goals>
               <goal>single</goal>
@@ -103,9 +110,40 @@
                 <format>${package.format}</format>
               </formats>
               <finalName>${package.name}</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
-              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+          <execution>
+            <id>hadoop</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/assembly/hadoop.xml</descriptor>
+              </descriptors>
+              <formats>
+                <format>jar</format>
+              </formats>
+              <finalName>hadoop-for-catalyst</finalName>
+              <skipAssembly>${offline.skip}</skipAssembly>
+            </configuration>
+          </execution>
+          <execution>
+            <id>offline</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/assembly/offline.xml</descriptor>
+              </descriptors>
+              <formats>
+                <format>tar.gz</format>
+              </formats>
+              <finalName>lakespec-offline-${project.version}</finalName>
+              <skipAssembly>${offline.skip}</skipAssembly>
             </configuration>
           </execution>
         </executions>
@@ -121,6 +159,7 @@
         <package.name>home</package.name>
         <package.folder>.</package.folder>
         <package.format>dir</package.format>
+        <offline.skip>true</offline.skip>
       </properties>
     </profile>
   </profiles>

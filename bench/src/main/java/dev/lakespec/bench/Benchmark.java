@@ -28,27 +28,18 @@ public final class Benchmark {
     RuntimeSuites runtime = new RuntimeSuites(watch, Path.of(arguments[0]));
     KafkaSuites kafka = new KafkaSuites(watch, Path.of(arguments[0]));
     Map<String, Suite> suites =
-        Map.of(
-            "compile",
-            compiler::compareWithPeers,
-            "scale",
-            compiler::scale,
-            "load",
-            runtime::load,
-            "refresh",
-            runtime::refresh,
-            "plan",
-            runtime::plan,
-            "up",
-            runtime::up,
-            "test",
-            new TestSuites(watch)::round,
-            "editor",
-            new EditorSuite(watch)::round,
-            "kafka",
-            kafka::throughput,
-            "continuous",
-            kafka::continuous);
+        Map.ofEntries(
+            Map.entry("compile", folder -> compiler.compareWithPeers(folder, false)),
+            Map.entry("subqueries", folder -> compiler.compareWithPeers(folder, true)),
+            Map.entry("scale", compiler::scale),
+            Map.entry("load", runtime::load),
+            Map.entry("refresh", runtime::refresh),
+            Map.entry("plan", runtime::plan),
+            Map.entry("up", runtime::up),
+            Map.entry("test", new TestSuites(watch)::round),
+            Map.entry("editor", new EditorSuite(watch)::round),
+            Map.entry("kafka", kafka::throughput),
+            Map.entry("continuous", kafka::continuous));
     List<String> chosen = List.of(arguments).subList(2, arguments.length);
     int runs = 3;
     if (chosen.size() > 1
@@ -59,7 +50,7 @@ public final class Benchmark {
     }
     if (chosen.isEmpty() || !suites.keySet().containsAll(chosen)) {
       System.err.println(
-          "usage: bench/run [--runs N] compile|scale|load|refresh|plan|up|test|editor|kafka|continuous...");
+          "usage: bench/run [--runs N] compile|subqueries|scale|load|refresh|plan|up|test|editor|kafka|continuous...");
       System.exit(2);
     }
     inEmptyFolder(runtime::writeArchives);

@@ -20,8 +20,9 @@ final class CompileSuites {
    * named {@code lake}. {@code DATAFORM} names a {@code node_modules} folder with Dataform's CLI
    * and core.
    */
-  void compareWithPeers(Path folder) throws IOException, InterruptedException {
-    SyntheticLake lake = new SyntheticLake(1000);
+  void compareWithPeers(Path folder, boolean withSubqueries)
+      throws IOException, InterruptedException {
+    SyntheticLake lake = new SyntheticLake(1000, withSubqueries);
     Path own = folder.resolve("lakespec");
     lake.writeLakespec(own);
     ProcessBuilder compile = watch.lakespec(own, "compile");
@@ -29,6 +30,10 @@ final class CompileSuites {
     watch.time("Lakespec, nothing changed", compile, "up to date");
     SyntheticLake.editOneQuery(own, "lake");
     watch.time("Lakespec, one query edited", compile, " 1 file written");
+    PathUtils.deleteDirectory(own.resolve("generated"));
+    PathUtils.deleteDirectory(own.resolve(".lakespec"));
+    compile.environment().put("LAKESPEC_CACHE", "off");
+    watch.time("Lakespec, cold and with no class archive", compile, " 0 unchanged");
 
     String dbt = System.getenv("DBT");
     if (dbt != null) {
@@ -70,7 +75,7 @@ final class CompileSuites {
   void scale(Path folder) throws IOException, InterruptedException {
     for (int size : List.of(1000, 10_000)) {
       Path project = folder.resolve("lake" + size);
-      new SyntheticLake(size).writeLakespec(project);
+      new SyntheticLake(size, false).writeLakespec(project);
       ProcessBuilder compile = watch.lakespec(project, "compile");
       compile.environment().put("LAKESPEC_OPTS", "-Xmx1g");
       watch.time(size + " entities, cold", compile, " 0 unchanged");

@@ -45,12 +45,23 @@ final class RuntimeSuites {
 
   /**
    * Has the launcher write Java's class archives before anything is timed. They are written only
-   * once for each installation, so no measurement should include that work.
+   * once for each installation, in the background, so no measurement should share the machine with
+   * that work.
    */
   void writeArchives(Path folder) throws IOException, InterruptedException {
     copyShop(folder);
     Stopwatch.run(watch.lakespec(folder, "compile"));
     Stopwatch.run(watch.lakespec(folder, "up"));
+    ProcessHandle.allProcesses()
+        .filter(
+            process ->
+                process.info().commandLine().orElse("").contains(watch.home.toString())
+                    && process
+                        .info()
+                        .commandLine()
+                        .orElse("")
+                        .contains("-XX:TieredStopAtLevel=1 -cp"))
+        .forEach(writer -> writer.onExit().join());
   }
 
   /**

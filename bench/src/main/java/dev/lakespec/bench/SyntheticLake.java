@@ -38,7 +38,14 @@ final class SyntheticLake {
 
   private final List<Entity> entities = new ArrayList<>();
 
+  private final int kinds;
+
   SyntheticLake(int size) {
+    this(size, true);
+  }
+
+  SyntheticLake(int size, boolean withSubqueries) {
+    kinds = withSubqueries ? 5 : 4;
     columns.put("id", "BIGINT");
     columns.put("seen", "TIMESTAMP");
     TYPES.forEach(
@@ -60,12 +67,12 @@ final class SyntheticLake {
   }
 
   /**
-   * A random query of one of five kinds. The fifth kind, which has a subquery, needs all the rules
-   * of Spark's analyzer; the other kinds are resolved in one pass.
+   * A random query of one of five kinds. The fifth kind, which has a subquery, needs Spark's
+   * analyzer; the other kinds are plain.
    */
   private String query(String input, String other) {
     String filter = "count0 > " + random.nextInt(1_000_000);
-    return switch (random.nextInt(5)) {
+    return switch (random.nextInt(kinds)) {
       case 0 -> "SELECT " + items("t") + "\nFROM " + input + " t\nWHERE " + filter;
       case 1 ->
           "SELECT "

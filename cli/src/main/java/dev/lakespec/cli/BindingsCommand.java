@@ -26,6 +26,11 @@ final class BindingsCommand extends ProjectCommand {
   Path out = Path.of("");
 
   @Override
+  boolean needsEngine() {
+    return false;
+  }
+
+  @Override
   int execute() throws IOException {
     if (!javax.lang.model.SourceVersion.isName(javaPackage)) {
       throw wrongUsage(

@@ -43,6 +43,11 @@ final class CheckCommand extends ProjectCommand {
   boolean strict;
 
   @Override
+  boolean needsEngine() {
+    return false;
+  }
+
+  @Override
   int execute() throws IOException {
 
     CheckResult result = workspace().check(environment);

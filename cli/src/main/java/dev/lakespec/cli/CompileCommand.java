@@ -25,6 +25,11 @@ final class CompileCommand extends ProjectCommand {
   boolean onlyCompare;
 
   @Override
+  boolean needsEngine() {
+    return false;
+  }
+
+  @Override
   int execute() throws IOException {
     Workspace.Generation generation =
         workspace().generate(out == null ? folder.resolve("generated") : out, environment);

@@ -9,6 +9,11 @@ import picocli.CommandLine.Command;
     footer = {"  source <(lakespec completion)"})
 final class CompletionCommand extends ProjectCommand {
   @Override
+  boolean needsEngine() {
+    return false;
+  }
+
+  @Override
   int execute() {
     terminal().out().print(picocli.AutoComplete.bash("lakespec", main().commandLine("")));
     return ExitStatus.DONE;

@@ -24,6 +24,11 @@ final class DocsCommand extends ProjectCommand {
   @Nullable Path out;
 
   @Override
+  boolean needsEngine() {
+    return false;
+  }
+
+  @Override
   int execute() throws IOException {
     Path target = out == null ? folder.resolve("site") : out;
     Compilation project = requireValid(checkOne());

@@ -24,6 +24,11 @@ final class ExpandCommand extends ProjectCommand {
   List<String> files = List.of();
 
   @Override
+  boolean needsEngine() {
+    return false;
+  }
+
+  @Override
   int execute() throws IOException {
     SortedMap<String, byte[]> specs = workspace().specs();
     for (String file : files) {

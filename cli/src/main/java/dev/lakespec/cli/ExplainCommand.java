@@ -20,6 +20,11 @@ final class ExplainCommand extends ProjectCommand {
   @Nullable String id;
 
   @Override
+  boolean needsEngine() {
+    return false;
+  }
+
+  @Override
   int execute() {
     if (id == null) {
       Arrays.stream(Code.values())

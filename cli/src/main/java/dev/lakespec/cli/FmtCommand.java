@@ -26,6 +26,11 @@ final class FmtCommand extends ProjectCommand {
   boolean onlyCompare;
 
   @Override
+  boolean needsEngine() {
+    return false;
+  }
+
+  @Override
   int execute() throws IOException {
     SortedMap<String, byte[]> specs = workspace().specs();
     SortedMap<String, byte[]> changed = new TreeMap<>();

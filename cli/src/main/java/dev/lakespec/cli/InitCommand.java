@@ -48,6 +48,11 @@ final class InitCommand extends ProjectCommand {
   @Nullable URI packageUrl;
 
   @Override
+  boolean needsEngine() {
+    return false;
+  }
+
+  @Override
   int execute() throws IOException {
     Path target = given == null ? folder : folder.resolve(given).normalize();
     Optional<String> taken =

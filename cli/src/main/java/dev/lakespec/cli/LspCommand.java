@@ -19,6 +19,11 @@ final class LspCommand extends ProjectCommand {
   boolean stdio;
 
   @Override
+  boolean needsEngine() {
+    return false;
+  }
+
+  @Override
   int execute() {
     boolean hasFolder = spec.commandLine().getParseResult().hasMatchedOption("--project");
     if (hasFolder && !Files.isDirectory(folder)) {

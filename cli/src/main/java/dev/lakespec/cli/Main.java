@@ -115,16 +115,7 @@ public final class Main {
     System.setErr(nowhere);
     int status = new Main(terminal, Engines::startWithLog).run(arguments);
     terminal.out().flush();
-    if (status == ExitStatus.DONE) {
-      ClassArchive.writeIfWanted(
-          () -> {
-            if (Boolean.getBoolean("lakespec.terminal.err")) {
-              terminal
-                  .err()
-                  .println("Saving Java's classes, once, so that later commands start faster.");
-            }
-          });
-    }
+    ClassArchive.writeIfWanted(status == ExitStatus.DONE);
     System.exit(status);
   }
 

@@ -64,6 +64,11 @@ final class PlanCommand extends ProjectCommand {
   boolean exitCode;
 
   @Override
+  boolean needsEngine() {
+    return from == null;
+  }
+
+  @Override
   int execute() throws IOException, Lake.Failure {
 
     Deployment deployment = deployment();

@@ -18,6 +18,7 @@ import dev.lakespec.program.source.Name;
 import dev.lakespec.program.text.Json;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.text.Suggestions;
+import dev.lakespec.program.text.Version;
 import dev.lakespec.runtime.Lake;
 import dev.lakespec.runtime.engine.Opening;
 import dev.lakespec.runtime.engine.Progress;
@@ -69,6 +70,11 @@ abstract class ProjectCommand implements Callable<Integer> {
 
   abstract int execute() throws IOException, Lake.Failure;
 
+  /** False for a command that the offline package has. */
+  boolean needsEngine() {
+    return true;
+  }
+
   /**
    * With {@code --format json}, the document to print if the command fails before it has a result.
    */
@@ -83,6 +89,12 @@ abstract class ProjectCommand implements Callable<Integer> {
   @Override
   public final Integer call() {
     try {
+      if (needsEngine()
+          && Main.class.getResource("/org/apache/spark/sql/classic/SparkSession.class") == null) {
+        throw new LakeFailure(
+            "`" + spec.qualifiedName() + "` needs Spark, and this is the offline package",
+            "install lakespec-" + Version.NUMBER + ".tar.gz, which has every command");
+      }
       return execute();
     } catch (InvalidSpec invalid) {
       emptyDocument()

@@ -2,7 +2,9 @@ package dev.lakespec.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lakespec.cli.TestProject;
 import dev.lakespec.cli.Tools;
+import dev.lakespec.program.text.Lists;
 import dev.lakespec.program.text.Version;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -37,11 +39,14 @@ class PackageIT {
         .distinct();
   }
 
-  @ParameterizedTest
-  @MethodSource("javaHomes")
-  void itStartsAProjectThroughALinkAndTheJavaExampleLoadsIt(Path java) throws Exception {
-    javaHome = java;
-    Path home = unpack("読み取り 専用");
+  /**
+   * {@link LauncherIT} loads a lake on the Java of the build, so this takes the other one if there
+   * is one.
+   */
+  @Test
+  void itStartsAProjectThroughALinkAndTheJavaExampleLoadsIt() throws Exception {
+    javaHome = Lists.last(javaHomes().toList());
+    Path home = unpack("lakespec", "読み取り 専用");
     run("chmod", "-R", "a-w", home.toString());
     String contents = run("find", home.toString());
     String lakespec =
@@ -49,15 +54,11 @@ class PackageIT {
                 folder.resolve("lakespec"), folder.relativize(home.resolve("bin/lakespec")))
             .toString();
     try {
-      assertThat(run(lakespec, "--version")).isEqualTo("lakespec " + Version.NUMBER + "\n");
-      run("env", "LAKESPEC_OPTS=-Xshare:off", lakespec, "init", "私の lake");
-      assertThat(run(lakespec, "compile", "-p", "私の lake")).contains("files written");
-      // Java 17 archives no class of a jar whose URL has escapes, so there it has only its own.
-      assertThat(classesOfACompile(lakespec))
-          .contains(
-              run(java + "/bin/java", "--version").matches("(?s)\\S+ 25\\b.*")
-                  ? MAIN_FROM_ARCHIVE
-                  : "source: shared objects file (top)");
+      assertThat(run("env", "LAKESPEC_CACHE=off", lakespec, "--version"))
+          .isEqualTo("lakespec " + Version.NUMBER + "\n");
+      run("env", "LAKESPEC_CACHE=off", lakespec, "init", "私の lake");
+      assertThat(run("env", "LAKESPEC_CACHE=off", lakespec, "compile", "-p", "私の lake"))
+          .contains("files written");
       assertThat(
               run(
                   "bash",
@@ -90,17 +91,49 @@ class PackageIT {
     }
   }
 
-  @ParameterizedTest
-  @MethodSource("javaHomes")
-  void underAPlainPathItsClassesComeFromTheArchive(Path java) throws Exception {
-    javaHome = java;
-    String lakespec = unpack("home").resolve("bin/lakespec").toString();
+  @Test
+  void theOfflinePackageIsSmallAndCompilesAsTheFullOneDoes() throws Exception {
+    javaHome = Path.of(System.getProperty("java.home"));
+    assertThat(Files.size(packageNamed("lakespec-offline")))
+        .isLessThan(Files.size(packageNamed("lakespec")) / 3);
+    String lakespec = unpack("lakespec-offline", "home").resolve("bin/lakespec").toString();
     run(lakespec, "init", "私の lake");
-    run(lakespec, "compile", "-p", "私の lake");
     assertThat(classesOfACompile(lakespec)).contains(MAIN_FROM_ARCHIVE);
+    for (String sample : List.of("warehouse", "privacy", "clicks")) {
+      org.apache.commons.io.FileUtils.copyDirectory(
+          TestProject.SAMPLES.resolve(sample).toFile(),
+          folder.resolve(sample).toFile(),
+          file -> !file.getName().equals(".lakespec"));
+      run(lakespec, "compile", "--check", "-p", sample);
+    }
+    run(lakespec, "docs", "-p", "warehouse");
+    assertThat(run(lakespec, "plan", "--from", "私の lake", "-p", "私の lake")).contains("No changes");
+    assertThat(run("sh", "-c", "\"$0\" up -p warehouse 2>&1; echo $?", lakespec))
+        .contains("this is the offline package")
+        .endsWith("1\n");
+
+    Files.writeString(
+        Files.createDirectory(folder.resolve("plain")).resolve("a.lake"),
+        """
+      IMPORT std.rules; LAYER r;
+      ENTITY r.a (id BIGINT, email VARCHAR(80), amount DECIMAL(9, 2));
+      ENTITY r.b (CONSTRAINT valid EXPECT (is_email(email))) AS SELECT email, sum(amount) AS total FROM r.a GROUP BY email;""");
+    assertThat(run("env", "LAKESPEC_OPTS=-verbose:class", lakespec, "compile", "-p", "plain"))
+        .contains("files written")
+        .doesNotContain("org.apache.spark.sql.catalyst.parser");
+  }
+
+  private void awaitArchive(Path cache) throws Exception {
+    for (int tries = 0;
+        Stream.of(cache.toFile().list()).noneMatch(name -> name.endsWith(".jsa"));
+        tries++) {
+      assertThat(tries).as("tenths of a second without an archive").isLessThan(3000);
+      Thread.sleep(100);
+    }
   }
 
   private String classesOfACompile(String lakespec) throws Exception {
+    awaitArchive(folder.resolve("私の cache"));
     return run("env", "LAKESPEC_OPTS=-verbose:class", lakespec, "compile", "-p", "私の lake");
   }
 
@@ -116,21 +149,25 @@ class PackageIT {
             for (String name : names) {
               System.out.println(Class.forName("org.tukaani.xz." + name).getPackage().isSealed());
             }
-            System.setOut(System.err);
-            dev.lakespec.cli.launcher.ClassArchive.writeIfWanted(() -> {});
+            dev.lakespec.cli.launcher.ClassArchive.writeIfWanted(true);
           }
         }
         """);
-    Path home = unpack("home");
+    Path home = unpack("lakespec-offline", "home");
     for (String name : List.of("a space", "日本", "a=[b]")) {
       home = Files.move(home, folder.resolve(name));
+      Path cache = Files.createDirectory(folder.resolve(name + " cache"));
       String load = "\"$JAVA_HOME/bin/java\" -Xlog:disable -cp \"$0/lib/*\" ";
-      String write = "-XX:+RecordDynamicDumpInfo \"-Dlakespec.archive=$0.jsa\" Load.java XZ";
-      String read = "\"-XX:SharedArchiveFile=$0.jsa\" Load.java XZ LZMA2Options";
-      assertThat(run("sh", "-c", load + write + " && " + load + read, home.toString()))
-          .isEqualTo("true\n".repeat(3));
+      String write =
+          "\"-XX:DumpLoadedClassList=$1/list\" \"-Dlakespec.archive.list=$1/list\" \"-Dlakespec.archive=$1/a.jsa\" Load.java XZ";
+      String read = "\"-XX:SharedArchiveFile=$1/a.jsa\" Load.java XZ LZMA2Options";
+      assertThat(run("sh", "-c", load + write, home.toString(), cache.toString()))
+          .isEqualTo("true\n");
+      awaitArchive(cache);
+      assertThat(run("sh", "-c", load + read, home.toString(), cache.toString()))
+          .isEqualTo("true\n".repeat(2));
     }
-    assertThat(folder.resolve("a space.jsa")).isNotEmptyFile();
+    assertThat(folder.resolve("a space cache/a.jsa")).isNotEmptyFile();
   }
 
   @Test
@@ -155,17 +192,19 @@ class PackageIT {
     assertThat(status).as(complaints.toString()).isZero();
   }
 
-  private Path unpack(String name) throws Exception {
-    Path archive =
-        Tools.require(
-            "the package",
-            Optional.of(Path.of("../cli/target/lakespec-" + Version.NUMBER + ".tar.gz"))
-                .filter(Files::exists));
+  private static Path packageNamed(String name) {
+    return Tools.require(
+        "the package",
+        Optional.of(Path.of("../cli/target/" + name + "-" + Version.NUMBER + ".tar.gz"))
+            .filter(Files::exists));
+  }
+
+  private Path unpack(String from, String name) throws Exception {
     Path home = Files.createDirectories(folder.resolve(name));
     run(
         "tar",
         "-xzf",
-        archive.toRealPath().toString(),
+        packageNamed(from).toRealPath().toString(),
         "--strip-components=1",
         "-C",
         home.toString());
