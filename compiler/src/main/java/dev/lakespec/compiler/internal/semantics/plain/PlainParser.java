@@ -172,7 +172,7 @@ public final class PlainParser {
 
   private PlainQuery.Source source() {
     if (in.is("(")) {
-      return new PlainQuery.Subquery(nested(), in.alias());
+      return new PlainQuery.Subquery(nested(), in.sourceAlias());
     }
     boolean stream = !in.peekSecond().equals(".") && in.accept("stream");
     boolean parenthesized = stream && in.accept("(");
@@ -190,10 +190,11 @@ public final class PlainParser {
     NotPlain.unless(!parenthesized || in.accept(")"));
     if (name.size() == 1 && ctes.contains(Name.key(name.get(0)))) {
       NotPlain.unless(!stream);
-      return new PlainQuery.CteRead(name.get(0), in.alias());
+      return new PlainQuery.CteRead(name.get(0), in.sourceAlias());
     }
     PlainQuery.Table table =
-        new PlainQuery.Table(List.copyOf(name), stream, first, last, in.lastIndex(), in.alias());
+        new PlainQuery.Table(
+            List.copyOf(name), stream, first, last, in.lastIndex(), in.sourceAlias());
     tables.add(table);
     return table;
   }

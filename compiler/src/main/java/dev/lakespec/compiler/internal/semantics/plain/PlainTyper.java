@@ -170,7 +170,7 @@ public final class PlainTyper {
 
   private static Value branch(Field field) {
     Value value = field.value();
-    return Types.VOID.equals(value.type())
+    return Types.VOID.equals(value.type()) && value.origins().isEmpty()
         ? new Value(value.type(), Operand.NULL, value.origins(), value.shape(), value.traits())
         : value;
   }

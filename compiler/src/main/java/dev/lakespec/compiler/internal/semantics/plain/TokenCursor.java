@@ -23,7 +23,7 @@ final class TokenCursor {
   /** The index of each code token. */
   private final int[] indexes;
 
-  /** The text of each code token, with words in lower case, and three empty ones after the last. */
+  /** The text of each code token, with words in lower case, and four empty ones after the last. */
   private final String[] texts;
 
   private int at;
@@ -32,7 +32,7 @@ final class TokenCursor {
   TokenCursor(Tokens sql) {
     this.sql = sql;
     this.indexes = new int[sql.size() + 2];
-    this.texts = new String[sql.size() + 3];
+    this.texts = new String[sql.size() + 4];
     int count = 0;
     for (int index = 0; index < sql.size(); index++) {
       Token token = sql.get(index);
@@ -42,7 +42,7 @@ final class TokenCursor {
         texts[count++] = token.kind() == Token.Kind.WORD ? Name.key(token.text()) : token.text();
       }
     }
-    Arrays.fill(texts, count, count + 3, "");
+    Arrays.fill(texts, count, count + 4, "");
   }
 
   /** False for a token that Spark's lexer may end elsewhere, refuse, or take for a hint. */
@@ -133,6 +133,16 @@ final class TokenCursor {
             || (is(Token.Kind.WORD) && !TypeTable.isKeyword(peek()))
         ? name()
         : null;
+  }
+
+  /**
+   * The alias of a source. Spark reads {@code t WHERE (a)} as a table with the alias {@code WHERE}
+   * and a column list.
+   */
+  @Nullable String sourceAlias() {
+    NotPlain.unless(
+        !peekSecond().equals("(") || !(texts[at + 3].equals(")") || texts[at + 3].equals(",")));
+    return alias();
   }
 
   /** Takes digits that fit an {@code INT}. */

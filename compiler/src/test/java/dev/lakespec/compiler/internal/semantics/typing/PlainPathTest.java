@@ -107,6 +107,8 @@ class PlainPathTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "SELECT * FROM s.t WHERE (ok)",
+        "SELECT min_by(NULL, x) AS a FROM s.t UNION ALL SELECT 1 AS a FROM s.t",
         "SELECT name AS `user`, count(*) AS n FROM s.t GROUP BY `user`",
         "SELECT id AS grouping__id, count(*) AS n FROM s.t GROUP BY grouping__id",
         "SELECT id AS _metadata, count(*) AS n FROM s.t GROUP BY _metadata",
