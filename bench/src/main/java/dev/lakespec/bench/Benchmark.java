@@ -36,6 +36,8 @@ public final class Benchmark {
             Map.entry("refresh", runtime::refresh),
             Map.entry("plan", runtime::plan),
             Map.entry("up", runtime::up),
+            Map.entry("history", runtime::history),
+            Map.entry("wide", runtime::wide),
             Map.entry("test", new TestSuites(watch)::round),
             Map.entry("editor", new EditorSuite(watch)::round),
             Map.entry("kafka", kafka::throughput),
@@ -50,7 +52,7 @@ public final class Benchmark {
     }
     if (chosen.isEmpty() || !suites.keySet().containsAll(chosen)) {
       System.err.println(
-          "usage: bench/run [--runs N] compile|subqueries|scale|load|refresh|plan|up|test|editor|kafka|continuous...");
+          "usage: bench/run [--runs N] compile|subqueries|scale|load|refresh|plan|up|history|wide|test|editor|kafka|continuous...");
       System.exit(2);
     }
     inEmptyFolder(runtime::writeArchives);

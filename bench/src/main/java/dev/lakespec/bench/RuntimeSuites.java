@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.io.file.PathUtils;
 
@@ -149,6 +150,71 @@ final class RuntimeSuites {
         "up of samples/shop, the first", watch.lakespec(folder, "up"), "raw.orders +ok +[1-9]");
     watch.time(
         "up of samples/shop, with nothing new", watch.lakespec(folder, "up"), "raw.orders +ok +0");
+    Path orders = folder.resolve("data/orders");
+    Files.writeString(
+        orders.resolve("2025-03-06.csv"),
+        Files.readString(orders.resolve("2025-03-05.csv")).replace("\n1", "\n91"));
+    watch.time(
+        "up of samples/shop, with one new file", watch.lakespec(folder, "up"), "raw.orders +ok +4");
+  }
+
+  /**
+   * Times ten events of keys that lie far apart, into histories of two sizes. Each key has ten
+   * versions.
+   */
+  void history(Path folder) throws IOException, InterruptedException {
+    for (int size : List.of(1_000_000, 10_000_000)) {
+      Path project = folder.resolve("lake" + size);
+      SyntheticLake.write(
+          project.resolve("history.lake"),
+          """
+          LAYER s;
+          ENTITY s.changes (id BIGINT, at BIGINT, city STRING, score INT);
+          ENTITY s.people MERGE BY (id) SEQUENCE BY (at) HISTORY AS SELECT * FROM STREAM s.changes;
+          """);
+      String insert =
+          "INSERT INTO s.changes SELECT %s, %s, concat('city ', pmod(hash(id), 1000)), hash(id, %2$s) FROM range(%s)";
+      Stopwatch.run(watch.lakespec(project, "apply"));
+      Stopwatch.run(watch.lakespec(project, "sql", insert.formatted("id DIV 10", "id % 10", size)));
+      Stopwatch.run(watch.lakespec(project, "run"));
+      Stopwatch.run(
+          watch.lakespec(project, "sql", insert.formatted("id * " + size / 100, "10", 10)));
+      watch.time(
+          "run, ten events into a history of " + size,
+          watch.lakespec(project, "run"),
+          "s.people +ok +10 ");
+    }
+  }
+
+  /**
+   * Times {@code CONFORM} on ten rows of two widths. Three columns in four are converted, and one
+   * row is quarantined.
+   */
+  void wide(Path folder) throws IOException, InterruptedException {
+    List<String> types = List.of("INT", "DECIMAL(9, 2)", "DATE", "STRING");
+    List<String> values = List.of("1", "2.50", "2025-03-01", "text");
+    for (int width : List.of(200, 2000)) {
+      Path project = folder.resolve("lake" + width);
+      SyntheticLake.write(
+          project.resolve("wide.lake"),
+          "IMPORT std.medallion;\nENTITY landing.wide ("
+              + listed(width, at -> "c" + at + " STRING")
+              + ") FORMAT csv LOCATION 'in';\nENTITY bronze.wide ("
+              + listed(width, at -> "c" + at + " " + types.get(at % 4))
+              + ") CONFORM ON VIOLATION QUARANTINE AS SELECT * FROM STREAM landing.wide;");
+      String row = listed(width, at -> values.get(at % 4)) + "\n";
+      SyntheticLake.write(
+          project.resolve("in/rows.csv"), listed(width, at -> "c" + at) + "\nx" + row.repeat(10));
+      Stopwatch.run(watch.lakespec(project, "apply"));
+      watch.time(
+          "run, CONFORM on " + width + " columns",
+          watch.lakespec(project, "run"),
+          "bronze.wide +ok +9 +1 ");
+    }
+  }
+
+  private static String listed(int width, IntFunction<String> item) {
+    return IntStream.range(0, width).mapToObj(item).collect(joining(","));
   }
 
   private void copyShop(Path folder) throws IOException {

@@ -19,6 +19,7 @@ import dev.lakespec.runtime.engine.Migrator;
 import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.engine.Sources;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +36,7 @@ final class MemoryEngine implements Engine, LiveCatalog, Sources {
   Catalog objects = Catalog.EMPTY;
 
   /** The statements, and a line for each load, in order. */
-  final List<String> log = new ArrayList<>();
+  final List<String> log = Collections.synchronizedList(new ArrayList<>());
 
   /** Work whose line contains one of these fails. */
   final Set<String> failing = new HashSet<>();
@@ -46,6 +47,16 @@ final class MemoryEngine implements Engine, LiveCatalog, Sources {
   /** False for an engine that is only sent SQL. */
   boolean hasSession = true;
 
+  int atOnce = 1;
+
+  /** Hears of each piece of work before it is done. */
+  Consumer<String> before = work -> {};
+
+  @Override
+  public int entitiesAtOnce() {
+    return atOnce;
+  }
+
   List<String> loads() {
     return log.stream()
         .filter(line -> line.startsWith("load "))
@@ -54,6 +65,7 @@ final class MemoryEngine implements Engine, LiveCatalog, Sources {
   }
 
   private void note(String work) {
+    before.accept(work);
     if (failing.stream().anyMatch(work::contains)) {
       throw new LakeFailure("it broke", null);
     }

@@ -3,18 +3,26 @@ package dev.lakespec.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.lakespec.compiler.Deployment;
 import dev.lakespec.compiler.Workspace;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.runtime.engine.Opening;
 import dev.lakespec.runtime.engine.Progress;
+import dev.lakespec.runtime.report.Outcome;
 import dev.lakespec.runtime.report.Results;
 import dev.lakespec.runtime.report.Verdict;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -135,6 +143,100 @@ class SchedulingTest {
       assertThatThrownBy(() -> lake.load(misspelt)).hasMessageContaining("no entity `r.nope`");
       assertThatThrownBy(() -> lake.refresh(misspelt)).hasMessageContaining("no entity `r.nope`");
       assertThatThrownBy(() -> lake.audit(misspelt)).hasMessageContaining("no entity `r.nope`");
+    }
+  }
+
+  @Test
+  void entitiesThatDoNotReadEachOtherLoadAtOnce() throws Exception {
+    CountDownLatch both = new CountDownLatch(2);
+    engine.atOnce = 2;
+    engine.before =
+        work -> {
+          if (work.matches("load r.(z|other)")) {
+            both.countDown();
+            assertThat(Uninterruptibles.awaitUninterruptibly(both, 30, TimeUnit.SECONDS)).isTrue();
+          }
+        };
+    try (Lake lake = open(SPEC, SPEC)) {
+      assertThat(statuses(lake.load(lake.select())))
+          .containsExactly("r.other ok", "r.z ok", "r.b ok", "r.a ok");
+      assertThat(engine.loads()).containsSubsequence("r.z", "r.b", "r.a");
+    }
+  }
+
+  @Test
+  void theResultsOfRandomLakesDoNotDependOnHowManyEntitiesLoadAtOnce() throws Exception {
+    Random random = new Random(1);
+    for (int round = 0; round < 10; round++) {
+      StringBuilder spec = new StringBuilder("ENTITY r.e0 (id INT);");
+      for (int at = 1; at < 12; at++) {
+        spec.append(
+            "ENTITY r.e%d AS SELECT id FROM r.e%d UNION ALL SELECT id FROM r.e%d;"
+                .formatted(at, random.nextInt(at), random.nextInt(at)));
+      }
+      for (int at = 0; at < 3; at++) {
+        spec.append(
+            "ASSERTION a%d CHECK ((SELECT count(*) FROM r.e%d) < (SELECT count(*) + %1$d FROM r.e%d)) ON VIOLATION FAIL UPDATE;"
+                .formatted(at, random.nextInt(12), random.nextInt(12)));
+        engine.answers.put("count(*) + " + at, random.nextBoolean());
+      }
+      engine.failing.clear();
+      engine.failing.add("load r.e" + (2 + random.nextInt(8)));
+      engine.before = work -> LockSupport.parkNanos(Math.floorMod(work.hashCode(), 7) * 500_000L);
+      try (Lake lake = open(spec.toString(), spec.toString())) {
+        List<List<Object>> told = new ArrayList<>();
+        for (int atOnce : List.of(1, 4)) {
+          engine.atOnce = atOnce;
+          Results results = lake.load(lake.select());
+          told.add(
+              List.of(
+                  statuses(results),
+                  results.entities().stream().map(Outcome::notes).toList(),
+                  results.assertions().stream().map(each -> each.name() + each.state()).toList()));
+        }
+        assertThat(told.get(1)).as(spec.toString()).isEqualTo(told.get(0));
+      }
+    }
+  }
+
+  @Test
+  void aSinkLoadsAlone() throws Exception {
+    String spec =
+        SPEC
+            + "EXTERNAL elsewhere.out (id INT); SINK out TO elsewhere.out AS SELECT id FROM STREAM r.z;";
+    AtomicReference<List<String>> before = new AtomicReference<>();
+    engine.atOnce = 4;
+    engine.before =
+        work -> {
+          if (work.equals("load r.other")) {
+            LockSupport.parkNanos(200_000_000);
+          }
+          if (work.equals("load sink.out")) {
+            before.set(engine.loads());
+          }
+        };
+    try (Lake lake = open(spec, spec)) {
+      lake.load(lake.select());
+      assertThat(before.get()).contains("r.z", "r.other").doesNotContain("r.a");
+    }
+  }
+
+  @Test
+  void aFaultInOneLaneIsThrownOnceTheOthersHaveEnded() throws Exception {
+    engine.atOnce = 2;
+    CountDownLatch begun = new CountDownLatch(1);
+    engine.before =
+        work -> {
+          if (work.equals("load r.z")) {
+            Uninterruptibles.awaitUninterruptibly(begun);
+            throw new OutOfMemoryError("none left");
+          }
+          begun.countDown();
+          LockSupport.parkNanos(100_000_000);
+        };
+    try (Lake lake = open(SPEC, SPEC)) {
+      assertThatThrownBy(lake::run).isInstanceOf(OutOfMemoryError.class);
+      assertThat(engine.loads()).containsExactly("r.other");
     }
   }
 }

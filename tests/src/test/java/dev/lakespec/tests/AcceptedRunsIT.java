@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lakespec.cli.TestProject;
+import dev.lakespec.program.sql.SqlFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -141,7 +142,7 @@ class AcceptedRunsIT {
   }
 
   private static String wide(IntFunction<String> item) {
-    return IntStream.rangeClosed(0, 100).mapToObj(item).collect(joining(","));
+    return IntStream.rangeClosed(0, SqlFormat.MANY_COLUMNS).mapToObj(item).collect(joining(","));
   }
 
   private static String event(int sequence, String last) {

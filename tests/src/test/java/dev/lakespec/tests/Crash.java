@@ -44,6 +44,11 @@ final class Crash extends Error {
             new Class<?>[] {type},
             (proxy, method, arguments) -> {
               try {
+                // Work in other lanes would not be intercepted, and a crash must come at a known
+                // point.
+                if (method.getName().equals("entitiesAtOnce")) {
+                  return 1;
+                }
                 Object result =
                     interceptor.intercept(
                         method.getName(), arguments, () -> method.invoke(real, arguments));

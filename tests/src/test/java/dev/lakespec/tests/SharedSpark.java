@@ -68,7 +68,7 @@ public final class SharedSpark {
   }
 
   public static Engine engine(Path project, LakeAddress address) {
-    return new SparkEngine(session(), project, () -> {});
+    return new SparkEngine(session(), project, 2, () -> {});
   }
 
   static void reset() {

@@ -28,6 +28,12 @@ public final class SqlFormat {
    */
   public static final int LONGEST_CHAIN = 100;
 
+  /**
+   * With more columns than this, the parts of Spark's optimizer that take quadratic time are
+   * avoided.
+   */
+  public static final int MANY_COLUMNS = 250;
+
   private SqlFormat() {}
 
   /**

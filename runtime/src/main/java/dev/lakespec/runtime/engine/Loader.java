@@ -31,4 +31,14 @@ public interface Loader extends Statements {
         : Optional.of(
             "streams and file sets are loaded by the runner, in the job, and not over JDBC");
   }
+
+  /** How many entities may load at once. */
+  default int entitiesAtOnce() {
+    return 1;
+  }
+
+  /** A loader that the calling thread may use while other threads use theirs. */
+  default Loader forThisThread() {
+    return this;
+  }
 }

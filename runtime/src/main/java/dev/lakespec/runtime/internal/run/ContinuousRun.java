@@ -86,7 +86,7 @@ public final class ContinuousRun {
       written.clear();
       Runner runner = runners.get();
       RunRecorder recorder = runner.recorder(id);
-      Results news = newsIn(runner.pass(request, round));
+      Results news = newsIn(runner.pass(request, round, 1));
       if (!news.entities().isEmpty() || !news.assertions().isEmpty()) {
         Optional.ofNullable(recorder.record(news, request.selected()).unlogged())
             .ifPresent(failure -> pace.listener().problem(new Results.Problem(failure, false)));

@@ -69,7 +69,9 @@ public final class CheckedRows {
     if (changesValues(entity)) {
       List<String> items = new ArrayList<>(converted(entity.converted()));
       items.add(
-          (carried.isEmpty() && repairs.isEmpty() ? "struct(*)" : listed) + " AS " + Loading.GIVEN);
+          opaque(carried.isEmpty() && repairs.isEmpty() ? "struct(*)" : listed)
+              + " AS "
+              + Loading.GIVEN);
       items.addAll(
           repairs.isEmpty() ? List.of() : List.of(Repair.ORIGINAL, RepairedRows.changes(repairs)));
       items.addAll(carried);
@@ -107,6 +109,18 @@ public final class CheckedRows {
       items.add("IF(" + is(QUARANTINED) + ", " + violations() + ", NULL) AS _violations");
     }
     return SqlFormat.with(steps) + SqlFormat.clause("SELECT", items) + "\nFROM checked";
+  }
+
+  /**
+   * Spark's optimizer copies a struct into each expression that reads one of its fields, which
+   * takes time with the square of their number. It does not look into {@code element_at}.
+   */
+  private String opaque(String struct) {
+    return entity.given().size() <= SqlFormat.MANY_COLUMNS
+        ? struct
+        : "-- The array keeps Spark from copying this struct into each use of a field.\nelement_at(array("
+            + struct
+            + "), 1)";
   }
 
   /**

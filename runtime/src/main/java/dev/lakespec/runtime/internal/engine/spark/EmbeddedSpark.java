@@ -6,7 +6,9 @@ import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.runtime.engine.Engine;
+import dev.lakespec.runtime.internal.engine.spark.delta.DeltaInternals;
 import dev.lakespec.runtime.internal.engine.spark.delta.LeasedLogStore;
+import dev.lakespec.runtime.internal.engine.spark.session.ReadAhead;
 import dev.lakespec.runtime.internal.engine.spark.session.Secrets;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.stream.SessionLoader;
@@ -22,6 +24,8 @@ import org.apache.logging.log4j.core.layout.AbstractStringLayout;
 import org.apache.logging.log4j.core.layout.PatternLayout;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.ResolveEventTimeWatermark$;
+import org.apache.spark.sql.catalyst.util.CollationAwareUTF8String;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * {@code master}, and its metastore lies in the state folder unless settings name another.
  */
 public final class EmbeddedSpark {
+  private static final String AT_ONCE = "spark.lakespec.entitiesAtOnce";
+
   private EmbeddedSpark() {}
 
   /** Starts an engine with its own Spark session, which is stopped when the engine is closed. */
@@ -52,7 +58,41 @@ public final class EmbeddedSpark {
       settings.putAll(LeasedLogStore.settingsBeside(settings));
     }
     SparkSession session = session(state, master, settings);
-    return new SparkEngine(session, projectFolder, session::stop);
+    try {
+      int atOnce = entitiesAtOnce(session);
+      open(session);
+      return new SparkEngine(session, projectFolder, atOnce, session::stop);
+    } catch (LakeFailure failure) {
+      session.stop();
+      throw failure;
+    }
+  }
+
+  private static int entitiesAtOnce(SparkSession session) {
+    String given =
+        session
+            .conf()
+            .get(AT_ONCE, String.valueOf(Math.min(Runtime.getRuntime().availableProcessors(), 4)));
+    if (!given.matches("[1-9][0-9]?")) {
+      throw new LakeFailure(
+          "`conf." + AT_ONCE + "` is `" + given + "`", "give a number from 1 to 99");
+    }
+    return Integer.parseInt(given);
+  }
+
+  /**
+   * Opens the metastore. That takes seconds on one core, so the first query is prepared on another.
+   */
+  private static void open(SparkSession session) {
+    try (ReadAhead first = ReadAhead.start(() -> DeltaInternals.loadClasses(session))) {
+      SparkErrors.run(() -> session.sharedState().externalCatalog());
+    }
+    // The first call of lower or upper would otherwise wait over a second for Unicode's tables.
+    Thread cases =
+        new Thread(
+            () -> CollationAwareUTF8String.toLowerCase(UTF8String.EMPTY_UTF8), "lakespec-ahead");
+    cases.setDaemon(true);
+    cases.start();
   }
 
   private static void prepareDerby(Path state) {
@@ -92,6 +132,11 @@ public final class EmbeddedSpark {
             // again if the cache is small, or if each stream's session has its own class loader.
             .config("spark.sql.codegen.cache.maxEntries", 2000)
             .config("spark.sql.artifact.isolation.enabled", false)
+            // With a list of files in its checksum, a table's first commit would cost several
+            // queries.
+            .config("spark.databricks.delta.allFilesInCrc.enabled", false)
+            // Spark describes each query's plan for a UI that is not there.
+            .config("spark.sql.ui.explainMode", "simple")
             // S3A's newer stream remembers a file's ETag, and fails on a file that was just written
             // again.
             .config("spark.hadoop.fs.s3a.input.stream.type", "classic");

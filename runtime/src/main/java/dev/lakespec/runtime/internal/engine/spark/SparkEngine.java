@@ -6,7 +6,9 @@ import dev.lakespec.program.catalog.FlowMemory;
 import dev.lakespec.program.catalog.FlowState;
 import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.catalog.Table;
+import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.load.Inflow;
+import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.Location;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.text.Display;
@@ -14,6 +16,7 @@ import dev.lakespec.runtime.engine.Cloner;
 import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.engine.Erasing;
 import dev.lakespec.runtime.engine.LiveCatalog;
+import dev.lakespec.runtime.engine.Loader;
 import dev.lakespec.runtime.engine.Migrator;
 import dev.lakespec.runtime.engine.Progress;
 import dev.lakespec.runtime.engine.Replayer;
@@ -30,9 +33,11 @@ import dev.lakespec.runtime.internal.engine.spark.rewind.SparkRewinder;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
 import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
 import dev.lakespec.runtime.internal.engine.spark.session.Lease;
+import dev.lakespec.runtime.internal.engine.spark.session.ReadAhead;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import dev.lakespec.runtime.internal.engine.spark.session.TableLog;
+import dev.lakespec.runtime.internal.engine.spark.session.Tuning;
 import dev.lakespec.runtime.internal.engine.spark.stream.BatchLog;
 import dev.lakespec.runtime.internal.engine.spark.stream.SessionLoader;
 import dev.lakespec.runtime.internal.engine.spark.stream.WrittenBatches;
@@ -44,19 +49,51 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** The engine that runs on a Spark session which Lakespec started. */
 public final class SparkEngine extends SessionLoader implements Engine {
+  private static final long SMALL_BYTES = 4 << 20;
+
   private final SparkMetastore metastore;
   private final Runnable onClose;
+  private final int entitiesAtOnce;
   private @Nullable Lease lease;
 
+  /** An engine that does one thing at a time. */
   public SparkEngine(SparkSession session, Path projectFolder, Runnable onClose) {
+    this(session, projectFolder, 1, onClose);
+  }
+
+  public SparkEngine(
+      SparkSession session, Path projectFolder, int entitiesAtOnce, Runnable onClose) {
     super(new SparkStatements(session, projectFolder.toString(), false));
     this.metastore = new SparkMetastore(spark);
     this.onClose = onClose;
+    this.entitiesAtOnce = entitiesAtOnce;
+  }
+
+  @Override
+  public int entitiesAtOnce() {
+    return entitiesAtOnce;
+  }
+
+  /**
+   * A session has its own temporary views and settings, which is all that two loads would otherwise
+   * share.
+   */
+  @Override
+  public Loader forThisThread() {
+    SparkSession own = copyOfSession();
+    SparkSession.setActiveSession(own);
+    return new SparkEngine(own, Path.of(spark.projectFolder()), entitiesAtOnce, () -> {});
+  }
+
+  private SparkSession copyOfSession() {
+    return ((org.apache.spark.sql.classic.SparkSession) spark.session()).cloneSession();
   }
 
   @Override
@@ -213,6 +250,29 @@ public final class SparkEngine extends SessionLoader implements Engine {
             return metastore.delta(table).historyFrom(version);
           }
         };
+      }
+
+      @Override
+      public ReadAhead readAhead(List<ObjectName> needed) {
+        if (entitiesAtOnce == 1) {
+          return ReadAhead.NONE;
+        }
+        List<DeltaInternals> logs = needed.stream().map(metastore::delta).toList();
+        SparkSession own = copyOfSession();
+        return ReadAhead.start(() -> DeltaInternals.readStates(logs, own));
+      }
+
+      @Override
+      public Map<String, String> tuningFor(Dataset<Row> batch, Flow flow) {
+        // Catalyst's estimate errs towards too large: that of a join is the product of its sides.
+        if (batch.queryExecution().analyzed().stats().sizeInBytes().doubleValue() < SMALL_BYTES
+            && flow.stored().stream().mapToLong(table -> metastore.delta(table).bytes()).sum()
+                < SMALL_BYTES) {
+          return Tuning.forFewRows(batch.sparkSession());
+        }
+        return flow.companions().containsKey(Companion.EVENTS)
+            ? Tuning.forMerging(batch.sparkSession())
+            : Map.of();
       }
 
       @Override

@@ -2,6 +2,8 @@ package dev.lakespec.runtime.internal.engine.spark.delta;
 
 import dev.lakespec.program.catalog.DeltaProperty;
 import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
+import dev.lakespec.runtime.internal.engine.spark.session.SessionSettings;
+import dev.lakespec.runtime.internal.engine.spark.session.Tuning;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,6 +44,9 @@ public final class DeltaInternals {
 
   public static final String IDENTITY_STEP = "delta.identity.step";
 
+  /** In files. */
+  private static final int SHORT_LOG = 1000;
+
   final DeltaLog log;
 
   public DeltaInternals(SparkSession session, String path) {
@@ -51,6 +56,17 @@ public final class DeltaInternals {
   /** Drops Delta's cached state for a folder whose log was changed without going through Delta. */
   public static void forget(SparkSession session, String path) {
     DeltaLog.invalidateCache(session, new org.apache.hadoop.fs.Path(path));
+  }
+
+  /** Does what makes the first use of Delta slow, without touching a table or the metastore. */
+  public static void loadClasses(SparkSession session) {
+    SparkSession.setActiveSession(session);
+    var unusedSchema = Action.logSchema();
+    var unusedFeatures = org.apache.spark.sql.delta.TableFeature.allSupportedFeaturesMap();
+    var unusedJson =
+        Action.fromJson(
+            new org.apache.spark.sql.delta.actions.SetTransaction("", 0, Option.empty()).json());
+    var unusedRows = session.range(1).collect();
   }
 
   /** A table's schema and properties. */
@@ -106,6 +122,22 @@ public final class DeltaInternals {
     return table.checksumOpt().isDefined()
         ? table.checksumOpt().get().numFiles()
         : table.numOfFiles();
+  }
+
+  /**
+   * Has Delta work out the state of each table's latest version, which it keeps, and which every
+   * write and read needs.
+   *
+   * @param own a session that only this thread uses
+   */
+  public static void readStates(List<DeltaInternals> tables, SparkSession own) {
+    SparkSession.setActiveSession(own);
+    for (DeltaInternals table : tables) {
+      try (SessionSettings tuned =
+          new SessionSettings(own, table.files() < SHORT_LOG ? Tuning.forFewRows(own) : Map.of())) {
+        var unused = table.latest().transactions();
+      }
+    }
   }
 
   public long bytes() {

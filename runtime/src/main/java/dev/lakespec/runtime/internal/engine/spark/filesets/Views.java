@@ -8,9 +8,7 @@ import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -18,7 +16,7 @@ import org.apache.spark.sql.Row;
 public final class Views implements AutoCloseable {
   private final SparkStatements spark;
   private final List<String> names = new ArrayList<>();
-  private final List<JavaRDD<?>> kept = new ArrayList<>();
+  private final List<RDD<?>> kept = new ArrayList<>();
   private final List<FileWarnings> warnings = new ArrayList<>();
 
   public Views(SparkStatements spark) {
@@ -40,21 +38,15 @@ public final class Views implements AutoCloseable {
    * counts of good, quarantined and dropped rows add up.
    */
   public void keep(String view, Dataset<Row> rows) {
-    JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.session().sparkContext());
-    // Spark's public API does not return the RDD behind a local checkpoint. Find it as the new
-    // entry among the persistent RDDs, so that close() can free it.
-    synchronized (Views.class) {
-      Set<Integer> before = Set.copyOf(context.getPersistentRDDs().keySet());
-      add(view, rows.localCheckpoint(false));
-      context
-          .getPersistentRDDs()
-          .forEach(
-              (id, stored) -> {
-                if (!before.contains(id) && stored.name() == null) {
-                  kept.add(stored);
-                }
-              });
+    Dataset<Row> stored = rows.localCheckpoint(false);
+    add(view, stored);
+    // Spark's public API does not return the RDD behind a local checkpoint, which close() must
+    // free.
+    RDD<?> behind = stored.select().rdd();
+    while (!behind.getStorageLevel().isValid() && behind.dependencies().nonEmpty()) {
+      behind = behind.dependencies().head().rdd();
     }
+    kept.add(behind);
   }
 
   public void add(String view, Dataset<Row> rows) {

@@ -16,12 +16,15 @@ import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.internal.engine.spark.filesets.MissingFilesGuard;
 import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
 import dev.lakespec.runtime.internal.engine.spark.session.HistoryEntry;
+import dev.lakespec.runtime.internal.engine.spark.session.ReadAhead;
 import dev.lakespec.runtime.internal.engine.spark.session.SessionSettings;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import dev.lakespec.runtime.internal.engine.spark.session.TableLog;
+import dev.lakespec.runtime.internal.engine.spark.session.Tuning;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +56,11 @@ public final class Recompute {
     try (Views views = new Views(spark)) {
       views.addFiles(script.files(), notices);
       if (script.batch() != null) {
-        views.keep(LoadScript.BATCH, spark.frame(script.batch()));
+        Dataset<Row> rows = spark.frame(script.batch());
+        try (SessionSettings tuned =
+            new SessionSettings(spark.session(), Tuning.forColumnsOf(rows))) {
+          views.keep(LoadScript.BATCH, rows);
+        }
       }
       MissingFilesGuard.check(spark, flow);
       eachBatch.accept(new HeldBatch(spark, views, null));
@@ -65,7 +72,11 @@ public final class Recompute {
    * versions are noted before their rows are read, so a commit that others make meanwhile counts as
    * a change in the next run too.
    */
-  public void asNeeded(boolean fromStart, Function<ObjectName, TableLog> logs) throws IOException {
+  public void asNeeded(
+      boolean fromStart,
+      Function<ObjectName, TableLog> logs,
+      Function<List<ObjectName>, ReadAhead> ahead)
+      throws IOException {
     Inputs inputs = requireNonNull(script.inputs());
     Map<String, TableLog> read = new LinkedHashMap<>();
     inputs.tables().forEach(table -> read.put(table.sql(), logs.apply(table)));
@@ -104,7 +115,13 @@ public final class Recompute {
                 "false"))) {
       if (staleness instanceof Staleness.Whole whole) {
         explain(whole.reason());
-        whole();
+        // The load itself begins with its first input, so this begins with the last.
+        List<ObjectName> needed = new ArrayList<>(inputs.tables());
+        Collections.reverse(needed);
+        needed.addAll(flow.stored());
+        try (ReadAhead states = ahead.apply(needed)) {
+          whole();
+        }
       } else if (staleness instanceof Staleness.Since since && !since.versions().isEmpty()) {
         if (!inPart(requireNonNull(increment), since.versions(), now)) {
           whole();

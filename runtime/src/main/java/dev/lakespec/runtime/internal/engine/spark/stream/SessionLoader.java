@@ -16,6 +16,7 @@ import dev.lakespec.runtime.engine.Sources;
 import dev.lakespec.runtime.internal.engine.spark.filesets.FileCopier;
 import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
 import dev.lakespec.runtime.internal.engine.spark.recompute.Recompute;
+import dev.lakespec.runtime.internal.engine.spark.session.ReadAhead;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import dev.lakespec.runtime.internal.engine.spark.session.TableLog;
@@ -25,6 +26,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /**
  * Runs loads on any Spark session that has Delta. This class and everything that it uses call only
@@ -62,6 +65,16 @@ public class SessionLoader implements Loader, Sources {
   /** The facts about tables that are needed to validate a checkpoint. */
   public interface Tables {
     TableLog logOf(ObjectName table);
+
+    /** Begins to read the logs of tables that are about to be read or written. */
+    default ReadAhead readAhead(List<ObjectName> needed) {
+      return ReadAhead.NONE;
+    }
+
+    /** The {@link Tuning} for writing one batch of an entity. */
+    default Map<String, String> tuningFor(Dataset<Row> batch, Flow flow) {
+      return Map.of();
+    }
 
     /** False only if the table is known to be empty without reading its rows. */
     default boolean mayHaveRows(ObjectName table) {
@@ -112,7 +125,9 @@ public class SessionLoader implements Loader, Sources {
   public final void loadChanges(
       Flow flow, boolean fromStart, Consumer<Batch> batch, Notices notices) {
     SparkErrors.run(
-        () -> new Recompute(spark, flow, batch, notices).asNeeded(fromStart, tables()::logOf));
+        () ->
+            new Recompute(spark, flow, batch, notices)
+                .asNeeded(fromStart, tables()::logOf, tables()::readAhead));
   }
 
   @Override

@@ -12,8 +12,10 @@ import dev.lakespec.runtime.engine.Notices;
 import dev.lakespec.runtime.internal.engine.spark.filesets.HiddenFiles;
 import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
 import dev.lakespec.runtime.internal.engine.spark.session.Folders;
+import dev.lakespec.runtime.internal.engine.spark.session.ReadAhead;
 import dev.lakespec.runtime.internal.engine.spark.session.SessionSettings;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
+import dev.lakespec.runtime.internal.engine.spark.session.Tuning;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -73,7 +75,8 @@ final class SparkLoad {
         checkpoint,
         arrivals,
         requireNonNull(script.batch()),
-        (batch, number) -> write(batch, number, checkpoint));
+        (batch, number) -> write(batch, number, checkpoint, tables),
+        tables);
   }
 
   /**
@@ -88,7 +91,7 @@ final class SparkLoad {
     Checkpoint checkpoint = new Checkpoint(spark, flow, inflow, tables);
     StreamedFiles.Arrivals arrivals = checkpoint.open(false, notices);
     if (!new BatchLog(new Folders(spark), folder).isBlank()) {
-      run(checkpoint, arrivals, query, new UnsentRows(spark, flow, folder)::keep);
+      run(checkpoint, arrivals, query, new UnsentRows(spark, flow, folder)::keep, tables);
     }
   }
 
@@ -96,30 +99,38 @@ final class SparkLoad {
       Checkpoint checkpoint,
       StreamedFiles.Arrivals arrivals,
       String query,
-      VoidFunction2<Dataset<Row>, Long> write)
+      VoidFunction2<Dataset<Row>, Long> write,
+      SessionLoader.Tables tables)
       throws Exception {
     if (checkpoint.hasNothingNew(arrivals)) {
       return 0;
     }
-    try (SessionSettings hiding =
+    try (ReadAhead logs = tables.readAhead(flow.stored());
+        SessionSettings hiding =
             new SessionSettings(spark.session(), HiddenFiles.settings(arrivals.hidden()));
         Views views = new Views(spark)) {
       views.addFiles(checkpoint.sources(), notices);
-      StreamingQuery stream =
-          spark
-              .frame(query)
-              .writeStream()
-              .option("checkpointLocation", checkpoint.folder().toString())
-              .trigger(Trigger.AvailableNow())
-              .foreachBatch(write)
-              .start();
+      Dataset<Row> rows = spark.frame(query);
+      StreamingQuery stream;
+      // The stream takes a copy of the session, with these settings.
+      try (SessionSettings tuned =
+          new SessionSettings(spark.session(), Tuning.forColumnsOf(rows))) {
+        stream =
+            rows.writeStream()
+                .option("checkpointLocation", checkpoint.folder().toString())
+                .trigger(Trigger.AvailableNow())
+                .foreachBatch(write)
+                .start();
+      }
       stream.awaitTermination();
       checkpoint.close();
       return reportLateRows(stream);
     }
   }
 
-  private void write(Dataset<Row> rows, long number, Checkpoint checkpoint) throws IOException {
+  private void write(
+      Dataset<Row> rows, long number, Checkpoint checkpoint, SessionLoader.Tables tables)
+      throws IOException {
     SparkSession session = rows.sparkSession();
     SparkStatements own = spark.on(session);
     String stream =
@@ -130,7 +141,8 @@ final class SparkLoad {
       notices.note(
           "finished a batch that an earlier run had begun to write; its counts are of the whole batch, as it was written");
     }
-    try (Views views = new Views(own)) {
+    try (SessionSettings tuned = new SessionSettings(session, tables.tuningFor(rows, flow));
+        Views views = new Views(own)) {
       views.keep(LoadScript.BATCH, rows);
       if (resumed) {
         // Compute the rows even if no write needs them, because a stateful query saves its state
