@@ -159,8 +159,8 @@ final class RuntimeSuites {
   }
 
   /**
-   * Times ten events of keys that lie far apart, into histories of two sizes. Each key has ten
-   * versions.
+   * Times three runs of ten events, whose keys lie far apart, into histories of two sizes. Each key
+   * has ten versions.
    */
   void history(Path folder) throws IOException, InterruptedException {
     for (int size : List.of(1_000_000, 10_000_000)) {
@@ -177,12 +177,15 @@ final class RuntimeSuites {
       Stopwatch.run(watch.lakespec(project, "apply"));
       Stopwatch.run(watch.lakespec(project, "sql", insert.formatted("id DIV 10", "id % 10", size)));
       Stopwatch.run(watch.lakespec(project, "run"));
-      Stopwatch.run(
-          watch.lakespec(project, "sql", insert.formatted("id * " + size / 100, "10", 10)));
-      watch.time(
-          "run, ten events into a history of " + size,
-          watch.lakespec(project, "run"),
-          "s.people +ok +10 ");
+      for (int round = 0; round < 3; round++) {
+        Stopwatch.run(
+            watch.lakespec(
+                project, "sql", insert.formatted(round + " + id * " + size / 100, "10", 10)));
+        watch.time(
+            "run, ten events into a history of " + size,
+            watch.lakespec(project, "run"),
+            "s.people +ok +10\\b");
+      }
     }
   }
 
@@ -209,7 +212,7 @@ final class RuntimeSuites {
       watch.time(
           "run, CONFORM on " + width + " columns",
           watch.lakespec(project, "run"),
-          "bronze.wide +ok +9 +1 ");
+          "bronze.wide +ok +9 +1\\b ");
     }
   }
 

@@ -107,6 +107,8 @@ public final class Main {
   public static void main(String[] arguments) {
     // Without this setting, picocli would open every jar to look for Groovy.
     System.setProperty("picocli.disable.closures", "true");
+    // No option has such a type, and their converters take long to load.
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     Terminal terminal = Terminal.ofProcess();
     // Discard what Spark's libraries print, so that it mixes with neither Lakespec's results nor
     // its messages.

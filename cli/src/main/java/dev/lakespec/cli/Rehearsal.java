@@ -28,7 +28,15 @@ public final class Rehearsal {
       Files.writeString(
           folder.resolve("more.lake"),
           Resources.text(Rehearsal.class, "rehearsal.lake").orElseThrow());
-      if (!done || !Stream.of("compile", "fmt").allMatch(succeeds)) {
+      done &= Stream.of("compile", "fmt").allMatch(succeeds);
+      // Among enough other specs, an edit is compiled on its own.
+      for (int number = 0; number < 30; number++) {
+        Files.writeString(
+            folder.resolve(number + ".lake"), "ENTITY gold.e" + number + " AS SELECT 1 AS n;");
+      }
+      done &= succeeds.test("compile");
+      Files.writeString(folder.resolve("0.lake"), "ENTITY gold.e0 AS SELECT 2 AS n;");
+      if (!done || !succeeds.test("compile")) {
         throw new IllegalStateException("the rehearsal failed");
       }
     } finally {

@@ -21,7 +21,7 @@ import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What {@code check} and {@code compile} remember may change nothing but their speed. */
 class CacheTest {
@@ -47,13 +47,24 @@ class CacheTest {
   @TempDir Path temporary;
 
   @ParameterizedTest
-  @ValueSource(strings = {"shop", "privacy", "cdc"})
-  void afterAnyEditsAWarmCompileIsAColdOne(String sample) throws IOException {
+  @CsvSource({"shop, false", "privacy, true", "cdc, true", "warehouse, true"})
+  void afterAnyEditsAWarmCompileIsAColdOne(String sample, boolean inParts) throws IOException {
     Random random = new Random(SEED);
     TestProject warm = TestProject.offline(Files.createDirectory(temporary.resolve("warm")));
     TestProject cold = TestProject.offline(Files.createDirectory(temporary.resolve("cold")));
     Map<String, String> valid = filesIn(warm.copy(sample).folder);
     valid.keySet().removeIf(path -> !path.matches("\\w+\\.lake"));
+    if (inParts) {
+      for (String path : valid.keySet()) {
+        warm.delete(path);
+      }
+      valid = inParts(valid);
+      // With these, the specs around an edit are a small part of the project.
+      for (int number = 0; number < 2 * valid.size(); number++) {
+        warm.write("empty/" + number + ".lake", "");
+        cold.write("empty/" + number + ".lake", "");
+      }
+    }
     int accepted = 0;
     for (int step = 0; step < EDITS; step++) {
       Map<String, String> specs = edited(valid, random);
@@ -81,6 +92,19 @@ class CacheTest {
       }
     }
     assertThat(accepted).isBetween(EDITS / 5, EDITS - EDITS / 10);
+  }
+
+  /** The same statements, in as many files as blank lines allow. */
+  private static Map<String, String> inParts(Map<String, String> specs) {
+    Map<String, String> parts = new TreeMap<>();
+    specs
+        .values()
+        .forEach(
+            text ->
+                Pattern.compile("(?<=;\n)\n(?! )")
+                    .splitAsStream(text)
+                    .forEach(part -> parts.put(parts.size() + ".lake", part)));
+    return parts;
   }
 
   private static Map<String, String> edited(Map<String, String> specs, Random random) {

@@ -20,9 +20,11 @@ import dev.lakespec.program.testing.TestSuite;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A project, checked and compiled in memory. It opens no lake and writes no file. */
@@ -30,6 +32,7 @@ public final class Compilation {
   private final Project project;
 
   private final Workers workers;
+  private final Map<String, Deployment> deployments = new ConcurrentHashMap<>();
 
   Compilation(Project project, Workers workers) {
     this.project = project;
@@ -189,7 +192,10 @@ public final class Compilation {
   public Optional<Deployment> deployment(String environment) {
     return placementOf(environment)
         .filter(any -> !hasErrors())
-        .map(placement -> new Deployment(placement, workers));
+        .map(
+            placement ->
+                deployments.computeIfAbsent(
+                    placement.environment().name(), any -> new Deployment(placement, workers)));
   }
 
   /**

@@ -79,6 +79,7 @@ public final class Deployment implements Program {
   private final Target target;
   private final Workers workers;
   private final List<Flow> flows;
+  private @Nullable SortedMap<String, String> files;
 
   Deployment(Placement placement, Workers workers) {
     this.placement = placement;
@@ -256,9 +257,13 @@ public final class Deployment implements Program {
   }
 
   /** The text of each generated file, by its path below {@code generated/<env>/}. */
-  public SortedMap<String, String> files() {
-    return new GeneratedFiles(placement, target.files(placement))
-        .write(generatedJob(), targetName(), workers);
+  public synchronized SortedMap<String, String> files() {
+    if (files == null) {
+      files =
+          new GeneratedFiles(placement, target.files(placement))
+              .write(generatedJob(), targetName(), workers);
+    }
+    return files;
   }
 
   /** The generated files of one entity, by their paths, the most telling first. */

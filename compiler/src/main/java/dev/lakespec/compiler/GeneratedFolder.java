@@ -1,6 +1,7 @@
 package dev.lakespec.compiler;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
@@ -118,6 +119,15 @@ public final class GeneratedFolder {
     }
   }
 
+  /** Empty if the file cannot be read. */
+  static Optional<String> textOf(Path file) {
+    try {
+      return Optional.of(text(Files.readAllBytes(file)));
+    } catch (IOException missing) {
+      return Optional.empty();
+    }
+  }
+
   private static String text(byte[] content) {
     return new String(content, UTF_8).replace("\r\n", "\n");
   }
@@ -148,12 +158,33 @@ public final class GeneratedFolder {
     return List.of(requireNonNullElse(directory.toAbsolutePath().toFile().list(), new String[0]));
   }
 
+  /** This folder, in which some of the files are to get other texts. */
+  GeneratedFolder with(Map<String, String> texts) {
+    return new GeneratedFolder(
+        folder,
+        wanted.stream()
+            .map(
+                file -> {
+                  String text = texts.get(file.name());
+                  byte[] content = text == null ? null : text.getBytes(UTF_8);
+                  return content == null
+                      ? file
+                      : new Wanted(file.name(), Checksum.of(content), content);
+                })
+            .toList(),
+        gone,
+        workers);
+  }
+
   Map<String, Long> checksums() {
     return wanted.stream().collect(toMap(Wanted::name, Wanted::checksum));
   }
 
   private List<Wanted> changed() {
-    return wanted.stream().filter(file -> file.content() != null).toList();
+    return wanted.stream()
+        .filter(file -> file.content() != null)
+        .sorted(comparing(Wanted::name))
+        .toList();
   }
 
   /** A line for each file that is stale, missing or left over. */

@@ -1,6 +1,7 @@
 package dev.lakespec.compiler;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.diagnostic.CheckResult;
 import dev.lakespec.compiler.internal.cache.Memo;
@@ -10,8 +11,10 @@ import dev.lakespec.compiler.internal.front.source.GitRevision;
 import dev.lakespec.compiler.internal.front.source.ProjectFiles;
 import dev.lakespec.compiler.internal.project.ParsedFiles;
 import dev.lakespec.compiler.internal.project.Project;
+import dev.lakespec.compiler.internal.project.SpecGraphs;
 import dev.lakespec.compiler.internal.semantics.environment.Overrides;
 import dev.lakespec.compiler.internal.semantics.resolve.Focus;
+import dev.lakespec.compiler.threads.DeepStack;
 import dev.lakespec.compiler.threads.Workers;
 import dev.lakespec.program.Unstable;
 import dev.lakespec.program.source.Name;
@@ -24,6 +27,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -209,27 +214,20 @@ public final class Workspace {
   /** Whether the workspace has any spec. No spec is read to find out. */
   @Unstable
   public boolean hasSpecs() throws IOException {
-    return !inMemory.isEmpty()
-        || (folder != null
-            && ProjectFiles.find(folder).keySet().stream().anyMatch(ProjectFiles::isSpec));
+    return !inMemory.isEmpty() || (folder != null && ProjectFiles.hasSpec(folder));
   }
 
-  /**
-   * Checks one environment, or all environments if {@code environment} is null. If no spec has
-   * changed since the last check, the result comes from the cache.
-   */
-  @Unstable
   public CheckResult check(@Nullable String environment) throws IOException {
     SortedMap<String, byte[]> specs = inputs();
-    String key = ProjectCache.keyOf(specs, environment, overrides.values());
-    Summary summary = cachedSummary(key).orElse(null);
-    if (summary == null) {
-      summary =
-          new Summary(
-              compile(specs, only(environment), Focus.ALL, cancellations.get()).result(), null);
-      cacheSummary(key, summary);
+    Optional<Edit> edit =
+        lastOutcome(environment)
+            .flatMap(last -> editSince(last, specs, environment, path -> Optional.empty()));
+    if (edit.isPresent()) {
+      return edit.get().outcome().summary().result();
     }
-    return summary.result();
+    Compilation compilation = compile(specs, only(environment), Focus.ALL, cancellations.get());
+    keep(compilation, specs, environment, null);
+    return compilation.result();
   }
 
   /**
@@ -240,25 +238,34 @@ public final class Workspace {
   @Unstable
   public record Generation(CheckResult result, @Nullable GeneratedFolder folder) {}
 
-  /**
-   * Checks as {@link #check} does, and compares the generated files with a folder without writing
-   * them.
-   */
-  @Unstable
   public Generation generate(Path target, @Nullable String environment) throws IOException {
     SortedMap<String, byte[]> specs = inputs();
-    String key = ProjectCache.keyOf(specs, environment, overrides.values());
-    Summary earlier = cachedSummary(key).orElse(null);
-    if (earlier != null && earlier.files() != null) {
-      Optional<GeneratedFolder> unchanged =
-          GeneratedFolder.ifUpToDate(
-              target,
-              earlier.files(),
-              earlier.result().checked(),
-              environment == null,
-              uncancelled());
-      if (unchanged.isPresent()) {
-        return new Generation(earlier.result(), unchanged.get());
+    ProjectCache.Outcome last = lastOutcome(environment).orElse(null);
+    Map<String, Long> checksums = last == null ? null : last.summary().files();
+    if (last != null && checksums != null) {
+      FutureTask<Optional<GeneratedFolder>> asLeft =
+          new FutureTask<>(
+              () ->
+                  GeneratedFolder.ifUpToDate(
+                      target,
+                      checksums,
+                      last.summary().result().checked(),
+                      environment == null,
+                      uncancelled()));
+      DeepStack.thread(asLeft).start();
+      Optional<Generation> quick =
+          editSince(last, specs, environment, path -> GeneratedFolder.textOf(target.resolve(path)))
+              .filter(edit -> edit.outcome().summary().files() != null)
+              .flatMap(
+                  edit ->
+                      DeepStack.await(asLeft)
+                          .map(
+                              folder ->
+                                  new Generation(
+                                      edit.outcome().summary().result(),
+                                      folder.with(edit.rewritten()))));
+      if (quick.isPresent()) {
+        return quick.get();
       }
     }
     Compilation compilation = compile(specs, only(environment), Focus.ALL, cancellations.get());
@@ -266,7 +273,7 @@ public final class Workspace {
       return new Generation(compilation.result(), null);
     }
     GeneratedFolder generated = compilation.generatedIn(target, environment == null);
-    cacheSummary(key, new Summary(compilation.result(), generated.checksums()));
+    keep(compilation, specs, environment, generated.checksums());
     return new Generation(compilation.result(), generated);
   }
 
@@ -279,11 +286,25 @@ public final class Workspace {
     return names -> environment == null ? names : List.of(Name.key(environment));
   }
 
-  /** {@code before} is the number of cancellations when this compile began. */
   private Compilation compile(
       SortedMap<String, byte[]> specs,
       UnaryOperator<List<String>> choice,
       Focus focus,
+      long before) {
+    return compile(specs, choice, focus, !focus.equals(Focus.ALL), before);
+  }
+
+  /**
+   * Compiles these specs.
+   *
+   * @param isPart whether the project has queries that this compile does not see
+   * @param before the number of cancellations when this compile began
+   */
+  private Compilation compile(
+      SortedMap<String, byte[]> specs,
+      UnaryOperator<List<String>> choice,
+      Focus focus,
+      boolean isPart,
       long before) {
     Workers workers = new Workers(pool, () -> cancellations.get() != before);
 
@@ -302,7 +323,7 @@ public final class Workspace {
         memo = known.next(true);
         throw cancelled;
       }
-      memo = known.next(project.hasErrors() || !focus.equals(Focus.ALL));
+      memo = known.next(project.hasErrors() || isPart);
       if (cache != null) {
         cache.keep(memo);
       }
@@ -314,13 +335,45 @@ public final class Workspace {
     return new Workers(pool, () -> false);
   }
 
-  private Optional<Summary> cachedSummary(String key) {
-    return cache == null ? Optional.empty() : cache.summary(key);
+  private Optional<ProjectCache.Outcome> lastOutcome(@Nullable String environment) {
+    return cache == null
+        ? Optional.empty()
+        : cache.outcome(ProjectCache.keyOf(environment, overrides.values()));
   }
 
-  private void cacheSummary(String key, Summary summary) {
-    if (cache != null) {
-      cache.keep(key, summary);
+  private Optional<Edit> editSince(
+      ProjectCache.Outcome last,
+      SortedMap<String, byte[]> specs,
+      @Nullable String environment,
+      Function<String, Optional<String>> written) {
+    long before = cancellations.get();
+    Optional<Edit> edit =
+        Edit.since(
+            last,
+            specs,
+            part -> compile(part, only(environment), Focus.ALL, true, before),
+            written);
+    edit.filter(found -> !found.specs().isEmpty())
+        .ifPresent(found -> keep(found.outcome(), environment));
+    return edit;
+  }
+
+  private void keep(
+      Compilation whole,
+      SortedMap<String, byte[]> specs,
+      @Nullable String environment,
+      @Nullable Map<String, Long> checksums) {
+    if (cache != null && !whole.hasErrors()) {
+      keep(
+          new ProjectCache.Outcome(
+              specs,
+              new Summary(whole.result(), checksums),
+              SpecGraphs.of(whole.syntax(), whole.model(), specs.keySet())),
+          environment);
     }
+  }
+
+  private void keep(ProjectCache.Outcome outcome, @Nullable String environment) {
+    requireNonNull(cache).keep(ProjectCache.keyOf(environment, overrides.values()), outcome);
   }
 }

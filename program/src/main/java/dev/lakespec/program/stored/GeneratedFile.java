@@ -55,6 +55,10 @@ public final class GeneratedFile {
         .toList();
   }
 
+  public static String pathOfAssertion(String name) {
+    return "assertions/" + name + ".sql";
+  }
+
   /** The file with the part of an entity's pipeline that SQL cannot express. */
   public static String pythonPath(EntityName name) {
     return "dlt/" + name.layer() + "/" + name.name() + ".py";

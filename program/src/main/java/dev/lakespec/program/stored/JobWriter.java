@@ -163,7 +163,7 @@ public final class JobWriter {
     }
     ObjectNode node = Json.object().put("name", assertion.name());
     node.set("entities", Json.tree(assertion.entities()));
-    node.put("query", put("assertions/" + assertion.name() + ".sql", statements));
+    node.put("query", put(GeneratedFile.pathOfAssertion(assertion.name()), statements));
     node.set("notes", Json.tree(assertion.notes()));
     assertions.addRawValue(line(node.put("redactsErrors", assertion.redactsErrors())));
   }

@@ -54,7 +54,10 @@ public final class Display {
   /** A number with its noun, such as {@code 1 row} or {@code 1,200 rows}. */
   public static String count(long number, String noun) {
     String plural = noun.endsWith("y") ? noun.substring(0, noun.length() - 1) + "ies" : noun + "s";
-    return String.format(Locale.ROOT, "%,d %s", number, number == 1 ? noun : plural);
+    // String.format would load a locale's data, which takes a twentieth of a short command's time.
+    return Long.toString(number).replaceAll("(?<=\\d)(?=(\\d{3})+$)", ",")
+        + " "
+        + (number == 1 ? noun : plural);
   }
 
   /** A size in decimal units, such as {@code 3.4 MB}. */

@@ -1,6 +1,8 @@
 package dev.lakespec.compiler.internal.cache;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -9,12 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The cache under {@code .lakespec/} in a project folder, which lasts from one process to the next.
- * It holds the last result, which serves unchanged specs without loading any class of Spark, and
- * Catalyst's answers, which speed up the compile of edited specs.
+ * It holds the last result without errors, with the specs that gave it, and Catalyst's answers.
  */
 public final class ProjectCache {
   private final CacheFile outcome;
   private final CacheFile answers;
+
+  /** The last result without errors, with the content of each spec by its path. */
+  public record Outcome(SortedMap<String, byte[]> specs, Summary summary, SpecGraph graph) {}
 
   public ProjectCache(Path project) {
     this.outcome = new CacheFile(project, "outcome");
@@ -22,31 +26,46 @@ public final class ProjectCache {
   }
 
   /**
-   * The cache key of these specs. {@code environment} is the environment that was asked for, or
-   * null for all.
+   * What a result depends on besides the specs. {@code environment} is the environment that was
+   * asked for, or null for all.
    */
-  public static String keyOf(
-      SortedMap<String, byte[]> specs,
-      @Nullable String environment,
-      Map<String, String> variables) {
-    Encoder all = new Encoder().textOrNull(environment);
-    new TreeMap<>(variables).forEach((name, value) -> all.text(name).text(value));
-    return all.list(specs.entrySet(), spec -> all.text(spec.getKey()).bytes(spec.getValue()))
-        .digest();
+  public static List<String> keyOf(@Nullable String environment, Map<String, String> variables) {
+    List<String> key = new ArrayList<>(List.of(environment == null ? "" : "in " + environment));
+    // A value from the command line may be a secret, which is not to be stored.
+    new TreeMap<>(variables)
+        .forEach((name, value) -> key.add(new Encoder().text(name).text(value).digest()));
+    return key;
   }
 
-  public Optional<Summary> summary(String key) {
-    return outcome.read().filter(stored -> stored.text().equals(key)).map(Summary::read);
+  public Optional<Outcome> outcome(List<String> key) {
+    return outcome
+        .read()
+        .filter(stored -> stored.texts().equals(key))
+        .map(
+            stored -> {
+              SortedMap<String, byte[]> specs = new TreeMap<>();
+              for (int left = stored.integer(); left > 0; left--) {
+                specs.put(stored.text(), stored.bytes());
+              }
+              return new Outcome(specs, Summary.read(stored), SpecGraph.read(stored));
+            });
   }
 
   /**
-   * A summary with errors is not cached. It includes the text of each file with a diagnostic, which
-   * may hold a secret that the messages leave out.
+   * The specs must have no errors, since one with errors may hold a secret that the messages leave
+   * out.
    */
-  public void keep(String key, Summary summary) {
-    if (!summary.result().hasErrors()) {
-      outcome.write(stored -> summary.write(stored.text(key)));
-    }
+  public void keep(List<String> key, Outcome last) {
+    outcome.write(
+        stored -> {
+          stored
+              .texts(key)
+              .list(
+                  last.specs().entrySet(),
+                  spec -> stored.text(spec.getKey()).bytes(spec.getValue()));
+          last.summary().write(stored);
+          last.graph().write(stored);
+        });
   }
 
   public Optional<Memo> memo() {

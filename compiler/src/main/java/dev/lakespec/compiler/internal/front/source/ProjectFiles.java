@@ -52,6 +52,14 @@ public final class ProjectFiles {
 
   /** The file of each spec and schema, by its path from the folder. */
   public static SortedMap<String, Path> find(Path folder) throws IOException {
+    return find(folder, false);
+  }
+
+  public static boolean hasSpec(Path folder) throws IOException {
+    return find(folder, true).keySet().stream().anyMatch(ProjectFiles::isSpec);
+  }
+
+  private static SortedMap<String, Path> find(Path folder, boolean untilSpec) throws IOException {
     SortedMap<String, Path> files = new TreeMap<>();
     Files.walkFileTree(
         folder,
@@ -68,10 +76,12 @@ public final class ProjectFiles {
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)
               throws IOException {
-            if (isInput(pathOf(file)) && !attributes.isOther()) {
-              files.put(pathOf(file), file);
+            String path = pathOf(file);
+            if (!isInput(path) || attributes.isOther()) {
+              return FileVisitResult.CONTINUE;
             }
-            return FileVisitResult.CONTINUE;
+            files.put(path, file);
+            return untilSpec && isSpec(path) ? FileVisitResult.TERMINATE : FileVisitResult.CONTINUE;
           }
 
           @Override

@@ -20,7 +20,7 @@ public final class WarmUp {
   }
 
   /** Starts the query in the background, unless it has been started. */
-  public static synchronized void start() {
+  private static synchronized void start() {
     Runnable query = firstQuery;
     if (thread == null && query != null) {
       Thread started = DeepStack.thread(query);
