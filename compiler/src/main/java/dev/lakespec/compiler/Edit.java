@@ -12,6 +12,7 @@ import dev.lakespec.compiler.internal.cache.ProjectCache;
 import dev.lakespec.compiler.internal.cache.SpecGraph;
 import dev.lakespec.compiler.internal.cache.Summary;
 import dev.lakespec.compiler.internal.output.ManifestEdit;
+import dev.lakespec.compiler.internal.project.Outline;
 import dev.lakespec.compiler.internal.project.SpecGraphs;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Feeder;
@@ -36,10 +37,9 @@ import java.util.stream.Stream;
 
 /**
  * What an edit changes, worked out without compiling the whole project. The part of the project
- * around the edited specs is compiled twice: as it was, and as it is. If the two differ only in the
- * files of entities that are edited or downstream of the edit, then so does the whole project. In
- * particular the manifests then agree, and they have all by which the rest of the project knows an
- * entity: its tables, columns, lineage, location and reads.
+ * around the edited specs is compiled twice: as it was, and as it is. If the two have the same
+ * {@link Outline}, and differ only in the files of entities that are edited or downstream of the
+ * edit, then so does the whole project.
  *
  * @param specs the paths of the edited specs, of which there may be none
  * @param outcome the result for the whole project as it is now. It has no checksums if only the
@@ -83,19 +83,15 @@ record Edit(Set<String> specs, ProjectCache.Outcome outcome, Map<String, String>
     if (after.hasErrors()) {
       return Optional.empty();
     }
-    Map<String, SpecGraph.File> files = new HashMap<>(graph.files());
-    Map<String, SpecGraph.File> now = SpecGraphs.of(after.syntax(), after.model(), part).files();
-    for (String path : edited) {
-      SpecGraph.File file = requireNonNull(now.get(path));
-      if (file.isShared()
-          || !file.declared().equals(requireNonNull(files.put(path, file)).declared())) {
-        return Optional.empty();
-      }
-    }
     Compilation before = compiler.apply(only(part, last.specs()));
-    if (before.hasErrors()) {
+    if (before.hasErrors()
+        || !Outline.of(before.syntax(), before.model(), reached)
+            .equals(Outline.of(after.syntax(), after.model(), reached))) {
       return Optional.empty();
     }
+    Map<String, SpecGraph.File> files = new HashMap<>(graph.files());
+    Map<String, SpecGraph.File> now = SpecGraphs.of(after.syntax(), after.model(), part).files();
+    edited.forEach(path -> files.put(path, requireNonNull(now.get(path))));
     Map<String, String> earlier = before.files();
     CheckResult result = resultAfter(last.summary().result(), before, after, edited).orElse(null);
     Map<String, String> changed =

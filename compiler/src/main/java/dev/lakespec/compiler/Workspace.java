@@ -217,6 +217,11 @@ public final class Workspace {
     return !inMemory.isEmpty() || (folder != null && ProjectFiles.hasSpec(folder));
   }
 
+  /**
+   * Checks one environment, or all environments if {@code environment} is null. The result comes
+   * from the cache as far as the specs are those of the last check.
+   */
+  @Unstable
   public CheckResult check(@Nullable String environment) throws IOException {
     SortedMap<String, byte[]> specs = inputs();
     Optional<Edit> edit =
@@ -238,6 +243,11 @@ public final class Workspace {
   @Unstable
   public record Generation(CheckResult result, @Nullable GeneratedFolder folder) {}
 
+  /**
+   * Checks as {@link #check} does, and compares the generated files with a folder without writing
+   * them.
+   */
+  @Unstable
   public Generation generate(Path target, @Nullable String environment) throws IOException {
     SortedMap<String, byte[]> specs = inputs();
     ProjectCache.Outcome last = lastOutcome(environment).orElse(null);

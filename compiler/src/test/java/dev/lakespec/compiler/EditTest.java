@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -35,10 +36,25 @@ class EditTest {
               "other.lake",
                   "ENTITY s.other AS SELECT id FROM STREAM t.in; ASSERTION all_there CHECK ((SELECT count(*) FROM s.other) > 0);"));
 
+  @BeforeEach
+  void addSpecsThatMeetOnlyIndirectly() {
+    specs.putAll(
+        Map.of(
+            "source.lake", "ENTITY r.source (who STRUCT<id: INT, shop: INT>, k INT);",
+            "labelled.lake",
+                "ENTITY s.labelled (id INT SUBJECT customer) AS SELECT who.id AS id FROM r.source;",
+            "sibling.lake",
+                "ENTITY s.sibling TBLPROPERTIES ('delta.dataSkippingStatsColumns' = 'k') AS SELECT who.id AS id, who.shop AS code, k FROM r.source;",
+            "renamed.lake", "ENTITY s.renamed (id INT) RENAMED FROM s.old;",
+            "shown.lake", "VIEW s.shown AS SELECT id FROM t.e9 WHERE id > 3;",
+            "private.lake", "PRIVATE VIEW s.hidden AS SELECT id FROM s.shown;",
+            "through.lake", "ASSERTION through CHECK ((SELECT count(*) FROM s.hidden) > 0);"));
+  }
+
   private static SortedMap<String, byte[]> bytesOf(Map<String, String> texts) {
     SortedMap<String, byte[]> bytes = new TreeMap<>();
     texts.forEach((path, text) -> bytes.put(path, text.getBytes(UTF_8)));
-    IntStream.range(0, 20)
+    IntStream.range(0, 40)
         .forEach(at -> bytes.put(at + ".lake", ("ENTITY t.e" + at + " (id INT);").getBytes(UTF_8)));
     return bytes;
   }
@@ -72,6 +88,12 @@ class EditTest {
       daily.lake  | ) AS SELECT     | ) REFRESH BY (day) AS SELECT                  | false
       checks.lake | some            | all_there                                     | false
       in.lake     | ENTITY          | MACRO one() AS 1; ENTITY                      | false
+      sibling.lake | r.source;      | r.source WHERE k > 0;                         | true
+      sibling.lake | 'k'            | 'id'                                          | false
+      sibling.lake | who.shop       | who.id                                        | false
+      labelled.lake | who.id        | who.shop                                      | false
+      in.lake     | DATE)           | DATE) RENAMED FROM s.old                      | false
+      shown.lake  | id > 3          | id > 4                                        | true
       layers.lake | LAYER t         | LAYER  t                                      | false
       """)
   void aPartIsCompiledOnlyIfItGivesWhatTheWholeWould(

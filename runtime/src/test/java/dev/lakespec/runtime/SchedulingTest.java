@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -238,5 +239,16 @@ class SchedulingTest {
       assertThatThrownBy(lake::run).isInstanceOf(OutOfMemoryError.class);
       assertThat(engine.loads()).containsExactly("r.other");
     }
+  }
+
+  @Test
+  void aFullRefreshLoadsOneEntityAtATime() throws Exception {
+    Set<Thread> threads = ConcurrentHashMap.newKeySet();
+    engine.atOnce = 4;
+    engine.before = work -> threads.add(Thread.currentThread());
+    try (Lake lake = open(SPEC, SPEC)) {
+      lake.refresh(lake.select(), "data-loss");
+    }
+    assertThat(threads).containsExactly(Thread.currentThread());
   }
 }

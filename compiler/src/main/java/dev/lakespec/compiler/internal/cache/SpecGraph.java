@@ -24,12 +24,13 @@ public record SpecGraph(Map<String, File> files) {
    *
    * @param isShared whether it declares something that any other spec may depend on, such as a
    *     layer or a macro
+   * @param hasSubjects whether it has a {@code SUBJECT} label, which spreads to other readers of
+   *     the same columns
    * @param entities the names of its entities, without their layers
-   * @param declared all that it declares whose name must be unique in the project, in order
    * @param needs the paths of the specs that declare the entities which it reads or refers to
    */
   public record File(
-      boolean isShared, List<String> entities, List<String> declared, List<String> needs) {}
+      boolean isShared, boolean hasSubjects, List<String> entities, List<String> needs) {}
 
   /** These specs, and those that depend on them, however indirectly. */
   public Set<String> withDependents(Collection<String> paths) {
@@ -48,7 +49,7 @@ public record SpecGraph(Map<String, File> files) {
     List<String> start = new ArrayList<>(paths);
     files.forEach(
         (path, file) -> {
-          if (file.isShared()) {
+          if (file.isShared() || file.hasSubjects()) {
             start.add(path);
           }
         });
@@ -73,15 +74,15 @@ public record SpecGraph(Map<String, File> files) {
         each ->
             out.text(each.getKey())
                 .flag(each.getValue().isShared())
+                .flag(each.getValue().hasSubjects())
                 .texts(each.getValue().entities())
-                .texts(each.getValue().declared())
                 .texts(each.getValue().needs()));
   }
 
   static SpecGraph read(Decoder in) {
     Map<String, File> files = new HashMap<>();
     for (int left = in.integer(); left > 0; left--) {
-      files.put(in.text(), new File(in.flag(), in.texts(), in.texts(), in.texts()));
+      files.put(in.text(), new File(in.flag(), in.flag(), in.texts(), in.texts()));
     }
     return new SpecGraph(files);
   }

@@ -15,12 +15,12 @@ import dev.lakespec.compiler.syntax.Syntax;
 import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.EntityName;
 import dev.lakespec.program.source.Name;
+import dev.lakespec.program.source.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -34,7 +34,7 @@ public final class SpecGraphs {
   /** {@code inputs} are the paths of its specs and schemas. */
   public static SpecGraph of(Syntax syntax, Model model, Set<String> inputs) {
     Map<String, List<Entity>> entities =
-        model.entities().values().stream().collect(groupingBy(SpecGraphs::pathOf));
+        model.entities().values().stream().collect(groupingBy(entity -> pathOf(entity)));
     Map<String, List<String>> byName = new HashMap<>();
     entities.forEach(
         (path, own) ->
@@ -43,53 +43,59 @@ public final class SpecGraphs {
                     byName
                         .computeIfAbsent(entity.name().name(), any -> new ArrayList<>())
                         .add(path)));
+    for (Statement statement : syntax.statements()) {
+      Name name =
+          statement instanceof Statement.PrivateView view
+              ? view.name().last()
+              : statement instanceof Statement.Macro macro ? macro.name() : null;
+      if (name != null && inputs.contains(pathOf(name.span()))) {
+        byName.computeIfAbsent(name.key(), any -> new ArrayList<>()).add(pathOf(name.span()));
+      }
+    }
     Map<String, SpecGraph.File> files = new HashMap<>();
-    inputs.forEach(
-        path -> files.put(path, new SpecGraph.File(true, List.of(), List.of(), List.of())));
+    inputs.forEach(path -> files.put(path, new SpecGraph.File(true, false, List.of(), List.of())));
     for (ParsedFile file : syntax.files()) {
+      List<Entity> own = entities.getOrDefault(file.file().path(), List.of());
       Set<String> needs = new TreeSet<>();
-      List<String> names = new ArrayList<>();
-      List<String> declared = new ArrayList<>();
-      file.statements().forEach(statement -> nameOf(statement).ifPresent(declared::add));
-      boolean isShared = declared.size() < file.statements().size();
-      for (Entity entity : entities.getOrDefault(file.file().path(), List.of())) {
-        names.add(entity.name().name());
+      for (Entity entity : own) {
         List<EntityName> others = new ArrayList<>(entity.inputs());
         for (Key key : entity.keys()) {
-          declared.add("key " + key.name());
           if (key.target() instanceof Relation.Own target) {
             others.add(target.entity());
           }
         }
         others.forEach(other -> needs.add(pathOf(requireNonNull(model.entities().get(other)))));
       }
-      // The model does not say what other statements refer to, so any word may be an entity.
+      // The model does not say all that other statements refer to, so any word may be a name.
       if (!file.statements().stream().allMatch(SpecGraphs::refersOnlyByReadsAndKeys)) {
         namesIn(file.file().text())
             .forEach(name -> needs.addAll(byName.getOrDefault(name, List.of())));
       }
       files.put(
-          file.file().path(), new SpecGraph.File(isShared, names, declared, List.copyOf(needs)));
+          file.file().path(),
+          new SpecGraph.File(
+              !file.statements().stream().allMatch(SpecGraphs::isLocal),
+              own.stream().anyMatch(entity -> !entity.lineage().labels().subjects().isEmpty()),
+              own.stream().map(entity -> entity.name().name()).toList(),
+              List.copyOf(needs)));
     }
     return new SpecGraph(files);
   }
 
   /** The spec that declares an entity, or has the {@code USE} that does. */
   public static String pathOf(Entity entity) {
-    return entity.span().trail().get(0).file().path();
+    return pathOf(entity.span());
   }
 
-  /** Empty for a statement on which other specs may depend without naming an entity. */
-  private static Optional<String> nameOf(Statement statement) {
-    if (statement instanceof Statement.Entity entity) {
-      return Optional.of("entity " + entity.name().span().text());
-    }
-    if (statement instanceof Statement.Assertion assertion) {
-      return Optional.of("assertion " + assertion.name().text());
-    }
-    return statement instanceof Statement.Test test
-        ? Optional.of("test " + test.name().text())
-        : Optional.empty();
+  private static String pathOf(Span span) {
+    return span.trail().get(0).file().path();
+  }
+
+  /** False for a statement on which other specs may depend without naming an entity. */
+  private static boolean isLocal(Statement statement) {
+    return statement instanceof Statement.Entity
+        || statement instanceof Statement.Assertion
+        || statement instanceof Statement.Test;
   }
 
   private static boolean refersOnlyByReadsAndKeys(Statement statement) {

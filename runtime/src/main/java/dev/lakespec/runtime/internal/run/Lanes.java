@@ -10,20 +10,23 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The threads on which a run does its work, each with a loader of its own. With one lane, all work
- * is done at once, on the caller's thread and loader.
+ * is done immediately, on the caller's thread and loader.
  */
 final class Lanes implements AutoCloseable {
   private final Loader engine;
   private final @Nullable ExecutorService threads;
   private final ThreadLocal<Loader> loaders;
   private final List<CompletableFuture<?>> begun = new ArrayList<>();
-  private volatile boolean isClosed;
+
+  /** Once it is set, no further work starts. */
+  private final AtomicReference<@Nullable Throwable> fault = new AtomicReference<>();
 
   Lanes(Loader engine, int count) {
     this.engine = engine;
@@ -44,10 +47,16 @@ final class Lanes implements AutoCloseable {
         CompletableFuture.allOf(earlier.toArray(CompletableFuture<?>[]::new))
             .thenApplyAsync(
                 ended -> {
-                  if (isClosed) {
-                    throw new CancellationException();
+                  Throwable earlierFault = fault.get();
+                  if (earlierFault != null) {
+                    throw ExceptionUtils.asRuntimeException(earlierFault);
                   }
-                  return work.apply(loaders.get());
+                  try {
+                    return work.apply(loaders.get());
+                  } catch (RuntimeException | Error unexpected) {
+                    fault.compareAndSet(null, unexpected);
+                    throw unexpected;
+                  }
                 },
                 threads);
     begun.add(later);
@@ -66,7 +75,7 @@ final class Lanes implements AutoCloseable {
   /** Waits for the work that is under way, and starts no other. */
   @Override
   public void close() {
-    isClosed = true;
+    fault.compareAndSet(null, new CancellationException());
     CompletableFuture.allOf(begun.toArray(CompletableFuture<?>[]::new))
         .handle((ended, failure) -> true)
         .join();

@@ -46,7 +46,9 @@ public final class Runner {
   /** Loads the selected entities, as the run with this id. */
   public Results run(Request request, String id) {
     RunRecorder recorder = recorder(id);
-    return recorder.record(pass(request, Round.ONLY, engine.entitiesAtOnce()), request.selected());
+    // A full refresh also commits to the tables of its readers, which two entities may share.
+    int atOnce = request.fullRefresh() ? 1 : engine.entitiesAtOnce();
+    return recorder.record(pass(request, Round.ONLY, atOnce), request.selected());
   }
 
   RunRecorder recorder(String id) {

@@ -112,8 +112,8 @@ public final class CheckedRows {
   }
 
   /**
-   * Spark's optimizer copies a struct into each expression that reads one of its fields, which
-   * takes time with the square of their number. It does not look into {@code element_at}.
+   * Spark's optimizer copies a struct into each expression that reads one of its fields, in a time
+   * that grows with the square of their number. It does not look into {@code element_at}.
    */
   private String opaque(String struct) {
     return entity.given().size() <= SqlFormat.MANY_COLUMNS

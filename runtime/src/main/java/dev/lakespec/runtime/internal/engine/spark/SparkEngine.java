@@ -82,8 +82,7 @@ public final class SparkEngine extends SessionLoader implements Engine {
   }
 
   /**
-   * A session has its own temporary views and settings, which is all that two loads would otherwise
-   * share.
+   * Each thread gets a session of its own, since a load makes temporary views and changes settings.
    */
   @Override
   public Loader forThisThread() {

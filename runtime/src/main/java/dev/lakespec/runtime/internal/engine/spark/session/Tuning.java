@@ -33,7 +33,7 @@ public final class Tuning {
     return unlessSet(session, Map.of("spark.sql.files.maxRecordsPerFile", "500000"));
   }
 
-  /** Inferring constraints takes time with the square of the number of columns. */
+  /** The time to infer constraints grows with the square of the number of columns. */
   public static Map<String, String> forColumnsOf(Dataset<Row> rows) {
     return rows.columns().length <= SqlFormat.MANY_COLUMNS
         ? Map.of()
