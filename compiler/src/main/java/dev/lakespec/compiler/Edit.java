@@ -12,7 +12,7 @@ import dev.lakespec.compiler.internal.cache.ProjectCache;
 import dev.lakespec.compiler.internal.cache.SpecGraph;
 import dev.lakespec.compiler.internal.cache.Summary;
 import dev.lakespec.compiler.internal.output.ManifestEdit;
-import dev.lakespec.compiler.internal.project.Outline;
+import dev.lakespec.compiler.internal.project.Footprint;
 import dev.lakespec.compiler.internal.project.SpecGraphs;
 import dev.lakespec.compiler.model.Entity;
 import dev.lakespec.compiler.model.Feeder;
@@ -38,7 +38,7 @@ import java.util.stream.Stream;
 /**
  * What an edit changes, worked out without compiling the whole project. The part of the project
  * around the edited specs is compiled twice: as it was, and as it is. If the two have the same
- * {@link Outline}, and differ only in the files of entities that are edited or downstream of the
+ * {@link Footprint}, and differ only in the files of entities that are edited or downstream of the
  * edit, then so does the whole project.
  *
  * @param specs the paths of the edited specs, of which there may be none
@@ -85,8 +85,8 @@ record Edit(Set<String> specs, ProjectCache.Outcome outcome, Map<String, String>
     }
     Compilation before = compiler.apply(only(part, last.specs()));
     if (before.hasErrors()
-        || !Outline.of(before.syntax(), before.model(), reached)
-            .equals(Outline.of(after.syntax(), after.model(), reached))) {
+        || !Footprint.of(before.syntax(), before.model(), reached)
+            .equals(Footprint.of(after.syntax(), after.model(), reached))) {
       return Optional.empty();
     }
     Map<String, SpecGraph.File> files = new HashMap<>(graph.files());

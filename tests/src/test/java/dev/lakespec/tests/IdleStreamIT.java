@@ -3,6 +3,7 @@ package dev.lakespec.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakespec.cli.TestProject;
+import dev.lakespec.runtime.internal.engine.spark.SparkEngine;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -46,6 +47,8 @@ class IdleStreamIT {
   void onlyNewFilesAndCommitsStartOne(@TempDir Path folder) throws IOException {
     TestProject project =
         SharedSpark.project(folder)
+            // With one lane, the streams start on the session that has the listener.
+            .with((root, address) -> new SparkEngine(SharedSpark.session(), root, () -> {}))
             .write("in/a 1%.csv", "id\n1\n")
             .spec(
                 """

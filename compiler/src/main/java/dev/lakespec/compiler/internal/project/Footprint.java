@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  *     expectations and assertions
  * @param traits what those queries and conditions make of each entity
  */
-public record Outline(List<List<String>> words, List<Traits> traits) {
+public record Footprint(List<List<String>> words, List<Traits> traits) {
   /**
    * A check or a file that is about several unrelated entities may use of a query only what this
    * has, or the manifest.
@@ -39,12 +39,12 @@ public record Outline(List<List<String>> words, List<Traits> traits) {
       List<List<Object>> reads,
       boolean exceedsDltExpectations) {}
 
-  /** The outline of the specs with these paths, in a project without errors. */
-  public static Outline of(Syntax syntax, Model model, Set<String> paths) {
-    return new Outline(
+  /** The footprint of the specs with these paths, in a project without errors. */
+  public static Footprint of(Syntax syntax, Model model, Set<String> paths) {
+    return new Footprint(
         syntax.files().stream()
             .filter(file -> paths.contains(file.file().path()))
-            .map(Outline::wordsOf)
+            .map(Footprint::wordsOf)
             .toList(),
         model.entities().values().stream()
             .filter(entity -> paths.contains(SpecGraphs.pathOf(entity)))
@@ -58,8 +58,7 @@ public record Outline(List<List<String>> words, List<Traits> traits) {
                         entity.reads().stream()
                             .map(
                                 read ->
-                                    List.<Object>of(
-                                        read.relation(), read.mode(), read.span().text()))
+                                    List.<Object>of(read.relation(), read.mode(), read.options()))
                             .toList(),
                         entity.exceedsDltExpectations()))
             .toList());
@@ -69,7 +68,7 @@ public record Outline(List<List<String>> words, List<Traits> traits) {
     String text = file.file().text();
     StringBuilder rest = new StringBuilder();
     int done = 0;
-    for (Span sql : file.statements().stream().flatMap(Outline::sqlOf).sorted().toList()) {
+    for (Span sql : file.statements().stream().flatMap(Footprint::sqlOf).sorted().toList()) {
       rest.append(text, done, sql.start()).append("\n?\n");
       done = sql.end();
     }
