@@ -18,6 +18,12 @@ public interface Engine extends Loader, Plan.Facts, AutoCloseable {
   LiveCatalog catalog();
 
   /**
+   * Says that tables are about to be written, so that the engine may get ready while it opens its
+   * catalog.
+   */
+  default void expectWrites() {}
+
+  /**
    * Takes the lake's lease, and holds it until the engine is closed. An engine that is not a driver
    * of Spark takes none.
    */

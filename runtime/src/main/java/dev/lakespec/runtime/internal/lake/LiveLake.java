@@ -40,6 +40,7 @@ public record LiveLake(Program program, Engine engine, History history, Progress
    * else that changes the lake.
    */
   public LiveLake settled() {
+    engine.expectWrites();
     history.requireNoUnfinishedRestore();
     try {
       engine.replayer().ifPresent(any -> replays().finish());

@@ -6,9 +6,7 @@ import dev.lakespec.program.lake.EngineSpec;
 import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.runtime.engine.Engine;
-import dev.lakespec.runtime.internal.engine.spark.delta.DeltaInternals;
 import dev.lakespec.runtime.internal.engine.spark.delta.LeasedLogStore;
-import dev.lakespec.runtime.internal.engine.spark.session.ReadAhead;
 import dev.lakespec.runtime.internal.engine.spark.session.Secrets;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.stream.SessionLoader;
@@ -24,8 +22,6 @@ import org.apache.logging.log4j.core.layout.AbstractStringLayout;
 import org.apache.logging.log4j.core.layout.PatternLayout;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.ResolveEventTimeWatermark$;
-import org.apache.spark.sql.catalyst.util.CollationAwareUTF8String;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,9 +55,7 @@ public final class EmbeddedSpark {
     }
     SparkSession session = session(state, master, settings);
     try {
-      int atOnce = entitiesAtOnce(session);
-      open(session);
-      return new SparkEngine(session, projectFolder, atOnce, session::stop);
+      return new SparkEngine(session, projectFolder, entitiesAtOnce(session), session::stop);
     } catch (LakeFailure failure) {
       session.stop();
       throw failure;
@@ -78,21 +72,6 @@ public final class EmbeddedSpark {
           "`conf." + AT_ONCE + "` is `" + given + "`", "give a number from 1 to 99");
     }
     return Integer.parseInt(given);
-  }
-
-  /**
-   * Opens the metastore. That takes seconds on one core, so the first query is prepared on another.
-   */
-  private static void open(SparkSession session) {
-    try (ReadAhead first = ReadAhead.start(() -> DeltaInternals.loadClasses(session))) {
-      SparkErrors.run(() -> session.sharedState().externalCatalog());
-    }
-    // The first call of lower or upper would otherwise wait over a second for Unicode's tables.
-    Thread cases =
-        new Thread(
-            () -> CollationAwareUTF8String.toLowerCase(UTF8String.EMPTY_UTF8), "lakespec-ahead");
-    cases.setDaemon(true);
-    cases.start();
   }
 
   private static void prepareDerby(Path state) {

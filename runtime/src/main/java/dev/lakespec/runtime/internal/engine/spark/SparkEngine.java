@@ -48,15 +48,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.util.CollationAwareUTF8String;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** The engine that runs on a Spark session which Lakespec started. */
 public final class SparkEngine extends SessionLoader implements Engine {
   private static final long SMALL_BYTES = 4 << 20;
+
+  private static final AtomicBoolean IS_WARM = new AtomicBoolean();
 
   private final SparkMetastore metastore;
   private final Runnable onClose;
@@ -89,6 +94,23 @@ public final class SparkEngine extends SessionLoader implements Engine {
     SparkSession own = copyOfSession();
     SparkSession.setActiveSession(own);
     return new SparkEngine(own, Path.of(spark.projectFolder()), entitiesAtOnce, () -> {});
+  }
+
+  /** Opening the metastore takes seconds on one core, so Delta's classes are loaded on another. */
+  @Override
+  public void expectWrites() {
+    if (IS_WARM.getAndSet(true)) {
+      return;
+    }
+    try (ReadAhead first = ReadAhead.start(() -> DeltaInternals.loadClasses(spark.session()))) {
+      SparkErrors.run(metastore::catalog);
+    }
+    // The first call of lower or upper would otherwise wait over a second for Unicode's tables.
+    Thread cases =
+        new Thread(
+            () -> CollationAwareUTF8String.toLowerCase(UTF8String.EMPTY_UTF8), "lakespec-ahead");
+    cases.setDaemon(true);
+    cases.start();
   }
 
   private SparkSession copyOfSession() {
