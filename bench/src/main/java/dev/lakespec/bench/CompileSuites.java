@@ -79,6 +79,8 @@ final class CompileSuites {
       ProcessBuilder compile = watch.lakespec(project, "compile");
       compile.environment().put("LAKESPEC_OPTS", "-Xmx1g");
       watch.time(size + " entities, cold", compile, " 0 unchanged");
+      SyntheticLake.editOneQuery(project, "lake");
+      watch.time(size + " entities, one query edited", compile, " 1 file written");
     }
   }
 }
