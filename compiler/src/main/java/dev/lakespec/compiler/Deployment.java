@@ -266,11 +266,15 @@ public final class Deployment implements Program {
     return files;
   }
 
+  /** The paths that an entity's generated files may have. */
+  static List<String> pathsOf(Entity entity) {
+    return GeneratedFile.pathsOf(
+        entity.name(), entity.feeders().stream().map(Feeder::name).toList());
+  }
+
   /** The generated files of one entity, by their paths, the most telling first. */
   public static Map<String, String> filesOf(Entity entity, Map<String, String> files) {
-    return GeneratedFile.pathsOf(
-            entity.name(), entity.feeders().stream().map(Feeder::name).toList())
-        .stream()
+    return pathsOf(entity).stream()
         .filter(files::containsKey)
         .collect(toMap(path -> path, files::get, (one, same) -> one, LinkedHashMap::new));
   }

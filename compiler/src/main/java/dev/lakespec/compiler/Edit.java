@@ -15,7 +15,6 @@ import dev.lakespec.compiler.internal.output.ManifestEdit;
 import dev.lakespec.compiler.internal.project.Footprint;
 import dev.lakespec.compiler.internal.project.SpecGraphs;
 import dev.lakespec.compiler.model.Entity;
-import dev.lakespec.compiler.model.Feeder;
 import dev.lakespec.compiler.threads.DeepStack;
 import dev.lakespec.program.stored.GeneratedFile;
 import dev.lakespec.program.text.Json;
@@ -69,10 +68,12 @@ record Edit(Set<String> specs, ProjectCache.Outcome outcome, Map<String, String>
       return Optional.of(new Edit(edited, last, Map.of()));
     }
     SpecGraph graph = last.graph();
+    if (edited.stream().anyMatch(path -> requireNonNull(graph.files().get(path)).isShared())) {
+      return Optional.empty();
+    }
     Set<String> reached = graph.withDependents(edited);
     Set<String> part = graph.projectAround(withMentioned(reached, edited, specs, graph));
-    if (edited.stream().anyMatch(path -> requireNonNull(graph.files().get(path)).isShared())
-        || part.size() * SHARE > specs.size()) {
+    if (part.size() * SHARE > specs.size()) {
       return Optional.empty();
     }
     // Jackson takes as long to start as a small part takes to check.
@@ -183,9 +184,7 @@ record Edit(Set<String> specs, ProjectCache.Outcome outcome, Map<String, String>
     Set<String> own = new HashSet<>();
     for (Entity entity : after.model().entities().values()) {
       if (reached.contains(SpecGraphs.pathOf(entity))) {
-        own.addAll(
-            GeneratedFile.pathsOf(
-                entity.name(), entity.feeders().stream().map(Feeder::name).toList()));
+        own.addAll(Deployment.pathsOf(entity));
       }
     }
     after.model().assertions().forEach(each -> own.add(GeneratedFile.pathOfAssertion(each.name())));

@@ -121,10 +121,10 @@ final class Pass {
           flow.inputs().stream().flatMap(this::failuresOf).toList();
       // What a sink or a copy writes, another entity may read under a name that does not show it.
       boolean isAlone = hasWork(flow) && (flow.sink() != null || flow.copy() != null);
-      List<CompletableFuture<?>> earlier = Lists.concat(lastAlone, List.copyOf(causes));
-      if (isAlone) {
-        earlier = Lists.concat(List.copyOf(turns.values()), List.copyOf(verdicts.values()));
-      }
+      List<CompletableFuture<?>> earlier =
+          isAlone
+              ? Lists.concat(List.copyOf(turns.values()), List.copyOf(verdicts.values()))
+              : Lists.concat(lastAlone, List.copyOf(causes));
       CompletableFuture<Turn> turn =
           lanes.after(
               earlier,

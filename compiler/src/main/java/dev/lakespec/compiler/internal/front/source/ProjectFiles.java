@@ -42,7 +42,7 @@ public final class ProjectFiles {
    */
   public static SortedMap<String, byte[]> read(Path folder) throws IOException {
     SortedMap<String, byte[]> specs = new TreeMap<>();
-    for (Map.Entry<String, Path> file : find(folder).entrySet()) {
+    for (Map.Entry<String, Path> file : find(folder, false).entrySet()) {
       try (InputStream content = Files.newInputStream(file.getValue())) {
         specs.put(file.getKey(), content.readNBytes(Limits.FILE_BYTES + 1));
       }
@@ -50,15 +50,14 @@ public final class ProjectFiles {
     return specs;
   }
 
-  /** The file of each spec and schema, by its path from the folder. */
-  public static SortedMap<String, Path> find(Path folder) throws IOException {
-    return find(folder, false);
-  }
-
   public static boolean hasSpec(Path folder) throws IOException {
     return find(folder, true).keySet().stream().anyMatch(ProjectFiles::isSpec);
   }
 
+  /**
+   * The file of each spec and schema, by its path from the folder. With {@code untilSpec}, the
+   * search ends at the first spec.
+   */
   private static SortedMap<String, Path> find(Path folder, boolean untilSpec) throws IOException {
     SortedMap<String, Path> files = new TreeMap<>();
     Files.walkFileTree(
