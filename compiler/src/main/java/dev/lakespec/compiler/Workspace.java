@@ -1,20 +1,16 @@
 package dev.lakespec.compiler;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.lakespec.compiler.diagnostic.CheckResult;
 import dev.lakespec.compiler.internal.cache.Memo;
 import dev.lakespec.compiler.internal.cache.ProjectCache;
-import dev.lakespec.compiler.internal.cache.Summary;
 import dev.lakespec.compiler.internal.front.source.GitRevision;
 import dev.lakespec.compiler.internal.front.source.ProjectFiles;
 import dev.lakespec.compiler.internal.project.ParsedFiles;
 import dev.lakespec.compiler.internal.project.Project;
-import dev.lakespec.compiler.internal.project.SpecGraphs;
 import dev.lakespec.compiler.internal.semantics.environment.Overrides;
 import dev.lakespec.compiler.internal.semantics.resolve.Focus;
-import dev.lakespec.compiler.threads.DeepStack;
 import dev.lakespec.compiler.threads.Workers;
 import dev.lakespec.program.Unstable;
 import dev.lakespec.program.source.Name;
@@ -27,8 +23,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.FutureTask;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -224,14 +218,13 @@ public final class Workspace {
   @Unstable
   public CheckResult check(@Nullable String environment) throws IOException {
     SortedMap<String, byte[]> specs = inputs();
-    Optional<Edit> edit =
-        lastOutcome(environment)
-            .flatMap(last -> editSince(last, specs, environment, path -> Optional.empty()));
-    if (edit.isPresent()) {
-      return edit.get().outcome().summary().result();
+    Optional<LastOutcome> last = lastOutcome(environment);
+    Optional<CheckResult> known = last.flatMap(outcome -> outcome.check(specs));
+    if (known.isPresent()) {
+      return known.get();
     }
     Compilation compilation = compile(specs, only(environment), Focus.ALL, cancellations.get());
-    keep(compilation, specs, environment, null);
+    last.ifPresent(outcome -> outcome.keep(compilation, specs, null));
     return compilation.result();
   }
 
@@ -250,40 +243,18 @@ public final class Workspace {
   @Unstable
   public Generation generate(Path target, @Nullable String environment) throws IOException {
     SortedMap<String, byte[]> specs = inputs();
-    ProjectCache.Outcome last = lastOutcome(environment).orElse(null);
-    Map<String, Long> checksums = last == null ? null : last.summary().files();
-    if (last != null && checksums != null) {
-      FutureTask<Optional<GeneratedFolder>> asLeft =
-          new FutureTask<>(
-              () ->
-                  GeneratedFolder.ifUpToDate(
-                      target,
-                      checksums,
-                      last.summary().result().checked(),
-                      environment == null,
-                      uncancelled()));
-      DeepStack.thread(asLeft).start();
-      Optional<Generation> quick =
-          editSince(last, specs, environment, path -> GeneratedFolder.textOf(target.resolve(path)))
-              .filter(edit -> edit.outcome().summary().files() != null)
-              .flatMap(
-                  edit ->
-                      DeepStack.await(asLeft)
-                          .map(
-                              folder ->
-                                  new Generation(
-                                      edit.outcome().summary().result(),
-                                      folder.with(edit.rewritten()))));
-      if (quick.isPresent()) {
-        return quick.get();
-      }
+    Optional<LastOutcome> last = lastOutcome(environment);
+    Optional<Generation> known =
+        last.flatMap(outcome -> outcome.generate(specs, target, uncancelled()));
+    if (known.isPresent()) {
+      return known.get();
     }
     Compilation compilation = compile(specs, only(environment), Focus.ALL, cancellations.get());
     if (compilation.hasErrors()) {
       return new Generation(compilation.result(), null);
     }
     GeneratedFolder generated = compilation.generatedIn(target, environment == null);
-    keep(compilation, specs, environment, generated.checksums());
+    last.ifPresent(outcome -> outcome.keep(compilation, specs, generated.checksums()));
     return new Generation(compilation.result(), generated);
   }
 
@@ -345,45 +316,16 @@ public final class Workspace {
     return new Workers(pool, () -> false);
   }
 
-  private Optional<ProjectCache.Outcome> lastOutcome(@Nullable String environment) {
-    return cache == null
-        ? Optional.empty()
-        : cache.outcome(ProjectCache.keyOf(environment, overrides.values()));
-  }
-
-  private Optional<Edit> editSince(
-      ProjectCache.Outcome last,
-      SortedMap<String, byte[]> specs,
-      @Nullable String environment,
-      Function<String, Optional<String>> written) {
+  /** Empty for a workspace without a cache. */
+  private Optional<LastOutcome> lastOutcome(@Nullable String environment) {
     long before = cancellations.get();
-    Optional<Edit> edit =
-        Edit.since(
-            last,
-            specs,
-            part -> compile(part, only(environment), Focus.ALL, true, before),
-            written);
-    edit.filter(found -> !found.specs().isEmpty())
-        .ifPresent(found -> keep(found.outcome(), environment));
-    return edit;
-  }
-
-  private void keep(
-      Compilation whole,
-      SortedMap<String, byte[]> specs,
-      @Nullable String environment,
-      @Nullable Map<String, Long> checksums) {
-    if (cache != null && !whole.hasErrors()) {
-      keep(
-          new ProjectCache.Outcome(
-              specs,
-              new Summary(whole.result(), checksums),
-              SpecGraphs.of(whole.syntax(), whole.model(), specs.keySet())),
-          environment);
-    }
-  }
-
-  private void keep(ProjectCache.Outcome outcome, @Nullable String environment) {
-    requireNonNull(cache).keep(ProjectCache.keyOf(environment, overrides.values()), outcome);
+    return Optional.ofNullable(cache)
+        .map(
+            kept ->
+                new LastOutcome(
+                    kept,
+                    environment,
+                    overrides.values(),
+                    part -> compile(part, only(environment), Focus.ALL, true, before)));
   }
 }
