@@ -124,6 +124,8 @@ class AcceptedRunsIT {
                 ENTITY f.w (id INT, seq INT, %s) FORMAT csv LOCATION 'data';
                 ENTITY s.h (id INT, %s) CONFORM ON VIOLATION QUARANTINE
                   MERGE BY (id) SEQUENCE BY (seq) HISTORY AS SELECT * FROM STREAM f.w;
+                ENTITY s.first (id INT, seq INT, %2$s) CONFORM ON VIOLATION DROP ROW MERGE BY (id) AS SELECT * FROM STREAM f.w;
+                ENTITY s.none (id INT, seq INT, %2$s) CONFORM ON VIOLATION DROP ROW AS SELECT * FROM f.w WHERE false;
                 """
                     .formatted(wide(at -> "c" + at + " STRING"), wide(at -> "c" + at + " INT")));
     project.run("up").ok();
@@ -132,6 +134,8 @@ class AcceptedRunsIT {
             project.rows("SELECT coalesce(c100, -1), __START_AT, coalesce(__END_AT, -1) FROM s.h"))
         .containsExactlyInAnyOrder("1,1,4", "-1,4,-1");
     assertThat(project.rows("SELECT seq FROM s.h_error")).containsExactly("5");
+    assertThat(project.rows("SELECT seq, c100 FROM s.first")).containsExactly("1,1");
+    assertThat(project.rows("SELECT id FROM s.none")).isEmpty();
     try (var files = Files.walk(project.folder.resolve("generated"))) {
       for (Path file : files.filter(each -> each.toString().endsWith(".sql")).toList()) {
         assertThat(Files.readAllLines(file))

@@ -38,6 +38,9 @@ public final class CheckedRows {
   static final String DROPPED = "dropped";
   public static final String FATE = "_fate";
 
+  private static final String SELECT_APART =
+      "-- The hint only keeps Spark from merging this step with the next, which is slow at this width.\nSELECT /*+ COALESCE(1000000) */";
+
   private final Entity entity;
   private final Merge.@Nullable Deletion deletion;
 
@@ -75,7 +78,9 @@ public final class CheckedRows {
       items.addAll(
           repairs.isEmpty() ? List.of() : List.of(Repair.ORIGINAL, RepairedRows.changes(repairs)));
       items.addAll(carried);
-      steps.put(cteName("converted"), SqlFormat.filled("SELECT", items) + "\nFROM " + last);
+      steps.put(
+          cteName("converted"),
+          SqlFormat.filled(convertsApart() ? SELECT_APART : "SELECT", items) + "\nFROM " + last);
       last = cteName("converted");
     }
     Set<String> used = new HashSet<>(deletion == null ? Set.of() : deletion.columns());
@@ -111,16 +116,29 @@ public final class CheckedRows {
     return SqlFormat.with(steps) + SqlFormat.clause("SELECT", items) + "\nFROM checked";
   }
 
+  private boolean isWide() {
+    return entity.given().size() > SqlFormat.MANY_COLUMNS;
+  }
+
   /**
-   * Spark's optimizer copies a struct into each expression that reads one of its fields, in a time
-   * that grows with the square of their number. It does not look into {@code element_at}.
+   * Many of the optimizer's rules try to merge a projection with the one below it, each in a time
+   * that grows with the square of the number of columns. They stop at a {@code COALESCE}. On a
+   * cluster that may reorder the partitions, even if it joins none.
+   */
+  private boolean convertsApart() {
+    return isWide() && !entity.loading().mode().dependsOnRowOrder();
+  }
+
+  /**
+   * Where the steps are merged, the optimizer copies a struct into each expression that reads one
+   * of its fields, which is slower still. It does not look into {@code element_at}.
    */
   private String opaque(String struct) {
-    return entity.given().size() <= SqlFormat.MANY_COLUMNS
-        ? struct
-        : "-- The array keeps Spark from copying this struct into each use of a field.\nelement_at(array("
+    return isWide() && !convertsApart()
+        ? "-- The array keeps Spark from copying this struct into each use of a field.\nelement_at(array("
             + struct
-            + "), 1)";
+            + "), 1)"
+        : struct;
   }
 
   /**
