@@ -36,6 +36,15 @@ final class RuntimeSuites {
         CONSTRAINT recent EXPECT (at >= TIMESTAMP '2020-01-01') ON VIOLATION QUARANTINE,
       ) CONFORM ON VIOLATION QUARANTINE AS SELECT * FROM STREAM landing.orders;""";
 
+  /** With these, {@code samples/shop} has twelve entities. */
+  private static final String PRODUCTS =
+      """
+      ENTITY landing.products (sku STRING, name STRING, price STRING) SOURCE erp FORMAT csv LOCATION '{inbox}/products';
+      ENTITY raw.products AS SELECT * FROM STREAM landing.products;
+      ENTITY enriched.products (sku STRING NOT NULL, name STRING, price DECIMAL(9, 2))
+        CONFORM ON VIOLATION QUARANTINE AS SELECT * FROM STREAM raw.products;
+      ENTITY curated.price_list AS SELECT sku, name, round(price * 1.19, 2) AS gross FROM enriched.products;""";
+
   private final Stopwatch watch;
   private final Path checkout;
 
@@ -146,16 +155,24 @@ final class RuntimeSuites {
 
   void up(Path folder) throws IOException, InterruptedException {
     copyShop(folder);
+    SyntheticLake.write(folder.resolve("products.lake"), PRODUCTS);
+    SyntheticLake.write(
+        folder.resolve("data/products/1.csv"),
+        "sku,name,price\nA1,Mug,7.50\nB2,Lamp,24.00\nC3,Rug,on request\n");
     watch.time(
-        "up of samples/shop, the first", watch.lakespec(folder, "up"), "raw.orders +ok +[1-9]");
+        "up of twelve entities, the first", watch.lakespec(folder, "up"), "raw.orders +ok +[1-9]");
     watch.time(
-        "up of samples/shop, with nothing new", watch.lakespec(folder, "up"), "raw.orders +ok +0");
+        "up of twelve entities, with nothing new",
+        watch.lakespec(folder, "up"),
+        "raw.orders +ok +0");
     Path orders = folder.resolve("data/orders");
     Files.writeString(
         orders.resolve("2025-03-06.csv"),
         Files.readString(orders.resolve("2025-03-05.csv")).replace("\n1", "\n91"));
     watch.time(
-        "up of samples/shop, with one new file", watch.lakespec(folder, "up"), "raw.orders +ok +4");
+        "up of twelve entities, with one new file",
+        watch.lakespec(folder, "up"),
+        "raw.orders +ok +4");
   }
 
   /**
