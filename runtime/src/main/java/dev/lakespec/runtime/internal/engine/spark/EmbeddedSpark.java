@@ -7,6 +7,7 @@ import dev.lakespec.program.result.LakeFailure;
 import dev.lakespec.program.text.Lists;
 import dev.lakespec.runtime.engine.Engine;
 import dev.lakespec.runtime.internal.engine.spark.delta.LeasedLogStore;
+import dev.lakespec.runtime.internal.engine.spark.session.ReadAhead;
 import dev.lakespec.runtime.internal.engine.spark.session.Secrets;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.stream.SessionLoader;
@@ -36,6 +37,7 @@ public final class EmbeddedSpark {
   /** Starts an engine with its own Spark session, which is stopped when the engine is closed. */
   public static Engine start(
       Path projectFolder, String localFolder, EngineSpec.OwnSession spec, boolean isLeased) {
+    int atOnce = entitiesAtOnce(spec.settings());
     String master = spec.master();
     if (master != null) {
       Cluster.requireReachable(master);
@@ -47,26 +49,23 @@ public final class EmbeddedSpark {
     }
     Path state = projectFolder.resolve(localFolder);
     prepareDerby(state);
-    MovedMetastore.follow(projectFolder, localFolder);
 
+    // Derby and Scala's reflection, which Spark's builder needs, each take half a second to start.
+    try (ReadAhead reflection = ReadAhead.start(SparkSession::builder)) {
+      MovedMetastore.follow(projectFolder, localFolder);
+    }
     Map<String, String> settings = new HashMap<>(spec.settings());
     if (isLeased) {
       settings.putAll(LeasedLogStore.settingsBeside(settings));
     }
     SparkSession session = session(state, master, settings);
-    try {
-      return new SparkEngine(session, projectFolder, entitiesAtOnce(session), session::stop);
-    } catch (LakeFailure failure) {
-      session.stop();
-      throw failure;
-    }
+    return new SparkEngine(session, projectFolder, atOnce, session::stop);
   }
 
-  private static int entitiesAtOnce(SparkSession session) {
+  private static int entitiesAtOnce(Map<String, String> settings) {
     String given =
-        session
-            .conf()
-            .get(AT_ONCE, String.valueOf(Math.min(Runtime.getRuntime().availableProcessors(), 4)));
+        settings.getOrDefault(
+            AT_ONCE, String.valueOf(Math.min(Runtime.getRuntime().availableProcessors(), 4)));
     if (!given.matches("[1-9][0-9]?")) {
       throw new LakeFailure(
           "`conf." + AT_ONCE + "` is `" + given + "`", "give a number from 1 to 99");
@@ -116,6 +115,9 @@ public final class EmbeddedSpark {
             .config("spark.databricks.delta.allFilesInCrc.enabled", false)
             // Spark describes each query's plan for a UI that is not there.
             .config("spark.sql.ui.explainMode", "simple")
+            // Each of Delta's many calls of the DataFrame API would note its stack, for messages
+            // that Lakespec does not show.
+            .config("spark.sql.dataFrameQueryContext.enabled", false)
             // S3A's newer stream remembers a file's ETag, and fails on a file that was just written
             // again.
             .config("spark.hadoop.fs.s3a.input.stream.type", "classic");

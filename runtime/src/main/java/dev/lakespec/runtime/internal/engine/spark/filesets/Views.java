@@ -38,7 +38,7 @@ public final class Views implements AutoCloseable {
    * counts of good, quarantined and dropped rows add up.
    */
   public void keep(String view, Dataset<Row> rows) {
-    Dataset<Row> stored = rows.localCheckpoint(false);
+    Dataset<Row> stored = spark.checkpoint().apply(rows);
     add(view, stored);
     // Spark's public API does not return the RDD behind a local checkpoint, which close() must
     // free.

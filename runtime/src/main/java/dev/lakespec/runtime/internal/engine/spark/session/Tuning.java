@@ -33,12 +33,17 @@ public final class Tuning {
     return unlessSet(session, Map.of("spark.sql.files.maxRecordsPerFile", "500000"));
   }
 
-  /** The time to infer constraints grows with the square of the number of columns. */
+  /** The time of these two optimizations grows with the square of the number of columns. */
   public static Map<String, String> forColumnsOf(Dataset<Row> rows) {
     return rows.columns().length <= SqlFormat.MANY_COLUMNS
         ? Map.of()
         : unlessSet(
-            rows.sparkSession(), Map.of("spark.sql.constraintPropagation.enabled", "false"));
+            rows.sparkSession(),
+            Map.of(
+                "spark.sql.constraintPropagation.enabled",
+                "false",
+                "spark.sql.optimizer.excludedRules",
+                "org.apache.spark.sql.catalyst.optimizer.ObjectSerializerPruning"));
   }
 
   private static Map<String, String> unlessSet(SparkSession session, Map<String, String> settings) {

@@ -38,12 +38,19 @@ final class SparkLoad {
   private final Flow flow;
   private final Inflow inflow;
   private final LoadScript script;
+  private final SessionLoader.Tables tables;
   private final Consumer<Batch> eachBatch;
   private final Notices notices;
 
   SparkLoad(
-      SparkStatements spark, Flow flow, Inflow inflow, Consumer<Batch> eachBatch, Notices notices) {
+      SparkStatements spark,
+      Flow flow,
+      Inflow inflow,
+      SessionLoader.Tables tables,
+      Consumer<Batch> eachBatch,
+      Notices notices) {
     this.inflow = inflow;
+    this.tables = tables;
     this.spark = spark;
     this.flow = flow;
     this.script = inflow.load();
@@ -52,7 +59,7 @@ final class SparkLoad {
   }
 
   /** Runs a streamed load, and returns the number of rows that a watermark dropped as late. */
-  long stream(boolean fromStart, SessionLoader.Tables tables) throws Exception {
+  long stream(boolean fromStart) throws Exception {
     Checkpoint checkpoint = new Checkpoint(spark, flow, inflow, tables);
     StreamedFiles.Arrivals arrivals = checkpoint.open(fromStart, notices);
     if (flow.sink() != null) {
@@ -75,15 +82,14 @@ final class SparkLoad {
         checkpoint,
         arrivals,
         requireNonNull(script.batch()),
-        (batch, number) -> write(batch, number, checkpoint, tables),
-        tables);
+        (batch, number) -> write(batch, number, checkpoint));
   }
 
   /**
    * Implements {@link Sources#holdBack}. A sink that has never run will start from its sources as
    * they are then.
    */
-  void holdBack(String query, SessionLoader.Tables tables) throws Exception {
+  void holdBack(String query) throws Exception {
     Path folder = spark.qualified(requireNonNull(script.checkpoint()));
     if (new BatchLog(new Folders(spark), folder).isBlank()) {
       return;
@@ -91,7 +97,7 @@ final class SparkLoad {
     Checkpoint checkpoint = new Checkpoint(spark, flow, inflow, tables);
     StreamedFiles.Arrivals arrivals = checkpoint.open(false, notices);
     if (!new BatchLog(new Folders(spark), folder).isBlank()) {
-      run(checkpoint, arrivals, query, new UnsentRows(spark, flow, folder)::keep, tables);
+      run(checkpoint, arrivals, query, new UnsentRows(spark, flow, folder)::keep);
     }
   }
 
@@ -99,8 +105,7 @@ final class SparkLoad {
       Checkpoint checkpoint,
       StreamedFiles.Arrivals arrivals,
       String query,
-      VoidFunction2<Dataset<Row>, Long> write,
-      SessionLoader.Tables tables)
+      VoidFunction2<Dataset<Row>, Long> write)
       throws Exception {
     if (checkpoint.hasNothingNew(arrivals)) {
       return 0;
@@ -128,9 +133,7 @@ final class SparkLoad {
     }
   }
 
-  private void write(
-      Dataset<Row> rows, long number, Checkpoint checkpoint, SessionLoader.Tables tables)
-      throws IOException {
+  private void write(Dataset<Row> rows, long number, Checkpoint checkpoint) throws IOException {
     SparkSession session = rows.sparkSession();
     SparkStatements own = spark.on(session);
     String stream =
