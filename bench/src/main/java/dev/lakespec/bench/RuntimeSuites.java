@@ -43,7 +43,7 @@ final class RuntimeSuites {
       ENTITY raw.products AS SELECT * FROM STREAM landing.products;
       ENTITY enriched.products (sku STRING NOT NULL, name STRING, price DECIMAL(9, 2))
         CONFORM ON VIOLATION QUARANTINE AS SELECT * FROM STREAM raw.products;
-      ENTITY curated.price_list AS SELECT sku, name, round(price * 1.19, 2) AS gross FROM enriched.products;""";
+      ENTITY curated.price_list GROUP sales AS SELECT sku, name, round(price * 1.19, 2) AS gross FROM enriched.products;""";
 
   private final Stopwatch watch;
   private final Path checkout;
