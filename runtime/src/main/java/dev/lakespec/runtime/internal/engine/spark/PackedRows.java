@@ -1,5 +1,6 @@
 package dev.lakespec.runtime.internal.engine.spark;
 
+import dev.lakespec.program.sql.SqlFormat;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -9,6 +10,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.execution.LogicalRDD$;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.unsafe.Platform;
 
 /**
@@ -28,6 +30,11 @@ final class PackedRows {
     JavaRDD<byte[]> blocks =
         classic.queryExecution().toRdd().toJavaRDD().mapPartitions(PackedRows::blocksOf);
     blocks.rdd().localCheckpoint();
+    if (columns > SqlFormat.MANY_COLUMNS) {
+      // Until a job has filled the checkpoint, each stage that reads it serializes the plan behind
+      // it, which is large.
+      var unused = SQLExecution.withSQLConfPropagated(classic.sparkSession(), blocks::count);
+    }
     JavaRDD<InternalRow> unpacked = blocks.flatMap(block -> rowsOf(block, columns));
     return org.apache.spark.sql.classic.Dataset.ofRows(
         classic.sparkSession(), LogicalRDD$.MODULE$.fromDataset(unpacked.rdd(), classic, false));
