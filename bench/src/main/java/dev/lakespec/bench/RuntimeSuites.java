@@ -62,16 +62,7 @@ final class RuntimeSuites {
     copyShop(folder);
     Stopwatch.run(watch.lakespec(folder, "compile"));
     Stopwatch.run(watch.lakespec(folder, "up"));
-    ProcessHandle.allProcesses()
-        .filter(
-            process ->
-                process.info().commandLine().orElse("").contains(watch.home.toString())
-                    && process
-                        .info()
-                        .commandLine()
-                        .orElse("")
-                        .contains("-XX:TieredStopAtLevel=1 -cp"))
-        .forEach(writer -> writer.onExit().join());
+    watch.awaitArchives();
   }
 
   /**

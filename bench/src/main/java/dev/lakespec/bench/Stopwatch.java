@@ -47,6 +47,22 @@ final class Stopwatch {
     }
   }
 
+  /** Waits for the processes that write this package's class archives. */
+  void awaitArchives() {
+    ProcessHandle.allProcesses()
+        .filter(
+            process ->
+                process
+                    .info()
+                    .commandLine()
+                    .filter(
+                        line ->
+                            line.contains(home.toString())
+                                && line.contains("-XX:TieredStopAtLevel=1 -cp"))
+                    .isPresent())
+        .forEach(writer -> writer.onExit().join());
+  }
+
   void add(String label, double seconds) {
     add(label, seconds, "s");
   }

@@ -29,6 +29,9 @@ record TestSuites(Stopwatch watch) {
   void round(Path folder) throws IOException, InterruptedException {
     Files.writeString(folder.resolve("lake.lake"), "IMPORT std.medallion;");
     write(folder, 1, 1);
+    // Tests have a class archive of their own.
+    Stopwatch.run(watch.lakespec(folder, "test"));
+    watch.awaitArchives();
     watch.time("one test", watch.lakespec(folder, "test"), "1 passed, 0 failed");
     for (int number = 2; number <= 40; number++) {
       write(folder, number, 1);
