@@ -7,10 +7,6 @@ import dev.lakespec.runtime.internal.engine.spark.SparkEngine;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.api.java.UDF0;
-import org.apache.spark.sql.functions;
-import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,44 +14,48 @@ import org.junit.jupiter.api.io.TempDir;
 class TuningIT {
   @TempDir Path folder;
 
-  @Test
-  void onlyWorkOnSmallTablesIsInterpreted() throws IOException {
+  /** The shared session generates no code and plans each query once, unlike a user's. */
+  private TestProject projectWithSparksDefaults() throws IOException {
     SparkSession session = SharedSpark.session().newSession();
     session.conf().unset("spark.sql.codegen.wholeStage");
-    session
-        .udf()
-        .register(
-            "generates_code",
-            functions
-                .udf((UDF0<Boolean>) () -> SQLConf.get().wholeStageEnabled(), DataTypes.BooleanType)
-                .asNondeterministic());
+    session.conf().unset("spark.sql.codegen.factoryMode");
+    session.conf().unset("spark.sql.adaptive.enabled");
+    session.conf().set("spark.sql.jsonGenerator.ignoreNullFields", false);
+    return SharedSpark.project(folder)
+        .with((root, address) -> new SparkEngine(session, root, () -> {}));
+  }
+
+  @Test
+  void aSmallQueryMeansWhatItDoesInPlainSpark() throws IOException {
+    String castsOnlyWhatMatches =
+        "WITH t AS (SELECT kind, CAST(v AS INT) AS n FROM %s) SELECT kind, n FROM t JOIN s.kinds USING (kind)";
     TestProject project =
-        SharedSpark.project(folder)
-            .with((root, address) -> new SparkEngine(session, root, () -> {}))
+        projectWithSparksDefaults()
             .spec(
                 """
                 LAYER s;
-                ENTITY s.small (id BIGINT);
-                ENTITY s.large (id BIGINT, noise STRING);
-                ENTITY s.of_small AS SELECT id FROM s.small;
-                """);
+                ENTITY s.given (kind STRING, v STRING);
+                ENTITY s.kinds (kind STRING);
+                ENTITY s.recomputed AS %s;
+                ENTITY s.streamed (CONSTRAINT positive EXPECT (n > 0) ON VIOLATION DROP ROW) AS %s;
+                ASSERTION adds_up CHECK ((SELECT sum(n) FROM (%1$s)) = 3) ON VIOLATION FAIL UPDATE;
+                ENTITY s.shuffled (CONSTRAINT some EXPECT (c > 0) ON VIOLATION DROP ROW)
+                  AS SELECT to_json(named_struct('a', nullif(v, v))) AS j, count(*) AS c FROM s.given GROUP BY 1;
+                """
+                    .formatted(
+                        castsOnlyWhatMatches.formatted("s.given"),
+                        castsOnlyWhatMatches.formatted("STREAM s.given")));
     project.run("apply").ok();
-    project.sql("INSERT INTO s.small VALUES (1)");
-    project.sql("INSERT INTO s.large SELECT id, sha2(string(id), 512) FROM range(50000)");
+    project.sql(
+        "INSERT INTO s.given VALUES ('number', '1'), ('number', '2'), ('text', 'abc'), ('text', 'defghijkl')");
+    project.sql("INSERT INTO s.kinds VALUES ('number')");
     project.run("run").ok();
-    assertThat(project.rows("SELECT id FROM s.of_small")).containsExactly("1");
 
-    SparkEngine engine = new SparkEngine(session, project.folder, () -> {});
-    String query =
-        "WITH w AS (SELECT id FROM s.small) SELECT generates_code() FROM w WHERE id IN (SELECT id FROM %s)";
-    for (String source : new String[] {"s.small", "s.large", "range(1000000)"}) {
-      assertThat(engine.execute(query.formatted(source)).values().get(0).get(0).asBoolean())
-          .as(source)
-          .isEqualTo(!source.equals("s.small"));
-    }
-    session.conf().set("spark.sql.codegen.wholeStage", true);
-    assertThat(engine.execute(query.formatted("s.small")).values().get(0).get(0).asBoolean())
-        .isTrue();
+    assertThat(
+            project.rows("SELECT sum(n) FROM s.recomputed UNION ALL SELECT sum(n) FROM s.streamed"))
+        .containsExactly("3", "3");
+    assertThat(project.rows("SELECT length(j), c FROM s.shuffled"))
+        .containsExactly("{\"a\":null}".length() + ",4");
   }
 
   /**

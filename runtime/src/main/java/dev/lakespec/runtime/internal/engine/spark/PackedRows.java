@@ -10,8 +10,10 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.execution.LogicalRDD$;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.unsafe.Platform;
+import scala.Option;
 
 /**
  * A local checkpoint that stores its rows in blocks of bytes. Spark's own stores two objects for
@@ -27,17 +29,26 @@ final class PackedRows {
   static Dataset<Row> checkpoint(Dataset<Row> rows) {
     var classic = (org.apache.spark.sql.classic.Dataset<Row>) rows;
     int columns = rows.columns().length;
+    QueryExecution query = classic.queryExecution();
+    // Stages below a shuffle already run here, and their tasks get the session's settings only
+    // within an execution.
     JavaRDD<byte[]> blocks =
-        classic.queryExecution().toRdd().toJavaRDD().mapPartitions(PackedRows::blocksOf);
+        SQLExecution.withNewExecutionId(
+            query, Option.apply("localCheckpoint"), () -> storedBlocks(query, columns));
+    JavaRDD<InternalRow> unpacked = blocks.flatMap(block -> rowsOf(block, columns));
+    return org.apache.spark.sql.classic.Dataset.ofRows(
+        classic.sparkSession(), LogicalRDD$.MODULE$.fromDataset(unpacked.rdd(), classic, false));
+  }
+
+  private static JavaRDD<byte[]> storedBlocks(QueryExecution query, int columns) {
+    JavaRDD<byte[]> blocks = query.toRdd().toJavaRDD().mapPartitions(PackedRows::blocksOf);
     blocks.rdd().localCheckpoint();
     if (columns > SqlFormat.MANY_COLUMNS) {
       // Until a job has filled the checkpoint, each stage that reads it serializes the plan behind
       // it, which is large.
-      var unused = SQLExecution.withSQLConfPropagated(classic.sparkSession(), blocks::count);
+      var unused = blocks.count();
     }
-    JavaRDD<InternalRow> unpacked = blocks.flatMap(block -> rowsOf(block, columns));
-    return org.apache.spark.sql.classic.Dataset.ofRows(
-        classic.sparkSession(), LogicalRDD$.MODULE$.fromDataset(unpacked.rdd(), classic, false));
+    return blocks;
   }
 
   /** Each row follows its size, which is a long so that the row's words stay aligned. */

@@ -8,6 +8,7 @@ import dev.lakespec.program.catalog.Marks;
 import dev.lakespec.program.catalog.Table;
 import dev.lakespec.program.load.Flow;
 import dev.lakespec.program.load.Inflow;
+import dev.lakespec.program.names.Companion;
 import dev.lakespec.program.names.Location;
 import dev.lakespec.program.names.ObjectName;
 import dev.lakespec.program.text.Display;
@@ -36,6 +37,7 @@ import dev.lakespec.runtime.internal.engine.spark.session.ReadAhead;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import dev.lakespec.runtime.internal.engine.spark.session.TableLog;
+import dev.lakespec.runtime.internal.engine.spark.session.Tuning;
 import dev.lakespec.runtime.internal.engine.spark.stream.BatchLog;
 import dev.lakespec.runtime.internal.engine.spark.stream.SessionLoader;
 import dev.lakespec.runtime.internal.engine.spark.stream.WrittenBatches;
@@ -57,11 +59,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The engine that runs on a Spark session which Lakespec started. */
 public final class SparkEngine extends SessionLoader implements Engine {
+  private static final long SMALL_BYTES = 4 << 20;
 
   private static final AtomicBoolean IS_WARM = new AtomicBoolean();
 
   private final SparkMetastore metastore;
-  private final WorkSizes sizes;
   private final Runnable onClose;
   private final int entitiesAtOnce;
   private @Nullable Lease lease;
@@ -75,7 +77,6 @@ public final class SparkEngine extends SessionLoader implements Engine {
       SparkSession session, Path projectFolder, int entitiesAtOnce, Runnable onClose) {
     super(new SparkStatements(session, projectFolder.toString(), false, PackedRows::checkpoint));
     this.metastore = new SparkMetastore(spark);
-    this.sizes = new WorkSizes(session, metastore);
     this.onClose = onClose;
     this.entitiesAtOnce = entitiesAtOnce;
   }
@@ -284,17 +285,15 @@ public final class SparkEngine extends SessionLoader implements Engine {
 
       @Override
       public Map<String, String> tuningFor(Dataset<Row> batch, Flow flow) {
-        return sizes.ofBatch(batch, flow);
-      }
-
-      @Override
-      public Map<String, String> tuningForRecompute(Flow flow) {
-        return sizes.ofRecompute(flow);
-      }
-
-      @Override
-      public Map<String, String> tuningForQuery(Dataset<Row> query) {
-        return sizes.ofQuery(query);
+        // Catalyst's estimate errs towards too large: that of a join is the product of its sides.
+        if (batch.queryExecution().analyzed().stats().sizeInBytes().doubleValue() < SMALL_BYTES
+            && flow.stored().stream().mapToLong(table -> metastore.delta(table).bytes()).sum()
+                < SMALL_BYTES) {
+          return Tuning.forFewRows(batch.sparkSession());
+        }
+        return flow.companions().containsKey(Companion.EVENTS)
+            ? Tuning.forMerging(batch.sparkSession())
+            : Map.of();
       }
 
       @Override

@@ -17,7 +17,6 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.delta.DeltaConcurrentModificationException;
 import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.delta.DeltaOperations;
@@ -30,9 +29,6 @@ import org.apache.spark.sql.delta.actions.CommitInfo;
 import org.apache.spark.sql.delta.actions.FileAction;
 import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.commands.cdc.CDCReader;
-import org.apache.spark.sql.delta.files.TahoeLogFileIndex;
-import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
@@ -54,21 +50,7 @@ public final class DeltaInternals {
   final DeltaLog log;
 
   public DeltaInternals(SparkSession session, String path) {
-    this(DeltaLog.forTable(session, new org.apache.hadoop.fs.Path(path)));
-  }
-
-  private DeltaInternals(DeltaLog log) {
-    this.log = log;
-  }
-
-  /** The table whose latest version a leaf of an analysed plan reads, if there is one. */
-  public static Optional<DeltaInternals> readBy(LogicalPlan leaf) {
-    return leaf instanceof LogicalRelation relation
-            && relation.relation() instanceof HadoopFsRelation files
-            && files.location() instanceof TahoeLogFileIndex index
-            && !index.isTimeTravelQuery()
-        ? Optional.of(new DeltaInternals(index.deltaLog()))
-        : Optional.empty();
+    this.log = DeltaLog.forTable(session, new org.apache.hadoop.fs.Path(path));
   }
 
   /** Drops Delta's cached state for a folder whose log was changed without going through Delta. */

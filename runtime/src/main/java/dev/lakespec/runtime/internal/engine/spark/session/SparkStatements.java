@@ -7,9 +7,7 @@ import dev.lakespec.runtime.engine.Statements;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.sql.Dataset;
@@ -22,7 +20,8 @@ import scala.jdk.javaapi.CollectionConverters;
  *
  * @param readersOnly whether only Spark's own readers and writers get credentials for storage
  *     outside volumes, as under Unity Catalog
- * @param checkpoint makes a local checkpoint of rows, which is filled when it is first read
+ * @param checkpoint makes a local checkpoint of rows, which is filled no later than when it is
+ *     first read
  */
 public record SparkStatements(
     SparkSession session,
@@ -84,25 +83,14 @@ public record SparkStatements(
 
   @Override
   public Rows execute(String sql) {
-    return execute(sql, query -> Map.of());
-  }
-
-  /**
-   * Runs a statement. If it has rows, they are collected with the settings that {@code tuning}
-   * gives.
-   */
-  public Rows execute(String sql, Function<Dataset<Row>, Map<String, String>> tuning) {
     return SparkErrors.guard(
         () -> {
           Dataset<Row> result = frame(sql);
-          if (result.columns().length == 0) {
-            return Rows.NONE;
-          }
-          try (SessionSettings tuned = new SessionSettings(session, tuning.apply(result))) {
-            return new Rows(
-                List.of(result.columns()),
-                result.collectAsList().stream().map(RowValues::of).toList());
-          }
+          return result.columns().length == 0
+              ? Rows.NONE
+              : new Rows(
+                  List.of(result.columns()),
+                  result.collectAsList().stream().map(RowValues::of).toList());
         });
   }
 

@@ -14,7 +14,11 @@ import org.apache.spark.sql.SparkSession;
 public final class Tuning {
   private Tuning() {}
 
-  /** For a few rows, generating and compiling code takes longer than the work itself. */
+  /**
+   * For a few rows, generating and compiling code takes longer than the work itself. A user's query
+   * must not be planned with these settings: generated code puts off a cast until a join has
+   * matched, so a query that passes with it may fail without.
+   */
   public static Map<String, String> forFewRows(SparkSession session) {
     return unlessSet(
         session,

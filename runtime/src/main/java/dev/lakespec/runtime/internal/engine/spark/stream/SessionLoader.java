@@ -17,7 +17,6 @@ import dev.lakespec.runtime.internal.engine.spark.filesets.FileCopier;
 import dev.lakespec.runtime.internal.engine.spark.filesets.Views;
 import dev.lakespec.runtime.internal.engine.spark.recompute.Recompute;
 import dev.lakespec.runtime.internal.engine.spark.session.ReadAhead;
-import dev.lakespec.runtime.internal.engine.spark.session.SessionSettings;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkErrors;
 import dev.lakespec.runtime.internal.engine.spark.session.SparkStatements;
 import dev.lakespec.runtime.internal.engine.spark.session.TableLog;
@@ -77,16 +76,6 @@ public class SessionLoader implements Loader, Sources {
       return Map.of();
     }
 
-    /** The {@link Tuning} for recomputing an entity whose load has {@code inputs}. */
-    default Map<String, String> tuningForRecompute(Flow flow) {
-      return Map.of();
-    }
-
-    /** The {@link Tuning} for collecting the rows of a query. */
-    default Map<String, String> tuningForQuery(Dataset<Row> query) {
-      return Map.of();
-    }
-
     /** False only if the table is known to be empty without reading its rows. */
     default boolean mayHaveRows(ObjectName table) {
       return true;
@@ -136,14 +125,9 @@ public class SessionLoader implements Loader, Sources {
   public final void loadChanges(
       Flow flow, boolean fromStart, Consumer<Batch> batch, Notices notices) {
     SparkErrors.run(
-        () -> {
-          Tables tables = tables();
-          try (SessionSettings tuned =
-              new SessionSettings(spark.session(), tables.tuningForRecompute(flow))) {
+        () ->
             new Recompute(spark, flow, batch, notices)
-                .asNeeded(fromStart, tables::logOf, tables::readAhead);
-          }
-        });
+                .asNeeded(fromStart, tables()::logOf, tables()::readAhead));
   }
 
   @Override
@@ -238,6 +222,6 @@ public class SessionLoader implements Loader, Sources {
 
   @Override
   public final Rows execute(String sql) {
-    return spark.execute(sql, tables()::tuningForQuery);
+    return spark.execute(sql);
   }
 }
