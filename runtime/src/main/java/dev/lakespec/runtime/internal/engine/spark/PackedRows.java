@@ -54,6 +54,8 @@ final class PackedRows {
   /** Each row follows its size, which is a long so that the row's words stay aligned. */
   private static Iterator<byte[]> blocksOf(Iterator<InternalRow> rows) {
     return new Iterator<>() {
+      private ByteBuffer block = ByteBuffer.allocate(2 * BLOCK_BYTES);
+
       @Override
       public boolean hasNext() {
         return rows.hasNext();
@@ -61,7 +63,7 @@ final class PackedRows {
 
       @Override
       public byte[] next() {
-        ByteBuffer block = ByteBuffer.allocate(2 * BLOCK_BYTES);
+        block.clear();
         do {
           // Every operator of Spark's gives rows of this class.
           UnsafeRow row = (UnsafeRow) rows.next();
