@@ -104,6 +104,30 @@ class UnitTestsIT {
   }
 
   @Test
+  void aCastFailsATestOnlyOnARowThatAJoinKeeps(@TempDir Path folder) throws IOException {
+    SharedSpark.session();
+    TestProject project =
+        TestProject.offline(folder)
+            .spec(
+                """
+                LAYER s;
+                ENTITY s.given (kind STRING, v STRING);
+                ENTITY s.kinds (kind STRING);
+                ENTITY s.numbers AS WITH t AS (SELECT kind, CAST(v AS INT) AS n FROM s.given)
+                  SELECT kind, n FROM t JOIN s.kinds USING (kind);
+                TEST left_out GIVEN s.kinds VALUES ('number')
+                  GIVEN s.given VALUES ('number', '1'), ('number', '2'), ('text', 'abc')
+                  EXPECT s.numbers (n) VALUES (1), (2);
+                TEST kept GIVEN s.kinds VALUES ('number')
+                  GIVEN s.given VALUES ('text', 'abc'), ('number', '1'), ('number', 'two')
+                  EXPECT s.numbers (n) VALUES (1);
+                """);
+    assertThat(project.run("test").failed(1, "").out())
+        .contains("passed left_out", "'two'", "cannot be cast", "1 passed, 1 failed")
+        .doesNotContain("'abc'");
+  }
+
+  @Test
   void theTestsOfInitAndOfTheSampleWithThirtyTablesPass(@TempDir Path folder) throws IOException {
     SharedSpark.session();
     TestProject fresh = TestProject.offline(folder.resolve("a"));

@@ -9,6 +9,7 @@ import dev.lakespec.runtime.internal.engine.spark.stream.SessionLoader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -39,6 +40,17 @@ public final class SparkSandbox implements AutoCloseable {
           "spark.sql.constraintPropagation.enabled", "false",
           "spark.sql.subexpressionElimination.enabled", "false",
           "spark.sql.maxPlanStringLength", "0");
+
+  /**
+   * Generated code puts off a cast until a join has matched, so a query that fails on a row without
+   * it may pass in a run. The optimizer must not evaluate the query on the given rows either.
+   */
+  private static final Map<String, String> AS_IN_A_RUN =
+      Map.of(
+          "spark.sql.codegen.wholeStage", "true",
+          "spark.sql.codegen.factoryMode", "FALLBACK",
+          "spark.sql.optimizer.excludedRules",
+              "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation");
 
   private final String projectFolder;
   private final Path scratch;
@@ -79,7 +91,18 @@ public final class SparkSandbox implements AutoCloseable {
         .forEach(result -> done.accept(result.join()));
   }
 
+  /** A test that ends in an error is run again with generated code, and that result counts. */
   private TestResult run(TestCase test, Map<String, String> settings) {
+    TestResult quick = runOnce(test, settings);
+    if (quick.problems().stream().noneMatch(TestResult.Failure.class::isInstance)) {
+      return quick;
+    }
+    Map<String, String> exact = new HashMap<>(AS_IN_A_RUN);
+    exact.putAll(settings);
+    return runOnce(test, exact);
+  }
+
+  private TestResult runOnce(TestCase test, Map<String, String> settings) {
     Queue<SandboxSession> sessions =
         idle.computeIfAbsent(settings, any -> new ConcurrentLinkedQueue<>());
     SandboxSession session =
